@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/jessevdk/go-flags"
+)
+
+func (p Program) writeHelp(w io.Writer, parser *flags.Parser) error {
+	var help bytes.Buffer
+	fmt.Fprintf(&help, "%s: %s\n\n", p.Name, p.Summary)
+	if p.Description != "" {
+		fmt.Fprintf(&help, "%s\n\n", p.Description)
+	}
+	parser.WriteHelp(&help)
+	if len(p.Subcommands) > 0 {
+		help.WriteString("\nCommands:\n")
+	}
+	for _, sub := range p.Subcommands {
+		fmt.Fprintf(&help, "  %-16s %s\n", sub.Name, sub.Summary)
+	}
+	fmt.Fprintf(&help, "\nExample:\n  %s\n", p.Example)
+	_, err := help.WriteTo(w)
+	return err
+}
+
+// writeManual writes one man page for the program and its subcommands.
+func (p Program) writeManual(w io.Writer) error {
+	var page bytes.Buffer
+	fmt.Fprintf(&page, ".TH %s 1 \"\" \"mcplumb %s\"\n.SH NAME\n%s \\- %s\n", strings.ToUpper(p.Name), Version(), p.Name, roff(p.Summary))
+	for i, program := range append([]Program{p}, p.Subcommands...) {
+		heading := "SYNOPSIS"
+		if i > 0 {
+			heading = strings.ToUpper(program.Name)
+		}
+		fmt.Fprintf(&page, ".SH %s\n.B %s\n%s\n.PP\n%s\n", heading, program.Name, roff(program.Usage), roff(program.Description))
+		parser, err := program.parser(new(commonFlags))
+		if err != nil {
+			return err
+		}
+		writeManualOptions(&page, parser.Groups())
+		fmt.Fprintf(&page, ".PP\nExample:\n.PP\n.nf\n%s\n.fi\n", roff(program.Example))
+	}
+	page.WriteString(".SH EXIT STATUS\n0: done, and no gate failed. 1: the gate failed, or a signature did not verify. 2: the job could not be done.\n")
+	_, err := page.WriteTo(w)
+	return err
+}
+
+func writeManualOptions(page *bytes.Buffer, groups []*flags.Group) {
+	for _, group := range groups {
+		for _, option := range group.Options() {
+			if !option.Hidden {
+				fmt.Fprintf(page, ".TP\n.B %s\n%s\n", roff("--"+option.LongName+" "+option.ValueName), roff(option.Description))
+			}
+		}
+		writeManualOptions(page, group.Groups())
+	}
+}
+
+func roff(s string) string {
+	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n", "\n\\&").Replace(s)
+}

@@ -1,0 +1,143 @@
+// Package cli is what the six programs share: flags, input, exit codes and signals.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/jessevdk/go-flags"
+
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// version is set by the linker in release builds.
+var version string
+
+// Version names this release.
+func Version() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+// Streams are a program's standard input, output and error.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Program describes one command line.
+type Program struct {
+	Name    string
+	Summary string
+	// Usage follows the name in the synopsis.
+	Usage       string
+	Description string
+	// Example is the pipeline that ends the help text.
+	Example string
+	// Options points to a struct with go-flags tags.
+	Options any
+	// Run gets the arguments that are not flags. Its context ends on the first interrupt.
+	Run func(ctx context.Context, args []string, streams Streams) error
+	// TakesCommand keeps "--" among the arguments, to mark where a command starts.
+	TakesCommand bool
+	// Subcommands are chosen by the first argument. Their Name is "program word".
+	Subcommands []Program
+}
+
+type commonFlags struct {
+	Help    bool `short:"h" long:"help" description:"Show this help"`
+	Version bool `long:"version" description:"Show the version"`
+	Man     bool `long:"man" hidden:"true"`
+}
+
+// Main runs the program on the process's own arguments and streams, and
+// returns its exit code. After an interrupt or a closed pipe it does not
+// return: the process dies by that signal, so that a shell loop stops too.
+func (p Program) Main() int {
+	ctx, caught := watchSignals()
+	err := p.execute(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr})
+	if errors.Is(err, syscall.EPIPE) && caught() == 0 {
+		return dieBy(syscall.SIGPIPE)
+	}
+	// A bare failed gate needs no message: the records or the report say it.
+	if err != nil && err != record.ErrGateFailed && !errors.Is(err, syscall.EPIPE) {
+		Say(os.Stderr, p.Name, err)
+	}
+	switch {
+	case caught() != 0:
+		return dieBy(caught())
+	case err == nil:
+		return 0
+	case errors.Is(err, record.ErrGateFailed):
+		return 1
+	}
+	return 2
+}
+
+// Say writes a message, which may hold untrusted text, as one line for each joined error.
+func Say(w io.Writer, program string, message error) {
+	if joined, ok := message.(interface{ Unwrap() []error }); ok && strings.Contains(message.Error(), "\n") {
+		for _, part := range joined.Unwrap() {
+			Say(w, program, part)
+		}
+		return
+	}
+	fmt.Fprintf(w, "%s: %s\n", program, text.Plain(message.Error()))
+}
+
+func (p Program) execute(ctx context.Context, args []string, streams Streams) error {
+	for _, sub := range p.Subcommands {
+		if len(args) > 0 && sub.Name == p.Name+" "+args[0] {
+			return sub.execute(ctx, args[1:], streams)
+		}
+	}
+	var command []string
+	for i, arg := range args {
+		if p.TakesCommand && arg == "--" {
+			args, command = args[:i], args[i:]
+			break
+		}
+	}
+	var common commonFlags
+	parser, err := p.parser(&common)
+	if err != nil {
+		return err
+	}
+	args, err = parser.ParseArgs(args)
+	switch {
+	case common.Help:
+		return p.writeHelp(streams.Out, parser)
+	case err != nil:
+		return fmt.Errorf("%w; see %s --help", err, p.Name)
+	case common.Version:
+		_, err = fmt.Fprintf(streams.Out, "%s (mcplumb) %s, record format %d\n", p.Name, Version(), record.Version)
+		return err
+	case common.Man:
+		return p.writeManual(streams.Out)
+	}
+	return p.Run(ctx, append(args, command...), streams)
+}
+
+func (p Program) parser(common *commonFlags) (*flags.Parser, error) {
+	parser := flags.NewNamedParser(p.Name, flags.PassDoubleDash)
+	parser.Usage = p.Usage
+	if p.Options != nil {
+		if _, err := parser.AddGroup("Options", "", p.Options); err != nil {
+			return nil, err
+		}
+	}
+	_, err := parser.AddGroup("Help", "", common)
+	return parser, err
+}

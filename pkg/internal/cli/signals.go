@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+var lastRites struct {
+	sync.Mutex
+	actions map[*func()]struct{}
+}
+
+// BeforeForcedExit registers quick work, such as killing a child, that must
+// happen even when a second interrupt cuts the clean-up short.
+func BeforeForcedExit(action func()) (withdraw func()) {
+	lastRites.Lock()
+	defer lastRites.Unlock()
+	if lastRites.actions == nil {
+		lastRites.actions = map[*func()]struct{}{}
+	}
+	lastRites.actions[&action] = struct{}{}
+	return func() {
+		lastRites.Lock()
+		defer lastRites.Unlock()
+		delete(lastRites.actions, &action)
+	}
+}
+
+// watchSignals ends the context on the first signal. The second, or the end of
+// the time to wind down, ends the process.
+func watchSignals() (ctx context.Context, caught func() syscall.Signal) {
+	const (
+		windDown = 2 * drainTime
+		// timeout(1) and some CI runners signal both the process and its group.
+		echo = 100 * time.Millisecond
+	)
+	ctx, cancel := context.WithCancel(context.Background())
+	var first atomic.Int32
+	signals := make(chan os.Signal, 4)
+	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if sig != syscall.SIGHUP || !signal.Ignored(sig) { // respect nohup
+			signal.Notify(signals, sig)
+		}
+	}
+	// A closed pipe then shows as a write error, and leaves time to clean up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		sig := (<-signals).(syscall.Signal)
+		first.Store(int32(sig))
+		cancel()
+		time.Sleep(echo)
+		for len(signals) > 0 {
+			<-signals
+		}
+		select {
+		case <-signals:
+		case <-time.After(windDown):
+		}
+		lastRites.Lock()
+		for action := range lastRites.actions {
+			(*action)()
+		}
+		os.Exit(dieBy(sig))
+	}()
+	return ctx, func() syscall.Signal { return syscall.Signal(first.Load()) }
+}
+
+// dieBy returns only when the parent had the signal ignored, and then gives
+// the exit code that a shell would show.
+func dieBy(sig syscall.Signal) int {
+	signal.Reset(sig)
+	if sig == syscall.SIGPIPE {
+		// The Go runtime dies by SIGPIPE only when a write to standard output raises it.
+		_, _ = os.Stdout.WriteString("\n")
+	} else {
+		_ = syscall.Kill(os.Getpid(), sig)
+		time.Sleep(time.Second)
+	}
+	return 128 + int(sig)
+}

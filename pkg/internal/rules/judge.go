@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/record"
+)
+
+// Verdict is what the catalog makes of one server.
+type Verdict struct {
+	Findings []record.Finding
+	// Scorecard is nil for a server that is switched off or has nothing to probe.
+	Scorecard *record.Scorecard
+	// Contacted says that a stage sent the server something, or started it.
+	Contacted bool
+	// Checked says that a handshake completed, or OAuth discovery did where no
+	// credential is configured. Without it no gate passes.
+	Checked bool
+}
+
+type match struct {
+	rule *Rule
+	hit
+}
+
+// Judge applies the catalog to a server.
+func Judge(s *record.Server) Verdict {
+	var matches []match
+	catalog := Catalog()
+	for i := range catalog {
+		if rule := &catalog[i]; rule.server != nil {
+			for _, h := range rule.server(s) {
+				matches = append(matches, match{rule, h})
+			}
+		}
+	}
+	causes, effects := separateEffects(matches)
+	verdict := Verdict{
+		Findings:  findings(causes, func(id, subject string) string { return Fingerprint(id, s, subject) }),
+		Contacted: contacted(s),
+		Checked:   checked(s),
+	}
+	if s.Plan.Active() {
+		verdict.Scorecard = scorecard(s, causes, effects)
+	}
+	return verdict
+}
+
+// JudgeSource applies the catalog to a config file.
+func JudgeSource(s *record.Source) []record.Finding {
+	var matches []match
+	catalog := Catalog()
+	for i := range catalog {
+		if rule := &catalog[i]; rule.source != nil {
+			for _, h := range rule.source(s) {
+				matches = append(matches, match{rule, h})
+			}
+		}
+	}
+	file := &record.Server{Source: &record.Location{Path: s.Path}}
+	return findings(matches, func(id, subject string) string { return Fingerprint(id, file, subject) })
+}
+
+// Fingerprint identifies a finding across runs and checkouts.
+func Fingerprint(rule string, s *record.Server, subject string) string {
+	var source record.Location
+	if s.Source != nil {
+		source = *s.Source
+	}
+	return record.Digest([]byte(strings.Join([]string{rule, source.Path, source.Scope, s.Name, s.Plan.Destination(), subject}, "\x00")))
+}
+
+// separateEffects keeps one finding for one cause.
+func separateEffects(matches []match) (causes, effects []match) {
+	var explained []string
+	for _, m := range matches {
+		if slices.ContainsFunc(explained, func(prefix string) bool { return strings.HasPrefix(m.rule.ID, prefix) }) {
+			effects = append(effects, m)
+			continue
+		}
+		if len(causes) == 0 || causes[len(causes)-1].rule != m.rule {
+			explained = append(explained, m.rule.explains...)
+		}
+		causes = append(causes, m)
+	}
+	return causes, effects
+}
+
+// findings puts failures first, and gives one finding for a fault that several eras share.
+func findings(matches []match, fingerprint func(id, subject string) string) []record.Finding {
+	list := make([]record.Finding, len(matches))
+	for i, m := range matches {
+		list[i] = record.Finding{
+			ID: m.rule.ID, Severity: cmp.Or(m.severity, m.rule.Severity), Title: m.rule.Summary,
+			Message: m.message, Impact: m.rule.Why, SuggestedFix: cmp.Or(m.fix, m.rule.Fix),
+			Evidence: m.evidence, Reference: m.rule.Citation, Fingerprint: fingerprint(m.rule.ID, m.subject),
+		}
+	}
+	if len(list) < 2 {
+		return list
+	}
+	order := []record.Severity{fail, warn, info}
+	slices.SortStableFunc(list, func(a, b record.Finding) int {
+		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+	})
+	seen := make(map[string]bool, len(list))
+	return slices.DeleteFunc(list, func(f record.Finding) bool {
+		repeated := seen[f.Fingerprint]
+		seen[f.Fingerprint] = true
+		return repeated
+	})
+}

@@ -1,0 +1,86 @@
+package record
+
+// Authorization is what a stranger meets at a protected server.
+type Authorization struct {
+	// Stranger is the request without a credential that was refused.
+	Stranger  Exchange  `json:"stranger"`
+	Challenge Challenge `json:"challenge"`
+	// Resource is the protected-resource document.
+	Resource Document `json:"resource"`
+	// Issuers holds the metadata of each authorization server that was tried.
+	Issuers []Document `json:"issuers,omitempty"`
+	// OriginLayout says that Issuers was found at the origin, as in 2025-03-26.
+	OriginLayout bool `json:"originLayout,omitempty"`
+}
+
+// Challenge describes the WWW-Authenticate header.
+type Challenge struct {
+	Present bool `json:"present"`
+	// Renamed says that a gateway moved it to another header.
+	Renamed     bool `json:"renamed,omitempty"`
+	Bearer      bool `json:"bearer,omitempty"`
+	HasMetadata bool `json:"hasMetadata,omitempty"`
+	// Flaws name the header's parameters, where they concern one.
+	Flaws []Flaw `json:"flaws,omitempty"`
+}
+
+// Document is the search for one metadata document.
+type Document struct {
+	// Found is absent when no candidate URL held the document.
+	Found Place `json:"found,omitempty"`
+	// Tried has one exchange for each candidate that was fetched.
+	Tried []Exchange `json:"tried,omitempty"`
+	Flaws []Flaw     `json:"flaws,omitempty"`
+}
+
+// Place is the kind of URL at which a document was found.
+type Place string
+
+// The places.
+const (
+	PlaceChallenge    Place = "challenge"
+	PlaceWellKnown    Place = "well_known"
+	PlaceRoot         Place = "well_known_root"
+	PlaceOAuth        Place = "rfc8414"
+	PlaceOpenID       Place = "openid"
+	PlaceOpenIDSuffix Place = "openid_appended"
+)
+
+// Flaw is a fault in one member of a document, without the member's value.
+type Flaw struct {
+	Member string   `json:"member,omitempty"`
+	Kind   FlawKind `json:"kind"`
+}
+
+// FlawKind is one of a closed set.
+type FlawKind string
+
+// The kinds of flaw.
+const (
+	FlawMissing      FlawKind = "missing"
+	FlawWrongType    FlawKind = "wrong_type"
+	FlawNotURL       FlawKind = "not_url"
+	FlawPlainHTTP    FlawKind = "plain_http"
+	FlawForbidden    FlawKind = "forbidden_address"
+	FlawFragment     FlawKind = "fragment"
+	FlawQuery        FlawKind = "query"
+	FlawOtherOrigin  FlawKind = "other_origin"
+	FlawOtherPath    FlawKind = "other_path"
+	FlawFinalSlash   FlawKind = "final_slash"
+	FlawSpelling     FlawKind = "spelling"
+	FlawPathPrefix   FlawKind = "path_prefix"
+	FlawTenant       FlawKind = "tenant_template"
+	FlawNoS256       FlawKind = "no_s256"
+	FlawNoCode       FlawKind = "no_code_flow"
+	FlawNoClients    FlawKind = "no_registration"
+	FlawEmptyArray   FlawKind = "empty_array"
+	FlawLacksValue   FlawKind = "lacks_value"
+	FlawAlgNone      FlawKind = "alg_none"
+	FlawNotSigned    FlawKind = "not_signed"
+	FlawIncomplete   FlawKind = "incomplete"
+	FlawMediaType    FlawKind = "media_type"
+	FlawGrammar      FlawKind = "grammar"
+	FlawRepeated     FlawKind = "repeated"
+	FlawCharacters   FlawKind = "characters"
+	FlawNoParameters FlawKind = "no_parameters"
+)

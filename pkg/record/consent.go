@@ -1,0 +1,45 @@
+package record
+
+// Refusal is why an acting stage did not contact a server.
+type Refusal struct {
+	Reason RefusalReason `json:"reason"`
+	// Variable is the environment variable concerned.
+	Variable string `json:"variable,omitempty"`
+}
+
+// RefusalReason is one of a closed set.
+type RefusalReason string
+
+// The reasons for not contacting a server, or not sending its credential.
+const (
+	RefusedNetwork      RefusalReason = "network_not_allowed"
+	RefusedLoopback     RefusalReason = "loopback_not_allowed"
+	RefusedPrivate      RefusalReason = "private_not_allowed"
+	RefusedForbidden    RefusalReason = "address_forbidden"
+	RefusedURLSyntax    RefusalReason = "url_syntax"
+	RefusedURLUserinfo  RefusalReason = "url_credentials"
+	RefusedURLQuery     RefusalReason = "url_query"
+	RefusedURLPathKey   RefusalReason = "url_path_key"
+	RefusedURLFragment  RefusalReason = "url_fragment"
+	RefusedURLLiteral   RefusalReason = "url_ip_literal"
+	RefusedURLPlainHTTP RefusalReason = "url_plain_http"
+	RefusedURLVariable  RefusalReason = "url_variable"
+	RefusedExec         RefusalReason = "exec_not_allowed"
+	RefusedDenied       RefusalReason = "denied"
+	RefusedNoCommand    RefusalReason = "no_command"
+	RefusedEditedPlan   RefusalReason = "plan_edited"
+
+	RefusedVariable      RefusalReason = "variable_not_allowed"
+	RefusedVariableUnset RefusalReason = "variable_unset"
+	RefusedVariableEmpty RefusalReason = "variable_empty"
+	RefusedHeader        RefusalReason = "header_unsafe"
+	RefusedSecrets       RefusalReason = "config_secrets_not_allowed"
+	RefusedConfigChanged RefusalReason = "config_changed"
+)
+
+// Credential tells whether the configured credential was used.
+type Credential struct {
+	Sent bool `json:"sent"`
+	// Withheld is why it was not.
+	Withheld *Refusal `json:"withheld,omitempty"`
+}

@@ -1,0 +1,209 @@
+package record
+
+import "time"
+
+// Visit is what both acting stages note about their contact with a server.
+type Visit struct {
+	ObservedAt time.Time `json:"observedAt"`
+	// Refusal is set when the server was not contacted.
+	Refusal *Refusal `json:"refusal,omitempty"`
+	// Credential is absent when none is configured.
+	Credential *Credential `json:"credential,omitempty"`
+	Sessions   *Sessions   `json:"sessions,omitempty"`
+	Requests   int         `json:"requests,omitempty"`
+	// Throttled counts the replies with status 429.
+	Throttled int `json:"throttled,omitempty"`
+	// OutOfBudget says that the server's deadline or request ceiling cut the checks short.
+	OutOfBudget bool    `json:"outOfBudget,omitempty"`
+	Millis      float64 `json:"ms,omitempty"`
+}
+
+// Probe is what the probe stage saw.
+type Probe struct {
+	Visit
+	// Transport is the one that the server turned out to speak.
+	Transport  Transport   `json:"transport,omitempty"`
+	Connection *Connection `json:"connection,omitempty"`
+	// Discover is the server/discover request that tells the eras apart.
+	Discover *Exchange `json:"discover,omitempty"`
+	// Legacy is the era of initialize, and Modern that of 2026-07-28.
+	Legacy *Era `json:"legacy,omitempty"`
+	Modern *Era `json:"modern,omitempty"`
+	// Endpoint is the opening of the old HTTP+SSE transport.
+	Endpoint  *Endpoint      `json:"endpoint,omitempty"`
+	Revisions []Revision     `json:"revisions,omitempty"`
+	Auth      *Authorization `json:"auth,omitempty"`
+	// Tools is absent unless the tools were listed to the last page.
+	Tools []Tool `json:"tools,omitzero"`
+	// ServerName is recorded under --record-names.
+	ServerName string    `json:"serverName,omitempty"`
+	Processes  []Process `json:"processes,omitempty"`
+}
+
+// Eras returns the eras that were tried, legacy first.
+func (p *Probe) Eras() []*Era {
+	switch {
+	case p == nil || p.Legacy == nil && p.Modern == nil:
+		return nil
+	case p.Modern == nil:
+		return []*Era{p.Legacy}
+	case p.Legacy == nil:
+		return []*Era{p.Modern}
+	}
+	return []*Era{p.Legacy, p.Modern}
+}
+
+// Connected reports whether a handshake was completed in any era.
+func (p *Probe) Connected() bool { return p != nil && (p.Legacy.Ready() || p.Modern.Ready()) }
+
+// Connection describes the first connection to a remote server.
+type Connection struct {
+	Address AddressClass `json:"address,omitempty"`
+	HTTP    string       `json:"http,omitempty"`
+	TLS     string       `json:"tls,omitempty"`
+	// CertificateDays is how long the certificate chain stays valid.
+	CertificateDays *int `json:"certificateDays,omitempty"`
+	// The phases follow one another; FirstByteMillis starts when the connection is ready.
+	DNSMillis       float64 `json:"dnsMs"`
+	ConnectMillis   float64 `json:"connectMs"`
+	TLSMillis       float64 `json:"tlsMs"`
+	FirstByteMillis float64 `json:"firstByteMs"`
+}
+
+// AddressClass is where an IP address leads.
+type AddressClass string
+
+// The address classes. Private needs --allow-cidr; nothing permits Forbidden.
+const (
+	AddressPublic    AddressClass = "public"
+	AddressLoopback  AddressClass = "loopback"
+	AddressPrivate   AddressClass = "private"
+	AddressForbidden AddressClass = "forbidden"
+)
+
+// Era is one conversation, opened by initialize or by server/discover.
+type Era struct {
+	Handshake Exchange `json:"handshake"`
+	// Missing points at the required member that the handshake's result lacks.
+	Missing string `json:"missing,omitempty"`
+	// Revision is a date, or "other" for a version that is not one.
+	Revision string `json:"revision,omitempty"`
+	// Retried says that the server refused the first version instead of offering another.
+	Retried     bool         `json:"retried,omitempty"`
+	Session     SessionState `json:"session,omitempty"`
+	Initialized *Exchange    `json:"initialized,omitempty"`
+	// Complete says that the handshake ran to its end.
+	Complete bool `json:"complete"`
+	// Capabilities lists those of the known capabilities that were declared.
+	Capabilities []string  `json:"capabilities,omitempty"`
+	Affinity     *Affinity `json:"affinity,omitempty"`
+	// Lists and Calls are keyed by method. Calls go to stdio servers only.
+	Lists      map[string]*List    `json:"lists,omitempty"`
+	Calls      map[string]*Call    `json:"calls,omitempty"`
+	Trials     map[Trial]*Exchange `json:"trials,omitempty"`
+	Deviations []Deviation         `json:"deviations,omitempty"`
+}
+
+// Ready reports whether the era was tried and its handshake completed.
+func (e *Era) Ready() bool { return e != nil && e.Complete }
+
+// SessionState is what became of the Mcp-Session-Id header.
+type SessionState string
+
+// The session states.
+const (
+	SessionAbsent  SessionState = "absent"
+	SessionValid   SessionState = "present-valid"
+	SessionInvalid SessionState = "present-invalid"
+)
+
+// Affinity counts what a live session met on new connections.
+type Affinity struct {
+	Tried    int `json:"tried"`
+	Answered int `json:"answered"`
+	Refused  int `json:"refused"`
+}
+
+// List is one catalog, read page by page.
+type List struct {
+	// Last is the request for the last page that was asked for.
+	Last  Exchange `json:"last"`
+	Pages int      `json:"pages"`
+	Items int      `json:"items"`
+	Bytes int      `json:"bytes"`
+	// Truncated says that more pages were left than are read.
+	Truncated bool `json:"truncated,omitempty"`
+}
+
+// Call is a tools/call, resources/read or prompts/get.
+type Call struct {
+	// Exchange is absent when nothing was safe to call.
+	Exchange *Exchange `json:"exchange,omitempty"`
+	Position int       `json:"position"`
+	Bytes    int       `json:"bytes,omitempty"`
+}
+
+// Tool identifies a tool by digests of its name, schemas and description.
+type Tool struct {
+	NameDigest        string `json:"nameDigest"`
+	SchemaDigest      string `json:"schemaDigest"`
+	DescriptionDigest string `json:"descriptionDigest"`
+	// Name is recorded under --record-names.
+	Name string `json:"name,omitempty"`
+}
+
+// Revision says whether a server lists a revision, and whether it really accepts it.
+type Revision struct {
+	Revision string `json:"revision"`
+	Listed   bool   `json:"listed,omitempty"`
+	// Accepted is absent when the revision was not tried, or the answer was unclear.
+	Accepted *bool `json:"accepted,omitempty"`
+}
+
+// Endpoint is the GET that opens the old HTTP+SSE transport.
+type Endpoint struct {
+	Exchange
+	// Announced is absent when the first event was not an endpoint event.
+	Announced EndpointTarget `json:"announced,omitempty"`
+}
+
+// EndpointTarget is where an endpoint event points.
+type EndpointTarget string
+
+// The endpoint targets.
+const (
+	EndpointSameOrigin  EndpointTarget = "same_origin"
+	EndpointOtherOrigin EndpointTarget = "other_origin"
+	EndpointInvalid     EndpointTarget = "invalid"
+)
+
+// Sessions counts the sessions that a stage opened.
+type Sessions struct {
+	Opened int `json:"opened"`
+	// LeftOpen counts those that got no DELETE, for lack of consent.
+	LeftOpen int `json:"leftOpen,omitempty"`
+	// Delete is the DELETE that went worst.
+	Delete *Exchange `json:"delete,omitempty"`
+}
+
+// Process is one run of a stdio server.
+type Process struct {
+	Stopped Stop `json:"stopped"`
+	// ExitCode is set when the process ended by itself before it was asked to.
+	ExitCode *int `json:"exitCode,omitempty"`
+	// LeftChildren says that descendants outlived it, and were killed.
+	LeftChildren bool `json:"leftChildren,omitempty"`
+	// CleanupFailed says that its container could not be removed.
+	CleanupFailed bool `json:"cleanupFailed,omitempty"`
+}
+
+// Stop is what it took to end a process.
+type Stop string
+
+// The ways a process ends.
+const (
+	StopEarly Stop = "early"
+	StopStdin Stop = "stdin"
+	StopTerm  Stop = "sigterm"
+	StopKill  Stop = "sigkill"
+)

@@ -1,0 +1,32 @@
+package record
+
+// Server is one MCP server. Each stage adds its own member.
+type Server struct {
+	Name   string    `json:"name"`
+	Source *Location `json:"source,omitempty"`
+	Plan   Plan      `json:"plan"`
+	Probe  *Probe    `json:"probe,omitempty"`
+	Stream *Stream   `json:"stream,omitempty"`
+	Score  *Score    `json:"score,omitempty"`
+}
+
+// Location is where a server was configured.
+type Location struct {
+	// Path is relative to the working directory where the file lies inside it.
+	Path   string `json:"path"`
+	Line   int    `json:"line,omitempty"`
+	Client string `json:"client,omitempty"`
+	// Scope tells apart entries of one name in one file, such as per-project ones.
+	Scope string `json:"scope,omitempty"`
+	// Personal marks the user's own config in their home folder.
+	Personal bool `json:"personal,omitempty"`
+}
+
+// Source is one config file.
+type Source struct {
+	Path     string    `json:"path"`
+	Digest   string    `json:"digest,omitempty"`
+	Client   string    `json:"client,omitempty"`
+	Problems []Problem `json:"problems,omitempty"`
+	Score    *Score    `json:"score,omitempty"`
+}
