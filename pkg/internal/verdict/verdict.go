@@ -1,0 +1,46 @@
+// Package verdict reads the verdict that score left in a stream, for the
+// stages that repeat it.
+package verdict
+
+import (
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/record"
+)
+
+// Tracker finds the worst gate among a stream's records and summaries. Its
+// zero value is ready to use.
+type Tracker struct {
+	failed   bool
+	unscored bool
+}
+
+// Observe notes one record of any kind.
+func (t *Tracker) Observe(r *record.Record) {
+	switch r.Kind {
+	case record.KindEnd:
+		t.noteGate(r.Get("summary"))
+	case record.KindSource:
+		t.noteGate(r.Get("score"))
+	case record.KindServer:
+		t.noteGate(r.Get("score"))
+		if !present(r.Get("score")) && (present(r.Get("probe")) || present(r.Get("stream"))) {
+			t.unscored = true
+		}
+	}
+}
+
+// noteGate counts anything but "pass" as a failure, so that a damaged score cannot open a gate.
+func (t *Tracker) noteGate(holder []byte) {
+	if present(holder) && gjson.GetBytes(holder, "gate").Str != string(record.StatusPass) {
+		t.failed = true
+	}
+}
+
+// Failed reports whether any gate failed.
+func (t *Tracker) Failed() bool { return t.failed }
+
+// Unscored reports whether a server was probed or observed, but not scored.
+func (t *Tracker) Unscored() bool { return t.unscored }
+
+func present(member []byte) bool { return member != nil && string(member) != "null" }
