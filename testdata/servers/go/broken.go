@@ -1,0 +1,33 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// brokenHandler shakes hands like a healthy server, but has two common faults:
+// a hand-written schema says "int" for "integer", and the web site's catch-all
+// route answers the GET that should open the event stream.
+func brokenHandler() http.Handler {
+	s := goSDKServer()
+	s.AddTool(
+		&mcp.Tool{
+			Name:        "search",
+			Description: "Search the notes",
+			InputSchema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"},"limit":{"type":"int"}}}`),
+		},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "No note matches."}}}, nil
+		})
+	mux := http.NewServeMux()
+	mux.Handle("/", mcp.NewStreamableHTTPHandler(always(s), nil))
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = io.WriteString(w, `<!doctype html><title>Notes</title><div id="app"></div>`)
+	})
+	return mux
+}

@@ -1,0 +1,28 @@
+// Runs one MCP server built on a TypeScript SDK: node server.mjs MODE
+//
+// An HTTP mode listens on a free loopback port, prints its endpoint as the
+// first line of standard output, and ends when standard input closes.
+const ts1 = () => import('./ts1.mjs');
+const ts2 = () => import('./ts2.mjs');
+const everything = () => import('./everything.mjs');
+
+const modes = {
+  'ts1-stateful': async () => (await ts1()).stateful(),
+  'ts1-events': async () => (await ts1()).withEventStore(),
+  'ts1-stateless': async () => (await ts1()).stateless(),
+  'ts1-auth': async () => (await ts1()).withAuth(process.env.TEST_TOKEN),
+  'ts2-dual': async () => (await ts2()).http('stateless'),
+  'ts2-modern': async () => (await ts2()).http('reject'),
+  'ts2-stdio': async () => (await ts2()).stdio('serve'),
+  'ts2-stdio-modern': async () => (await ts2()).stdio('reject'),
+  'everything-http': async () => (await everything()).http('streamableHttp', '/mcp'),
+  'everything-sse': async () => (await everything()).http('sse', '/sse'),
+  'everything-stdio': async () => (await everything()).start('stdio'),
+};
+
+const mode = process.argv[2];
+if (!Object.hasOwn(modes, mode)) {
+  console.error(`usage: node server.mjs ${Object.keys(modes).join('|')}`);
+  process.exit(2);
+}
+await modes[mode]();

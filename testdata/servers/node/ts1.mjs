@@ -1,0 +1,96 @@
+// Servers on @modelcontextprotocol/sdk 1.x.
+import { randomUUID } from 'node:crypto';
+import { InMemoryEventStore } from '@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js';
+import { InvalidTokenError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
+import { requireBearerAuth } from '@modelcontextprotocol/sdk/server/auth/middleware/bearerAuth.js';
+import { getOAuthProtectedResourceMetadataUrl, mcpAuthMetadataRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
+import { createMcpExpressApp } from '@modelcontextprotocol/sdk/server/express.js';
+import * as sdk from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
+import { listen } from './listen.mjs';
+import { notesServer } from './notes.mjs';
+
+const app = createMcpExpressApp();
+const scopes = ['mcp:tools'];
+
+export function stateful() {
+  return listen(app, () => app.all('/mcp', sessions()));
+}
+
+export function withEventStore() {
+  return listen(app, () => app.all('/mcp', sessions(() => new InMemoryEventStore())));
+}
+
+export function stateless() {
+  return listen(app, () => {
+    app.post('/mcp', async (req, res) => {
+      const transport = await connect({ sessionIdGenerator: undefined, enableJsonResponse: true });
+      res.on('close', () => transport.close());
+      await transport.handleRequest(req, res, req.body);
+    });
+    app.all('/mcp', (req, res) => refuse(res.set('Allow', 'POST'), 405, -32000, 'Method not allowed'));
+  });
+}
+
+// withAuth puts the SDK's own middleware before a stateful server. The
+// authorization server shares its origin, and has nothing but metadata.
+export function withAuth(token) {
+  if (!token) throw new Error('set TEST_TOKEN to the bearer token that the server accepts');
+  return listen(app, (origin) => {
+    const resourceServerUrl = new URL('/mcp', origin);
+    const resourceMetadataUrl = getOAuthProtectedResourceMetadataUrl(resourceServerUrl);
+    app.use(mcpAuthMetadataRouter({ oauthMetadata: issuerMetadata(origin), resourceServerUrl, scopesSupported: scopes }));
+    app.all('/mcp', requireBearerAuth({ verifier: accepting(token), requiredScopes: scopes, resourceMetadataUrl }), sessions());
+  });
+}
+
+function accepting(token) {
+  return {
+    async verifyAccessToken(offered) {
+      if (offered !== token) throw new InvalidTokenError('Unknown token');
+      return { token, clientId: 'tester', scopes, expiresAt: Date.now() / 1000 + 3600 };
+    },
+  };
+}
+
+function issuerMetadata(issuer) {
+  return {
+    issuer,
+    authorization_endpoint: `${issuer}/authorize`,
+    token_endpoint: `${issuer}/token`,
+    registration_endpoint: `${issuer}/register`,
+    scopes_supported: scopes,
+    response_types_supported: ['code'],
+    grant_types_supported: ['authorization_code', 'refresh_token'],
+    token_endpoint_auth_methods_supported: ['none'],
+    code_challenge_methods_supported: ['S256'],
+  };
+}
+
+// sessions routes each request to its session's transport, which this SDK leaves to the application.
+function sessions(newEventStore) {
+  const open = new Map();
+  return async (req, res) => {
+    const id = req.get('mcp-session-id');
+    if (id && !open.has(id)) return refuse(res, 404, -32001, 'Session not found');
+    if (!id && !isInitializeRequest(req.body)) return refuse(res, 400, -32000, 'A session id is required');
+    const transport = open.get(id) ?? await connect({
+      sessionIdGenerator: randomUUID,
+      eventStore: newEventStore?.(),
+      onsessioninitialized: (opened) => open.set(opened, transport),
+      onsessionclosed: (closed) => open.delete(closed),
+    });
+    await transport.handleRequest(req, res, req.body);
+  };
+}
+
+async function connect(options) {
+  const transport = new StreamableHTTPServerTransport(options);
+  await notesServer(sdk, (shape) => shape).connect(transport);
+  return transport;
+}
+
+function refuse(res, status, code, message) {
+  res.status(status).json({ jsonrpc: '2.0', error: { code, message }, id: null });
+}

@@ -1,0 +1,21 @@
+// Servers on @modelcontextprotocol/server 2.x. `legacy` says how each treats
+// clients from before revision 2026-07-28.
+import { createMcpExpressApp } from '@modelcontextprotocol/express';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import * as sdk from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { z } from 'zod';
+import { listen } from './listen.mjs';
+import { notesServer } from './notes.mjs';
+
+const factory = () => notesServer(sdk, z.object);
+
+export function http(legacy) {
+  const app = createMcpExpressApp();
+  const handle = toNodeHandler(sdk.createMcpHandler(factory, { legacy }));
+  return listen(app, () => app.all('/mcp', (req, res) => handle(req, res, req.body)));
+}
+
+export function stdio(legacy) {
+  serveStdio(factory, { legacy });
+}
