@@ -1,0 +1,246 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"mcplumb/pkg/record"
+)
+
+// writeReview writes the plan for whoever must approve it.
+func (d document) writeReview() {
+	d.all = d.all || d.wholePlan
+	servers := slices.Clone(d.servers)
+	slices.SortStableFunc(servers, func(a, b *subject) int {
+		return cmp.Compare(decisionRank(a.plan.Decision), decisionRank(b.plan.Decision))
+	})
+	if len(servers) > 0 {
+		d.writeApproval()
+		d.writeScope()
+		d.section("Servers")
+	}
+	if len(servers) > 1 {
+		d.serverTable(servers, []string{"Decision", "Risk", "Server", "Transport", "Destination"}, func(s *subject) []span {
+			return []span{decisionSpan(s.plan.Decision), prose(string(s.plan.RiskLevel)), code(s.name), prose(string(s.plan.Transport)), code(commandOrURL(s.plan))}
+		})
+	}
+	if d.all || len(servers) <= fewServers {
+		for _, s := range servers {
+			d.writePlan(s)
+		}
+	} else {
+		d.paragraph(faint("This is an overview. Review with render --all, or render --format markdown."))
+	}
+	if len(d.sources) > 0 {
+		d.section("Config files")
+	}
+	each(d, d.sources, mostRows, 0, func(s *subject) {
+		d.item(0, code(s.name), faint(" "+joinSet([]string{s.source.Client, s.digest}, ", ")))
+		for _, problem := range s.problems {
+			d.item(1, prose("Problem: "+describeProblem(problem)))
+		}
+	})
+}
+
+func decisionRank(decision record.Decision) int {
+	return slices.Index([]record.Decision{record.DecisionDeny, record.DecisionSandbox, record.DecisionReview, record.DecisionAllow}, decision)
+}
+
+func decisionSpan(decision record.Decision) span {
+	switch decision {
+	case record.DecisionDeny:
+		return toned(string(decision), record.StatusFail)
+	case record.DecisionSandbox:
+		return toned(string(decision), record.StatusWarn)
+	}
+	return prose(string(decision))
+}
+
+func (d document) writeApproval() {
+	d.section("Approval")
+	d.field("Decision", decisionSpan(d.end.Decision))
+	var consents []string
+	for _, s := range d.servers {
+		if whyLeftAlone(s.plan) == "" {
+			consents = append(consents, s.plan.ApprovalRequirements...)
+		}
+	}
+	d.field("Consents needed", codeList(sortedSet(consents))...)
+	d.field("Plan digest", code(d.end.PlanDigest))
+	switch {
+	case !d.end.Complete:
+		d.item(0, toned("Do not approve this digest: the plan is incomplete.", record.StatusFail))
+	case d.end.PlanDigest != "":
+		d.item(0, prose("To approve, give that digest to "), code("--runtime-approval-digest"), prose(" of probe and sse-observe."))
+	}
+}
+
+func codeList(items []string) []span {
+	if len(items) == 0 {
+		return []span{prose("none")}
+	}
+	var spans []span
+	for _, item := range items {
+		spans = append(spans, prose(", "), code(item))
+	}
+	return spans[1:]
+}
+
+// whyLeftAlone is empty for a server that consent would let be contacted or started.
+func whyLeftAlone(plan *record.Plan) string {
+	switch {
+	case !plan.Active():
+		return whyInactive(plan)
+	case plan.Decision == record.DecisionDeny:
+		return "denied"
+	case plan.Refusal != nil:
+		return joinSet([]string{"refused:", string(plan.Refusal.Reason), plan.Refusal.Variable}, " ")
+	}
+	return ""
+}
+
+func (d document) writeScope() {
+	var remote, local, uncontained, requests int
+	var leftAlone []*subject
+	for _, s := range d.servers {
+		switch {
+		case whyLeftAlone(s.plan) != "":
+			leftAlone = append(leftAlone, s)
+		case s.plan.Transport != record.TransportStdio:
+			remote, requests = remote+1, requests+s.plan.RequestCeiling
+		case s.plan.Sandbox == nil:
+			local, uncontained = local+1, uncontained+1
+		default:
+			local++
+		}
+	}
+	d.section("What will be done, given those consents")
+	if remote > 0 {
+		d.item(0, prose(fmt.Sprintf("Contact %s, with at most %s in all.", count(remote, "remote server"), count(requests, "request"))))
+	}
+	if local > 0 {
+		d.item(0, prose(fmt.Sprintf("Start %s, %d without a sandbox. Approval covers the command line, not the code behind it.", count(local, "command"), uncontained)))
+	}
+	if remote+local == 0 {
+		d.item(0, prose("Nothing."))
+	}
+	d.section("What will not be done")
+	d.item(0, prose("Nothing is contacted or started, and no credential is sent, without its consent."))
+	if remote > 0 {
+		d.item(0, prose("No remote server gets a tool call, a resource read or a prompt request. No redirect is followed."))
+	}
+	if local > 0 {
+		d.item(0, prose("No tool is called unless it declares itself read-only."))
+	}
+	each(d, leftAlone, mostRows, 0, func(s *subject) { d.item(0, code(s.name), prose(" is left alone ("+whyLeftAlone(s.plan)+").")) })
+}
+
+// writePlan shows every member of one server's plan, in full.
+func (d document) writePlan(s *subject) {
+	plan := s.plan
+	d.subsection(code(s.name))
+	d.field("Decision", decisionSpan(plan.Decision), prose(", "+string(plan.RiskLevel)+" risk"))
+	for _, reason := range plan.RiskReasons {
+		d.item(1, prose(reason))
+	}
+	d.field("Left alone", prose(whyLeftAlone(plan)))
+	d.field("Configured in", code(s.place()), faint(bracketed(s.source.Client, s.source.Scope)))
+	d.field("Transport", prose(string(plan.Transport)), prose(bracketed(string(plan.NetworkClass), ifTrue(plan.Fallback, "falls back on HTTP+SSE"))))
+	d.setting("URL", plan.URL, ifTrue(plan.KeepURL, "path and query declared public"))
+	d.setting("Command", plan.Command, "")
+	if len(plan.Args) > 0 {
+		d.field("Arguments", code(quoteAll(plan.Args)), foreignMark(plan.Args...))
+	}
+	d.setting("Working folder", plan.Cwd, "")
+	d.setting("Package folder", plan.Root, "")
+	d.settings("Headers", plan.Headers)
+	d.settings("Environment", plan.Env)
+	if plan.Sandbox != nil {
+		d.field("Sandbox", code(joinSet([]string{string(plan.Sandbox.Kind), plan.Sandbox.Image}, " ")))
+	} else if plan.Transport == record.TransportStdio {
+		d.field("Sandbox", prose("none"))
+	}
+	if len(plan.Withheld) > 0 {
+		d.field("Withheld secrets", append(codeList(plan.Withheld), prose(" (shown as "), code("***"), prose("; the digest does not cover their values)"))...)
+	}
+	for _, problem := range plan.Problems {
+		d.field("Problem", prose(describeProblem(problem)))
+	}
+	d.field("Consents needed", codeList(plan.ApprovalRequirements)...)
+	if len(plan.ProbeMethods) > 0 {
+		d.field("Requests", prose(joinSet([]string{string(plan.Checks), "checks, " + count(plan.RequestCeiling, "request") + " at most"}, " ")))
+	}
+	for _, method := range plan.ProbeMethods {
+		d.item(1, prose(method))
+	}
+	d.field("Digest", code(plan.Digest))
+}
+
+func (d document) setting(label, value, remark string) {
+	if value != "" {
+		d.field(label, code(quote(value)), foreignMark(value), prose(bracketed(remark)))
+	}
+}
+
+func (d document) settings(label string, values map[string]string) {
+	if len(values) > 0 {
+		d.item(0, strong(label+":"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		d.item(1, code(quote(name)+" = "+quote(values[name])), foreignMark(name, values[name]))
+	}
+}
+
+func commandOrURL(plan *record.Plan) string {
+	switch {
+	case plan.Transport == record.TransportStdio:
+		return quoteAll(append([]string{plan.Command}, plan.Args...))
+	case plan.URL == "":
+		return ""
+	}
+	return quote(plan.URL)
+}
+
+// quote shows where a value begins and ends, and spells out what cannot be seen.
+func quote(value string) string {
+	quoted := strconv.Quote(value)
+	if value != "" && quoted[1:len(quoted)-1] == value && !strings.Contains(value, " ") {
+		return value
+	}
+	return strings.ReplaceAll(quoted, "  ", ` \x20`) // a browser would fold the spaces into one
+}
+
+func quoteAll(values []string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = quote(value)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// foreignMark warns of letters that may only look like ASCII ones.
+func foreignMark(values ...string) span {
+	foreign := strings.ContainsFunc(strings.Join(values, ""), func(r rune) bool { return r > unicode.MaxASCII })
+	return prose(ifTrue(foreign, " (has characters outside ASCII)"))
+}
+
+func describeProblem(p record.Problem) string {
+	return joinSet([]string{string(p.Kind), p.Member, p.Detail}, ": ") + bracketed(ifTrue(p.Line > 0, "line "+strconv.Itoa(p.Line)))
+}
+
+func bracketed(remarks ...string) string {
+	joined := joinSet(remarks, ", ")
+	return ifTrue(joined != "", " ("+joined+")")
+}
+
+func ifTrue(condition bool, s string) string {
+	if condition {
+		return s
+	}
+	return ""
+}
