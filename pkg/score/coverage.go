@@ -1,0 +1,129 @@
+package score
+
+import (
+	"slices"
+
+	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/record"
+)
+
+// coverage names the things that a run exercised. A finding that is absent
+// counts as resolved only when the run covers what the baseline's did.
+type coverage []string
+
+func (c coverage) includes(other coverage) bool {
+	return !slices.ContainsFunc(other, func(item string) bool { return !slices.Contains(c, item) })
+}
+
+func (c *coverage) addIf(condition bool, item string) {
+	if condition {
+		*c = append(*c, item)
+	}
+}
+
+func (c *coverage) addParts(parts []record.Part, statuses ...record.Status) {
+	for _, part := range parts {
+		c.addIf(slices.Contains(statuses, *part.Status), part.Name)
+	}
+}
+
+// What a stage must have run to its end for.
+const (
+	probeFinished  = "probe finished"
+	streamFinished = "stream finished"
+)
+
+// covered is what this run exercised.
+func covered(server *record.Server, checked bool, card *record.Scorecard) coverage {
+	ran := []record.Status{record.StatusPass, record.StatusWarn, record.StatusFail, record.StatusUnsupported}
+	c := append(probeCoverage(server, card, ran...), streamCoverage(server, card, ran...)...)
+	c.addIf(checked && server.Probe != nil && finished(server.Probe.Visit), probeFinished)
+	c.addIf(checked && server.Stream != nil && finished(server.Stream.Visit), streamFinished)
+	return c
+}
+
+func finished(visit record.Visit) bool {
+	return visit.Refusal == nil && !visit.OutOfBudget && visit.Throttled == 0
+}
+
+// traceFindings tells which stage's facts each finding of a baseline rests on,
+// by judging the server again without the later stages.
+func traceFindings(server *record.Server) []formerFinding {
+	if len(server.Score.Findings) == 0 {
+		return nil
+	}
+	earlier := *server
+	earlier.Stream = nil
+	fromProbe := rules.Judge(&earlier).Findings
+	earlier.Probe = nil
+	fromPlan := rules.Judge(&earlier).Findings
+
+	faulty := []record.Status{record.StatusWarn, record.StatusFail}
+	probeNeeds := probeCoverage(server, server.Score.Scorecard, faulty...)
+	probeNeeds.addIf(server.Probe != nil, probeFinished)
+	streamNeeds := streamCoverage(server, server.Score.Scorecard, faulty...)
+	streamNeeds.addIf(server.Stream != nil, streamFinished)
+
+	traced := make([]formerFinding, len(server.Score.Findings))
+	for i, f := range server.Score.Findings {
+		same := func(other record.Finding) bool { return other.Fingerprint == f.Fingerprint }
+		traced[i].Finding = f
+		_, inCatalog := rules.Lookup(f.ID)
+		switch {
+		case slices.ContainsFunc(fromPlan, same):
+		case slices.ContainsFunc(fromProbe, same):
+			traced[i].needs = probeNeeds
+		case inCatalog && server.Stream != nil:
+			traced[i].needs = streamNeeds
+		default: // a team's rule may have read anything
+			traced[i].needs = slices.Concat(probeNeeds, streamNeeds)
+		}
+	}
+	return traced
+}
+
+// probeCoverage includes the scorecard's parts that have one of the statuses.
+func probeCoverage(server *record.Server, card *record.Scorecard, statuses ...record.Status) coverage {
+	probe := server.Probe
+	if probe == nil {
+		return nil
+	}
+	c := visitCoverage("probe", &server.Plan, probe.Visit)
+	c.addIf(probe.Legacy.Ready(), "legacy era")
+	c.addIf(probe.Modern.Ready(), "modern era")
+	c.addIf(probe.Tools != nil, "tools")
+	c.addIf(probe.Auth != nil, "OAuth discovery")
+	for _, era := range probe.Eras() {
+		for method, list := range era.Lists {
+			c.addIf(list != nil && list.Last.Answered(), method)
+		}
+		for method, call := range era.Calls {
+			c.addIf(call != nil && call.Exchange != nil, method)
+		}
+	}
+	if card != nil {
+		c.addParts(card.Parts(), statuses...)
+	}
+	return c
+}
+
+func streamCoverage(server *record.Server, card *record.Scorecard, statuses ...record.Status) coverage {
+	if server.Stream == nil {
+		return nil
+	}
+	c := visitCoverage("stream", &server.Plan, server.Stream.Visit)
+	c.addIf(server.Stream.ExpectEvent, "event expected")
+	if card != nil && card.Reliability != nil {
+		c.addParts(card.Reliability.Parts(), statuses...)
+	}
+	return c
+}
+
+func visitCoverage(stage string, plan *record.Plan, visit record.Visit) coverage {
+	var c coverage
+	c.addIf(plan.Checks != record.LevelBasic, "standard checks")
+	c.addIf(plan.Checks == record.LevelFull, "full checks")
+	c.addIf(visit.Credential != nil && visit.Credential.Sent, stage+" credential")
+	c.addIf(visit.Sessions != nil && visit.Sessions.Delete != nil, stage+" DELETE")
+	return c
+}

@@ -1,0 +1,115 @@
+package score
+
+import (
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/record"
+)
+
+// surface is what clients of a server depend on. Whatever a run did not
+// establish is left unset, and is not compared.
+type surface struct {
+	// tools is nil unless they were all listed.
+	tools []record.Tool
+	// revisions says of each revision that was tried whether it is served.
+	revisions map[string]bool
+	// guarded says that a stranger was turned away, and open that one got in.
+	guarded, open bool
+}
+
+func surfaceOf(server *record.Server) surface {
+	probe := server.Probe
+	if probe == nil {
+		return surface{}
+	}
+	sentCredential := probe.Credential != nil && probe.Credential.Sent
+	return surface{
+		tools:     probe.Tools,
+		revisions: revisionsOf(probe),
+		guarded:   probe.Auth != nil,
+		open:      probe.Auth == nil && probe.Connected() && !sentCredential,
+	}
+}
+
+func revisionsOf(probe *record.Probe) map[string]bool {
+	served := map[string]bool{}
+	for _, revision := range probe.Revisions {
+		if revision.Accepted != nil {
+			served[revision.Revision] = *revision.Accepted
+		}
+	}
+	for _, era := range probe.Eras() {
+		if era.Ready() && era.Revision != "" {
+			served[era.Revision] = true
+		}
+	}
+	return served
+}
+
+func (s surface) driftSince(before surface) []record.Drift {
+	var drift []record.Drift
+	if before.guarded && s.open {
+		drift = append(drift, record.Drift{Kind: record.DriftAuthDropped, Message: "The server no longer requires authorization."})
+	}
+	var dropped []string
+	for revision, was := range before.revisions {
+		if is, tried := s.revisions[revision]; was && tried && !is {
+			dropped = append(dropped, revision)
+		}
+	}
+	slices.Sort(dropped)
+	for _, revision := range dropped {
+		drift = append(drift, record.Drift{Kind: record.DriftRevisionDropped, Subject: revision, Message: "Revision " + revision + " is no longer served."})
+	}
+	if s.tools != nil && before.tools != nil {
+		drift = append(drift, toolDrift(before.tools, s.tools)...)
+	}
+	return drift
+}
+
+func toolDrift(before, now []record.Tool) []record.Drift {
+	var drift []record.Drift
+	note := func(kind record.DriftKind, tool record.Tool, change string) {
+		drift = append(drift, record.Drift{Kind: kind, Subject: tool.NameDigest, Message: "Tool " + toolLabel(tool) + " " + change + "."})
+	}
+	// A name that is listed twice has several versions, and any order of them is the same catalog.
+	former, current := byName(before), byName(now)
+	for _, tool := range now {
+		versions := former[tool.NameDigest]
+		if versions == nil {
+			note(record.DriftToolAdded, tool, "was added")
+			continue
+		}
+		if !slices.ContainsFunc(versions, func(v record.Tool) bool { return v.SchemaDigest == tool.SchemaDigest }) {
+			note(record.DriftSchemaChanged, tool, "changed its schema")
+		}
+		if !slices.ContainsFunc(versions, func(v record.Tool) bool { return v.DescriptionDigest == tool.DescriptionDigest }) {
+			note(record.DriftDescriptionChanged, tool, "changed its description")
+		}
+	}
+	for _, tool := range before {
+		if current[tool.NameDigest] == nil {
+			note(record.DriftToolRemoved, tool, "was removed")
+		}
+	}
+	return drift
+}
+
+func byName(tools []record.Tool) map[string][]record.Tool {
+	index := make(map[string][]record.Tool, len(tools))
+	for _, tool := range tools {
+		index[tool.NameDigest] = append(index[tool.NameDigest], tool)
+	}
+	return index
+}
+
+// toolLabel is the name where it was recorded, or else the start of its digest.
+func toolLabel(tool record.Tool) string {
+	const shown = 12
+	if tool.Name != "" {
+		return tool.Name
+	}
+	digest := strings.TrimPrefix(tool.NameDigest, "sha256:")
+	return digest[:min(shown, len(digest))]
+}

@@ -1,0 +1,156 @@
+package score
+
+import (
+	"fmt"
+	"time"
+
+	"mcplumb/pkg/internal/jq"
+	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/record"
+)
+
+// judge holds everything that a verdict depends on. It is safe for concurrent use.
+type judge struct {
+	opts     Options
+	today    string
+	policy   *policy
+	baseline *baseline // nil without --baseline
+	failOn   threshold
+	gates    []expression
+}
+
+// outcome is a record that is ready to be written.
+type outcome struct {
+	record *record.Record
+	// score is nil for other kinds of record, and for one that could not be read.
+	score *record.Score
+	// active marks a server that is gated.
+	active  bool
+	problem error
+}
+
+func newJudge(opts Options) (*judge, error) {
+	j := &judge{opts: opts}
+	var err error
+	if j.today, err = parseToday(opts.Now); err != nil {
+		return nil, err
+	}
+	if j.policy, err = loadPolicy(opts.Policy); err != nil {
+		return nil, err
+	}
+	j.failOn = j.policy.failOn
+	if err := j.failOn.add(opts.FailOn, j.policy.ruleIDs()); err != nil {
+		return nil, fmt.Errorf("--fail-on: %w", err)
+	}
+	for _, source := range opts.Gates {
+		query, err := jq.Compile(source)
+		if err != nil {
+			return nil, fmt.Errorf("--gate %s: %w", source, err)
+		}
+		j.gates = append(j.gates, expression{source, query})
+	}
+	if opts.Baseline != "" {
+		if j.baseline, err = loadBaseline(opts.Baseline, j.policy); err != nil {
+			return nil, fmt.Errorf("--baseline: %w", err)
+		}
+	}
+	return j, nil
+}
+
+func parseToday(now string) (string, error) {
+	if now == "" {
+		return time.Now().UTC().Format(time.DateOnly), nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if moment, err := time.Parse(layout, now); err == nil {
+			return moment.UTC().Format(time.DateOnly), nil
+		}
+	}
+	return "", fmt.Errorf("--now: %q is not a date like 2026-01-31", now)
+}
+
+func (j *judge) score(r *record.Record) outcome {
+	switch r.Kind {
+	case record.KindServer:
+		r.Delete("score")
+		return j.scoreServer(r)
+	case record.KindSource:
+		r.Delete("score")
+		return j.scoreSource(r)
+	}
+	return outcome{record: r}
+}
+
+func (j *judge) scoreSource(r *record.Record) outcome {
+	source, err := r.Source()
+	if err != nil {
+		return outcome{record: r, problem: err}
+	}
+	score := &record.Score{Findings: rules.JudgeSource(source)}
+	if j.baseline != nil {
+		j.baseline.compareSource(source, score)
+	}
+	j.policy.apply(score.Findings, nil, j.today)
+	score.Status = status(score.Findings, true)
+	settle(score, j.failOn.reasons(score.Findings))
+	r.Set("score", score)
+	return outcome{record: r, score: score}
+}
+
+func (j *judge) scoreServer(r *record.Record) outcome {
+	server, err := r.Server()
+	if err != nil {
+		return outcome{record: r, problem: err}
+	}
+	if j.opts.PlanOnly {
+		server.Probe, server.Stream = nil, nil
+	}
+	verdict := rules.Judge(server)
+	score := &record.Score{Status: record.StatusSkipped, Gate: record.StatusPass, Scorecard: verdict.Scorecard, Findings: verdict.Findings}
+	o := outcome{record: r, score: score, active: server.Plan.Active()}
+	if o.active {
+		err = j.addTeamFindings(r, server, score)
+	}
+	if j.baseline != nil {
+		j.baseline.compareServer(server, verdict.Checked, score)
+	}
+	j.policy.apply(score.Findings, server, j.today)
+	if o.active {
+		score.Status = status(score.Findings, verdict.Checked)
+		settle(score, append(j.failOn.reasons(score.Findings), j.unmetRequirements(server, verdict)...))
+	}
+	r.Set("score", score)
+	if o.active && err == nil {
+		err = j.applyGates(r, score)
+	}
+	if err != nil {
+		o.problem = &record.LineError{File: r.File, Line: r.Line, Cause: err.Error()}
+		settle(score, append(score.GateReasons, "an expression could not be evaluated"))
+		r.Set("score", score)
+	}
+	return o
+}
+
+// status is the worst severity, but never a pass for what was not checked.
+func status(findings []record.Finding, checked bool) record.Status {
+	worst := record.StatusPass
+	for i := range findings {
+		if findings[i].Suppression == nil {
+			worst = worst.Worst(findings[i].Severity.Status())
+		}
+	}
+	if worst == record.StatusPass && !checked {
+		return record.StatusSkipped
+	}
+	return worst
+}
+
+// jqInput is the record as expressions see it.
+func (j *judge) jqInput(r *record.Record) (any, error) {
+	input, err := jq.Decode(r.AppendJSON(nil))
+	if members, ok := input.(map[string]any); ok && j.opts.PlanOnly {
+		delete(members, "probe")
+		delete(members, "stream")
+	}
+	return input, err
+}

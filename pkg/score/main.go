@@ -1,0 +1,34 @@
+package score
+
+import (
+	"context"
+	"runtime"
+
+	"mcplumb/pkg/internal/cli"
+)
+
+// ballastBytes spaces out garbage collections by a fixed amount. Raising GOGC
+// instead would multiply whatever is live, such as a large baseline.
+const ballastBytes = 16 << 20
+
+// Main runs the score program, and returns its exit code.
+func Main() int {
+	var opts Options
+	return cli.Program{
+		Name:    "score",
+		Summary: "apply the rules and the gates to what was planned and observed",
+		Usage:   "[OPTIONS] [FILE...]",
+		Description: "Adds .score to each server and config file, and the summary to the end record.\n" +
+			"It contacts nothing, so a capture can be scored again under other rules.\n" +
+			"Exits 0 when the gate passes, 1 when it fails, and 2 on bad usage or input.",
+		Example: "plan https://mcp.example.com/mcp | probe --allow-network | sse-observe --allow-network | score --fail-on warn | render",
+		Options: &opts,
+		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
+			ballast := make([]byte, ballastBytes) // never touched, so never resident
+			defer runtime.KeepAlive(ballast)
+			opts.Files = args
+			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
+		},
+		Subcommands: catalogCommands(),
+	}.Main()
+}
