@@ -11,6 +11,8 @@ type Authorization struct {
 	Issuers []Document `json:"issuers,omitempty"`
 	// OriginLayout says that Issuers was found at the origin, as in 2025-03-26.
 	OriginLayout bool `json:"originLayout,omitempty"`
+	// MadeUpToken is a handshake with a token that nobody issued, at the full level.
+	MadeUpToken *Exchange `json:"madeUpToken,omitempty"`
 }
 
 // Challenge describes the WWW-Authenticate header.

@@ -9,7 +9,9 @@ type Exchange struct {
 	Failure Failure `json:"failure,omitempty"`
 	Reply   Reply   `json:"reply,omitempty"`
 	// Code is the JSON-RPC error code, where it lies in the range that JSON-RPC reserves.
-	Code   int     `json:"code,omitempty"`
+	Code int `json:"code,omitempty"`
+	// Broken names the requirement that the reply's envelope breaks.
+	Broken string  `json:"broken,omitempty"`
 	Sign   Sign    `json:"sign,omitempty"`
 	Millis float64 `json:"ms,omitempty"`
 }
@@ -19,6 +21,11 @@ func (e *Exchange) Answered() bool { return e != nil && e.Reply == ReplyResult }
 
 // Accepted reports whether the HTTP status was a success.
 func (e *Exchange) Accepted() bool { return e != nil && e.Status/100 == 2 }
+
+// Unauthorized reports whether the server asked for other credentials.
+func (e *Exchange) Unauthorized() bool {
+	return e != nil && (e.Status == 401 || e.Sign == SignAuthChallenge)
+}
 
 // Media is the class of a reply's Content-Type.
 type Media string
@@ -75,7 +82,7 @@ const (
 	ReplyUnexpected Reply = "unexpected"
 )
 
-// Sign is a trait of a refusal that points to its cause.
+// Sign is a trait of a reply that points to the cause of a fault.
 type Sign string
 
 // The signs.
@@ -88,6 +95,12 @@ const (
 	SignHostRejected      Sign = "host_rejected"
 	SignBotChallenge      Sign = "bot_challenge"
 	SignAuthChallenge     Sign = "auth_challenge"
+	SignBadSessionHeader  Sign = "bad_session_header"
+	SignNoAllow           Sign = "no_allow_header"
+	SignVersionEchoed     Sign = "version_echoed"
+	SignNoVersionList     Sign = "no_version_list"
+	SignCORSHeaders       Sign = "cors_refuses_headers"
+	SignCORSSession       Sign = "cors_hides_session"
 )
 
 // Deviation is a place where a message departs from the specification.

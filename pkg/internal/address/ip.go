@@ -59,24 +59,33 @@ type Policy struct {
 	Ranges   []netip.Prefix
 }
 
-// Refuses tells why ip may not be dialled for u, or "" when it may.
-func (p Policy) Refuses(u URL, ip netip.Addr) record.RefusalReason {
-	class := Classify(ip)
-	switch {
+// RefusesAddress tells why ip may not be dialled at all, or "" when it may.
+func (p Policy) RefusesAddress(ip netip.Addr) record.RefusalReason {
+	switch class := Classify(ip); {
 	case class == record.AddressForbidden:
 		return record.RefusedForbidden
 	case class == record.AddressLoopback && !p.Loopback:
 		return record.RefusedLoopback
+	case class == record.AddressPrivate && !within(p.Ranges, ip):
+		return record.RefusedPrivate
+	}
+	return ""
+}
+
+// Refuses tells why ip may not be dialled for u, or "" when it may.
+func (p Policy) Refuses(u URL, ip netip.Addr) record.RefusalReason {
+	class, reason := Classify(ip), p.RefusesAddress(ip)
+	switch {
+	case reason != "" && reason != record.RefusedPrivate:
+		return reason
 	case within(p.Ranges, ip), class == record.AddressLoopback && u.Loopback:
 		return ""
 	case u.Literal.IsValid():
 		return record.RefusedURLLiteral
 	case u.Loopback:
 		return record.RefusedForbidden // a name for this machine that leads elsewhere
-	case u.Scheme == "http" && class != record.AddressLoopback:
+	case u.Scheme == "http":
 		return record.RefusedURLPlainHTTP
-	case class == record.AddressPrivate:
-		return record.RefusedPrivate
 	}
-	return ""
+	return reason
 }

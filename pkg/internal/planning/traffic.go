@@ -17,12 +17,12 @@ const (
 // Ceilings gives the most requests that probe and sse-observe send at a level.
 func Ceilings(level record.Level) (probe, observe int) {
 	const (
-		handshake = 7  // as a stranger, both eras, one retry, HTTP+SSE, DELETE
+		handshake = 12 // as a stranger, both eras, one retry, HTTP+SSE, DELETEs
 		discovery = 16 // 4 resource documents, and 3 documents for each of 4 issuers
 		lists     = 9 * MaxPages
 		ordinary  = NewConnections + 32 // also pings, other revisions, answers to the server, DELETEs
 		wrong     = 48
-		stream    = 12 // its own handshake, 6 for the stream, listen, DELETE
+		stream    = 16 // its own handshake, 6 for the stream, listen, DELETE
 		beside    = 12
 	)
 	switch level {
@@ -48,15 +48,15 @@ func remoteTraffic(level record.Level) []string {
 	methods := []string{
 		"POST server/discover", "POST initialize", "POST notifications/initialized",
 		"GET OAuth metadata (after a 401)", "GET stream", "GET stream with Last-Event-ID", "POST subscriptions/listen",
-		"DELETE session (with --allow-session-lifecycle)",
+		"POST response (to the server's own request)", "DELETE session (with --allow-session-lifecycle)",
 	}
 	if level.Includes(record.LevelStandard) {
 		methods = append(methods, "POST ping", "POST tools/list", "POST resources/list", "POST resources/templates/list",
-			"POST prompts/list", "POST tasks/list", "POST response (to the server's own request)")
+			"POST prompts/list", "POST tasks/list")
 	}
 	if level.Includes(record.LevelFull) {
 		methods = append(methods, "POST the above, wrong on purpose (Origin, headers, version, cursor, token, deleted session)",
-			"POST mcplumb/unknown", "POST invalid JSON-RPC", "POST batch of pings", "OPTIONS CORS preflight")
+			"POST mcplumb/unknown", "POST notifications/mcplumb/unknown", "POST tasks/get (a made-up id)", "POST invalid JSON-RPC", "POST batch of pings", "OPTIONS CORS preflight")
 	}
 	return methods
 }
@@ -68,7 +68,7 @@ func stdioTraffic(level record.Level) []string {
 			"tools/call (one tool that declares readOnlyHint)", "resources/read (the first resource)", "prompts/get (the first prompt)")
 	}
 	if level.Includes(record.LevelFull) {
-		methods = append(methods, "the above, wrong on purpose (version, _meta, cursor)", "mcplumb/unknown")
+		methods = append(methods, "the above, wrong on purpose (version, _meta, cursor)", "mcplumb/unknown", "tasks/get (a made-up id)")
 	}
 	return methods
 }

@@ -1,0 +1,166 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/record"
+)
+
+// Duplex is a transport on which all of the server's messages arrive in one
+// stream: stdio, and the old HTTP+SSE. It serves one conversation.
+type Duplex struct {
+	Conversation *Conversation
+
+	write   func(ctx context.Context, call Call) record.Exchange
+	timeout time.Duration
+	closed  chan struct{}
+
+	mu       sync.Mutex
+	pending  map[int64]pendingCall
+	answered map[int64]bool
+	requests int
+	failure  record.Failure
+}
+
+type pendingCall struct {
+	Call
+	replies chan Reply
+}
+
+// NewDuplex makes a transport that sends with write. Its owner calls Receive
+// for each message that arrives, and Close when no more can.
+func NewDuplex(modern bool, timeout time.Duration, write func(context.Context, Call) record.Exchange) *Duplex {
+	d := &Duplex{write: write, timeout: timeout, closed: make(chan struct{}), pending: map[int64]pendingCall{}, answered: map[int64]bool{}}
+	d.Conversation = NewConversation(d, modern)
+	return d
+}
+
+// Send writes one message, and waits for its response.
+func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Reply) {
+	start := time.Now()
+	defer func() { reply.Millis = netguard.Millis(time.Since(start)) }()
+	waiting, cancel := context.WithTimeout(ctx, cmp.Or(call.Patience, d.timeout))
+	defer cancel()
+	replies := d.expect(call)
+	defer d.forget(call.ID)
+	if reply.Exchange = d.write(waiting, call); call.ID == 0 || reply.Failure != "" || reply.Status >= 300 {
+		return reply
+	}
+	select {
+	case reply = <-replies:
+		return reply
+	case <-d.closed:
+		reply.Exchange = record.Exchange{Failure: d.failure}
+	case <-waiting.Done():
+		reply.Exchange = record.Exchange{Failure: record.FailureTimeout}
+		if ctx.Err() != nil {
+			reply.Failure = record.FailureOutOfBudget
+		}
+	}
+	if len(replies) > 0 {
+		return <-replies
+	}
+	return reply
+}
+
+func (d *Duplex) expect(call Call) chan Reply {
+	replies := make(chan Reply, 1)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.requests++; call.ID != 0 {
+		d.pending[call.ID], d.answered[call.ID] = pendingCall{call, replies}, false
+	}
+	return replies
+}
+
+func (d *Duplex) forget(id int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	delete(d.pending, id)
+}
+
+// Requests counts the messages that were sent.
+func (d *Duplex) Requests() int {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.requests
+}
+
+// Receive takes one line or event. It reports false when that is no JSON-RPC message.
+func (d *Duplex) Receive(ctx context.Context, data []byte) bool {
+	messages, broken := d.Conversation.split(data)
+	if broken == "limit.nesting" || broken == "rpc.utf8" && data[0] == '{' {
+		return d.Fail(record.Exchange{Reply: record.ReplyMalformed, Broken: broken})
+	}
+	for _, message := range messages {
+		switch {
+		// A JSON log line has none of these.
+		case !message.Get("jsonrpc").Exists() && !(message.Get("id").Exists() && (message.Get("result").Exists() || message.Get("error").Exists())):
+			return false
+		case isResponse(message):
+			d.deliver(message, len(data))
+		default:
+			if answer := d.Conversation.hear(message); answer != nil {
+				d.write(ctx, Call{Method: "response", Body: answer})
+			}
+		}
+	}
+	return len(messages) > 0
+}
+
+func (d *Duplex) deliver(message gjson.Result, size int) {
+	id := message.Get("id")
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	key := int64(id.Num)
+	answered, sent := d.answered[key]
+	call, waiting := d.pending[key]
+	switch at := d.Conversation.Place("", "/id"); {
+	case answered:
+		at.Breaks("rpc.request-answered")
+		return
+	case sent && !waiting: // late, and already reported as that
+		return
+	case !sent && id.Type == gjson.Null && d.Conversation.Revision() != "" && !d.Conversation.Modern:
+		at.Breaks("rpc.notification-unanswered")
+		return
+	case !sent && len(d.pending) != 1:
+		at.Breaks("rpc.request-answered")
+		return
+	case !sent: // with one request waiting, the response can only be meant for it
+		for _, call = range d.pending {
+		}
+	}
+	var reply Reply
+	if d.Conversation.readResponse(message, call.Call, &reply); call.Limit > 0 && size > call.Limit {
+		reply = Reply{Exchange: record.Exchange{Failure: record.FailureTooLarge}}
+	}
+	d.answered[call.ID] = sent
+	delete(d.pending, call.ID)
+	call.replies <- reply
+}
+
+// Fail ends the waiting requests with a response that could not be read. It
+// reports whether there was one.
+func (d *Duplex) Fail(outcome record.Exchange) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	waiting := len(d.pending) > 0
+	for id, call := range d.pending {
+		delete(d.pending, id)
+		call.replies <- Reply{Exchange: outcome}
+	}
+	return waiting
+}
+
+// Close says that nothing more will arrive, and why.
+func (d *Duplex) Close(why record.Failure) {
+	d.failure = why
+	close(d.closed)
+}

@@ -1,0 +1,130 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/sse"
+	"mcplumb/pkg/record"
+)
+
+// pump feeds a body to a parser until handle has had enough, or the body ends.
+func pump(body io.Reader, parser *sse.Parser, handle func(*sse.Frame) (enough bool)) record.Failure {
+	buffer := make([]byte, 2<<10)
+	for enough := false; !enough; {
+		n, err := body.Read(buffer)
+		if errors.Is(parser.Feed(buffer[:n], func(frame *sse.Frame) { enough = enough || handle(frame) }), sse.ErrTooLarge) {
+			return record.FailureTooLarge
+		}
+		if err != nil {
+			break
+		}
+		if n == len(buffer) && n < 32<<10 {
+			buffer = make([]byte, 4*n)
+		}
+	}
+	return ""
+}
+
+// readEvents reads a reply stream, and stops as soon as it has the response.
+func (h *HTTP) readEvents(ctx context.Context, c *Conversation, call Call, response *netguard.Response, parser *sse.Parser, reply *Reply) {
+	reply.Reply = record.ReplyMissing
+	reply.Failure = pump(response, parser, func(frame *sse.Frame) bool {
+		if frame.ID != "" && c.Strict && c.remember(&c.eventIDs, frame.ID) {
+			c.Place(call.Method, "").Breaks("sse.id-unique")
+		}
+		if !frame.IsMessage() {
+			if reply.FirstEventID == "" && !frame.BadID {
+				reply.FirstEventID = frame.ID
+			}
+			return false
+		}
+		messages, broken := c.split(frame.Data)
+		if broken != "" {
+			reply.Reply, reply.Broken = record.ReplyMalformed, broken
+		}
+		for _, message := range messages {
+			if isResponse(message) {
+				c.readResponse(message, call, reply)
+				return true
+			}
+			if c.Modern && strings.HasSuffix(message.Get("method").Str, "/list_changed") {
+				c.Place(call.Method, "").Breaks("modern.stream-related")
+			}
+			response.Yield()
+			h.answer(ctx, c, c.hear(message))
+		}
+		return false
+	})
+	if reply.Reply == record.ReplyMissing && parser.MidEvent() {
+		reply.Broken = "sse.event-framing"
+	}
+}
+
+// poll fetches a response whose stream the server closed early, as 2025-11-25 lets it.
+func (h *HTTP) poll(ctx context.Context, c *Conversation, call Call, parser *sse.Parser, deadline time.Time, reply *Reply) {
+	const mostPolls = 3
+	for range mostPolls {
+		if parser.Retry >= time.Until(deadline) || !sse.Visible(parser.LastID) || !Sleep(ctx, parser.Retry) {
+			return
+		}
+		request := c.Get(parser.LastID)
+		request.Stream, request.Limit, request.Patience = false, call.Limit, max(time.Until(deadline), time.Millisecond)
+		response := h.Client.Do(ctx, request)
+		opened := Opened(response.Exchange)
+		if opened {
+			parser = &sse.Parser{Limit: parser.Limit, LastID: parser.LastID, Retry: parser.Retry}
+			h.readEvents(ctx, c, call, response, parser, reply)
+		}
+		if response.Close(); !opened || reply.Reply != record.ReplyMissing {
+			return
+		}
+	}
+}
+
+// Get is the request for the conversation's own stream, or for resuming one.
+func (c *Conversation) Get(lastEventID string) netguard.Request {
+	request := netguard.Request{Method: http.MethodGet, Purpose: "stream", Header: c.header("text/event-stream"), SignedIn: true, Stream: true}
+	if lastEventID != "" {
+		request.Purpose = "resume"
+		request.Header.Set("Last-Event-ID", lastEventID)
+	}
+	return request
+}
+
+// Opened reports whether a reply is the start of an event stream.
+func Opened(e record.Exchange) bool { return e.Status == http.StatusOK && e.Media == record.MediaSSE }
+
+// Replay asks for the response to an earlier request again, from its priming event.
+func (h *HTTP) Replay(ctx context.Context, c *Conversation, earlier Reply, limit int) *record.Exchange {
+	request := c.Get(earlier.FirstEventID)
+	request.Stream, request.Limit = false, limit
+	response := h.Client.Do(ctx, request)
+	var reply Reply
+	if Opened(response.Exchange) {
+		// A replay repeats its event ids, so they are kept from the conversation's memory.
+		listener := &Conversation{transport: h, revision: c.Revision(), sessionID: c.session()}
+		h.readEvents(ctx, listener, Call{ID: earlier.ID}, response, &sse.Parser{Limit: limit}, &reply)
+	}
+	if h.finish(c, response, &reply); reply.Reply == record.ReplyWrongID {
+		c.Place("tools/list", "").Breaks("sse.resume-same-stream")
+	}
+	return reply.Fact()
+}
+
+// Sleep reports false when ctx ended first.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,99 @@
+package mcp
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/shape"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// maxDepth bounds the nesting of a server's JSON, far above any real schema.
+const maxDepth = 200
+
+// The JSON-RPC error codes that steer a probe.
+const (
+	codeUnknownMethod      = -32601
+	codeHeaderMismatch     = -32020
+	codeMissingCapability  = -32021
+	codeUnsupportedVersion = -32022
+)
+
+// ParseJSON validates a server's JSON. When it fails, broken names the requirement.
+func ParseJSON(data []byte) (value gjson.Result, broken string) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	switch {
+	case text.NestedDeeper(data, maxDepth):
+		return value, "limit.nesting"
+	case !gjson.ValidBytes(data):
+		return value, "http.json-one-message"
+	case !utf8.Valid(data):
+		return value, "rpc.utf8"
+	}
+	return gjson.ParseBytes(data), ""
+}
+
+// split returns the messages in a body, an event or a line.
+func (c *Conversation) split(data []byte) (messages []gjson.Result, broken string) {
+	value, broken := ParseJSON(data)
+	switch {
+	case broken != "":
+		return nil, broken
+	case value.IsObject():
+		return []gjson.Result{value}, ""
+	case value.IsArray() && c.Revision() == Rev20250326:
+		return value.Array(), ""
+	case value.IsArray():
+		return nil, "rpc.no-batch"
+	}
+	return nil, "http.json-one-message"
+}
+
+// isResponse must be asked before ids are matched, since each side has its own.
+func isResponse(message gjson.Result) bool { return !message.Get("method").Exists() }
+
+// readResponse classifies a response to the request with the given id.
+func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
+	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")
+	ownID := id.Type == gjson.Number && id.Num == float64(call.ID)
+	reply.Reply, reply.Broken = record.ReplyMalformed, ""
+	switch {
+	case result.Exists() == failure.Exists():
+		reply.Broken = "rpc.result-xor-error"
+	case message.Get("jsonrpc").Str != "2.0":
+		reply.Broken = "rpc.version-member"
+	case failure.Exists():
+		c.readError(failure, call, reply)
+		if !ownID && reply.Broken == "" {
+			reply.Broken = "rpc.error-id"
+		}
+	case !ownID:
+		reply.Reply, reply.Broken = record.ReplyWrongID, "rpc.result-id"
+	case !result.IsObject():
+		reply.Broken = "rpc.result-object"
+	default:
+		reply.Reply, reply.Result = record.ReplyResult, result
+	}
+}
+
+func (c *Conversation) readError(failure gjson.Result, call Call, reply *Reply) {
+	reply.Reply, reply.Error = record.ReplyError, failure
+	code := failure.Get("code")
+	if !shape.IsInteger(code) || failure.Get("message").Type != gjson.String {
+		reply.Broken = "rpc.error-shape"
+		return
+	}
+	if code.Num >= -32768 && code.Num <= -32000 {
+		reply.Code = int(code.Num)
+	}
+	switch at := c.Place(call.Method, "/error/code"); {
+	case !c.Modern:
+	case reply.Code == -32002 || reply.Code == -32042:
+		at.Breaks("modern.codes-retired")
+	case reply.Code < codeUnsupportedVersion && reply.Code >= -32099:
+		at.Breaks("modern.codes-reserved")
+	}
+}

@@ -1,0 +1,113 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/sse"
+	"mcplumb/pkg/record"
+)
+
+// MaxPageBytes bounds one page of a list.
+const MaxPageBytes = 8 << 20
+
+// OldSSE is an open connection of the HTTP+SSE transport of 2024-11-05.
+type OldSSE struct {
+	*Duplex
+	client   *netguard.Client
+	stream   *netguard.Response
+	endpoint address.URL
+	finished chan struct{}
+}
+
+// OpenOldSSE opens the stream and waits for its endpoint event. The connection
+// is nil unless that names the server's own origin.
+func (h *HTTP) OpenOldSSE(ctx context.Context, stranger bool) (*record.Endpoint, *OldSSE) {
+	o := &OldSSE{client: h.Client, finished: make(chan struct{})}
+	o.Duplex = NewDuplex(false, h.Client.Timeout(), o.post)
+	o.Conversation.Stranger = stranger
+	request := o.Conversation.Get("")
+	request.Limit, request.SignedIn = netguard.NoLimit, !stranger
+	deadline := time.NewTimer(h.Client.Timeout())
+	defer deadline.Stop()
+	if o.stream = h.Client.Do(ctx, request); !Opened(o.stream.Exchange) {
+		var reply Reply
+		if o.stream.Status >= http.StatusBadRequest {
+			readBody(o.Conversation, Call{}, o.stream, &reply)
+		}
+		h.finish(o.Conversation, o.stream, &reply)
+		return &record.Endpoint{Exchange: reply.Exchange}, nil
+	}
+	facts := &record.Endpoint{Exchange: o.stream.Exchange}
+	announced := make(chan record.EndpointTarget, 1)
+	go o.listen(ctx, announced)
+	select {
+	case facts.Announced = <-announced:
+	case <-deadline.C:
+		facts.Failure = record.FailureTimeout
+	}
+	if facts.Announced != record.EndpointSameOrigin {
+		o.Hangup()
+		return facts, nil
+	}
+	return facts, o
+}
+
+func (o *OldSSE) listen(ctx context.Context, announced chan<- record.EndpointTarget) {
+	defer close(o.finished)
+	defer close(announced)
+	first := true
+	failure := pump(o.stream, &sse.Parser{Limit: MaxPageBytes}, func(frame *sse.Frame) bool {
+		switch {
+		case len(frame.Data) == 0:
+		case first && frame.Type != "endpoint":
+			return true
+		case first:
+			first = false
+			target := o.aim(string(frame.Data))
+			announced <- target
+			return target != record.EndpointSameOrigin
+		case frame.IsMessage() && !o.Receive(ctx, frame.Data):
+			o.Conversation.Place("", "").Breaks("httpsse.message-events")
+		}
+		return false
+	})
+	o.Close(cmp.Or(failure, o.stream.Failure, record.FailureReset))
+}
+
+func (o *OldSSE) aim(reference string) record.EndpointTarget {
+	resolved, err := o.client.URL.Parse(reference)
+	if err != nil {
+		return record.EndpointInvalid
+	}
+	if (address.URL{URL: resolved}).Origin() != o.client.URL.Origin() {
+		return record.EndpointOtherOrigin
+	}
+	var refusal record.RefusalReason
+	if o.endpoint, refusal = address.Parse(resolved.String()); refusal != "" {
+		return record.EndpointInvalid
+	}
+	return record.EndpointSameOrigin
+}
+
+func (o *OldSSE) post(ctx context.Context, call Call) record.Exchange {
+	// The request's own timeout must be the one to fire, so that a slow server is named as that.
+	response := o.client.Do(ctx, netguard.Request{
+		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, SignedIn: !o.Conversation.Stranger,
+		Header: http.Header{"Content-Type": {"application/json"}}, Patience: o.client.Timeout() * 9 / 10,
+	})
+	response.Close()
+	return response.Exchange
+}
+
+// Hangup closes the stream, which ends its session.
+func (o *OldSSE) Hangup() {
+	o.stream.Abort()
+	<-o.finished
+	o.stream.Failure = ""
+	o.stream.Close()
+}

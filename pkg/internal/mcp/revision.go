@@ -1,0 +1,52 @@
+// Package mcp speaks the Model Context Protocol as a probing client: the
+// messages, the two handshakes and the HTTP transports. It returns facts.
+package mcp
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// The revisions. They sort as strings.
+const (
+	Rev20241105 = "2024-11-05"
+	Rev20250326 = "2025-03-26"
+	Rev20250618 = "2025-06-18"
+	Rev20251125 = "2025-11-25"
+	Rev20260728 = "2026-07-28"
+)
+
+// LegacyRevisions open with initialize, oldest first.
+var LegacyRevisions = []string{Rev20241105, Rev20250326, Rev20250618, Rev20251125}
+
+// isRevision admits only dates, so that a version cannot carry text into a record.
+func isRevision(version string) bool {
+	_, err := time.Parse(time.DateOnly, version)
+	// 2024-10-07 preceded the first published revision, and SDKs still accept it.
+	return err == nil && (version >= Rev20251125 || version == "2024-10-07" || slices.Contains(LegacyRevisions, version))
+}
+
+// revisions returns the revisions in a server's list, sorted.
+func revisions(list gjson.Result) []string {
+	const most = 16
+	var found []string
+	for _, item := range list.Array() {
+		if isRevision(item.Str) && !slices.Contains(found, item.Str) && len(found) < most {
+			found = append(found, item.Str)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// newestLegacy returns "" when the list holds no legacy revision.
+func newestLegacy(list []string) string {
+	for _, revision := range slices.Backward(LegacyRevisions) {
+		if slices.Contains(list, revision) {
+			return revision
+		}
+	}
+	return ""
+}

@@ -1,0 +1,84 @@
+package mcp
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/shape"
+	"mcplumb/pkg/record"
+)
+
+const listenMethod = "subscriptions/listen"
+
+// Listener checks the messages of a stream that the server keeps open.
+type Listener struct {
+	http         *HTTP
+	conversation *Conversation
+	facts        *record.Watch
+	// id is that of the subscriptions/listen request, or 0 on a GET stream.
+	id      int64
+	heard   int
+	granted gjson.Result
+}
+
+// Listener prepares to hear the conversation's GET stream, and to note what comes in facts.
+func (h *HTTP) Listener(c *Conversation, facts *record.Watch) *Listener {
+	return &Listener{http: h, conversation: c, facts: facts}
+}
+
+// Subscribe returns the request for a subscription to all list changes, which the listener then expects.
+func (l *Listener) Subscribe() netguard.Request {
+	filter := Object{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true}
+	call := l.conversation.prepare(Call{Method: listenMethod, Params: Object{"notifications": filter}})
+	l.id = call.ID
+	request := l.http.post(l.conversation, call)
+	request.Stream = true
+	return request
+}
+
+// Hear takes the data of one event.
+func (l *Listener) Hear(ctx context.Context, data []byte) {
+	c := l.conversation
+	messages, broken := c.split(data)
+	if broken != "" {
+		l.heard++
+		c.Place("", "").Breaks("sse.event-framing")
+	}
+	for _, message := range messages {
+		l.heard++
+		switch {
+		case !isResponse(message):
+			if l.id != 0 {
+				l.hearSubscribed(message)
+			}
+			l.http.answer(ctx, c, c.hear(message))
+		case message.Get("id").Exists() && (message.Get("result").Exists() || message.Get("error").Exists()):
+			l.facts.Responses++
+		}
+	}
+}
+
+// Heard reports whether any message has come.
+func (l *Listener) Heard() bool { return l.heard > 0 }
+
+func (l *Listener) hearSubscribed(message gjson.Result) {
+	at := l.conversation.Place(listenMethod, "/params")
+	method, params := message.Get("method").Str, message.Get("params")
+	switch list, changed := strings.CutSuffix(strings.TrimPrefix(method, "notifications/"), "/list_changed"); {
+	case l.heard == 1 && method == "notifications/subscriptions/acknowledged":
+		l.facts.Acknowledged, l.granted = true, params.Get("notifications")
+		if !l.granted.IsObject() || len(l.granted.Get("resourceSubscriptions").Array()) > 0 {
+			at.At("notifications").Breaks("sub.ack-subset")
+		}
+	case !l.facts.Acknowledged || method == "notifications/cancelled":
+		return
+	case !changed || !l.granted.Get(gjson.Escape(list+"ListChanged")).Bool():
+		at.Breaks("sub.filter-honoured")
+	}
+	if tag := params.Get("_meta").Get(gjson.Escape(metaSubscription)); !shape.IsInteger(tag) || int64(tag.Num) != l.id {
+		at.At("_meta").Breaks("sub.id-tag")
+	}
+}

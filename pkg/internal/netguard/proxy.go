@@ -1,0 +1,71 @@
+package netguard
+
+import (
+	"bufio"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/record"
+)
+
+// Proxy is an HTTP proxy that the operator named.
+type Proxy struct {
+	URL address.URL
+	// Login is "user:password", or empty.
+	Login string
+}
+
+// vetProxy applies the address policy to the proxy itself. The operator named
+// it, so it may be a literal and speak plain http.
+func (g *Guard) vetProxy(ctx context.Context) (*destination, record.RefusalReason) {
+	found := g.resolve(ctx, g.Proxy.URL)
+	for _, ip := range found.addresses {
+		if reason := g.Policy.RefusesAddress(ip); reason != "" {
+			return nil, reason
+		}
+	}
+	return &destination{url: g.Proxy.URL, answer: found, isProxy: true}, ""
+}
+
+// tunnel asks the proxy for the checked address, never for the name.
+func (g *Guard) tunnel(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
+	proxy, refusal := g.vetProxy(ctx)
+	if refusal != "" {
+		return nil, failure(record.FailureProxy)
+	}
+	conn, _, err := g.dialAny(ctx, proxy)
+	if err == nil && proxy.url.Scheme == "https" {
+		conn, err = g.secure(ctx, conn, proxy.url, nil)
+	}
+	if err != nil {
+		return nil, failure(record.FailureProxy)
+	}
+	if !g.Proxy.requestTunnel(ctx, conn, to) {
+		conn.Close()
+		return nil, failure(record.FailureProxy)
+	}
+	return conn, nil
+}
+
+func (p *Proxy) requestTunnel(ctx context.Context, conn net.Conn, to netip.AddrPort) bool {
+	request := fmt.Sprintf("CONNECT %s HTTP/1.1\r\nHost: %[1]s\r\n", to)
+	if p.Login != "" {
+		request += "Proxy-Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(p.Login)) + "\r\n"
+	}
+	deadline, _ := ctx.Deadline()
+	if conn.SetDeadline(deadline) != nil {
+		return false
+	}
+	if _, err := io.WriteString(conn, request+"\r\n"); err != nil {
+		return false
+	}
+	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxHeaderBytes)), &http.Request{Method: http.MethodConnect})
+	return err == nil && response.StatusCode/100 == 2 && conn.SetDeadline(time.Time{}) == nil
+}
