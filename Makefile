@@ -1,0 +1,52 @@
+PREFIX ?= /usr/local
+DESTDIR ?=
+PROGRAM_PREFIX ?=
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BIN ?= bin
+DIST ?= dist
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+TESTFLAGS ?=
+BENCHFLAGS ?=
+FUZZTIME ?= 1m
+
+# Paths reach the recipes as variables, so that spaces and quotes survive.
+export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
+
+node = testdata/servers/node
+interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
+
+.PHONY: build test interop demo bench lint fuzz install dist clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mcplumb/pkg/internal/cli.version=$(VERSION)' -o "$$BIN/" ./cmd/...
+	cp scripts/mcplumb "$$BIN/mcplumb"
+
+test:
+	go test -timeout 20m $(TESTFLAGS) ./...
+
+interop: $(node)/node_modules/.package-lock.json
+	go test -timeout 20m -tags interop $(TESTFLAGS) $(interop_packages)
+
+$(node)/node_modules/.package-lock.json: $(node)/package.json $(node)/package-lock.json
+	cd $(node) && npm ci --ignore-scripts
+
+demo: build
+	@scripts/demo "$$BIN"
+
+bench: build $(node)/node_modules/.package-lock.json
+	go run ./scripts/bench --bin "$$BIN" $(BENCHFLAGS)
+
+lint:
+	scripts/lint
+
+fuzz:
+	scripts/fuzz $(FUZZTIME)
+
+install: build
+	scripts/install "$$BIN" "$$DESTDIR$$PREFIX"
+
+dist: build
+	scripts/dist '$(VERSION)' $(PLATFORMS)
+
+clean:
+	rm -rf bin dist $(node)/node_modules
