@@ -21,6 +21,8 @@ type finding struct {
 	line, column                   int
 	baseline                       record.Novelty
 	suppression                    *record.Suppression
+	// cited says that the reasons for a failed gate name the finding's rule.
+	cited bool
 }
 
 func (p *pool) findings(list []record.Finding) []finding {
@@ -80,6 +82,11 @@ func describeEvidence(e record.Evidence) string {
 	return strings.Join(parts, ", ")
 }
 
+// isCitedBy reads a reason such as "new warn finding ID". One that starts with "new" spares known findings.
+func (f finding) isCitedBy(reason string) bool {
+	return strings.Contains(reason+" ", "finding "+f.id+" ") && !(f.baseline == record.NoveltyKnown && strings.HasPrefix(reason, "new "))
+}
+
 // blocks reports whether the finding is a failure that nothing waives.
 func (f finding) blocks() bool { return f.severity == record.SeverityFail && f.waiver() == "" }
 
@@ -90,7 +97,7 @@ func (f finding) waiver() string {
 		return "suppressed until " + f.suppression.Expires + ": " + f.suppression.Reason
 	case f.suppression != nil:
 		return "suppressed: " + f.suppression.Reason
-	case f.baseline == record.NoveltyKnown:
+	case f.baseline == record.NoveltyKnown && !f.cited:
 		return "known from the baseline"
 	}
 	return ""
@@ -118,13 +125,13 @@ func (s shelf) title() string {
 	return [...]string{"Fix first", "Known from the baseline", "Suppressed", "Advice"}[s]
 }
 
-func (f finding) shelf(of *subject) shelf {
+func (f finding) shelf() shelf {
 	switch {
 	case f.suppression != nil:
 		return shelfSuppressed
-	case f.severity == record.SeverityInfo:
+	case f.severity == record.SeverityInfo && !f.cited:
 		return shelfAdvice
-	case f.baseline == record.NoveltyKnown && !(of.gateFailed && strings.Contains(strings.Join(of.gateReasons, " "), f.id)):
+	case f.waiver() != "":
 		return shelfKnown
 	}
 	return shelfFix
@@ -155,7 +162,7 @@ func (r *report) issues() []*issue {
 	for _, s := range r.subjects() {
 		for i := range s.findings {
 			f := &s.findings[i]
-			k := key{f.rule, f.shelf(s)}
+			k := key{f.rule, f.shelf()}
 			group := index[k]
 			if group == nil {
 				group = &issue{rule: k.rule, shelf: k.shelf}

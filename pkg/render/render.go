@@ -65,6 +65,9 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		defer source.spool.close()
 	}
 	load := source.load
+	if opts.Format == "html" && len(opts.Files) > 1 {
+		load = source.loadHistory
+	}
 	r, err := load(opts.Files)
 	if err != nil {
 		return err
@@ -109,6 +112,20 @@ func (o Options) writer(stdout io.Writer) (format, error) {
 		}, nil
 	case "json":
 		return writeJSON, nil
+	case "html":
+		return writeHTML, nil
+	case "sarif":
+		return writeSARIF, nil
+	case "junit":
+		return writeJUnit, nil
+	case "github":
+		return writeAnnotations, nil
+	case "prometheus":
+		return writeMetrics, nil
+	case "badge-json":
+		return writeBadgeJSON, nil
+	case "badge-markdown":
+		return writeBadgeMarkdown, nil
 	}
 	return nil, fmt.Errorf("there is no format %q; see render --help", o.Format)
 }

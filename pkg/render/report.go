@@ -26,6 +26,8 @@ type report struct {
 	// scored and visited say that score, and an acting stage, left their mark.
 	scored, visited bool
 	observed        time.Time
+	// history has a point for each run, oldest first, when there are several.
+	history []point
 	// fault is why render must exit 2.
 	fault error
 }
@@ -54,8 +56,21 @@ func (r *report) conclude(summaries []record.Summary) {
 	if !r.gateFailed && r.fault == nil {
 		r.summary.Gate = record.StatusPass
 	}
+	if !r.end.Complete || r.unscored {
+		r.withholdPass()
+	}
 	if r.scored || r.gateFailed {
 		r.end.Summary = &r.summary
+	}
+}
+
+// withholdPass keeps the servers that arrived from speaking for those that did not.
+func (r *report) withholdPass() {
+	if r.summary.Status == record.StatusPass {
+		r.summary.Status = record.StatusSkipped
+	}
+	if card := r.summary.Scorecard; card != nil && card.Overall == record.StatusPass {
+		card.Overall = record.StatusSkipped
 	}
 }
 

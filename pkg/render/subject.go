@@ -136,6 +136,10 @@ func (p *pool) condenseScore(s *subject, score *record.Score) {
 	}
 	s.gateReasons, s.scorecard, s.drift = p.list(score.GateReasons), score.Scorecard, score.Drift
 	s.findings, s.resolved = p.findings(score.Findings), p.findings(score.Resolved)
+	for i := range s.findings {
+		f := &s.findings[i]
+		f.cited = s.gateFailed && f.suppression == nil && slices.ContainsFunc(s.gateReasons, f.isCitedBy)
+	}
 }
 
 // known keeps a status from outside the closed set from looking like a result.
@@ -187,6 +191,8 @@ func (s *subject) whyUnchecked() string {
 		return "not contacted"
 	case !s.scored:
 		return "probed, but not scored"
+	case s.status == record.StatusSkipped:
+		return "not checked"
 	}
 	return ""
 }
@@ -198,15 +204,18 @@ func whyInactive(plan *record.Plan) string {
 	return cmp.Or(plan.SkipReason, "nothing to probe")
 }
 
-// unexplainedGate gives the reasons for a failed gate, unless a finding already makes it plain.
+// unexplainedGate gives the reasons for a failed gate that no failure already makes plain.
 func (s *subject) unexplainedGate() []string {
 	switch {
 	case !s.gateFailed:
 		return nil
-	case !slices.ContainsFunc(s.findings, finding.blocks) && len(s.gateReasons) == 0:
+	case slices.ContainsFunc(s.findings, finding.blocks):
+		return slices.DeleteFunc(slices.Clone(s.gateReasons), func(reason string) bool {
+			return strings.HasPrefix(reason, "not checked:") ||
+				slices.ContainsFunc(s.findings, func(f finding) bool { return f.blocks() && f.isCitedBy(reason) })
+		})
+	case len(s.gateReasons) == 0:
 		return []string{"no reason was recorded"}
 	}
-	return slices.DeleteFunc(slices.Clone(s.gateReasons), func(reason string) bool {
-		return slices.ContainsFunc(s.findings, func(f finding) bool { return f.blocks() && strings.Contains(reason, f.id) })
-	})
+	return s.gateReasons
 }

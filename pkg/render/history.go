@@ -1,0 +1,205 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/record"
+)
+
+// sameRunGap is how far apart captures of different servers may be, and still be one run.
+const sameRunGap = time.Hour
+
+// point is one run in a trend.
+type point struct {
+	observed time.Time
+	outcome  outcome
+	partial  bool
+	servers  record.Tally
+	findings record.Counts
+}
+
+// capture is what a first look tells of one file, or of the files of one run.
+type capture struct {
+	// files holds positions among the arguments.
+	files    []int
+	observed time.Time
+	shards   *record.Shards
+	servers  map[string]bool
+}
+
+// loadHistory reports on the newest run among the files, with a point for each run.
+func (l loader) loadHistory(files []string) (*report, error) {
+	files, cleanUp, err := l.rereadable(files)
+	defer cleanUp()
+	if err != nil {
+		return nil, err
+	}
+	captures := make([]*capture, len(files))
+	for i, name := range files {
+		captures[i] = survey(name)
+		captures[i].files = []int{i}
+	}
+	var newest *report
+	var history []point
+	var fault error
+	for _, run := range groupRuns(captures, files) {
+		var names []string
+		for _, i := range slices.Sorted(slices.Values(run.files)) {
+			names = append(names, files[i])
+		}
+		if newest, err = l.load(names); err != nil {
+			return nil, err
+		}
+		fault = cmp.Or(fault, newest.fault)
+		history = append(history, point{newest.observed, newest.outcome(), newest.end.Partial, newest.summary.Servers, newest.summary.Findings})
+	}
+	if len(history) > 1 {
+		newest.history = history
+	}
+	newest.fault = fault
+	return newest, nil
+}
+
+// rereadable copies pipes, such as <(git show …), to files that can be read twice.
+func (l loader) rereadable(files []string) (_ []string, cleanUp func(), err error) {
+	var folder string
+	files, cleanUp = slices.Clone(files), func() { _ = os.RemoveAll(folder) }
+	for i, name := range files {
+		if info, err := os.Stat(name); name != "-" && (err != nil || info.Mode().IsRegular() || info.IsDir()) {
+			continue
+		}
+		if folder == "" {
+			if folder, err = os.MkdirTemp("", "render-"); err != nil {
+				return nil, cleanUp, err
+			}
+		}
+		files[i] = filepath.Join(folder, "argument-"+strconv.Itoa(i+1))
+		if err := l.copyPipe(name, files[i]); err != nil {
+			return nil, cleanUp, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return files, cleanUp, nil
+}
+
+func (l loader) copyPipe(name, destination string) error {
+	source := l.streams.In
+	if name != "-" {
+		pipe, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		defer pipe.Close()
+		source = pipe
+	}
+	file, err := os.Create(destination)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, cli.Draining(l.ctx, source))
+	return errors.Join(err, file.Close())
+}
+
+// survey ignores bad input, which the second reading reports.
+func survey(name string) *capture {
+	c := &capture{servers: map[string]bool{}}
+	file, err := os.Open(name)
+	if err != nil {
+		return c
+	}
+	defer file.Close()
+	var frames record.Frames
+	for reader := record.NewReader(file, name); ; {
+		r, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			c.shards = frames.End().Shards
+			return c
+		}
+		if err == nil && frames.Read(r) == nil && r.Kind == record.KindServer {
+			c.note(r)
+		}
+	}
+}
+
+func (c *capture) note(server *record.Record) {
+	c.servers[string(server.Get("name"))] = true
+	for _, stage := range []string{"probe", "stream"} {
+		if observed := gjson.GetBytes(server.Get(stage), "observedAt").Time(); observed.After(c.observed) {
+			c.observed = observed
+		}
+	}
+}
+
+// groupRuns merges the captures that belong together, oldest run first.
+func groupRuns(captures []*capture, names []string) []*capture {
+	slices.SortStableFunc(captures, func(a, b *capture) int {
+		undatedLast := cmp.Compare(oneIf(a.observed.IsZero()), oneIf(b.observed.IsZero()))
+		return cmp.Or(undatedLast, a.observed.Compare(b.observed), cmp.Compare(names[a.files[0]], names[b.files[0]]))
+	})
+	var runs []*capture
+	for _, c := range captures {
+		if run := runOf(c, runs); run != nil {
+			run.absorb(c)
+		} else {
+			runs = append(runs, c)
+		}
+	}
+	return runs
+}
+
+// runOf is nil for a capture that starts a run.
+func runOf(c *capture, runs []*capture) *capture {
+	if len(runs) == 0 {
+		return nil
+	}
+	last := runs[len(runs)-1]
+	if c.observed.IsZero() { // an empty shard, or a plan
+		for _, run := range slices.Backward(runs) {
+			if run.lacksShardsOf(c) {
+				return run
+			}
+		}
+		return last
+	}
+	if last.lacksShardsOf(c) {
+		return last
+	}
+	for name := range c.servers {
+		if last.servers[name] {
+			return nil
+		}
+	}
+	if c.observed.Sub(last.observed) > sameRunGap {
+		return nil
+	}
+	return last
+}
+
+func (c *capture) lacksShardsOf(other *capture) bool {
+	return c.shards != nil && other.shards != nil && c.shards.Of == other.shards.Of && c.shards.PlanDigest == other.shards.PlanDigest &&
+		!slices.ContainsFunc(other.shards.Have, func(number int) bool { return slices.Contains(c.shards.Have, number) })
+}
+
+func (c *capture) absorb(other *capture) {
+	c.files = append(c.files, other.files...)
+	if other.observed.After(c.observed) {
+		c.observed = other.observed
+	}
+	if c.lacksShardsOf(other) {
+		c.shards.Have = append(c.shards.Have, other.shards.Have...)
+	}
+	c.shards = cmp.Or(c.shards, other.shards)
+	for name := range other.servers {
+		c.servers[name] = true
+	}
+}
