@@ -1,0 +1,120 @@
+package sign
+
+import (
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/record"
+)
+
+type verifyingKey interface {
+	// id is the digest of a public key. A secret has none.
+	id() string
+	verify(message, signature []byte) bool
+}
+
+type signingKey interface {
+	verifyingKey
+	sign(message []byte) ([]byte, error)
+}
+
+func loadSigningKey(path, variable string) (signingKey, error) {
+	key, err := loadKey(path, variable)
+	if err != nil {
+		return nil, err
+	}
+	signer, ok := key.(signingKey)
+	if !ok {
+		return nil, fmt.Errorf("--key: %s is a public key; signing needs the private one", path)
+	}
+	return signer, nil
+}
+
+func loadKey(path, variable string) (verifyingKey, error) {
+	switch {
+	case path == "" && variable == "":
+		return nil, errors.New("give --key FILE or --sign-key-env NAME; sign keygen makes a key")
+	case path != "" && variable != "":
+		return nil, errors.New("give either --key or --sign-key-env, not both")
+	case path != "":
+		return readKeyFile(path)
+	case !template.ValidName(variable):
+		// Not quoted, since this is what happens when the secret itself is given.
+		return nil, errors.New("--sign-key-env takes the name of a variable, not its value")
+	}
+	secret := os.Getenv(variable)
+	switch {
+	case strings.TrimSpace(secret) == "":
+		return nil, fmt.Errorf("--sign-key-env: the variable %s is unset or empty", variable)
+	case strings.Contains(secret, "-----BEGIN "):
+		// Anyone could forge an HMAC under a public key.
+		return nil, fmt.Errorf("--sign-key-env: %s holds a PEM key, not an HMAC secret; give it to --key as a file", variable)
+	}
+	return sharedSecret(secret), nil
+}
+
+type sharedSecret []byte
+
+func (sharedSecret) id() string { return "" }
+
+func (s sharedSecret) sign(message []byte) ([]byte, error) {
+	mac := hmac.New(sha256.New, s)
+	mac.Write(message)
+	return mac.Sum(nil), nil
+}
+
+func (s sharedSecret) verify(message, signature []byte) bool {
+	want, err := s.sign(message)
+	return err == nil && hmac.Equal(want, signature)
+}
+
+// publicKey is Ed25519 or ECDSA P-256.
+type publicKey struct {
+	key  crypto.PublicKey
+	pkix []byte
+}
+
+func newPublicKey(key crypto.PublicKey) (publicKey, error) {
+	_, isEd25519 := key.(ed25519.PublicKey)
+	if curved, ok := key.(*ecdsa.PublicKey); !isEd25519 && (!ok || curved.Curve != elliptic.P256()) {
+		return publicKey{}, errUnsupportedKey
+	}
+	pkix, err := x509.MarshalPKIXPublicKey(key)
+	return publicKey{key, pkix}, err
+}
+
+var errUnsupportedKey = errors.New("only Ed25519 and ECDSA P-256 keys are supported; sign keygen makes one")
+
+func (k publicKey) id() string { return record.Digest(k.pkix) }
+
+func (k publicKey) verify(message, signature []byte) bool {
+	if key, ok := k.key.(ed25519.PublicKey); ok {
+		return ed25519.Verify(key, message, signature)
+	}
+	sum := sha256.Sum256(message)
+	return ecdsa.VerifyASN1(k.key.(*ecdsa.PublicKey), sum[:], signature)
+}
+
+type privateKey struct {
+	publicKey
+	signer crypto.Signer
+}
+
+func (k privateKey) sign(message []byte) ([]byte, error) {
+	hash := crypto.SHA256
+	if _, ok := k.key.(ed25519.PublicKey); ok {
+		hash = 0 // Ed25519 takes the message itself
+	}
+	return crypto.SignMessage(k.signer, rand.Reader, message, hash)
+}
