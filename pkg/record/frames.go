@@ -52,6 +52,8 @@ func (f *Frames) Read(r *Record) error {
 	case KindServer:
 		f.inFrame++
 		f.filtered = f.filtered || !f.open
+	case KindSource:
+		f.filtered = f.filtered || !f.open
 	}
 	return nil
 }
@@ -172,7 +174,7 @@ func mergeShards(parts []*Shards) (merged *Shards, clean bool) {
 			continue
 		}
 		for _, number := range part.Have {
-			if number < 1 || number > merged.Of || slices.Contains(merged.Have, number) {
+			if number < 1 || number > merged.Of {
 				clean = false
 				continue
 			}
@@ -180,6 +182,9 @@ func mergeShards(parts []*Shards) (merged *Shards, clean bool) {
 		}
 	}
 	slices.Sort(merged.Have)
+	listed := len(merged.Have)
+	merged.Have = slices.Compact(merged.Have)
+	clean = clean && merged.Of > 0 && len(merged.Have) == listed
 	if len(merged.Have) == merged.Of {
 		return nil, clean
 	}

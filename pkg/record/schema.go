@@ -57,6 +57,7 @@ type schema struct {
 	If            *schema            `json:"if,omitempty"`
 	Then          *schema            `json:"then,omitempty"`
 	AllOf         []*schema          `json:"allOf,omitempty"`
+	AnyOf         []*schema          `json:"anyOf,omitempty"`
 	Definitions   definitions        `json:"$defs,omitempty"`
 }
 
@@ -96,7 +97,11 @@ func (d definitions) define(t reflect.Type) {
 	object := &schema{Type: []string{"object"}, Required: requiredMembers(t), Properties: map[string]*schema{}}
 	d[t.Name()] = object
 	for name, field := range jsonFields(t) {
-		object.Properties[name] = d.describe(field.Type)
+		property := d.describe(field.Type)
+		if field.Type.Kind() == reflect.Pointer && !strings.Contains(field.Tag.Get("json"), ",omit") {
+			property = &schema{AnyOf: []*schema{property, {Type: []string{"null"}}}}
+		}
+		object.Properties[name] = property
 	}
 }
 
