@@ -26,13 +26,15 @@ func Parse(template string) []Part {
 			literal.Reset()
 		}
 	}
+	// No reference starts behind the last brace, and searching there would take quadratic time.
+	tail := len(template) - strings.LastIndexByte(template, '}') - 1
 	for rest := template; rest != ""; {
 		if after, escaped := strings.CutPrefix(rest, "$${"); escaped {
 			literal.WriteString("${")
 			rest = after
-		} else if reference, after, ok := cutReference(rest); ok {
+		} else if reference, after, ok := cutReference(rest[:max(0, len(rest)-tail)]); ok {
 			flush()
-			parts, rest = append(parts, reference), after
+			parts, rest = append(parts, reference), rest[len(rest)-tail-len(after):]
 		} else {
 			literal.WriteByte(rest[0])
 			rest = rest[1:]
@@ -49,12 +51,15 @@ func cutReference(s string) (reference Part, rest string, ok bool) {
 	}
 	length := len(inner) - len(strings.TrimLeftFunc(inner, isNameCharacter))
 	reference.Name, rest = inner[:length], inner[length:]
+	if !ValidName(reference.Name) {
+		return Part{}, "", false
+	}
 	if rest, reference.HasDefault = strings.CutPrefix(rest, ":-"); reference.HasDefault {
 		reference.Text, rest, ok = strings.Cut(rest, "}")
 	} else {
 		rest, ok = strings.CutPrefix(rest, "}")
 	}
-	return reference, rest, ok && ValidName(reference.Name)
+	return reference, rest, ok
 }
 
 // ValidName reports whether name can stand in a reference.

@@ -31,7 +31,7 @@ func (d *decoder) Read(p []byte) (int, error) {
 }
 
 func sniff(r io.Reader) io.Reader {
-	buffered := bufio.NewReaderSize(r, 16)
+	buffered := bufio.NewReaderSize(&stickyReader{source: r}, 16)
 	head, _ := buffered.Peek(3) // an error comes again with the next read
 	order := unicode.LittleEndian
 	switch {
@@ -47,4 +47,17 @@ func sniff(r io.Reader) io.Reader {
 		return buffered
 	}
 	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
+}
+
+// stickyReader repeats its first error, which a terminal's end of input does not do by itself.
+type stickyReader struct {
+	source io.Reader
+	err    error
+}
+
+func (s *stickyReader) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.source.Read(p)
+	}
+	return n, s.err
 }
