@@ -1,0 +1,100 @@
+//go:build interop
+
+package shiptest
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"mcplumb/pkg/internal/testkit"
+)
+
+const exampleOrigin = "https://mcp.example.com"
+
+var (
+	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	// buildLine is a line about the checkout, which the install and demo tests cover.
+	buildLine = regexp.MustCompile(`(?m)^(make|go|git clone|cd mcplumb)\b.*$`)
+	// farReach is whatever could leave loopback, or read the configs of whoever runs the tests.
+	farReach = regexp.MustCompile(`\w+://|\b(npx|npm|uvx|pipx?|docker|ssh|scp|wget)\b|--(installed|allow-cidr|resolve|proxy)\b`)
+)
+
+// page runs one page's examples in order, in one folder, with a loopback server for mcp.example.com.
+type page struct{ dir, origin string }
+
+// TestExamples runs every sh block, and the YAML of the CI examples. The folder
+// starts with .mcp.json, servers.txt and server.js, and $TOKEN is set.
+func TestExamples(t *testing.T) {
+	for _, name := range []string{"README.md", "docs/cookbook.md"} {
+		t.Run(name, func(t *testing.T) {
+			p, text, ran := newPage(t), read(t, testkit.Root(), name), 0
+			for _, at := range codeBlock.FindAllStringSubmatchIndex(text, -1) {
+				language, body := text[at[2]:at[3]], text[at[4]:at[5]]
+				t.Run(fmt.Sprint("line ", 1+strings.Count(text[:at[0]], "\n")), func(t *testing.T) {
+					switch language {
+					case "sh", "bash", "shell":
+						ran++
+						p.runShell(t, body)
+					case "yaml":
+						p.runYAML(t, body)
+					}
+				})
+			}
+			if ran == 0 {
+				t.Error("the page has no sh block")
+			}
+		})
+	}
+}
+
+func newPage(t *testing.T) page {
+	url := testkit.GoServer(t, "gosdk-stateless")
+	p := page{t.TempDir(), strings.TrimSuffix(url, "/mcp")}
+	write(t, filepath.Join(p.dir, ".mcp.json"), config("docs", url, "search", url))
+	write(t, filepath.Join(p.dir, "servers.txt"), url+"\n")
+	write(t, filepath.Join(p.dir, "server.js"), fmt.Sprintf("process.argv[2] = 'ts2-stdio';\nimport(%q);\n", testkit.NodeServerPath(t)))
+	run(t, 0, `cd "$DIR"; ln -s "$PROGRAMS" bin; mkdir base; plan .mcp.json > base/approved.ndjson`, "DIR="+p.dir, "PROGRAMS="+testkit.Bin(t))
+	return p
+}
+
+func (p page) localize(t *testing.T, example string) string {
+	t.Helper()
+	rest := strings.NewReplacer(exampleOrigin+"/", "", exampleOrigin+" ", "").Replace(strings.ReplaceAll(example, "\n", " ") + " ")
+	if found := farReach.FindString(rest); found != "" {
+		t.Fatalf("an example with %q cannot be kept on loopback; use %s, or a block marked console:\n%s", found, exampleOrigin, example)
+	}
+	return strings.NewReplacer(exampleOrigin, p.origin, "--allow-network", loopback).Replace(example)
+}
+
+func (p page) runShell(t *testing.T, example string) {
+	t.Helper()
+	script := p.localize(t, buildLine.ReplaceAllString(example, ":"))
+	run(t, 0, `cd "$DIR"; bash -euo pipefail -c "$EXAMPLE"`, "DIR="+p.dir, "EXAMPLE="+script, "TOKEN=open-sesame", "HOME="+t.TempDir())
+}
+
+func (p page) runYAML(t *testing.T, example string) {
+	const published = "OWNER/mcplumb/scripts/action@COMMIT"
+	if strings.Contains(example, "script:") {
+		for _, job := range parseYAML[map[string]struct{ Script []string }](t, example) {
+			p.runShell(t, strings.Join(job.Script, "\n"))
+		}
+	}
+	if !strings.Contains(example, published) {
+		return
+	}
+	lintWorkflow(t, strings.ReplaceAll(example, published, "./scripts/action"))
+	type workflow struct {
+		Jobs map[string]struct{ Steps []step }
+	}
+	for _, job := range parseYAML[workflow](t, p.localize(t, example)).Jobs {
+		for _, s := range job.Steps {
+			if s.Uses == published {
+				s.With["allow-local-network"] = s.With["allow-network"]
+				useAction(t, 0, p.dir, false, s.With, "TOKEN=open-sesame").expect(t, "pass", "pass")
+			}
+		}
+	}
+}

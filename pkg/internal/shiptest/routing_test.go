@@ -1,0 +1,157 @@
+package shiptest
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// recorders puts the wrapper beside stand-ins that write down their arguments,
+// and exit with $CODE if they are the stage named by $FAILING.
+const recorders = `
+cp "$ROOT/scripts/mcplumb" .
+for stage in plan probe sse-observe score render sign; do
+	cat > $stage <<'EOF'
+#!/bin/sh
+stage=${0##*/}
+[ -e "$LOG/$stage" ] || { for arg; do printf '%s\0' "$arg"; done > "$LOG/$stage"; }
+cat > /dev/null
+[ "$stage" != "${FAILING-}" ] || exit "$CODE"
+EOF
+	chmod +x $stage
+done
+`
+
+func quote(args []string) string {
+	var words []string
+	for _, arg := range args {
+		words = append(words, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
+	}
+	return strings.Join(words, " ")
+}
+
+// routed gives the arguments of the first run of each stage.
+func routed(t *testing.T, shell string, args ...string) map[string][]string {
+	t.Helper()
+	log := t.TempDir()
+	run(t, 0, recorders+shell+" ./mcplumb "+quote(args), "LOG="+log)
+	got := map[string][]string{}
+	for _, stage := range stages {
+		if data, err := os.ReadFile(filepath.Join(log, stage)); err == nil {
+			words := strings.Split(string(data), "\x00")
+			got[stage] = words[:len(words)-1]
+		}
+	}
+	return got
+}
+
+var helpFlag = regexp.MustCompile(`(?m)^ {2}(?:-\w, | {4})(--[a-z-]+)(=?)`)
+
+func TestEveryFlagReachesTheStagesThatTakeIt(t *testing.T) {
+	takers := map[string][]string{}
+	for _, stage := range stages {
+		matches := helpFlag.FindAllStringSubmatch(run(t, 0, stage+" --help").Stdout, -1)
+		if len(matches) < 5 {
+			t.Fatalf("found only %d flags in %s --help", len(matches), stage)
+		}
+		for _, match := range matches {
+			flag := match[1] + match[2]
+			takers[flag] = append(takers[flag], stage)
+		}
+	}
+	// The wrapper answers for itself, and --raw reads a captured stream instead of a plan.
+	for _, flag := range []string{"--help", "--version", "--raw"} {
+		delete(takers, flag)
+	}
+	// Once plan has chosen the servers, nothing is left to choose.
+	takers["--where="] = []string{"plan"}
+
+	help := run(t, 0, "mcplumb --help").Stdout
+	for _, flag := range regexp.MustCompile(`--[a-z][a-z-]*=?`).FindAllString(help[strings.Index(help, "\nplan\n"):], -1) {
+		if takers[flag] == nil && flag != "--output-dir" {
+			t.Errorf("the wrapper lists %s, which no stage takes", flag)
+		}
+	}
+	for flag, want := range takers {
+		t.Run(flag, func(t *testing.T) {
+			t.Parallel()
+			if strings.HasSuffix(flag, "=") {
+				flag += "value"
+			}
+			got := routed(t, "sh", "--output-dir=out", "--sign-key-env=OTHER", "--allow-env=OTHER", flag)
+			for _, stage := range stages {
+				if slices.Contains(got[stage], flag) != slices.Contains(want, stage) {
+					t.Errorf("%s is for %v, but %s got %q", flag, want, stage, got[stage])
+				}
+			}
+		})
+	}
+}
+
+func TestArgumentsSurvive(t *testing.T) { argumentsSurvive(t, "sh") }
+
+func argumentsSurvive(t *testing.T, shell string) {
+	const awkward = "a  b 'c' \"d\" $(echo e) `echo f` * \\n=\n--allow-network\n"
+	got := routed(t, shell, "my config.json", "--gate", awkward, "--header="+awkward, "--timeout", "--help", "--policy", "", "-f", "json",
+		"--runtime", "*", "-", "--", "my server", "--allow-network", "", "--unknown", "--", "-f", awkward)
+	want := map[string][]string{
+		"plan":        {"my config.json", "--header=" + awkward, "*", "-", "--", "my server", "--allow-network", "", "--unknown", "--", "-f", awkward},
+		"probe":       {"--timeout=--help", "--allow-exec"},
+		"sse-observe": {"--timeout=--help"},
+		"score":       {"--gate=" + awkward, "--policy="},
+		"render":      {"--format=json"},
+	}
+	for _, stage := range stages {
+		if !slices.Equal(got[stage], want[stage]) {
+			t.Errorf("%s got %q, want %q", stage, got[stage], want[stage])
+		}
+	}
+}
+
+func TestCommandCannotGiveConsent(t *testing.T) {
+	got := routed(t, "sh", "--", "server", "--allow-exec", "--runtime")
+	if _, probed := got["probe"]; probed || !slices.Equal(got["score"], []string{"--plan-only"}) {
+		t.Errorf("more than the plan was checked: %q", got)
+	}
+}
+
+func TestBadUsageStartsNoStage(t *testing.T) {
+	for args, message := range map[string]string{
+		"--allow-everything":            "unknown flag --allow-everything",
+		"-x":                            "unknown flag -x",
+		"--raw":                         "unknown flag --raw",
+		"'--allow-network --keep-url'":  "unknown flag",
+		"'--allow-*'":                   "unknown flag",
+		`"$(printf -- '--\033[2J')"`:    "unknown flag --?[2J",
+		"--colour=red":                  "--colour is not a flag that takes a value",
+		"--allow-network=false":         "--allow-network is not a flag that takes a value",
+		"--runtime=false":               "--runtime is not a flag that takes a value",
+		"--timeout":                     "--timeout needs a value",
+		"--output-dir=":                 "--output-dir needs a folder",
+		"--output-dir mcplumb/reports":  "mcplumb",
+		"--key release.key":             "--key needs --output-dir",
+		"--runtime-approval-digest=abc": "needs a consent flag",
+	} {
+		t.Run(args, func(t *testing.T) {
+			log := t.TempDir()
+			contains(t, run(t, 2, recorders+"./mcplumb servers.json "+args, "LOG="+log).Stderr, message)
+			if started, _ := os.ReadDir(log); len(started) > 0 {
+				t.Errorf("stages ran: %v", started)
+			}
+		})
+	}
+}
+
+func TestAnyFailedStageFailsTheRun(t *testing.T) { anyFailedStageFailsTheRun(t, "sh") }
+
+func anyFailedStageFailsTheRun(t *testing.T, shell string) {
+	for _, stage := range stages {
+		for _, code := range []string{"2", "101", "137"} {
+			run(t, 2, recorders+shell+" ./mcplumb --allow-network --output-dir out --key k", "LOG="+t.TempDir(), "FAILING="+stage, "CODE="+code)
+		}
+	}
+	run(t, 1, recorders+shell+" ./mcplumb --allow-network", "LOG="+t.TempDir(), "FAILING=score", "CODE=1")
+}
