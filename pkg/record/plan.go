@@ -30,6 +30,13 @@ type Plan struct {
 	// Root is the project or package folder of a stdio server.
 	Root    string   `json:"root,omitempty"`
 	Sandbox *Sandbox `json:"sandbox,omitempty"`
+	// Packaged says that Root is a plugin package, which no argument may leave either.
+	Packaged bool `json:"packaged,omitempty"`
+
+	// AddedHeaders names the headers that came from plan --header.
+	AddedHeaders []string `json:"addedHeaders,omitempty"`
+	// Expanded holds the variables that plan --expand-env filled in.
+	Expanded map[string]string `json:"expanded,omitempty"`
 
 	// Withheld names the members that lost a secret: "url", "headers.NAME",
 	// "command", "args.INDEX" or "env.NAME".
@@ -55,7 +62,7 @@ type Plan struct {
 
 // Active reports whether the server is probed and gated.
 func (p *Plan) Active() bool {
-	return p.Transport != TransportNone && (p.Enabled == nil || *p.Enabled)
+	return p.Transport != TransportNone && p.SkipReason == "" && (p.Enabled == nil || *p.Enabled)
 }
 
 // Remote reports whether the server is reached over HTTP.

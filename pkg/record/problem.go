@@ -13,3 +13,56 @@ type Problem struct {
 
 // ProblemKind is one of a closed set.
 type ProblemKind string
+
+// The problems of a config file.
+const (
+	ProblemSyntax     ProblemKind = "syntax"
+	ProblemShape      ProblemKind = "shape"
+	ProblemLenient    ProblemKind = "lenient_json"
+	ProblemForeignKey ProblemKind = "foreign_key"
+	ProblemDuplicate  ProblemKind = "duplicate_name"
+)
+
+// The problems of a plugin package.
+const (
+	ProblemManifestName        ProblemKind = "manifest_name_missing"
+	ProblemManifestVersion     ProblemKind = "manifest_version_missing"
+	ProblemManifestDescription ProblemKind = "manifest_description_missing"
+	ProblemServersPath         ProblemKind = "mcp_path_missing"
+	ProblemSkillsPath          ProblemKind = "skills_path_missing"
+	ProblemSkillFile           ProblemKind = "skill_md_missing"
+	ProblemSkillName           ProblemKind = "skill_name_missing"
+	ProblemSkillDescription    ProblemKind = "skill_description_missing"
+	ProblemTraversal           ProblemKind = "path_traversal"
+)
+
+// The problems of one entry.
+const (
+	ProblemEntry             ProblemKind = "entry_invalid"
+	ProblemTransportMissing  ProblemKind = "transport_missing"
+	ProblemTransportConflict ProblemKind = "transport_conflict"
+	ProblemClientRefuses     ProblemKind = "client_refuses"
+	ProblemIgnored           ProblemKind = "setting_ignored"
+	ProblemVariableSyntax    ProblemKind = "variable_syntax"
+	ProblemPlaceholder       ProblemKind = "placeholder"
+	ProblemBindAddress       ProblemKind = "bind_address"
+	ProblemNotApplied        ProblemKind = "setting_not_applied"
+	ProblemSecret            ProblemKind = "literal_secret"
+	// ProblemWithheldRisk is a risk inside a withheld value. Its Member is the risk reason.
+	ProblemWithheldRisk ProblemKind = "withheld_risk"
+)
+
+// The entries of [Plan.RiskReasons]. Each is the id of the rule that reports it.
+const (
+	RiskShellWrapper   = "plugin.security.command_shell_wrapper"
+	RiskEncodedCommand = "plugin.security.encoded_command"
+	RiskPipeInstall    = "plugin.security.remote_pipe_install"
+	RiskCwdOutsideRoot = "plugin.security.cwd_outside_root"
+	RiskPathTraversal  = "plugin.security.path_traversal"
+	RiskDangerousEnv   = "plugin.security.dangerous_env_usage"
+	RiskSecret         = "plugin.security.hard_coded_secret"
+	RiskInsecureHTTP   = "plugin.security.insecure_http_url"
+)
+
+// UnnamedFile is the path of a config that came from a pipe, and so cannot be read again.
+const UnnamedFile = "-"
