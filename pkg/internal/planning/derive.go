@@ -1,0 +1,133 @@
+// Package planning works out what follows from a plan: its traffic, the
+// consent it needs, its risk and its digest. plan does so first, and the acting
+// stages do it again, because records are untrusted.
+package planning
+
+import (
+	"cmp"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/record"
+)
+
+// Derive recomputes every derived member of s.Plan from the others. It may be
+// called concurrently on different servers.
+func Derive(s *record.Server) {
+	p := &s.Plan
+	p.Refusal, p.NetworkClass, p.RequestCeiling = nil, "", 0
+	p.ProbeMethods, p.ApprovalRequirements, p.RiskReasons = []string{}, []string{}, []string{}
+	p.RiskLevel, p.Decision = record.RiskLow, record.DecisionAllow
+	if p.Active() {
+		deriveActive(s)
+	}
+	p.Digest = digest(s)
+}
+
+func deriveActive(s *record.Server) {
+	p := &s.Plan
+	p.RiskReasons = Risks(p)
+	p.RiskLevel, p.Decision = grade(s)
+	var consents []string
+	switch {
+	case p.Decision == record.DecisionDeny:
+		p.Refusal = &record.Refusal{Reason: record.RefusedDenied}
+	case p.Remote():
+		consents = deriveRemote(s)
+	case p.Transport != record.TransportStdio || p.Command == "":
+		p.Refusal = &record.Refusal{Reason: record.RefusedNoCommand}
+	default:
+		consents = append([]string{"--allow-exec"}, secretConsents(p, "")...)
+	}
+	if p.Refusal == nil {
+		p.ApprovalRequirements = consents
+		p.ProbeMethods, p.RequestCeiling = traffic(p)
+	}
+}
+
+func deriveRemote(s *record.Server) (consents []string) {
+	p := &s.Plan
+	u, reason := address.ParsePlanned(p.URL)
+	switch reason {
+	case "":
+	case record.RefusedURLVariable:
+		p.NetworkClass, p.Refusal = record.NetworkUnresolved, &record.Refusal{Reason: reason, Variable: firstVariable(p.URL)}
+		return nil
+	default:
+		p.NetworkClass, p.Refusal = record.NetworkInvalid, &record.Refusal{Reason: reason}
+		return nil
+	}
+	p.NetworkClass = u.Class()
+	if reason := undeclaredSecret(s); reason != "" {
+		p.Refusal = &record.Refusal{Reason: reason}
+	}
+	consents = []string{"--allow-network"}
+	switch {
+	case u.Loopback:
+		consents = append(consents, "--allow-local-network")
+	case u.Literal.IsValid():
+		consents = append(consents, "--allow-cidr "+netip.PrefixFrom(u.Literal, u.Literal.BitLen()).String())
+	case u.Scheme == "http":
+		consents = append(consents, "--allow-cidr PREFIX")
+	}
+	return append(consents, secretConsents(p, "="+u.Scheme+"://"+strings.ToLower(u.Host))...)
+}
+
+// undeclaredSecret finds a query or a key in the path that is neither a
+// reference, nor public, nor waiting in a config file.
+func undeclaredSecret(s *record.Server) record.RefusalReason {
+	p := &s.Plan
+	public := p.KeepURL || len(p.Expanded) > 0
+	inFile := s.Source != nil && s.Source.Path != "" && s.Source.Path != record.UnnamedFile && slices.Contains(p.Withheld, "url")
+	undeclared := func(url string) bool {
+		return strings.Contains(url, template.Mask) && !inFile && !p.KeepURL || !public && secret.URL(url, false).Text != url
+	}
+	path, query, _ := strings.Cut(p.URL, "?")
+	switch {
+	case query != "" && undeclared("https://host?"+query):
+		return record.RefusedURLQuery
+	case undeclared(path):
+		return record.RefusedURLPathKey
+	}
+	return ""
+}
+
+func secretConsents(p *record.Plan, binding string) []string {
+	var consents []string
+	for _, name := range Variables(p) {
+		consents = append(consents, "--allow-env "+name+binding)
+	}
+	if len(p.Withheld) > 0 {
+		consents = append(consents, "--allow-config-secrets")
+	}
+	return consents
+}
+
+// Variables lists, in order of name, the variables that a plan refers to without a default.
+func Variables(p *record.Plan) []string {
+	var names []string
+	values := slices.Concat([]string{p.URL, p.Command, p.Cwd}, p.Args)
+	for _, value := range slices.AppendSeq(slices.AppendSeq(values, maps.Values(p.Headers)), maps.Values(p.Env)) {
+		template.Expand(value, func(reference template.Part) string {
+			if !reference.HasDefault {
+				names = append(names, reference.Name)
+			}
+			return ""
+		})
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func firstVariable(value string) (name string) {
+	template.Expand(value, func(reference template.Part) string {
+		name = cmp.Or(name, reference.Name)
+		return ""
+	})
+	return name
+}

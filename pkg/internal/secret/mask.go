@@ -1,0 +1,147 @@
+// Package secret finds the credentials in a plan's values, and masks them.
+//
+// Values are templates. A reference is never a secret, but its default can be.
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/template"
+)
+
+// Masked is a value with its secrets taken out.
+type Masked struct {
+	Text string
+	// Credential says that something masked looks like a real credential,
+	// unlike a placeholder or a query value that is masked only in case.
+	Credential bool
+}
+
+// span is a stretch of text to mask.
+type span struct {
+	start, end int
+	// precaution marks text that shows no sign of being secret.
+	precaution bool
+}
+
+// reference stands for a reference without a default while text is searched.
+const reference = "\x00"
+
+// URL masks a server's URL: its credentials and fragment always, and its query
+// values and key-like path segments unless they are public.
+func URL(value string, public bool) Masked {
+	return mask(value, func(s string) []span {
+		spans := urlSpans(s, urlPolicy{public: public, endpoint: true})
+		if !strings.Contains(s, "://") && !strings.HasPrefix(s, reference) {
+			spans = append(spans, textSpans(s, "", public)...)
+		}
+		return spans
+	})
+}
+
+// Named masks the value of a header or an environment variable.
+func Named(name, value string, publicURLs bool) Masked {
+	return mask(value, func(s string) []span {
+		spans := textSpans(s, name, publicURLs)
+		if sensitiveName(name) {
+			spans = append(spans, valueSpan(s, 0, len(s))...)
+		}
+		return spans
+	})
+}
+
+// Argument masks one word of a command line, given the word before it.
+func Argument(previous, value string, publicURLs bool) Masked {
+	switch {
+	case previous == "-H" || previous == "--header" || previous == "--headers":
+		if name, rest, ok := strings.Cut(value, ":"); ok && strings.TrimLeftFunc(name, isNameCharacter) == "" {
+			masked := Named(name, rest, publicURLs)
+			masked.Text = name + ":" + masked.Text
+			return masked
+		}
+	case strings.HasPrefix(previous, "-") && !strings.ContainsAny(previous, "= ") && !strings.HasPrefix(value, "--"):
+		return Named(previous, value, publicURLs)
+	}
+	return Named("", value, publicURLs)
+}
+
+func mask(value string, find func(string) []span) Masked {
+	parts := template.Parse(value)
+	var joined strings.Builder
+	for _, part := range parts {
+		joined.WriteString(searchText(part))
+	}
+	flat := joined.String()
+	spans := merge(find(flat))
+	if len(spans) == 0 {
+		return Masked{Text: value}
+	}
+	var result Masked
+	var out strings.Builder
+	start := 0
+	for _, part := range parts {
+		end := start + len(searchText(part))
+		for len(spans) > 0 && spans[0].end <= start {
+			spans = spans[1:]
+		}
+		if part.Text != "" {
+			part.Text = result.maskPart(flat, span{start: start, end: end}, spans, part.Name != "")
+		}
+		out.WriteString(part.String())
+		start = end
+	}
+	result.Text = out.String()
+	return result
+}
+
+func searchText(part template.Part) string {
+	if part.Text == "" {
+		return reference
+	}
+	return part.Text
+}
+
+// maskPart masks the stretch of flat that one literal or default takes up.
+func (m *Masked) maskPart(flat string, part span, spans []span, isDefault bool) string {
+	var out strings.Builder
+	done := part.start
+	for _, s := range spans {
+		if s.start >= part.end {
+			break
+		}
+		start, end := max(s.start, part.start), min(s.end, part.end)
+		piece := flat[start:end]
+		// Short text beside a reference, as in ${USER}:${PASSWORD}, only joins things up.
+		glue := !isDefault && len(piece) < s.end-s.start && longestRun(piece) < 8
+		if glue || isDefault && s.precaution {
+			continue
+		}
+		out.WriteString(flat[done:start] + template.Mask)
+		done = end
+		m.Credential = m.Credential || !s.precaution && piece != template.Mask && !Placeholder(piece)
+	}
+	return out.String() + flat[done:part.end]
+}
+
+func merge(spans []span) []span {
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var merged []span
+	for _, s := range spans {
+		if last := len(merged) - 1; last >= 0 && s.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, s.end)
+			merged[last].precaution = merged[last].precaution && s.precaution
+		} else if s.start < s.end {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+func shift(spans []span, by int) []span {
+	for i := range spans {
+		spans[i].start += by
+		spans[i].end += by
+	}
+	return spans
+}

@@ -1,0 +1,144 @@
+package secret
+
+import "strings"
+
+const (
+	spaces = " \t\r\n"
+	quotes = "\"'`"
+)
+
+// textSpans searches free text, such as an argument, a shell script, a
+// connection string or JSON. The name is that of the flag or variable that holds it.
+func textSpans(s, name string, publicURLs bool) []span {
+	var spans []span
+	outside := []byte(s)
+	for from := 0; ; {
+		i := strings.Index(s[from:], "://")
+		if i < 0 {
+			break
+		}
+		start := from + len(strings.TrimRightFunc(s[from:from+i], isAlphanumeric))
+		from = indexFrom(s, from+i, spaces+quotes+"|")
+		spans = append(spans, shift(urlSpans(s[start:from], urlPolicy{public: publicURLs}), start)...)
+		// What follows a semicolon may be the properties of a JDBC URL.
+		for j := start; j < from && s[j] != ';'; j++ {
+			outside[j] = '/'
+		}
+	}
+	return append(spans, wordSpans(string(outside), name)...)
+}
+
+// wordSpans finds words that look like keys, and values that follow a telling name.
+func wordSpans(s, name string) []span {
+	var spans []span
+	for start := 0; start < len(s); {
+		end := len(s) - len(strings.TrimLeftFunc(s[start:], isWordCharacter))
+		if end == start {
+			start++
+			continue
+		}
+		word := s[start:end]
+		if value := valueAfter(s, start, end); len(value) > 0 {
+			spans, end = append(spans, value...), value[0].end
+		} else if isKeyWord(word, s[:start], name) {
+			spans = append(spans, span{start: start, end: len(s) - len(strings.TrimLeft(s[end:], "="))})
+		}
+		start, name = end, word
+	}
+	return spans
+}
+
+func isKeyWord(word, before, name string) bool {
+	if hasKeyPrefix(word) {
+		return true
+	}
+	pinned := strings.HasSuffix(before, "@") || strings.HasSuffix(before, "#") || identifierName(name)
+	inPath := isPath(word) || strings.HasSuffix(before, `\`)
+	return !pinned && !inPath && looksLikeKey(word)
+}
+
+// valueAfter finds the value that the word s[start:end] introduces, if the word names a secret.
+func valueAfter(s string, start, end int) []span {
+	word := s[start:end]
+	rest := strings.TrimLeft(s[end:], quotes+`\`)
+	quotedName := len(rest) < len(s)-end
+	if after := strings.TrimLeft(rest, " "); strings.HasPrefix(after, "=") || quotedName && strings.HasPrefix(after, ":") {
+		rest = after
+	}
+	if rest == "" || strings.Contains(word, "/") {
+		return nil
+	}
+	headerLike := strings.HasPrefix(rest, ": ") || strings.HasPrefix(strings.ToLower(word), "x-") || strings.EqualFold(word, "authorization")
+	introduces := rest[0] == '=' || rest[0] == ':' && (quotedName || headerLike) ||
+		rest[0] == ' ' && (word[0] == '-' || word == "Bearer") && !strings.HasPrefix(rest, " -")
+	if !introduces || !sensitiveName(word) {
+		return nil
+	}
+	from := len(s) - len(strings.TrimLeft(rest[1:], ` \`))
+	switch {
+	case from == len(s):
+		return nil
+	case start == 0 && rest[0] != ' ' && (word[0] == '-' || rest[0] == ':' || !strings.ContainsAny(s, spaces)):
+		return valueSpan(s, from, len(s)) // the whole argument is one pair
+	case strings.IndexByte(quotes, s[from]) >= 0:
+		return valueSpan(s, from+1, indexFrom(s, from+1, s[from:from+1]))
+	case quotedName && strings.IndexByte("{[", s[from]) >= 0:
+		return nil
+	}
+	from += schemeLength(s[from:])
+	return valueSpan(s, from, indexFrom(s, from, spaces+quotes+";"))
+}
+
+// valueSpan covers the value of something with a sensitive name, apart from a scheme such as Bearer.
+func valueSpan(s string, start, end int) []span {
+	start = end - len(strings.TrimLeft(s[start:end], " "))
+	start += schemeLength(s[start:end])
+	if harmless(s[start:end]) {
+		return nil
+	}
+	return []span{{start: start, end: end}}
+}
+
+func schemeLength(value string) int {
+	const longest = len("Sentry-Bearer ")
+	scheme, _, ok := strings.Cut(value[:min(len(value), longest)], " ")
+	if !ok || !oneOf(strings.ToLower(scheme), "bearer basic token apikey api-key key digest dpop bot sentry-bearer") {
+		return 0
+	}
+	return len(value) - len(strings.TrimLeft(value[len(scheme):], " "))
+}
+
+// harmless reports whether a value is no secret even under a name like AUTH.
+func harmless(value string) bool {
+	value = strings.TrimRight(value, " ,}")
+	return value == "" || isShellVariable(value) || isPath(value) && strings.ContainsAny(value[1:], `/.\`) ||
+		len(value) <= 8 && oneOf(strings.ToLower(value), "0 1 true false yes no on off none null auto oauth oauth2 basic bearer token required optional enabled disabled")
+}
+
+// isShellVariable spots a reference in a syntax that the client leaves to someone else.
+func isShellVariable(value string) bool {
+	if strings.HasPrefix(value, "$(") {
+		return true
+	}
+	if name, ok := strings.CutPrefix(strings.TrimPrefix(value, "$"), "{"); ok && (value[0] == '$' || strings.HasPrefix(name, "env:")) {
+		name = strings.TrimPrefix(strings.TrimPrefix(strings.Trim(name, "{ }"), "env:"), "input:")
+		return strings.TrimLeftFunc(name, isNameCharacter) == ""
+	}
+	name := strings.Trim(value, "$%")
+	return name != "" && (value[0] == '$' || value[0] == '%') && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"+digits) == "" && !looksLikeKey(name)
+}
+
+// isPath tells a file's path from base64 that happens to start with a slash.
+func isPath(word string) bool {
+	for _, prefix := range []string{"./", "../", "~/"} {
+		if strings.HasPrefix(word, prefix) {
+			return true
+		}
+	}
+	if len(word) > 2 && word[1:3] == `:\` {
+		return true
+	}
+	first, _, nested := strings.Cut(strings.TrimPrefix(word, "/"), "/")
+	return (nested || strings.HasPrefix(word, "/")) && !strings.Contains(word, "+") && len(first) != 1 &&
+		(strings.Trim(first, lowerCase+digits+"._-") == "" && len(first) < 20 || oneOf(first, "Users Applications Library Volumes"))
+}
