@@ -1,0 +1,165 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/planning"
+)
+
+// place is what a config's absolute path tells about it.
+type place struct {
+	// client is nil for a path that no client uses.
+	client *client
+	// root is the folder of the project or package.
+	root     string
+	personal bool
+}
+
+func locate(path string) place {
+	found := place{root: filepath.Dir(path)}
+	if c := homeClient(path); c != nil {
+		found.client, found.personal = c, true
+		return found
+	}
+	for i := range clients {
+		for _, pattern := range clients[i].files {
+			if root, ok := cutEnding(path, pattern); ok {
+				found.client = &clients[i]
+				if pattern[0] == '.' {
+					found.root = root
+				}
+				if pattern == ".mcp.json" && isFile(filepath.Join(root, manifestFile)) {
+					found.client = clientNamed(codexPluginClient)
+				}
+				return found
+			}
+		}
+	}
+	return found
+}
+
+// cutEnding matches the last parts of a path, and returns the folder before them.
+func cutEnding(path, pattern string) (folder string, ok bool) {
+	for _, part := range slices.Backward(strings.Split(pattern, "/")) {
+		if matched, _ := filepath.Match(part, filepath.Base(path)); !matched {
+			return "", false
+		}
+		path = filepath.Dir(path)
+	}
+	return path, true
+}
+
+func homeClient(path string) *client {
+	for i := range clients {
+		for _, pattern := range homePatterns(&clients[i]) {
+			if matched, _ := filepath.Match(pattern, path); matched {
+				return &clients[i]
+			}
+		}
+	}
+	return nil
+}
+
+// homePatterns gives the globs of a client's own configs, in the places of Linux and macOS.
+func homePatterns(c *client) []string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil
+	}
+	var patterns []string
+	add := func(folder, pattern string) {
+		if filepath.IsAbs(folder) {
+			patterns = append(patterns, filepath.Join(escapeGlob(folder), pattern))
+		}
+	}
+	for _, file := range c.homeFiles {
+		if rest, ok := strings.CutPrefix(file, "@/"); ok {
+			add(home, "Library/Application Support/"+rest)
+			file = ".config/" + rest
+		}
+		add(home, file)
+		if rest, ok := strings.CutPrefix(file, ".config/"); ok {
+			add(os.Getenv("XDG_CONFIG_HOME"), rest)
+		} else if rest, ok := strings.CutPrefix(file, ".codex/"); ok {
+			add(os.Getenv("CODEX_HOME"), rest)
+		}
+	}
+	return patterns
+}
+
+func escapeGlob(path string) string {
+	for _, special := range []string{`\`, "*", "?", "["} {
+		path = strings.ReplaceAll(path, special, `\`+special)
+	}
+	return path
+}
+
+// packageRoot finds the plugin that a file belongs to.
+func packageRoot(path string) string {
+	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if isFile(filepath.Join(folder, manifestFile)) {
+			return folder
+		}
+	}
+	return filepath.Dir(path)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// displayPath is relative to the working directory where the file lies inside it.
+func displayPath(path string) string {
+	here, _ := os.Getwd()
+	for _, folder := range []string{here, planning.RealPath(here)} {
+		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
+
+// clientByShape is for a file whose path does not tell.
+func clientByShape(root *node, isTOML bool) *client {
+	servers := root.get("mcpServers")
+	anyEntry := func(container *node, test func(*node) bool) bool {
+		return slices.ContainsFunc(container.members(), test)
+	}
+	has := func(key string) func(*node) bool { return func(entry *node) bool { return entry.get(key) != nil } }
+	name := genericClient
+	switch {
+	case strings.Contains(root.get("$schema").str(), "agent-plugins.org"):
+		name = agentPluginClient
+	case isTOML:
+		name = codexClient
+	case servers.is(listNode) && (root.get("schema") != nil || root.get("name") != nil):
+		name = "continue"
+	case anyEntry(root.get("projects"), has("mcpServers")):
+		name = claudeCodeClient
+	case anyEntry(servers, has("httpUrl")):
+		name = "gemini"
+	case anyEntry(servers, has("serverUrl")):
+		name = "windsurf"
+	case servers != nil:
+	case isRegistry(root):
+		name = registryClient
+	case root.get("context_servers") != nil:
+		name = "zed"
+	case anyEntry(root.get("mcp"), isOpenCodeEntry), anyEntry(root.get("mcp", "servers"), isOpenCodeEntry):
+		name = openCodeClient
+	case root.get("servers") != nil, root.get("mcp", "servers") != nil, root.get("mcp.servers") != nil:
+		name = "vscode"
+	case anyEntry(root.get("extensions"), has("type")):
+		name = "goose"
+	}
+	return clientNamed(name)
+}
+
+func isOpenCodeEntry(entry *node) bool {
+	kind := entry.get("type").str()
+	return kind == "local" || kind == "remote"
+}

@@ -1,0 +1,268 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// Entry is one server as it was written, secrets included. [Entry.Server] is its public form.
+type Entry struct {
+	Name   string
+	Source *record.Location
+
+	plan record.Plan
+	// trusted entries are the operator's own, and may run from anywhere.
+	trusted bool
+	// secretHeaders were filled in from a secret, whatever their names suggest.
+	secretHeaders []string
+}
+
+// entryReader turns one entry, in any client's dialect, into a plan.
+type entryReader struct {
+	*File
+	Entry
+	node *node
+	size int
+	// fault is the first reason why the entry cannot be used.
+	fault *record.Problem
+}
+
+func (f *File) newEntryReader(name string, n *node, scope string) *entryReader {
+	const maxName = 1000
+	if len(name) > maxName {
+		name = text.Bounded(name, maxName)
+	}
+	return &entryReader{File: f, node: n, Entry: Entry{Name: name, Source: f.location(n.line, scope), trusted: f.personal}}
+}
+
+func (f *File) readEntry(name string, n *node, scope string) Entry {
+	r := f.newEntryReader(name, n, scope)
+	if !n.is(objectNode) {
+		r.fail(record.ProblemEntry, n, "", "the entry is not an object")
+		return r.finish()
+	}
+	r.flattenTransport()
+	r.readDestination()
+	r.readSwitch()
+	r.noteUnplanned()
+	return r.finish()
+}
+
+// finish leaves an unusable entry active but without a destination, so that it
+// fails the gate and nothing of it is ever contacted or started.
+func (r *entryReader) finish() Entry {
+	if r.fault != nil {
+		r.plan = record.Plan{Transport: auto, Enabled: r.plan.Enabled, Problems: []record.Problem{*r.fault}}
+	}
+	return r.Entry
+}
+
+func (r *entryReader) fail(kind record.ProblemKind, at *node, member, detail string) {
+	if r.fault == nil {
+		r.fault = new(newProblem(kind, at, member, detail))
+	}
+}
+
+func (r *entryReader) note(kind record.ProblemKind, at *node, member, detail string) {
+	r.plan.Problems = appendProblem(r.plan.Problems, newProblem(kind, at, member, detail))
+}
+
+func (r *entryReader) refused(at *node, member, what string) {
+	r.note(record.ProblemClientRefuses, at, member, r.client.name+" "+what)
+}
+
+// flattenTransport lifts the members of a nested "transport" object, and of Zed's oldest "command".
+func (r *entryReader) flattenTransport() {
+	members := r.node.children
+	if nested := r.node.get("transport"); nested.is(objectNode) {
+		members = slices.Concat(nested.children, members)
+		if r.client.name != genericClient {
+			r.refused(nested, "transport", "does not read a nested transport object")
+		}
+	}
+	if nested := r.node.get("command"); nested.get("path") != nil {
+		program := *nested.get("path")
+		program.key = "command"
+		members = slices.Concat(members, nested.children, []*node{&program})
+	}
+	r.node = &node{kind: objectNode, line: r.node.line, children: members}
+}
+
+// first finds the first of these keys that holds something.
+func (r *entryReader) first(keys ...string) *node {
+	for _, key := range keys {
+		if n := r.node.get(key); n != nil && (!n.is(stringNode) || strings.TrimSpace(n.text) != "") {
+			return n
+		}
+	}
+	return nil
+}
+
+func (r *entryReader) readDestination() {
+	url := cmp.Or(r.first(r.client.urlKeys...), r.first("url", "httpUrl", "serverUrl", "uri"))
+	command := r.first("command", "cmd")
+	declared := r.declaredTransport()
+	switch {
+	case r.plan.SkipReason != "":
+		r.plan.Transport = record.TransportNone
+	case url != nil && command != nil:
+		r.fail(record.ProblemTransportConflict, url, "", "it has both a command and a URL")
+	case url != nil && declared == stdio, command != nil && declared != stdio && declared != "":
+		r.fail(record.ProblemTransportConflict, r.node.get("type"), "type", "the type does not match the rest of the entry")
+	case url != nil:
+		r.readRemote(url, declared)
+	case command != nil:
+		r.readCommand(command)
+	default:
+		r.readBare()
+	}
+}
+
+// readBare handles an entry with neither a command nor a URL, which some clients give a meaning.
+func (r *entryReader) readBare() {
+	r.plan.Transport = record.TransportNone
+	switch {
+	case r.client.name == "zed" && (r.node.get("settings") != nil || r.node.get("source").str() == "extension"):
+		r.plan.SkipReason = "a Zed extension provides this server"
+	case r.node.get("uses") != nil:
+		r.plan.SkipReason = "a hub reference cannot be resolved offline"
+	case r.client.name == openCodeClient && len(r.node.children) == 1 && r.first("enabled", "disabled") != nil:
+		r.plan.SkipReason = "the entry only switches a server that is defined elsewhere"
+	default:
+		r.fail(record.ProblemTransportMissing, r.node, "", "it has neither a command nor a URL")
+	}
+}
+
+// declaredTransport is empty when the entry does not say.
+func (r *entryReader) declaredTransport() record.Transport {
+	n := r.first("type")
+	if legacy := r.first("transport", "transportType"); n == nil && legacy.is(stringNode) && r.client.name != "cline" {
+		n = legacy
+	}
+	if n == nil {
+		return ""
+	}
+	if len(r.client.types) > 0 && !slices.Contains(r.client.types, n.text) {
+		r.refused(n, n.key, "accepts only the types "+strings.Join(r.client.types, ", "))
+	}
+	switch strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(n.text, "-", ""), "_", "")) {
+	case "stdio", "local":
+		return stdio
+	case "http", "streamablehttp", "streamable", "httpurl":
+		return http
+	case "sse":
+		return sse
+	case "remote":
+		return auto
+	case "ws", "websocket":
+		r.plan.SkipReason = "WebSocket is not a standard MCP transport"
+	case "builtin", "platform", "frontend", "inlinepython", "sdk":
+		r.plan.SkipReason = "the server runs inside its client"
+	default:
+		r.fail(record.ProblemEntry, n, n.key, "the type is not one that any client knows")
+	}
+	return ""
+}
+
+func (r *entryReader) readSwitch() {
+	disabled, enabled := r.node.get("disabled"), r.node.get("enabled")
+	for _, n := range []*node{disabled, enabled} {
+		if n != nil && (!n.is(literalNode) || n.text != "true" && n.text != "false") {
+			r.fail(record.ProblemEntry, n, n.key, "it must be true or false")
+			return
+		}
+	}
+	off := disabled
+	if disabled.str() != "true" {
+		if off = enabled; enabled.str() != "false" {
+			return
+		}
+	}
+	if !r.client.ignoresDisabled {
+		r.plan.Enabled = new(false)
+		return
+	}
+	r.note(record.ProblemIgnored, off, off.key, r.client.name+" is reported to start the server all the same")
+	// Its author wants it left alone. A risky one stays gated, because the client does run it.
+	if r.plan.Transport == stdio && len(planning.Risks(&r.plan)) == 0 {
+		r.plan.SkipReason = "the entry is marked as switched off"
+	}
+}
+
+// noteUnplanned covers the settings that never enter a plan.
+func (r *entryReader) noteUnplanned() {
+	for _, key := range []string{"headersHelper", "http_headers_helper"} {
+		if n := r.first(key); n != nil {
+			r.note(record.ProblemNotApplied, n, key, "the helper command is never run, so its headers are not sent")
+		}
+	}
+	if n := r.first("envFile"); n != nil {
+		r.note(record.ProblemNotApplied, n, "envFile", "the file is never read, so its variables are not set")
+	}
+	r.noteSecrets("oauth")
+	r.noteSecrets("auth")
+}
+
+// noteSecrets reports the secrets in an object that is left out of the plan.
+func (r *entryReader) noteSecrets(key string) {
+	for _, n := range r.node.get(key).members() {
+		if value, _ := r.translate(n.text, r.client.variables); secret.Named(n.key, value, true).Credential {
+			r.note(record.ProblemSecret, n, key+"."+n.key, "")
+		}
+	}
+}
+
+// value reads a scalar as a template.
+func (r *entryReader) value(n *node, member string, variables syntax) string {
+	if !n.isScalar() || strings.Contains(n.text, "\x00") {
+		r.fail(record.ProblemEntry, cmp.Or(n, r.node), member, "it must be a string, without NUL characters")
+		return ""
+	}
+	if !r.fits(n, len(n.text)+len(member)) {
+		return ""
+	}
+	value, foreign := r.translate(n.text, variables)
+	if !r.fits(n, len(value)-len(n.text)) {
+		return ""
+	}
+	if foreign {
+		r.note(record.ProblemVariableSyntax, n, member, r.client.name+" does not expand a variable written this way")
+	}
+	if secret.Placeholder(n.text) {
+		r.note(record.ProblemPlaceholder, n, member, "it holds a placeholder")
+	}
+	return value
+}
+
+func (r *entryReader) fits(n *node, more int) bool {
+	if r.size += more; r.size > maxEntryBytes {
+		r.fail(record.ProblemEntry, n, "", fmt.Sprintf("the entry is over the limit of %d KiB", maxEntryBytes>>10))
+	}
+	return r.size <= maxEntryBytes
+}
+
+// object gives the members of a setting that must be an object.
+func (r *entryReader) object(n *node) []*node {
+	if n != nil && !n.is(objectNode) {
+		r.fail(record.ProblemEntry, n, n.key, "it must be an object")
+	}
+	return n.members()
+}
+
+// list gives the items of a setting that must be a list.
+func (r *entryReader) list(n *node) []*node {
+	if n != nil && !n.is(listNode) {
+		r.fail(record.ProblemEntry, n, n.key, "it must be a list")
+	}
+	return n.items()
+}
+
+func argumentName(index int) string { return "args." + strconv.Itoa(index) }

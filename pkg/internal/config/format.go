@@ -1,0 +1,101 @@
+package config
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/text"
+)
+
+// Format is the kind of text that plan was given.
+type Format int
+
+// The formats. Lists and records can be read as they arrive; the rest are documents.
+const (
+	// UnknownFormat is text that ends before it shows what it is.
+	UnknownFormat Format = iota
+	ListFormat
+	RecordFormat
+	jsonFormat
+	yamlFormat
+	tomlFormat
+)
+
+// Sniff tells the format from the first lines of UTF-8 text.
+func Sniff(head []byte) Format {
+	for len(head) > 0 {
+		head = bytes.TrimLeft(head, " \t\r\n\ufeff")
+		line, rest, _ := bytes.Cut(head, []byte("\n"))
+		switch {
+		case len(line) == 0, line[0] == '#', bytes.HasPrefix(line, []byte("//")):
+			head = rest
+		case line[0] == '{':
+			return sniffObject(head)
+		default:
+			return sniffLine(strings.TrimSpace(string(line)))
+		}
+	}
+	return UnknownFormat
+}
+
+func sniffObject(head []byte) Format {
+	length, depth := text.ScanNesting(head, 0, maxDepth)
+	if depth > maxDepth {
+		return jsonFormat
+	} else if depth > 0 {
+		return UnknownFormat
+	}
+	object := gjson.ParseBytes(head[:length])
+	switch {
+	case object.Get("v").Exists() && object.Get("kind").Type == gjson.String:
+		return RecordFormat
+	case object.Get("url").Type == gjson.String && !object.Get("mcpServers").Exists():
+		return ListFormat
+	}
+	return jsonFormat
+}
+
+func sniffLine(line string) Format {
+	afterKey := strings.TrimLeftFunc(line, func(r rune) bool { return isNameCharacter(r) || strings.ContainsRune(`-."'`, r) })
+	switch {
+	case strings.HasPrefix(line, "/*"), line == "[", strings.HasPrefix(line, "[{"), strings.HasPrefix(line, `["`), line == "[]":
+		return jsonFormat
+	case line[0] == '[', strings.HasPrefix(strings.TrimSpace(afterKey), "="):
+		return tomlFormat
+	case strings.HasPrefix(line, "---"), line[0] == '%', afterKey == ":", strings.HasPrefix(afterKey, ": "):
+		return yamlFormat
+	case strings.Contains(line, "://"), LooksLikeURL(line):
+		return ListFormat
+	}
+	return jsonFormat
+}
+
+func formatOf(path string, data []byte) Format {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".toml":
+		return tomlFormat
+	case ".yaml", ".yml":
+		return yamlFormat
+	case ".txt", ".list", ".ndjson", ".jsonl":
+		if format := Sniff(data); format == UnknownFormat || format == jsonFormat && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+			return ListFormat
+		}
+	}
+	return Sniff(data)
+}
+
+// LooksLikeURL reports whether a word was meant as a URL, however badly, and not as a file.
+func LooksLikeURL(word string) bool {
+	if strings.Contains(word, "://") || strings.HasPrefix(word, "${") {
+		return true
+	}
+	host, path, hasPath := strings.Cut(word, "/")
+	return strings.ContainsAny(host, ":?") || hasPath && strings.Index(host, ".") > 0 && filepath.Ext(path) == "" && path != ""
+}
+
+func isNameCharacter(r rune) bool {
+	return r == '_' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z'
+}

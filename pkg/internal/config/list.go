@@ -1,0 +1,152 @@
+package config
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// Namer gives URLs default names that differ and hold no secret. The zero value is ready.
+type Namer struct{ used map[string]int }
+
+// URL makes the entry for a URL.
+func (n *Namer) URL(url string) Entry {
+	url = strings.TrimSpace(url)
+	return Entry{Name: n.name(url), plan: record.Plan{Transport: auto, URL: url}}
+}
+
+func (n *Namer) name(url string) string {
+	name := secret.URL(resolveOrigin(url, nil), false).Text
+	if _, rest, ok := strings.Cut(name, "://"); ok {
+		name = rest
+	}
+	name = name[:strings.IndexAny(name+"?", "?#")]
+	host, _, _ := strings.Cut(name, "/")
+	name = cmp.Or(text.Bounded(strings.TrimSuffix(name[strings.LastIndexByte(host, '@')+1:], "/"), 200), "unnamed")
+	if n.used == nil {
+		n.used = map[string]int{}
+	}
+	if n.used[name]++; n.used[name] > 1 {
+		return fmt.Sprintf("%s (%d)", name, n.used[name])
+	}
+	return name
+}
+
+// Command makes the entry for a command that the operator typed, to run in the working directory.
+func Command(words []string, env map[string]string) (Entry, error) {
+	here, err := os.Getwd()
+	program := secret.Argument("", words[0], false).Text
+	return Entry{
+		Name: program[strings.LastIndexByte(program, '/')+1:], trusted: true,
+		plan: record.Plan{Transport: stdio, Command: words[0], Args: words[1:], Env: env, Root: here},
+	}, err
+}
+
+// List reads UTF-8 text with one URL or JSON object a line, as it arrives. An
+// error starts with its line and column.
+func List(r io.Reader) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		f := newFile(Path{record.UnnamedFile, listClient})
+		f.scanList(r, func(entry Entry, err *syntaxError) bool {
+			if err != nil {
+				return yield(entry, err)
+			}
+			entry.Source = nil
+			return yield(entry, nil)
+		})
+	}
+}
+
+func (f *File) readList(data []byte) {
+	f.client = clientNamed(listClient)
+	f.scanList(bytes.NewReader(data), func(entry Entry, err *syntaxError) bool {
+		if err != nil {
+			f.syntaxError(err)
+		} else {
+			f.Entries = append(f.Entries, entry)
+		}
+		return len(f.Entries) <= record.MaxServers && len(f.Errors) < maxProblems
+	})
+}
+
+func (f *File) scanList(r io.Reader, yield func(Entry, *syntaxError) bool) {
+	var names Namer
+	items := bufio.NewScanner(r)
+	items.Buffer(nil, maxEntryBytes)
+	items.Split(splitItems)
+	line := 1
+	for ; items.Scan(); line += bytes.Count(items.Bytes(), []byte("\n")) {
+		item := bytes.Trim(items.Bytes(), " \t\r\n\ufeff\u00a0")
+		if len(item) == 0 || item[0] == '#' || bytes.HasPrefix(item, []byte("//")) {
+			continue
+		}
+		if !yield(f.listItem(item, line, &names)) {
+			return
+		}
+	}
+	if err := items.Err(); errors.Is(err, bufio.ErrTooLong) {
+		yield(Entry{}, &syntaxError{line, 1, fmt.Sprintf("a line is over the limit of %d KiB", maxEntryBytes>>10)})
+	} else if err != nil {
+		yield(Entry{}, &syntaxError{line, 1, err.Error()})
+	}
+}
+
+// splitItems cuts at line ends, but keeps a pretty-printed object together.
+func splitItems(data []byte, atEOF bool) (int, []byte, error) {
+	pretty := bytes.HasPrefix(data, []byte("{\n")) || bytes.HasPrefix(data, []byte("{\r\n"))
+	from := 0
+	if pretty {
+		from, _ = text.ScanNesting(data, 0, maxDepth)
+	}
+	if i := bytes.IndexByte(data[from:], '\n'); i >= 0 {
+		return from + i + 1, data[:from+i+1], nil
+	}
+	if atEOF && len(data) > 0 {
+		return len(data), data, nil
+	}
+	return 0, nil, nil
+}
+
+func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *syntaxError) {
+	if !utf8.Valid(item) {
+		return Entry{}, &syntaxError{line, 1, "not valid UTF-8; save the file as UTF-8 or UTF-16"}
+	}
+	if item[0] != '{' {
+		url, _, _ := strings.Cut(strings.ReplaceAll(string(item), "\t", " "), " #")
+		if !LooksLikeURL(url) {
+			return Entry{}, &syntaxError{line, 1, "neither a URL nor a JSON object"}
+		}
+		entry := names.URL(strings.Trim(url, `"`))
+		entry.Source = f.location(line, "")
+		return entry, nil
+	}
+	object, _, err := parseJSON(item)
+	if err != nil {
+		err.line += line - 1
+		return Entry{}, err
+	}
+	if !object.get("url").is(stringNode) {
+		return Entry{}, &syntaxError{line, 1, `the object has no "url"`}
+	}
+	name := object.get("name").str()
+	if name == "" {
+		name = names.name(object.get("url").str())
+	}
+	entry := f.readEntry(name, object, "")
+	entry.Source.Line = line
+	for i := range entry.plan.Problems {
+		entry.plan.Problems[i].Line = line
+	}
+	return entry, nil
+}

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+// readManifest checks a Codex plugin package. Nothing outside the package is read.
+func (f *File) readManifest() {
+	f.General = false
+	for _, field := range []struct {
+		key     string
+		missing record.ProblemKind
+	}{{"name", record.ProblemManifestName}, {"version", record.ProblemManifestVersion}, {"description", record.ProblemManifestDescription}} {
+		if n := f.document.get(field.key); !n.is(stringNode) || strings.TrimSpace(n.text) == "" {
+			f.problem(field.missing, n, field.key, "it is missing or empty")
+		}
+	}
+	f.readManifestServers()
+	f.readManifestSkills()
+	for _, n := range append([]*node{f.document.get("apps"), f.document.get("hooks")}, f.document.get("interface", "logo"), f.document.get("interface", "composerIcon")) {
+		if n.is(stringNode) {
+			f.inPackage(n, n.key)
+		}
+	}
+	f.checkLinks()
+}
+
+func (f *File) readManifestServers() {
+	servers := f.document.get("mcpServers")
+	if servers == nil && isFile(filepath.Join(f.root, ".mcp.json")) {
+		servers = &node{kind: stringNode, text: ".mcp.json"}
+	}
+	switch {
+	case servers == nil:
+	case servers.get("mcpServers") != nil:
+		f.readServers(servers)
+	case !servers.is(stringNode):
+		f.readContainer(servers, "", nil)
+	default:
+		if path, inside := f.inPackage(servers, "mcpServers"); inside && isFile(path) {
+			f.Refers = &Path{path, codexPluginClient}
+		} else if inside {
+			f.problem(record.ProblemServersPath, servers, "mcpServers", "it names no file")
+		}
+	}
+}
+
+// inPackage resolves a path of the manifest, and reports one that leaves the package.
+func (f *File) inPackage(n *node, member string) (path string, inside bool) {
+	path = strings.ReplaceAll(n.text, `\`, "/")
+	if !filepath.IsAbs(path) {
+		path = f.root + "/" + path
+	}
+	if inside = planning.Within(f.root, path) && planning.Within(f.root, filepath.Clean(path)); !inside {
+		f.problem(record.ProblemTraversal, n, member, "it leads out of the package")
+	}
+	return filepath.Clean(path), inside
+}
+
+func (f *File) readManifestSkills() {
+	declared := f.document.get("skills")
+	paths := declared.items()
+	if declared == nil {
+		if folder := filepath.Join(f.root, "skills"); planning.Within(f.root, folder) {
+			_ = f.checkSkills(folder) // the default folder need not exist
+		}
+	} else if !declared.is(listNode) {
+		paths = []*node{declared}
+	}
+	for _, n := range paths {
+		if folder, inside := f.inPackage(n, "skills"); inside && (n.text == "" || f.checkSkills(folder) != nil) {
+			f.problem(record.ProblemSkillsPath, n, "skills", "it names no folder")
+		}
+	}
+}
+
+// checkSkills takes one skill's folder, or a folder of them.
+func (f *File) checkSkills(folder string) error {
+	if isFile(filepath.Join(folder, "SKILL.md")) {
+		f.checkSkill(folder)
+		return nil
+	}
+	children, err := os.ReadDir(folder + "/")
+	for _, child := range children {
+		path := filepath.Join(folder, child.Name())
+		if info, err := os.Stat(path); err == nil && info.IsDir() && !strings.HasPrefix(child.Name(), ".") {
+			f.checkSkill(path)
+		}
+	}
+	return err
+}
+
+func (f *File) checkSkill(folder string) {
+	path := filepath.Join(folder, "SKILL.md")
+	if !planning.Within(f.root, path) {
+		return // checkLinks reports it
+	}
+	member, _ := filepath.Rel(f.root, path)
+	raw, err := readRegular(path)
+	if err != nil {
+		f.problem(record.ProblemSkillFile, nil, member, "it does not exist, or cannot be read")
+		return
+	}
+	fields := frontMatter(raw)
+	if !fields["name"] {
+		f.problem(record.ProblemSkillName, nil, member, "its front matter has no name")
+	}
+	if !fields["description"] {
+		f.problem(record.ProblemSkillDescription, nil, member, "its front matter has no description")
+	}
+}
+
+// frontMatter tells which fields at the top of a Markdown file have a value.
+func frontMatter(raw []byte) map[string]bool {
+	data, _ := decode(raw)
+	rest, opened := bytes.CutPrefix(bytes.TrimSpace(data), []byte("---"))
+	block, _, closed := bytes.Cut(rest, []byte("\n---"))
+	if !opened || !closed {
+		return nil
+	}
+	fields := map[string]bool{}
+	root, err := parseYAML(block)
+	for _, n := range root.members() {
+		fields[n.key] = strings.TrimSpace(n.text) != ""
+	}
+	if err != nil {
+		// Descriptions often hold a bare colon, which YAML refuses.
+		for line := range strings.Lines(string(block)) {
+			key, value, _ := strings.Cut(line, ":")
+			fields[key] = strings.TrimSpace(value) != ""
+		}
+	}
+	return fields
+}
+
+// checkLinks reports the symbolic links that leave the package.
+func (f *File) checkLinks() {
+	root := planning.RealPath(f.root)
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // what cannot be listed holds no link to report
+		case entry.IsDir() && path != root && isInstalledCode(entry.Name()):
+			return fs.SkipDir
+		case entry.Type()&fs.ModeSymlink != 0 && !planning.Within(root, path):
+			f.problem(record.ProblemTraversal, nil, path[len(root)+1:], "the symbolic link leads out of the package")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,142 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/record"
+)
+
+func (r *entryReader) readRemote(url *node, declared record.Transport) {
+	if !url.is(stringNode) {
+		r.fail(record.ProblemEntry, url, url.key, "it must be a string")
+	}
+	r.setURL(url, r.value(url, "url", r.client.variables))
+	if url.key == "httpUrl" {
+		declared = http
+	}
+	r.plan.Transport = cmp.Or(declared, r.client.untyped)
+	r.noteRefusals(url, declared)
+	if r.plan.Transport == sse && r.client.noSSE {
+		r.plan.Transport = http
+		r.note(record.ProblemIgnored, r.node.get("type"), "type", r.client.name+" has no HTTP+SSE, and connects with Streamable HTTP")
+	}
+	knownToFallBack := !slices.Contains([]string{genericClient, listClient}, r.client.name) && !r.client.stdioOnly && (declared == auto || !r.client.needsType)
+	r.plan.Fallback = r.plan.Transport == auto && knownToFallBack || r.plan.Transport == http && r.client.fallsBack
+	r.readHeaders()
+	r.noteSecrets("env")
+}
+
+func (r *entryReader) setURL(at *node, url string) {
+	r.plan.URL = strings.TrimSpace(url)
+	if scheme, _, _ := strings.Cut(r.plan.URL, "://"); (scheme == "unix" || scheme == "pipe") && r.client.name == "vscode" {
+		r.plan.SkipReason = "sockets and named pipes are not supported"
+	}
+	if u, _ := address.ParsePlanned(resolveOrigin(r.plan.URL, nil)); u.Literal.IsUnspecified() {
+		r.note(record.ProblemBindAddress, at, "url", "the host is an address to listen on, not one to connect to")
+	}
+	if slices.ContainsFunc(template.Parse(r.plan.URL), hasBracedName) {
+		r.note(record.ProblemPlaceholder, at, "url", "it holds a placeholder")
+	}
+}
+
+// hasBracedName spots {name}, which no client fills in.
+func hasBracedName(part template.Part) bool {
+	before, after, _ := strings.Cut(part.Text, "{")
+	name, _, closed := strings.Cut(after, "}")
+	return closed && !strings.HasSuffix(before, "$") && template.ValidName(strings.ReplaceAll(name, "-", "_"))
+}
+
+func (r *entryReader) noteRefusals(url *node, declared record.Transport) {
+	keys := r.client.urlKeys
+	if keys == nil {
+		keys = []string{"url"}
+	}
+	switch {
+	case r.client.stdioOnly:
+		r.refused(url, url.key, "skips entries with a URL; use a bridge such as mcp-remote")
+	case !slices.Contains(keys, url.key):
+		r.refused(url, url.key, `reads the URL from "`+keys[0]+`"`)
+	case declared == "" && r.client.needsType:
+		r.refused(url, "type", "needs a type beside a URL")
+	case declared == sse && r.client.name == "goose":
+		r.refused(url, "type", "no longer supports HTTP+SSE")
+	}
+	if !r.client.codexHeaders {
+		return
+	}
+	for _, key := range []string{"args", "env", "bearer_token"} {
+		if n := r.node.get(key); n != nil {
+			r.refused(n, key, "refuses this key beside a URL")
+		}
+	}
+}
+
+func (r *entryReader) readHeaders() {
+	headers := cmp.Or(r.node.get("headers"), r.node.get("requestOptions", "headers"))
+	if headers != nil && r.client.codexHeaders {
+		r.note(record.ProblemIgnored, headers, "headers", r.client.name+" reads http_headers, env_http_headers and bearer_token_env_var instead")
+		r.noteSecrets("headers")
+		headers = nil
+	}
+	for _, n := range slices.Concat(r.object(headers), r.object(r.node.get("http_headers"))) {
+		r.setHeader(n, n.key, r.value(n, headerMember(n.key), r.client.variables))
+	}
+	for _, n := range r.object(r.node.get("env_http_headers")) {
+		r.setHeader(n, n.key, r.reference(n, "env_http_headers"))
+	}
+	if n := r.first("bearer_token_env_var"); n != nil {
+		r.setHeader(n, "Authorization", "Bearer "+r.reference(n, n.key))
+	}
+	if n := r.first("bearer_token"); n != nil {
+		r.note(record.ProblemSecret, n, n.key, "")
+	}
+}
+
+// headerMember does not quote a bad name, which may be a whole header with its value.
+func headerMember(name string) string {
+	if !ValidHeaderName(name) {
+		return "headers"
+	}
+	return "headers." + name
+}
+
+func (r *entryReader) setHeader(at *node, name, value string) {
+	const maxHeaders = 100
+	switch {
+	case !ValidHeaderName(name):
+		r.fail(record.ProblemEntry, at, "headers", "a header's name is not valid")
+	case strings.ContainsAny(value, "\r\n"):
+		r.fail(record.ProblemEntry, at, headerMember(name), "a header's value holds a line break")
+	case len(r.plan.Headers) == maxHeaders:
+		r.fail(record.ProblemEntry, at, "headers", "there are more headers than the limit of 100")
+	case !r.fits(at, len(name)):
+	case strings.TrimSpace(value) == "":
+		r.note(record.ProblemPlaceholder, at, headerMember(name), "it is empty")
+	default:
+		r.plan.Headers = withHeader(r.plan.Headers, name, strings.TrimSpace(value))
+	}
+}
+
+// withHeader replaces a header in any spelling of its name.
+func withHeader(headers map[string]string, name, value string) map[string]string {
+	maps.DeleteFunc(headers, func(other, _ string) bool { return strings.EqualFold(name, other) })
+	return with(headers, name, value)
+}
+
+func with(values map[string]string, name, value string) map[string]string {
+	if values == nil {
+		values = map[string]string{}
+	}
+	values[name] = value
+	return values
+}
+
+// ValidHeaderName reports whether name is an HTTP token.
+func ValidHeaderName(name string) bool {
+	return name != "" && strings.TrimLeftFunc(name, func(r rune) bool { return isNameCharacter(r) || strings.ContainsRune("!#$%&'*+-.^`|~", r) }) == ""
+}

@@ -1,0 +1,110 @@
+package config
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+// Secrets reads withheld values from their config files again, and parses each
+// file once. The zero value is ready, and safe for concurrent use.
+type Secrets struct {
+	files sync.Map // Path to func() (entryIndex, error)
+}
+
+type entryKey struct{ name, scope string }
+
+type entryIndex map[entryKey][]*Entry
+
+var (
+	errNoFile     = errors.New("the secret did not come from a file that can be read again")
+	errUnreadable = errors.New("the config file cannot be read again")
+	errChanged    = errors.New("the config's entry differs from the plan")
+	errSteered    = errors.New("a variable that plan --expand-env filled in decides where the secret goes; set it to the same value for this stage")
+	errDenied     = errors.New("a withheld value holds a command that is denied")
+)
+
+// Reveal returns the server's plan with its withheld values restored, still as
+// templates. It does so only if the config's entry masks to exactly what the
+// record says, so an edited record cannot send a secret elsewhere.
+func (c *Secrets) Reveal(s *record.Server) (record.Plan, error) {
+	if s.Source == nil || s.Source.Path == record.UnnamedFile {
+		return record.Plan{}, errNoFile
+	}
+	index, err := c.index(Path{s.Source.Path, s.Source.Client})
+	if err != nil {
+		return record.Plan{}, err
+	}
+	settings := Settings{Public: s.Plan.Expanded, KeepURL: s.Plan.KeepURL}
+	for _, name := range s.Plan.AddedHeaders {
+		settings.Headers = with(settings.Headers, name, s.Plan.Headers[name])
+	}
+	for _, entry := range index[entryKey{s.Name, s.Source.Scope}] {
+		masked, revealed := entry.plans(settings)
+		switch {
+		case !sameTarget(&masked, &s.Plan):
+			continue
+		case steered(entry, settings, &masked):
+			return record.Plan{}, errSteered
+		case slices.ContainsFunc(planning.Risks(&revealed), planning.Denies):
+			return record.Plan{}, errDenied
+		}
+		p := s.Plan
+		p.URL, p.Headers, p.Command, p.Args, p.Env = revealed.URL, revealed.Headers, revealed.Command, revealed.Args, revealed.Env
+		return p, nil
+	}
+	return record.Plan{}, errChanged
+}
+
+func (c *Secrets) index(path Path) (entryIndex, error) {
+	load, _ := c.files.LoadOrStore(path, sync.OnceValues(func() (entryIndex, error) {
+		file, err := Load(path)
+		if err != nil {
+			return nil, errUnreadable
+		}
+		index := entryIndex{}
+		for i, entry := range file.Entries {
+			key := entryKey{entry.Name, entry.Source.Scope}
+			index[key] = append(index[key], &file.Entries[i])
+		}
+		return index, nil
+	}))
+	return load.(func() (entryIndex, error))()
+}
+
+func sameTarget(a, b *record.Plan) bool {
+	return a.Transport == b.Transport && a.Active() == b.Active() && a.URL == b.URL && maps.Equal(a.Headers, b.Headers) &&
+		a.Command == b.Command && slices.Equal(a.Args, b.Args) && a.Cwd == b.Cwd && a.Root == b.Root && maps.Equal(a.Env, b.Env)
+}
+
+// steered reports whether the record alone, by the values that it claims were
+// expanded, chooses the origin or anything that a command is given. Those
+// values count only where this process's environment confirms them.
+func steered(entry *Entry, settings Settings, claimed *record.Plan) bool {
+	settings.Public = nil
+	if sameRecipient(entry, settings, claimed) {
+		return false
+	}
+	settings.Public = maps.Clone(claimed.Expanded)
+	maps.DeleteFunc(settings.Public, func(name, value string) bool { return value == "" || os.Getenv(name) != value })
+	return !sameRecipient(entry, settings, claimed)
+}
+
+func sameRecipient(entry *Entry, settings Settings, claimed *record.Plan) bool {
+	if len(claimed.Expanded) == 0 {
+		return true
+	}
+	confirmed, _ := entry.plans(settings)
+	if !claimed.Remote() {
+		return sameTarget(&confirmed, claimed)
+	}
+	a, refusedA := address.ParsePlanned(confirmed.URL)
+	b, refusedB := address.ParsePlanned(claimed.URL)
+	return refusedA == "" && refusedB == "" && a.Origin() == b.Origin()
+}

@@ -1,0 +1,185 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/record"
+)
+
+// Settings is what the operator adds to every entry.
+type Settings struct {
+	// Checks is empty to keep a plan's own level, or else the default.
+	Checks  record.Level
+	Headers map[string]string
+	// Public holds the variables whose values may stand in a plan.
+	Public  map[string]string
+	KeepURL bool
+	Sandbox *record.Sandbox
+}
+
+// Server gives the entry without its secrets. The derived members are left to [planning.Derive].
+func (e *Entry) Server(settings Settings) *record.Server {
+	masked, _ := e.plans(settings)
+	return &record.Server{Name: e.Name, Source: e.Source, Plan: masked}
+}
+
+// plans masks before it applies the settings, so that all they add shows in the masked plan.
+func (e *Entry) plans(settings Settings) (masked, revealed record.Plan) {
+	revealed = clone(e.plan)
+	revealed.KeepURL = settings.KeepURL
+	revealed.URL = resolveOrigin(revealed.URL, settings.Public)
+	masked = e.mask(revealed)
+	for _, p := range []*record.Plan{&masked, &revealed} {
+		settings.Apply(p)
+		if p.Transport == stdio && p.Command != "" {
+			e.anchor(p)
+		}
+	}
+	if len(masked.Withheld) > 0 {
+		visible := planning.Risks(&masked)
+		for _, reason := range planning.Risks(&revealed) {
+			if !slices.Contains(visible, reason) {
+				masked.Problems = append(masked.Problems, record.Problem{Kind: record.ProblemWithheldRisk, Member: reason})
+			}
+		}
+	}
+	return masked, revealed
+}
+
+func clone(p record.Plan) record.Plan {
+	p.Headers, p.Env, p.Args, p.Problems = maps.Clone(p.Headers), maps.Clone(p.Env), slices.Clone(p.Args), slices.Clone(p.Problems)
+	return p
+}
+
+func (e *Entry) mask(revealed record.Plan) record.Plan {
+	p := clone(revealed)
+	take := func(member, value string, masked secret.Masked) string {
+		if masked.Text != value {
+			p.Withheld = append(p.Withheld, member)
+		}
+		if masked.Credential && e.Source != nil {
+			p.Problems = appendProblem(p.Problems, newProblem(record.ProblemSecret, nil, member, ""))
+		}
+		return masked.Text
+	}
+	p.URL = take("url", p.URL, secret.URL(p.URL, p.KeepURL))
+	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
+		judgedAs := name
+		if slices.Contains(e.secretHeaders, name) {
+			judgedAs = "Authorization"
+		}
+		p.Headers[name] = take("headers."+name, p.Headers[name], secret.Named(judgedAs, p.Headers[name], p.KeepURL))
+	}
+	p.Command = take("command", p.Command, secret.Argument("", p.Command, p.KeepURL))
+	previous := ""
+	for i, arg := range revealed.Args {
+		p.Args[i], previous = take(argumentName(i), arg, secret.Argument(previous, arg, p.KeepURL)), arg
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
+		p.Env[name] = take("env."+name, p.Env[name], secret.Named(name, p.Env[name], p.KeepURL))
+	}
+	return p
+}
+
+// Apply adds the settings to a plan that is already masked.
+func (s Settings) Apply(p *record.Plan) {
+	p.Checks = cmp.Or(s.Checks, p.Checks, record.LevelStandard)
+	if p.Transport == stdio && s.Sandbox != nil {
+		p.Sandbox = s.Sandbox
+	}
+	if p.Remote() {
+		for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+			p.Headers = withHeader(p.Headers, name, s.Headers[name])
+			p.Withheld = slices.DeleteFunc(p.Withheld, func(member string) bool { return strings.EqualFold(member, "headers."+name) })
+			if !slices.Contains(p.AddedHeaders, name) {
+				p.AddedHeaders = append(p.AddedHeaders, name)
+			}
+		}
+	}
+	if len(s.Public) > 0 {
+		s.expand(p)
+	}
+}
+
+func (s Settings) expand(p *record.Plan) {
+	fill := func(value string, isURL bool) string {
+		var out strings.Builder
+		for _, part := range template.Parse(value) {
+			public, ok := s.Public[part.Name]
+			if ok && isURL && strings.Contains(public, "://") {
+				public = secret.URL(public, true).Text // credentials are refused, so never shown
+			}
+			if ok {
+				p.Expanded, part = with(p.Expanded, part.Name, public), template.Part{Text: public}
+			}
+			out.WriteString(part.String())
+		}
+		return out.String()
+	}
+	p.URL, p.Command, p.Cwd = fill(p.URL, true), fill(p.Command, false), fill(p.Cwd, false)
+	for i, arg := range p.Args {
+		p.Args[i] = fill(arg, false)
+	}
+	for _, values := range []map[string]string{p.Headers, p.Env} {
+		for name, value := range values {
+			values[name] = fill(value, false)
+		}
+	}
+}
+
+// resolveOrigin takes the defaults in a URL's scheme, host and port, so that
+// the plan shows the real destination. Public variables are left to expand.
+func resolveOrigin(url string, public map[string]string) string {
+	var out strings.Builder
+	origin, inOrigin := "", true
+	for _, part := range template.Parse(url) {
+		value, isPublic := public[part.Name]
+		if inOrigin && part.HasDefault && !isPublic {
+			part = template.Part{Text: part.Text}
+		}
+		if inOrigin {
+			origin += cmp.Or(value, part.Text)
+			inOrigin = !strings.ContainsAny(strings.Replace(origin, "://", "", 1), "/?#") && len(origin) < maxVariable
+		}
+		out.WriteString(part.String())
+	}
+	return out.String()
+}
+
+// anchor makes the working folder absolute. The operator's own entries have no
+// project to escape from, so their root and command follow where they lead.
+func (e *Entry) anchor(p *record.Plan) {
+	home, _ := os.UserHomeDir()
+	unresolved := false
+	cwd := template.Expand(p.Cwd, func(reference template.Part) string {
+		if reference.Name == "HOME" {
+			return home
+		}
+		unresolved = unresolved || !reference.HasDefault
+		return reference.Text
+	})
+	if unresolved {
+		return
+	}
+	if cwd == "~" || strings.HasPrefix(cwd, "~/") {
+		cwd = home + cwd[1:]
+	} else if !filepath.IsAbs(cwd) {
+		cwd = filepath.Join(p.Root, cwd)
+	}
+	cwd = filepath.Clean(cwd)
+	p.Cwd = template.Part{Text: cwd}.String()
+	if e.trusted && planning.CwdEscapes(p) {
+		p.Root = cwd
+	}
+	if e.trusted && planning.CommandEscapes(p) {
+		p.Command = planning.CommandTarget(p)
+	}
+}

@@ -1,0 +1,126 @@
+package config
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// parseTOML builds on the library's expression parser, which alone tells where each key stands.
+func parseTOML(data []byte) (*node, *syntaxError) {
+	if len(data) > maxMarkupBytes {
+		return nil, tooLarge(maxMarkupBytes)
+	}
+	tree := tomlTree{lines: lineCounter{data: data}, index: map[tomlKey]*node{}, defined: map[*node]bool{}}
+	root := &node{kind: objectNode, line: 1}
+	table, depth := root, 1
+	var parser unstable.Parser
+	for parser.Reset(data); tree.err == nil && parser.NextExpression(); {
+		if expression := parser.Expression(); expression.Kind == unstable.KeyValue {
+			tree.assign(table, expression, depth)
+		} else {
+			table, depth = tree.open(root, expression)
+		}
+	}
+	if err, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		// The message may go on to quote the text. The highlight is a slice of data.
+		cause := err.Message[:strings.IndexAny(err.Message+":", `:'"`)]
+		cause, _, _ = strings.Cut(cause, "U+")
+		if strings.Contains(cause, "nested") {
+			cause = tooDeep()
+		}
+		return nil, errorAt(data, cap(data)-cap(err.Highlight), "not valid TOML: "+strings.TrimSpace(cause))
+	}
+	return root, tree.err
+}
+
+type tomlKey struct {
+	table *node
+	name  string
+}
+
+type tomlTree struct {
+	lines   lineCounter
+	index   map[tomlKey]*node
+	defined map[*node]bool
+	values  int
+	err     *syntaxError
+}
+
+func (t *tomlTree) fail(cause string) {
+	if t.err == nil {
+		t.err = errorAt(t.lines.data, t.lines.offset, cause)
+	}
+}
+
+func (t *tomlTree) add(parent *node, key string, depth int) *node {
+	if t.values++; t.values > maxValues {
+		t.fail(tooMany())
+	} else if depth > maxDepth+1 {
+		t.fail(tooDeep())
+	}
+	n := &node{kind: objectNode, key: key, line: t.lines.lineAt(0)}
+	parent.children = append(parent.children, n)
+	return n
+}
+
+// descend follows a dotted key, making tables on the way, and says whether its last part is new.
+func (t *tomlTree) descend(n *node, key unstable.Iterator, depth int) (_ *node, depthAtEnd int, isNew bool) {
+	for t.err == nil && key.Next() {
+		t.lines.lineAt(int(key.Node().Raw.Offset))
+		if items := n.items(); len(items) > 0 {
+			n = items[len(items)-1]
+		}
+		if !n.is(objectNode) {
+			t.fail("not valid TOML: a value is used as a table")
+		}
+		place := tomlKey{n, string(key.Node().Data)}
+		depth++
+		if isNew = t.index[place] == nil; isNew {
+			t.index[place] = t.add(n, place.name, depth)
+		}
+		n = t.index[place]
+	}
+	return n, depth, isNew
+}
+
+func (t *tomlTree) open(root *node, header *unstable.Node) (*node, int) {
+	table, depth, isNew := t.descend(root, header.Key(), 1)
+	if header.Kind == unstable.ArrayTable && (isNew || table.is(listNode)) {
+		table.kind = listNode
+		return t.add(table, "", depth+1), depth + 1
+	}
+	if t.defined[table] || !table.is(objectNode) || header.Kind == unstable.ArrayTable {
+		t.fail("not valid TOML: a table is defined twice")
+	}
+	t.defined[table] = true
+	return table, depth
+}
+
+func (t *tomlTree) assign(table *node, pair *unstable.Node, depth int) {
+	n, depth, isNew := t.descend(table, pair.Key(), depth)
+	if !isNew {
+		t.fail("not valid TOML: a key is defined twice")
+	}
+	t.fill(n, pair.Value(), depth)
+}
+
+func (t *tomlTree) fill(n *node, value *unstable.Node, depth int) {
+	switch value.Kind {
+	case unstable.InlineTable:
+		t.defined[n] = true
+		for pairs := value.Children(); t.err == nil && pairs.Next(); {
+			t.assign(n, pairs.Node(), depth)
+		}
+	case unstable.Array:
+		n.kind = listNode
+		for items := value.Children(); t.err == nil && items.Next(); {
+			t.fill(t.add(n, "", depth+1), items.Node(), depth+1)
+		}
+	case unstable.String:
+		n.kind, n.text = stringNode, string(value.Data)
+	default:
+		n.kind, n.text = literalNode, string(value.Data)
+	}
+}

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mcplumb/pkg/internal/template"
+)
+
+// syntax is a set of ways to write a variable.
+type syntax uint
+
+const (
+	braced       syntax = 1 << iota // ${NAME} and ${NAME:-default}
+	bare                            // $NAME
+	envPrefixed                     // ${env:NAME}
+	filePrefixed                    // ${file:path}
+	inputs                          // ${input:id}
+	editorPaths                     // ${workspaceFolder} and its relatives
+	pluginRoots                     // ${PLUGIN_ROOT} and ${PLUGIN_DATA}
+	claudeRoots                     // ${CLAUDE_PLUGIN_ROOT} and ${CLAUDE_PROJECT_DIR}
+	openCode                        // {env:NAME} and {file:path}
+	mustache                        // ${{ secrets.NAME }} and ${{ inputs.NAME }}
+)
+
+// maxVariable bounds the search for a closing brace, which keeps the work linear.
+const maxVariable = 2048
+
+// translate rewrites a client's value in template syntax. A variable in another
+// client's syntax stays text, as it would in this client, and is reported as foreign.
+func (f *File) translate(value string, own syntax) (translated string, foreign bool) {
+	var out, literal strings.Builder
+	for value != "" && out.Len()+literal.Len() <= maxEntryBytes {
+		part, needs, length := f.variable(value[:min(len(value), maxVariable)], own)
+		understood := length > 0 && own&needs != 0
+		foreign = foreign || length > 0 && !understood && needs != bare
+		switch {
+		case length > 0 && needs == pluginRoots && f.client.packaged && part.Name == "":
+			literal.WriteString(part.Text) // expanded in any package, so that an escape is seen
+		case !understood:
+			length = 1
+			literal.WriteByte(value[0])
+		case part.Name == "":
+			literal.WriteString(part.Text)
+		default:
+			out.WriteString(template.Part{Text: literal.String()}.String() + part.String())
+			literal.Reset()
+		}
+		value = value[length:]
+	}
+	return out.String() + template.Part{Text: literal.String()}.String(), foreign
+}
+
+// variable reads the variable that s starts with: what it stands for, its syntax and its length.
+func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
+	switch {
+	case strings.HasPrefix(s, "${{"):
+		inner, _, closed := strings.Cut(s[3:], "}}")
+		if name, ok := strings.CutPrefix(strings.TrimSpace(inner), "secrets."); ok && closed {
+			return template.Part{Name: variableName(name)}, mustache, len(inner) + 5
+		} else if name, ok := strings.CutPrefix(name, "inputs."); ok && closed {
+			return template.Part{Name: prefixedName("INPUT", name)}, mustache, len(inner) + 5
+		}
+	case strings.HasPrefix(s, "${"):
+		if inner, _, closed := strings.Cut(s[2:], "}"); closed {
+			if part, needs := f.bracedVariable(inner, own); needs != 0 {
+				return part, needs, len(inner) + 3
+			}
+		}
+	case strings.HasPrefix(s, "{env:"), strings.HasPrefix(s, "{file:"):
+		if inner, _, closed := strings.Cut(s[1:], "}"); closed {
+			part, _ := f.bracedVariable(inner, own)
+			return part, openCode, len(inner) + 2
+		}
+	case s[0] == '$':
+		if name := s[1 : len(s)-len(strings.TrimLeftFunc(s[1:], isNameCharacter))]; template.ValidName(name) {
+			return template.Part{Name: name}, bare, len(name) + 1
+		}
+	}
+	return template.Part{}, 0, 0
+}
+
+func (f *File) bracedVariable(inner string, own syntax) (template.Part, syntax) {
+	name, fallback, hasDefault := strings.Cut(inner, ":-")
+	if path, needs := f.pathVariable(name); needs != 0 && (own&needs != 0 || own&braced == 0) {
+		return template.Part{Text: path}, needs
+	}
+	prefix, rest, _ := strings.Cut(name, ":")
+	switch {
+	case name == "PLUGIN_DATA":
+		return template.Part{Name: name}, pluginRoots | braced
+	case template.ValidName(name):
+		return template.Part{Name: name, Text: fallback, HasDefault: hasDefault}, braced
+	case prefix == "env":
+		return template.Part{Name: variableName(rest), Text: fallback, HasDefault: hasDefault}, envPrefixed
+	case prefix == "file":
+		return template.Part{Name: prefixedName("FILE", filepath.Base(rest))}, filePrefixed
+	case prefix == "input":
+		return referenceWith(prefixedName("INPUT", rest), f.inputs[rest]), inputs
+	}
+	return template.Part{}, 0
+}
+
+// referenceWith drops a default that the template syntax cannot hold.
+func referenceWith(name, fallback string) template.Part {
+	if fallback == "" || strings.Contains(fallback, "}") {
+		return template.Part{Name: name}
+	}
+	return template.Part{Name: name, Text: fallback, HasDefault: true}
+}
+
+func (f *File) pathVariable(name string) (string, syntax) {
+	switch name {
+	case "workspaceFolder", "workspaceRoot":
+		return f.workspace(), editorPaths
+	case "workspaceFolderBasename":
+		return filepath.Base(f.workspace()), editorPaths
+	case "userHome":
+		home, _ := os.UserHomeDir()
+		return home, editorPaths
+	case "pathSeparator", "/":
+		return "/", editorPaths
+	case "PLUGIN_ROOT":
+		return f.root, pluginRoots
+	case "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR":
+		return f.root, claudeRoots
+	}
+	return "", 0
+}
+
+// workspace is the working directory for a personal config, which belongs to no project.
+func (f *File) workspace() string {
+	if here, err := os.Getwd(); f.personal && err == nil {
+		return here
+	}
+	return f.root
+}
+
+// variableName makes any text a valid name.
+func variableName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if isNameCharacter(r) {
+			return r
+		}
+		return '_'
+	}, name)
+	if !template.ValidName(name) {
+		return "_" + name
+	}
+	return name
+}
+
+func prefixedName(prefix, name string) string {
+	return strings.ToUpper(variableName(prefix + "_" + name))
+}

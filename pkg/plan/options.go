@@ -1,0 +1,211 @@
+package plan
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/record"
+)
+
+// Options are plan's flags and arguments. The zero value reads standard input.
+type Options struct {
+	Checks       string   `long:"checks" value-name:"LEVEL" description:"How much to send: basic, standard (the default) or full"`
+	Installed    bool     `long:"installed" description:"Also plan your own client configs and installed Codex plugins"`
+	Client       string   `long:"client" value-name:"NAME" description:"Read the configs as this client does, instead of telling it from their path and shape"`
+	Headers      []string `long:"header" short:"H" value-name:"'NAME: VALUE'" unquote:"false" description:"Send this header to every remote server; write a secret as ${VARIABLE}"`
+	ExpandEnv    []string `long:"expand-env" value-name:"NAME" description:"Declare this variable public, and fill its value into the plan"`
+	KeepURL      bool     `long:"keep-url" description:"Declare URL paths and queries public, and use them as written"`
+	Env          []string `long:"env" value-name:"NAME=VALUE" unquote:"false" description:"Set a variable for the command after --; write a secret as ${VARIABLE}"`
+	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap or docker"`
+	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker, pinned as NAME@sha256:DIGEST"`
+	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
+	cli.Selection
+
+	// Files holds URLs, files and folders; "-" is standard input.
+	Files []string
+	// Command is a stdio server's command and arguments.
+	Command []string
+}
+
+// Main runs plan on the process's arguments, and returns its exit code.
+func Main() int {
+	var opts Options
+	return cli.Program{
+		Name:    "plan",
+		Summary: "list exactly what would be done to each MCP server",
+		Usage:   "[OPTIONS] [URL | FILE | DIR]... [-- COMMAND [ARG]...]",
+		Description: "A FILE is a client config, a list of URLs or a stream of records; with no\n" +
+			"argument, plan reads standard input. A DIR is searched for configs.\n" +
+			"plan resolves no name and starts no process, and writes no secret.",
+		Example:      "plan https://mcp.example.com/mcp | probe --allow-network | score | render",
+		Options:      &opts,
+		TakesCommand: true,
+		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
+			opts.Files = args
+			if i := slices.Index(args, "--"); i >= 0 {
+				if opts.Files, opts.Command = args[:i], args[i+1:]; len(opts.Command) == 0 {
+					return errors.New("-- must be followed by a command")
+				}
+			}
+			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
+		},
+	}.Main()
+}
+
+func (o *Options) settings() (settings config.Settings, err error) {
+	settings = config.Settings{Checks: record.Level(o.Checks), KeepURL: o.KeepURL}
+	if !slices.Contains([]record.Level{"", record.LevelBasic, record.LevelStandard, record.LevelFull}, settings.Checks) {
+		return settings, errors.New("--checks must be basic, standard or full")
+	}
+	if o.Client != "" && !slices.Contains(config.Clients(), o.Client) {
+		return settings, fmt.Errorf("--client must be one of %s", strings.Join(config.Clients(), ", "))
+	}
+	if settings.Headers, err = o.headers(); err != nil {
+		return settings, err
+	}
+	if settings.Public, err = o.publicVariables(); err != nil {
+		return settings, err
+	}
+	settings.Sandbox, err = o.sandbox()
+	return settings, err
+}
+
+// The errors here never quote a value, which may be a secret.
+func (o *Options) headers() (map[string]string, error) {
+	headers := map[string]string{}
+	for _, header := range o.Headers {
+		name, value, _ := strings.Cut(header, ":")
+		value = strings.Trim(value, " \t")
+		switch {
+		case strings.ContainsAny(header, "\r\n\x00"):
+			return nil, errors.New("--header: a header cannot hold a line break")
+		case !config.ValidHeaderName(name) || !strings.Contains(header, ":"):
+			return nil, errors.New("--header must have the form 'Name: value'")
+		case value == "" || strings.EqualFold(value, "Bearer"):
+			return nil, fmt.Errorf("--header %s has no value; use single quotes, so that the shell leaves ${VARIABLE} alone", name)
+		case secret.Named(name, value, o.KeepURL).Text != value:
+			return nil, literalSecret("--header " + name)
+		}
+		for other := range headers {
+			if strings.EqualFold(name, other) {
+				return nil, fmt.Errorf("--header %s is given twice", name)
+			}
+		}
+		headers[name] = value
+	}
+	return headers, nil
+}
+
+func literalSecret(where string) error {
+	return fmt.Errorf("%s holds what looks like a literal secret; put it in an environment variable, write '${TOKEN}' in single quotes in its place, "+
+		"and pass --allow-env TOKEN to probe (or --expand-env TOKEN to plan, if it is public)", where)
+}
+
+// publicVariables leaves out those that are unset or empty, so that their defaults apply.
+func (o *Options) publicVariables() (map[string]string, error) {
+	public := map[string]string{}
+	for _, name := range o.ExpandEnv {
+		if !template.ValidName(name) {
+			return nil, errors.New("--expand-env takes the name of one environment variable")
+		}
+		if value := os.Getenv(name); strings.ContainsAny(value, "\r\n") {
+			return nil, fmt.Errorf("--expand-env %s: the value holds a line break", name)
+		} else if value != "" {
+			public[name] = value
+		}
+	}
+	return public, nil
+}
+
+func (o *Options) sandbox() (*record.Sandbox, error) {
+	kind := record.SandboxKind(o.Sandbox)
+	switch {
+	case kind != "" && kind != record.SandboxBwrap && kind != record.SandboxDocker:
+		return nil, errors.New("--sandbox must be bwrap or docker")
+	case kind != record.SandboxDocker && o.SandboxImage != "":
+		return nil, errors.New("--sandbox-image needs --sandbox docker")
+	case kind == record.SandboxDocker && !isPinned(o.SandboxImage):
+		return nil, errors.New("--sandbox docker needs a --sandbox-image that is pinned by digest, as NAME@sha256: and 64 hex digits")
+	case kind == "":
+		return nil, nil
+	}
+	return &record.Sandbox{Kind: kind, Image: o.SandboxImage}, nil
+}
+
+func isPinned(image string) bool {
+	const lower = "abcdefghijklmnopqrstuvwxyz0123456789"
+	name, digest, _ := strings.Cut(image, "@sha256:")
+	return len(digest) == 64 && strings.Trim(digest, "0123456789abcdef") == "" &&
+		name != "" && name[0] != '-' && strings.Trim(strings.ToLower(name), lower+"._-/:") == ""
+}
+
+// command makes the server for the words after --, or nil when there are none.
+func (o *Options) command(settings config.Settings) (*record.Server, error) {
+	if len(o.Command) == 0 {
+		if len(o.Env) > 0 {
+			return nil, errors.New("--env needs a command after --")
+		}
+		return nil, nil
+	}
+	if o.Command[0] == "" {
+		return nil, errors.New("the command after -- is empty")
+	}
+	env := map[string]string{}
+	for _, pair := range o.Env {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || !template.ValidName(name) {
+			return nil, errors.New("--env must have the form NAME=VALUE")
+		}
+		if strings.ContainsAny(value, "\r\n") {
+			return nil, fmt.Errorf("--env %s: the value holds a line break", name)
+		}
+		env[name] = value
+	}
+	entry, err := config.Command(o.Command, env)
+	if err != nil {
+		return nil, err
+	}
+	server := entry.Server(settings)
+	// An encoded command reads like a secret, and is better reported as what it is.
+	if len(server.Plan.Withheld) > 0 && !slices.ContainsFunc(planning.Risks(&server.Plan), planning.Denies) {
+		return nil, literalSecret("the command's " + server.Plan.Withheld[0])
+	}
+	return server, nil
+}
+
+// shard is one of several parts of a plan. The zero value is the whole.
+type shard struct{ number, of int }
+
+func parseShard(text string) (shard, error) {
+	if text == "" {
+		return shard{}, nil
+	}
+	first, second, _ := strings.Cut(text, "/")
+	number, _ := strconv.Atoi(first)
+	of, _ := strconv.Atoi(second)
+	if number < 1 || number > of || of > record.MaxServers {
+		return shard{}, fmt.Errorf("--shard must be I/N, with I from 1 to N, and N at most %d", record.MaxServers)
+	}
+	return shard{number, of}, nil
+}
+
+// holds goes by identity alone, so that a server stays put when others come and go.
+func (s shard) holds(identity ...string) bool {
+	if s.of == 0 {
+		return true
+	}
+	sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
+	return binary.BigEndian.Uint64(sum[:])%uint64(s.of) == uint64(s.number-1)
+}

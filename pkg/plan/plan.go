@@ -1,0 +1,148 @@
+// Package plan is the stage that turns URLs, commands and client configs into
+// the exact list of what would be done. It reads files, and nothing else.
+package plan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+// planner holds one run.
+type planner struct {
+	ctx      context.Context
+	opts     Options
+	streams  cli.Streams
+	settings config.Settings
+	shard    shard
+	in       *cli.Input
+	out      *record.Writer
+
+	names config.Namer
+	// seen holds the real paths of the configs that were read.
+	seen map[string]bool
+	// digests covers the servers of every shard.
+	digests []string
+	begun   bool
+	// stop is what ends the run early: a failed write, or too many servers.
+	stop error
+}
+
+// Run writes the plan for the arguments, or for stdin when there are none.
+func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) (err error) {
+	p := &planner{ctx: ctx, opts: opts, streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}, out: record.NewWriter(stdout), seen: map[string]bool{}}
+	if p.settings, err = opts.settings(); err != nil {
+		return err
+	}
+	if p.shard, err = parseShard(opts.Shard); err != nil {
+		return err
+	}
+	command, err := opts.command(p.settings)
+	if err != nil {
+		return err
+	}
+	if p.in, err = cli.NewInput(ctx, "plan", opts.Selection, p.streams); err != nil {
+		return err
+	}
+	arguments := opts.Files
+	if len(arguments) == 0 && command == nil && !opts.Installed {
+		if cli.IsTerminal(stdin) {
+			return errors.New("name a URL, a config, a folder or a command; see plan --help")
+		}
+		arguments = []string{"-"}
+	}
+	for _, argument := range arguments {
+		p.readArgument(argument)
+	}
+	if opts.Installed {
+		p.readFound(config.Installed())
+	}
+	if command != nil {
+		p.addServer(command)
+	}
+	return p.finish()
+}
+
+// addServer passes on a server of plan's own making, in a frame of its own so
+// that it can stand among framed input.
+func (p *planner) addServer(s *record.Server) {
+	p.derive(s)
+	p.admitFramed(record.End{Complete: true}, func() { p.admitServer(s, record.New(record.KindServer, s)) })
+}
+
+func (p *planner) admitFramed(end record.End, content func()) {
+	p.in.Admit(record.New(record.KindBegin, nil))
+	content()
+	p.in.Admit(record.New(record.KindEnd, end))
+}
+
+func (p *planner) derive(s *record.Server) {
+	planning.Derive(s)
+	if len(p.opts.ExpandEnv) == 0 || !s.Plan.Active() {
+		return
+	}
+	for _, name := range planning.Variables(&s.Plan) {
+		if slices.Contains(p.opts.ExpandEnv, name) {
+			p.in.Complain(fmt.Errorf("--expand-env %s: the variable is unset or empty, and server %q needs it", name, s.Name))
+		}
+	}
+}
+
+func (p *planner) admitServer(s *record.Server, r *record.Record) {
+	if len(p.digests) == record.MaxServers {
+		p.stop = errTooMany
+		return
+	}
+	p.digests = append(p.digests, s.Plan.Digest)
+	var source record.Location
+	if s.Source != nil {
+		source = *s.Source
+	}
+	if !p.shard.holds(source.Scope, s.Name) {
+		_ = p.in.Read(r) // counts it in its frame; only a begin or end record can fail
+	} else if p.in.Admit(r) {
+		p.write(r)
+	}
+}
+
+var errTooMany = fmt.Errorf("there are more servers than the limit of %d in one plan", record.MaxServers)
+
+// addSource gives a file to one shard only, so that merged shards report it once.
+func (p *planner) addSource(path string, r *record.Record) {
+	if p.shard.holds(path) {
+		p.write(r)
+	}
+}
+
+func (p *planner) write(r *record.Record) {
+	if !p.begun {
+		p.begun = true
+		p.write(p.in.Begin())
+	}
+	if err := p.out.Write(r); err != nil {
+		p.stop = err
+	}
+}
+
+func (p *planner) finish() error {
+	if p.shard.of > 0 {
+		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: record.PlanDigest(p.digests)}
+		if len(p.digests) > 0 || p.opts.AllowEmpty {
+			p.admitFramed(record.End{Complete: true, Shards: shards}, func() {})
+		}
+	}
+	if p.stop != nil {
+		p.in.MarkIncomplete()
+	}
+	end, err := p.in.Finish()
+	p.write(p.in.EndRecord(end))
+	return cmp.Or(p.stop, p.out.Flush(), err)
+}
