@@ -56,5 +56,5 @@ func keyLabel(id string) string {
 	if id == "" {
 		return "an HMAC secret"
 	}
-	return fmt.Sprintf("the key %.71s", id)
+	return fmt.Sprintf("the key %.50s", id)
 }

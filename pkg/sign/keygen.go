@@ -36,8 +36,9 @@ func generatePair(kind keyType, name string, stdout io.Writer) error {
 		return err
 	}
 	private, privateErr := x509.MarshalPKCS8PrivateKey(key)
+	pkix, pkixErr := x509.MarshalPKIXPublicKey(key.Public())
 	public, publicErr := newPublicKey(key.Public())
-	if err := cmp.Or(privateErr, publicErr); err != nil {
+	if err := cmp.Or(privateErr, pkixErr, publicErr); err != nil {
 		return err
 	}
 	name = strings.TrimSuffix(name, ".key")
@@ -45,7 +46,7 @@ func generatePair(kind keyType, name string, stdout io.Writer) error {
 	if err := createPEM(privatePath, 0o600, "PRIVATE KEY", private); err != nil {
 		return err
 	}
-	if err := createPEM(publicPath, 0o644, "PUBLIC KEY", public.pkix); err != nil {
+	if err := createPEM(publicPath, 0o644, "PUBLIC KEY", pkix); err != nil {
 		return errors.Join(err, os.Remove(privatePath))
 	}
 	_, err = fmt.Fprintf(stdout, "private key  %s\npublic key   %s\nkey id       %s\n", text.Plain(privatePath), text.Plain(publicPath), public.id())

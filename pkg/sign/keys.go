@@ -8,18 +8,18 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"golang.org/x/crypto/ssh"
+
 	"mcplumb/pkg/internal/template"
-	"mcplumb/pkg/record"
 )
 
 type verifyingKey interface {
-	// id is the digest of a public key. A secret has none.
+	// id is the fingerprint of a public key. A secret has none.
 	id() string
 	verify(message, signature []byte) bool
 }
@@ -81,8 +81,9 @@ func (s sharedSecret) verify(message, signature []byte) bool {
 
 // publicKey is Ed25519 or ECDSA P-256.
 type publicKey struct {
-	key  crypto.PublicKey
-	pkix []byte
+	key crypto.PublicKey
+	// fingerprint is that of OpenSSH. cosign skips a signature whose key id is anything else.
+	fingerprint string
 }
 
 func newPublicKey(key crypto.PublicKey) (publicKey, error) {
@@ -90,13 +91,16 @@ func newPublicKey(key crypto.PublicKey) (publicKey, error) {
 	if curved, ok := key.(*ecdsa.PublicKey); !isEd25519 && (!ok || curved.Curve != elliptic.P256()) {
 		return publicKey{}, errUnsupportedKey
 	}
-	pkix, err := x509.MarshalPKIXPublicKey(key)
-	return publicKey{key, pkix}, err
+	wire, err := ssh.NewPublicKey(key)
+	if err != nil {
+		return publicKey{}, err
+	}
+	return publicKey{key, ssh.FingerprintSHA256(wire)}, nil
 }
 
 var errUnsupportedKey = errors.New("only Ed25519 and ECDSA P-256 keys are supported; sign keygen makes one")
 
-func (k publicKey) id() string { return record.Digest(k.pkix) }
+func (k publicKey) id() string { return k.fingerprint }
 
 func (k publicKey) verify(message, signature []byte) bool {
 	if key, ok := k.key.(ed25519.PublicKey); ok {
