@@ -125,22 +125,29 @@ func (d document) writeBriefly(shelf shelf, issues []*issue) {
 		d.section(shelf.title())
 	}
 	for _, issue := range issues {
-		spans := []span{prose(issue.title + " ("), code(issue.id), prose(")")}
-		if shelf != shelfAdvice {
-			spans = append([]span{severitySpan(issue.severity), prose(" ")}, spans...)
-		} else if !d.all {
-			if len(d.servers) > 1 {
-				spans = append(spans, prose(": "), code(issue.cases[0].of.name), faint(others(issue.subjects)))
-			}
-			d.item(0, spans...)
+		if shelf == shelfAdvice && !d.all {
+			d.writeAdvice(issue)
 			continue
 		}
-		d.item(0, spans...)
+		d.item(0, severitySpan(issue.severity), prose(" "+issue.title+" ("), code(issue.id), prose(")"))
 		each(d, issue.cases, mostCases, 1, func(o occurrence) { d.writeCase(1, o) })
-		if d.all && issue.fix != "" {
+		if issue.fix != "" {
 			d.item(1, prose("Fix: "+issue.fix))
 		}
 	}
+}
+
+// writeAdvice takes one line, however many servers the advice is for.
+func (d document) writeAdvice(issue *issue) {
+	text := issue.title
+	if len(issue.cases) == 1 {
+		text = issue.cases[0].message
+	}
+	spans := []span{prose(text + " ("), code(issue.id), prose(")")}
+	if len(d.servers) > 1 {
+		spans = append([]span{code(issue.cases[0].of.name), prose(others(issue.subjects) + ": ")}, spans...)
+	}
+	d.item(0, spans...)
 }
 
 func others(subjects int) string {

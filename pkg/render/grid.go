@@ -17,10 +17,12 @@ func (p htmlPage) writeGrid() {
 	slices.SortStableFunc(rows, compareSubjects)
 	columns := allChecks(p.summary.Scorecard)
 	p.f(`<section id="servers"><h2>Servers</h2>
-<div class="tools"><input id="filter" type="search" placeholder="Filter by name, URL, rule or message" aria-label="Filter servers">
+<div class="tools"><input id="filter" type="search" placeholder="Filter by name or finding" aria-label="Filter servers">
 <select id="status" aria-label="Status"><option value="">Any status</option><option>fail</option><option>warn</option><option>skipped</option><option>pass</option></select>
 <output id="count"></output></div>
-<div class="card scroll"><table id="grid"><thead><tr><th><button>Server</button></th><th><button>Status</button></th>`)
+<div class="card scroll%s"><table id="grid"><thead>`, ifTrue(len(rows) > mostRows, " long"))
+	p.writeColumnGroups(columns)
+	p.f(`<tr><th><button>Server</button></th><th><button>Status</button></th>`)
 	for _, column := range columns {
 		p.f(`<th class="check"><button>%s</button></th>`, column.name)
 	}
@@ -33,6 +35,23 @@ func (p htmlPage) writeGrid() {
 		p.f("</div></td></tr></tbody>\n")
 	}
 	p.f(`</table></div><p class="legend"><small>✓ pass · ! warn · ✕ fail · – skipped · ○ absent or unsupported. Select a server for its findings and timings, or a heading to sort.</small></p></section>` + "\n")
+}
+
+// writeColumnGroups names the two scorecards above their checks.
+func (p htmlPage) writeColumnGroups(columns []check) {
+	if len(columns) == 0 {
+		return
+	}
+	card := p.summary.Scorecard
+	const group = `<td colspan="%d" class="%s">%s: <b>%[2]s</b></td>`
+	p.f(`<tr class="groups"><td colspan="2"></td>`)
+	if checks := mainChecks(card); len(checks) > 0 {
+		p.f(group, len(checks), known(card.Overall), "Scorecard")
+	}
+	if checks := reliabilityChecks(card); len(checks) > 0 {
+		p.f(group, len(checks), known(card.Reliability.Overall), "Reliability")
+	}
+	p.f("</tr>")
 }
 
 func (p htmlPage) writeRow(s *subject, columns []check) {

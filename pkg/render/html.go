@@ -41,9 +41,9 @@ func writeHTML(w *bufio.Writer, r *report) error {
 	w.WriteString("<style>\n" + styleSheet + "</style>\n<noscript><style>.more{display:table-row!important}.tools{display:none}</style></noscript>\n</head>\n<body>\n")
 	issues := r.issues()
 	p.writeVerdict()
-	p.writeTrend()
 	p.writeIssues(shelfFix, issues)
 	p.writeGateReasons()
+	p.writeTrend()
 	p.writeGrid()
 	p.writeChanges()
 	for _, shelf := range []shelf{shelfKnown, shelfSuppressed, shelfAdvice} {
@@ -130,7 +130,7 @@ func (p htmlPage) writeIssues(shelf shelf, issues []*issue) {
 	p.f(`<section><h2>%s</h2><div class="card">`+"\n", shelf.title())
 	for i, issue := range issues {
 		p.f(`<details class="issue"%s><summary><span class="pill %s">%[2]s</span> <b>%s</b> <small>%s</small></summary><div>`,
-			ifTrue(shelf == shelfFix && i < openIssues, " open"), issue.severity, issue.title, issue.cases[0].of.name+others(issue.subjects))
+			ifTrue(shelf == shelfFix && i < openIssues, " open"), issue.severity, issue.title, ifTrue(len(p.servers) > 1, issue.cases[0].of.name+others(issue.subjects)))
 		p.f("<ul>")
 		for _, o := range issue.cases[:min(len(issue.cases), fewServers)] {
 			p.f("<li><b>%s</b>: %s<small>%s</small></li>", o.of.name, o.message, bracketed(o.of.place(), o.standing()))

@@ -49,7 +49,9 @@ func writeJUnit(w *bufio.Writer, r *report) error {
 	for _, s := range r.subjects() {
 		totals.add(newJUnitSuite(r, s).Cases)
 	}
-	number := func(name string, n int) xml.Attr { return xml.Attr{Name: xml.Name{Local: name}, Value: strconv.Itoa(n)} }
+	number := func(name string, n int) xml.Attr {
+		return xml.Attr{Name: xml.Name{Local: name}, Value: strconv.Itoa(n)}
+	}
 	root := xml.StartElement{Name: xml.Name{Local: "testsuites"}, Attr: []xml.Attr{
 		{Name: xml.Name{Local: "name"}, Value: "mcplumb"},
 		number("tests", totals.Tests), number("failures", totals.Failures), number("errors", totals.Errors), number("skipped", totals.Skipped),
@@ -139,7 +141,7 @@ func runCases(r *report) []junitCase {
 		cases = append(cases, junitCase{Name: "all servers", Skipped: &junitNote{Message: r.caveats()[0]}})
 	}
 	if r.summary.PlanOnly {
-		cases = append(cases, junitCase{Name: "running servers", Skipped: &junitNote{Message: "Plan only: the gate looked at the plan alone."}})
+		cases = append(cases, junitCase{Name: "running servers", Skipped: &junitNote{Message: planOnlyCaveat}})
 	}
 	return cases
 }
@@ -150,7 +152,7 @@ func findingCase(s *subject, f finding) junitCase {
 	switch {
 	case f.waiver() != "":
 		c.Skipped, c.Output = &junitNote{Message: plain(f.waiver())}, body
-	case f.blocks() && (s.gateFailed || f.rule == &gateRule):
+	case f.blocks() && s.gateFailed:
 		c.Failure = &junitNote{Message: plain(f.message), Type: plain(f.id), Body: body}
 	case f.blocks():
 		c.Skipped, c.Output = &junitNote{Message: "a failure that the gate let by"}, body

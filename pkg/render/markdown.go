@@ -89,7 +89,7 @@ func escapeMarkdown(s string) string {
 		case c == '|':
 			escaped.WriteString("&#124;")
 		case c == '@':
-			escaped.WriteString("@&#8203;")
+			escaped.WriteString(ifTrue(i == 0 || s[i-1] != '@', "`") + "@" + ifTrue(!strings.HasPrefix(s[i:], "@@"), "`"))
 		case c == '_' && i > 0 && i+1 < len(s) && isAlphanumeric(s[i-1]) && isAlphanumeric(s[i+1]):
 			escaped.WriteByte(c)
 		case strings.IndexByte(`\*_[]>~&#$`, c) >= 0, c == ':' && strings.HasPrefix(s[i:], "://"),

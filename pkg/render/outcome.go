@@ -88,6 +88,8 @@ func (r *report) headline() string {
 	return servers + " passed"
 }
 
+const planOnlyCaveat = "Plan only: the gate looked at the plan alone."
+
 // caveats are what a reader must know before trusting the verdict.
 func (r *report) caveats() []string {
 	var caveats []string
@@ -98,7 +100,7 @@ func (r *report) caveats() []string {
 		caveats = append(caveats, "Partial: the stream was filtered, so servers may be missing.")
 	}
 	if r.summary.PlanOnly && r.outcome() != outcomePlanOnly {
-		caveats = append(caveats, "Plan only: the gate looked at the plan alone.")
+		caveats = append(caveats, planOnlyCaveat)
 	}
 	if r.gateFailed && r.outcome() != outcomeFail {
 		caveats = append(caveats, "The gate also failed.")

@@ -21,12 +21,12 @@ type span struct {
 	tone record.Status
 }
 
+// look is zero for ordinary prose.
 type look int
 
 const (
-	lookProse look = iota
 	// lookCode is for names, commands and other text that must be read literally.
-	lookCode
+	lookCode look = iota + 1
 	lookStrong
 	lookFaint
 	lookLink

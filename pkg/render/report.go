@@ -48,7 +48,7 @@ func (r *report) conclude(summaries []record.Summary) {
 	r.run = &subject{name: "mcplumb", status: record.StatusSkipped, drift: r.summary.Drift, gateReasons: r.summary.GateReasons}
 	shown := slices.ContainsFunc(r.subjects(), func(s *subject) bool { return s.gateFailed })
 	if r.gateFailed && !shown && len(r.run.gateReasons) == 0 {
-		r.run.gateReasons = []string{"the gate failed on records that were filtered out of this report"}
+		r.run.gateReasons = []string{"the gate failed on records that are left out of this report"}
 	}
 	r.run.gateFailed = r.gateFailed && len(r.run.gateReasons) > 0
 	r.summary.GateReasons = r.run.gateReasons

@@ -24,23 +24,24 @@ func (d document) writeReview() {
 		d.writeScope()
 		d.section("Servers")
 	}
-	if len(servers) > 1 {
+	detailed := d.all || len(servers) <= fewServers && !d.scored
+	if len(servers) > 1 || len(servers) == 1 && !detailed {
 		d.serverTable(servers, []string{"Decision", "Risk", "Server", "Transport", "Destination"}, func(s *subject) []span {
 			return []span{decisionSpan(s.plan.Decision), prose(string(s.plan.RiskLevel)), code(s.name), prose(string(s.plan.Transport)), code(commandOrURL(s.plan))}
 		})
 	}
-	if d.all || len(servers) <= fewServers {
+	if detailed {
 		for _, s := range servers {
 			d.writePlan(s)
 		}
-	} else {
+	} else if len(servers) > 0 {
 		d.paragraph(faint("This is an overview. Review with render --all, or render --format markdown."))
 	}
 	if len(d.sources) > 0 {
 		d.section("Config files")
 	}
 	each(d, d.sources, mostRows, 0, func(s *subject) {
-		d.item(0, code(s.name), faint(" "+joinSet([]string{s.source.Client, s.digest}, ", ")))
+		d.item(0, code(s.name), faint(bracketed(s.source.Client, s.digest)))
 		for _, problem := range s.problems {
 			d.item(1, prose("Problem: "+describeProblem(problem)))
 		}
@@ -58,7 +59,7 @@ func decisionSpan(decision record.Decision) span {
 	case record.DecisionSandbox:
 		return toned(string(decision), record.StatusWarn)
 	}
-	return prose(string(decision))
+	return prose(cmp.Or(string(decision), "none"))
 }
 
 func (d document) writeApproval() {
@@ -86,7 +87,7 @@ func codeList(items []string) []span {
 	}
 	var spans []span
 	for _, item := range items {
-		spans = append(spans, prose(", "), code(item))
+		spans = append(spans, prose(" "), code(item))
 	}
 	return spans[1:]
 }
@@ -124,7 +125,8 @@ func (d document) writeScope() {
 		d.item(0, prose(fmt.Sprintf("Contact %s, with at most %s in all.", count(remote, "remote server"), count(requests, "request"))))
 	}
 	if local > 0 {
-		d.item(0, prose(fmt.Sprintf("Start %s, %d without a sandbox. Approval covers the command line, not the code behind it.", count(local, "command"), uncontained)))
+		d.item(0, prose("Start "+count(local, "command")+bracketed(ifTrue(uncontained > 0, strconv.Itoa(uncontained)+" without a sandbox"))+
+			". Approval covers the command line, not the code behind it."))
 	}
 	if remote+local == 0 {
 		d.item(0, prose("Nothing."))
@@ -133,6 +135,7 @@ func (d document) writeScope() {
 	d.item(0, prose("Nothing is contacted or started, and no credential is sent, without its consent."))
 	if remote > 0 {
 		d.item(0, prose("No remote server gets a tool call, a resource read or a prompt request. No redirect is followed."))
+		d.item(0, prose("No session is deleted, unless "), code("--allow-session-lifecycle"), prose(" is given too."))
 	}
 	if local > 0 {
 		d.item(0, prose("No tool is called unless it declares itself read-only."))
@@ -157,9 +160,13 @@ func (d document) writePlan(s *subject) {
 		d.field("Arguments", code(quoteAll(plan.Args)), foreignMark(plan.Args...))
 	}
 	d.setting("Working folder", plan.Cwd, "")
-	d.setting("Package folder", plan.Root, "")
+	d.setting("Root folder", plan.Root, ifTrue(plan.Packaged, "a plugin package"))
 	d.settings("Headers", plan.Headers)
+	if len(plan.AddedHeaders) > 0 {
+		d.field("Headers added by plan --header", codeList(plan.AddedHeaders)...)
+	}
 	d.settings("Environment", plan.Env)
+	d.settings("Variables declared public", plan.Expanded)
 	if plan.Sandbox != nil {
 		d.field("Sandbox", code(joinSet([]string{string(plan.Sandbox.Kind), plan.Sandbox.Image}, " ")))
 	} else if plan.Transport == record.TransportStdio {
@@ -230,7 +237,8 @@ func foreignMark(values ...string) span {
 }
 
 func describeProblem(p record.Problem) string {
-	return joinSet([]string{string(p.Kind), p.Member, p.Detail}, ": ") + bracketed(ifTrue(p.Line > 0, "line "+strconv.Itoa(p.Line)))
+	kind := strings.ReplaceAll(string(p.Kind), "_", " ")
+	return joinSet([]string{kind, p.Detail}, ": ") + bracketed(p.Member, ifTrue(p.Line > 0, "line "+strconv.Itoa(p.Line)))
 }
 
 func bracketed(remarks ...string) string {

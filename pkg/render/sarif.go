@@ -81,7 +81,9 @@ type sarifNotification struct {
 func writeSARIF(w *bufio.Writer, r *report) error {
 	rules := sarifRules(r)
 	fmt.Fprintf(w, `{"$schema":%q,"version":"2.1.0","runs":[{`+"\n", sarifSchema)
-	fmt.Fprintf(w, `"tool":{"driver":{"name":"mcplumb","version":%s,"rules":[`, jsonText(cli.Version()))
+	// These are the defaults, but some readers write them back empty, which the schema forbids.
+	w.WriteString(`"language":"en-US","newlineSequences":["\r\n","\n"],` + "\n")
+	fmt.Fprintf(w, `"tool":{"driver":{"name":"mcplumb","language":"en-US","version":%s,"rules":[`, jsonText(cli.Version()))
 	index, list := map[string]int{}, jsonList{w: w}
 	for i, id := range slices.Sorted(maps.Keys(rules)) {
 		index[id] = i

@@ -6,7 +6,7 @@ import (
 )
 
 // spoolMemory is how much text a spool holds before it moves on to a file.
-const spoolMemory = 8 << 20
+const spoolMemory = 4 << 20
 
 // spool keeps whole records until they can be written in sorted order.
 type spool struct {

@@ -68,7 +68,7 @@ func (p *textPage) scorecard(title string, overall record.Status, checks []check
 		rows = append(rows, row)
 	}
 	// Shared widths line the two scorecards up.
-	p.columns(p.indent+"  ", rows, slices.Repeat([]int{len("sessionPropagation"), len("skipped")}, checksPerLine))
+	p.columns(p.indent+"  ", rows, slices.Repeat([]int{len("sessionPropagation"), len(record.SessionValid)}, checksPerLine))
 }
 
 // columns pads each cell to its column, which is at least as wide as widths says.
