@@ -42,7 +42,7 @@ func deliver(path string, stdout io.Writer, write func(*bufio.Writer) error) err
 		}
 		return err
 	}
-	if path == "" || path == "-" {
+	if path == "" || path == "-" || path == "/dev/stdout" {
 		return fill(stdout)
 	}
 	store := replaceFile
@@ -59,7 +59,7 @@ func deliver(path string, stdout io.Writer, write func(*bufio.Writer) error) err
 // isDevice reports whether path is something that a rename must not replace.
 func isDevice(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")
+	return err == nil && !info.Mode().IsRegular() || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/")
 }
 
 func appendToDevice(path string, fill func(io.Writer) error) error {
