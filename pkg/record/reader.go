@@ -134,7 +134,7 @@ func (r *Record) parse(object []byte) error {
 	if !utf8.Valid(object) {
 		return r.errorf("not valid UTF-8; save the file as UTF-8 or UTF-16")
 	}
-	if bytes.ContainsAny(object, "\r\n") || !gjson.ValidBytes(object) {
+	if bytes.ContainsRune(object, '\n') || bytes.ContainsRune(object, '\r') || !gjson.ValidBytes(object) {
 		var compact bytes.Buffer
 		if err := json.Compact(&compact, object); err != nil {
 			return r.errorf("not valid JSON: %v", err)

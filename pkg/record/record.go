@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 )
@@ -121,13 +122,13 @@ func (r *Record) Server() (*Server, error) {
 // Source decodes a source record.
 func (r *Record) Source() (*Source, error) {
 	s := new(Source)
-	return s, r.describe("", json.Unmarshal(r.AppendJSON(nil), s))
+	return s, r.unmarshal("", r.AppendJSON(nil), s)
 }
 
 // End decodes an end record.
 func (r *Record) End() (*End, error) {
 	e := new(End)
-	return e, r.describe("", json.Unmarshal(r.AppendJSON(nil), e))
+	return e, r.unmarshal("", r.AppendJSON(nil), e)
 }
 
 func (r *Record) decode(name string, into any) error {
@@ -135,16 +136,16 @@ func (r *Record) decode(name string, into any) error {
 	if text == nil {
 		return nil
 	}
-	return r.describe("."+name, json.Unmarshal(text, into))
+	return r.unmarshal("."+name, text, into)
 }
 
-// describe rewords a decoding error in the record's terms instead of Go's.
-func (r *Record) describe(path string, err error) error {
-	if err == nil {
+func (r *Record) unmarshal(path string, text []byte, into any) error {
+	d := decoder{text: string(text)}
+	if d.value(reflect.ValueOf(into).Elem()) {
 		return nil
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		path += "." + mismatch.Field
+	for _, name := range slices.Backward(d.mismatch) {
+		path += "." + name
 	}
 	return r.errorf("%s has a value of the wrong type", path)
 }
