@@ -11,9 +11,8 @@ import (
 // establish is left unset, and is not compared.
 type surface struct {
 	// tools is nil unless they were all listed.
-	tools []record.Tool
-	// revisions says of each revision that was tried whether it is served.
-	revisions map[string]bool
+	tools     []record.Tool
+	revisions revisions
 	// guarded says that a stranger was turned away, and open that one got in.
 	guarded, open bool
 }
@@ -32,34 +31,12 @@ func surfaceOf(server *record.Server) surface {
 	}
 }
 
-func revisionsOf(probe *record.Probe) map[string]bool {
-	served := map[string]bool{}
-	for _, revision := range probe.Revisions {
-		if revision.Accepted != nil {
-			served[revision.Revision] = *revision.Accepted
-		}
-	}
-	for _, era := range probe.Eras() {
-		if era.Ready() && era.Revision != "" {
-			served[era.Revision] = true
-		}
-	}
-	return served
-}
-
 func (s surface) driftSince(before surface) []record.Drift {
 	var drift []record.Drift
 	if before.guarded && s.open {
 		drift = append(drift, record.Drift{Kind: record.DriftAuthDropped, Message: "The server no longer requires authorization."})
 	}
-	var dropped []string
-	for revision, was := range before.revisions {
-		if is, tried := s.revisions[revision]; was && tried && !is {
-			dropped = append(dropped, revision)
-		}
-	}
-	slices.Sort(dropped)
-	for _, revision := range dropped {
+	for _, revision := range s.revisions.droppedSince(before.revisions) {
 		drift = append(drift, record.Drift{Kind: record.DriftRevisionDropped, Subject: revision, Message: "Revision " + revision + " is no longer served."})
 	}
 	if s.tools != nil && before.tools != nil {
