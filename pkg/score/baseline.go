@@ -54,7 +54,7 @@ func loadBaseline(path string, p *policy) (*baseline, error) {
 		byIdentity: map[string]*formerServer{}, byEntry: map[configEntry]*formerServer{},
 	}
 	hash := sha256.New()
-	reader := record.NewReader(io.TeeReader(file, hash), path)
+	reader := record.NewReader(file, path)
 	var frames record.Frames
 	for {
 		r, err := reader.Next()
@@ -67,6 +67,7 @@ func loadBaseline(path string, p *policy) (*baseline, error) {
 		if err != nil {
 			return nil, err
 		}
+		hash.Write(append(r.AppendJSON(nil), '\n'))
 	}
 	switch {
 	case frames.Open():

@@ -29,9 +29,8 @@ const (
 
 // document is a YAML or JSON file whose errors name their line.
 type document struct {
-	path   string
-	digest string
-	root   *yaml.Node
+	path string
+	root *yaml.Node
 }
 
 func readDocument(path string) (*document, error) {
@@ -47,7 +46,7 @@ func readDocument(path string) (*document, error) {
 	if len(saved) > maxPolicyBytes {
 		return nil, fmt.Errorf("%s: a policy is over the limit of %d MiB", path, maxPolicyBytes>>20)
 	}
-	doc := &document{path: path, digest: record.Digest(saved)}
+	doc := &document{path: path}
 	content, err := text.Decode(saved)
 	if err == nil {
 		doc.root, err = parseDocument(content)
@@ -62,8 +61,7 @@ func readDocument(path string) (*document, error) {
 func parseDocument(content []byte) (*yaml.Node, error) {
 	if plain := jsonc.ToJSON(content); !text.NestedDeeper(plain, maxPolicyDepth) && json.Valid(plain) {
 		source := jsonSource{text: plain, line: 1}
-		value := gjson.ParseBytes(plain)
-		return source.node(value), nil
+		return source.node(gjson.ParseBytes(plain)), nil
 	}
 	var first, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
@@ -199,6 +197,7 @@ func (d *document) reword(err error) error {
 	if list, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = list.Errors[0]
 	}
+	message = strings.Replace(message, "character that cannot start any token", "a character that cannot start a value, such as a tab, ` or @", 1)
 	number, cause, _ := strings.Cut(strings.TrimPrefix(message, "line "), ": ")
 	if line, err := strconv.Atoi(number); err == nil {
 		return d.errorAt(line, errors.New(cause))

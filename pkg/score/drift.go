@@ -13,28 +13,43 @@ type surface struct {
 	// tools is nil unless they were all listed.
 	tools     []record.Tool
 	revisions revisions
-	// guarded says that a stranger was turned away, and open that one got in.
-	guarded, open bool
+	// guardedAt is where a stranger was turned away, and openTo how far a run got without that.
+	guardedAt, openTo step
 }
+
+// step is a point in a conversation. Zero is none.
+type step int
+
+const (
+	atHandshake step = iota + 1
+	atLists
+)
 
 func surfaceOf(server *record.Server) surface {
 	probe := server.Probe
 	if probe == nil {
 		return surface{}
 	}
-	sentCredential := probe.Credential != nil && probe.Credential.Sent
-	return surface{
-		tools:     probe.Tools,
-		revisions: revisionsOf(probe),
-		guarded:   probe.Auth != nil,
-		open:      probe.Auth == nil && probe.Connected() && !sentCredential,
+	s := surface{tools: probe.Tools, revisions: revisionsOf(probe)}
+	asStranger := probe.Credential == nil || !probe.Credential.Sent
+	switch {
+	case probe.Auth != nil && probe.Connected() && asStranger:
+		s.guardedAt = atLists
+	case probe.Auth != nil:
+		s.guardedAt = atHandshake
+	case !probe.Connected() || !finished(probe.Visit):
+	case asStranger && server.Plan.Checks != record.LevelBasic:
+		s.openTo = atLists
+	default:
+		s.openTo = atHandshake
 	}
+	return s
 }
 
 func (s surface) driftSince(before surface) []record.Drift {
 	var drift []record.Drift
-	if before.guarded && s.open {
-		drift = append(drift, record.Drift{Kind: record.DriftAuthDropped, Message: "The server no longer requires authorization."})
+	if before.guardedAt != 0 && s.openTo >= before.guardedAt {
+		drift = append(drift, record.Drift{Kind: record.DriftAuthDropped, Message: "The server no longer asks a stranger for authorization."})
 	}
 	for _, revision := range s.revisions.droppedSince(before.revisions) {
 		drift = append(drift, record.Drift{Kind: record.DriftRevisionDropped, Subject: revision, Message: "Revision " + revision + " is no longer served."})

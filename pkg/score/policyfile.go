@@ -2,6 +2,7 @@ package score
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -67,7 +68,12 @@ func loadPolicy(name string) (*policy, error) {
 }
 
 func (f *policyFile) compile(doc *document) (*policy, error) {
-	p := &policy{identity: &record.Policy{Name: cmp.Or(f.Name, filepath.Base(doc.path)), Digest: doc.digest}}
+	// The digest is of the content, so that line ends and comments do not change it.
+	content, err := json.Marshal(f)
+	if err != nil {
+		return nil, err
+	}
+	p := &policy{identity: &record.Policy{Name: cmp.Or(f.Name, filepath.Base(doc.path)), Digest: record.Digest(content)}}
 	for i, entry := range f.Rules {
 		rule, err := entry.compile(p.ruleIDs())
 		if err != nil {

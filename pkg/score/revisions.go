@@ -2,6 +2,7 @@ package score
 
 import (
 	"slices"
+	"time"
 
 	"mcplumb/pkg/record"
 )
@@ -12,20 +13,26 @@ const firstModern = "2026-07-28"
 // revisions is what a run showed about the protocol revisions of a server.
 type revisions struct {
 	served, refused []string
-	// listed is what the server claims; the claim stands unless it was refused.
+	// listed holds what the server claims and nobody tried.
 	listed []string
-	// newestLegacy answered an offer of the newest revision, so none after it is served.
-	newestLegacy       string
-	noLegacy, noModern bool
+	// negotiated answered an offer of the newest legacy revision, so none after it is served.
+	negotiated string
+	modernOnly bool
 }
 
+// revisionsOf learns nothing from a server that was down or throttling.
 func revisionsOf(probe *record.Probe) revisions {
-	var r revisions
-	if !probe.Connected() {
-		return r
+	if !probe.Connected() || probe.Throttled > 0 {
+		return revisions{}
+	}
+	r := revisions{modernOnly: probe.Legacy == nil}
+	if probe.Legacy.Ready() {
+		r.negotiated = probe.Legacy.Revision
 	}
 	for _, revision := range probe.Revisions {
+		_, notDate := time.Parse(time.DateOnly, revision.Revision)
 		switch {
+		case notDate != nil:
 		case revision.Accepted == nil && revision.Listed:
 			r.listed = append(r.listed, revision.Revision)
 		case revision.Accepted == nil:
@@ -35,42 +42,21 @@ func revisionsOf(probe *record.Probe) revisions {
 			r.refused = append(r.refused, revision.Revision)
 		}
 	}
-	for _, era := range probe.Eras() {
-		if era.Ready() && era.Revision != "" {
-			r.served = append(r.served, era.Revision)
-		}
-	}
-	if probe.Legacy.Ready() {
-		r.newestLegacy = probe.Legacy.Revision
-	}
-	r.noLegacy = probe.Legacy == nil || turnedDown(&probe.Legacy.Handshake)
-	r.noModern = probe.Modern == nil && turnedDown(probe.Discover)
 	return r
 }
 
-// turnedDown tells a clear refusal from an exchange that proves nothing.
-func turnedDown(e *record.Exchange) bool {
-	const unauthorized, tooManyRequests = 401, 429
-	return e != nil && e.Failure == "" && !e.Answered() && e.Status < 500 && e.Status != unauthorized && e.Status != tooManyRequests
-}
-
 func (r revisions) droppedSince(before revisions) []string {
-	dropped := slices.DeleteFunc(slices.Concat(before.served, before.listed), func(revision string) bool {
-		unlisted := len(r.listed) > 0 && slices.Contains(before.listed, revision) && !slices.Contains(r.listed, revision)
-		return slices.Contains(r.served, revision) || !unlisted && !r.rulesOut(revision)
-	})
+	dropped := slices.DeleteFunc(slices.Concat(before.served, before.listed), func(revision string) bool { return !r.rulesOut(revision) })
 	slices.Sort(dropped)
-	return slices.Compact(dropped)
+	return dropped
 }
 
 func (r revisions) rulesOut(revision string) bool {
 	switch {
 	case slices.Contains(r.refused, revision):
 		return true
-	case slices.Contains(r.listed, revision):
+	case slices.Contains(r.served, revision), slices.Contains(r.listed, revision), revision >= firstModern:
 		return false
-	case revision >= firstModern:
-		return r.noModern
 	}
-	return r.noLegacy || r.newestLegacy != "" && revision > r.newestLegacy
+	return r.modernOnly || r.negotiated != "" && revision > r.negotiated
 }
