@@ -27,7 +27,6 @@ const (
 	RefusedExec         RefusalReason = "exec_not_allowed"
 	RefusedDenied       RefusalReason = "denied"
 	RefusedNoCommand    RefusalReason = "no_command"
-	RefusedEditedPlan   RefusalReason = "plan_edited"
 
 	RefusedVariable      RefusalReason = "variable_not_allowed"
 	RefusedVariableUnset RefusalReason = "variable_unset"

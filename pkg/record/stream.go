@@ -11,8 +11,9 @@ type Stream struct {
 	// ResumeTooLate says that the server's retry delay was longer than the time left.
 	ResumeTooLate bool     `json:"resumeTooLate,omitempty"`
 	Restart       *Restart `json:"restart,omitempty"`
-	// Modern is the server/discover request, made when probe did not run.
-	Modern *Era `json:"modern,omitempty"`
+	// Discover and Modern are as in [Probe], and set only when probe did not run.
+	Discover *Exchange `json:"discover,omitempty"`
+	Modern   *Era      `json:"modern,omitempty"`
 	// Listen is the subscriptions/listen stream of 2026-07-28.
 	Listen *Watch `json:"listen,omitempty"`
 	// Endpoint is the stream of the old HTTP+SSE transport.

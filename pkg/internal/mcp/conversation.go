@@ -49,6 +49,8 @@ type Call struct {
 	Header map[string]string
 	// Fresh sends the message on a new connection.
 	Fresh bool
+	// Batched wraps it in an array, as 2025-03-26 allows.
+	Batched bool
 }
 
 // Reply is what came of a call. Only its Exchange may enter a record.
@@ -147,6 +149,9 @@ func (c *Conversation) prepare(call Call) Call {
 	}
 	if call.Body == nil {
 		call.Body = encode(envelope{"2.0", call.ID, call.Method, call.Params})
+	}
+	if call.Batched {
+		call.Body = encode([]json.RawMessage{call.Body})
 	}
 	return call
 }

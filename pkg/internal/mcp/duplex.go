@@ -16,6 +16,8 @@ import (
 // stream: stdio, and the old HTTP+SSE. It serves one conversation.
 type Duplex struct {
 	Conversation *Conversation
+	// Transcript hears of each exchange, when set.
+	Transcript func(method, purpose string, outcome record.Exchange)
 
 	write   func(ctx context.Context, call Call) record.Exchange
 	timeout time.Duration
@@ -44,8 +46,12 @@ func NewDuplex(modern bool, timeout time.Duration, write func(context.Context, C
 // Send writes one message, and waits for its response.
 func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Reply) {
 	start := time.Now()
-	defer func() { reply.Millis = netguard.Millis(time.Since(start)) }()
-	waiting, cancel := context.WithTimeout(ctx, cmp.Or(call.Patience, d.timeout))
+	defer func() {
+		if reply.Millis = netguard.Millis(time.Since(start)); d.Transcript != nil {
+			d.Transcript("stdio", call.Method, reply.Exchange)
+		}
+	}()
+	waiting, cancel := netguard.WithDeadline(ctx, start.Add(cmp.Or(call.Patience, d.timeout)))
 	defer cancel()
 	replies := d.expect(call)
 	defer d.forget(call.ID)
@@ -163,4 +169,14 @@ func (d *Duplex) Fail(outcome record.Exchange) bool {
 func (d *Duplex) Close(why record.Failure) {
 	d.failure = why
 	close(d.closed)
+}
+
+// HungUp reports whether the server's messages have ended.
+func (d *Duplex) HungUp() bool {
+	select {
+	case <-d.closed:
+		return true
+	default:
+		return false
+	}
 }

@@ -100,6 +100,16 @@ func (c *Conversation) Get(lastEventID string) netguard.Request {
 // Opened reports whether a reply is the start of an event stream.
 func Opened(e record.Exchange) bool { return e.Status == http.StatusOK && e.Media == record.MediaSSE }
 
+// refusal reads and closes a reply that should have been an event stream.
+func (h *HTTP) refusal(c *Conversation, call Call, response *netguard.Response) record.Exchange {
+	var reply Reply
+	if response.Status >= http.StatusBadRequest && response.Status != http.StatusMethodNotAllowed || response.Status != 0 && call.ID != 0 {
+		readBody(c, call, response, &reply)
+	}
+	h.finish(c, response, &reply)
+	return reply.Exchange
+}
+
 // Replay asks for the response to an earlier request again, from its priming event.
 func (h *HTTP) Replay(ctx context.Context, c *Conversation, earlier Reply, limit int) *record.Exchange {
 	request := c.Get(earlier.FirstEventID)

@@ -132,7 +132,7 @@ func Settle(d Discovery, legacy *record.Era) (settledLegacy, modern *record.Era)
 		return nil, nil
 	case legacy.Handshake.Code == codeUnsupportedVersion, modern != nil && legacy.Handshake.Reply == record.ReplyError,
 		d.Result.Get("resultType").Exists(),
-		d.Status == http.StatusNotFound && d.Code == codeUnknownMethod && legacy.Handshake.Reply == record.ReplyError:
+		d.Status == http.StatusNotFound && d.Code == CodeUnknownMethod && legacy.Handshake.Reply == record.ReplyError:
 		return nil, d.attempt()
 	}
 	return legacy, modern

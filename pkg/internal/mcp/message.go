@@ -16,7 +16,7 @@ const maxDepth = 200
 
 // The JSON-RPC error codes that steer a probe.
 const (
-	codeUnknownMethod      = -32601
+	CodeUnknownMethod      = -32601
 	codeHeaderMismatch     = -32020
 	codeMissingCapability  = -32021
 	codeUnsupportedVersion = -32022

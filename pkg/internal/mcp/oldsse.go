@@ -24,9 +24,9 @@ type OldSSE struct {
 	finished chan struct{}
 }
 
-// OpenOldSSE opens the stream and waits for its endpoint event. The connection
+// openOldSSE opens the stream and waits for its endpoint event. The connection
 // is nil unless that names the server's own origin.
-func (h *HTTP) OpenOldSSE(ctx context.Context, stranger bool) (*record.Endpoint, *OldSSE) {
+func (h *HTTP) openOldSSE(ctx context.Context, stranger bool) (*record.Endpoint, *OldSSE) {
 	o := &OldSSE{client: h.Client, finished: make(chan struct{})}
 	o.Duplex = NewDuplex(false, h.Client.Timeout(), o.post)
 	o.Conversation.Stranger = stranger
@@ -35,12 +35,7 @@ func (h *HTTP) OpenOldSSE(ctx context.Context, stranger bool) (*record.Endpoint,
 	deadline := time.NewTimer(h.Client.Timeout())
 	defer deadline.Stop()
 	if o.stream = h.Client.Do(ctx, request); !Opened(o.stream.Exchange) {
-		var reply Reply
-		if o.stream.Status >= http.StatusBadRequest {
-			readBody(o.Conversation, Call{}, o.stream, &reply)
-		}
-		h.finish(o.Conversation, o.stream, &reply)
-		return &record.Endpoint{Exchange: reply.Exchange}, nil
+		return &record.Endpoint{Exchange: h.refusal(o.Conversation, Call{}, o.stream)}, nil
 	}
 	facts := &record.Endpoint{Exchange: o.stream.Exchange}
 	announced := make(chan record.EndpointTarget, 1)
@@ -95,10 +90,9 @@ func (o *OldSSE) aim(reference string) record.EndpointTarget {
 }
 
 func (o *OldSSE) post(ctx context.Context, call Call) record.Exchange {
-	// The request's own timeout must be the one to fire, so that a slow server is named as that.
 	response := o.client.Do(ctx, netguard.Request{
 		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, SignedIn: !o.Conversation.Stranger,
-		Header: http.Header{"Content-Type": {"application/json"}}, Patience: o.client.Timeout() * 9 / 10,
+		Header: http.Header{"Content-Type": {"application/json"}},
 	})
 	response.Close()
 	return response.Exchange

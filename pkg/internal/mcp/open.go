@@ -22,9 +22,9 @@ type Opening struct {
 
 // Open tries the declared transport, and then the other one.
 func (h *HTTP) Open(ctx context.Context, declared record.Transport) *Opening {
-	o := new(Opening)
 	if declared == record.TransportSSE {
-		if h.openOld(ctx, o); !wrongTransport(o.Endpoint.Exchange) && !(Opened(o.Endpoint.Exchange) && o.Endpoint.Announced == "") {
+		o := h.OpenOld(ctx)
+		if !wrongTransport(o.Endpoint.Exchange) && !(Opened(o.Endpoint.Exchange) && o.Endpoint.Announced == "") {
 			return o
 		}
 		if h.openStreamable(ctx, o); !o.LegacyEra.Ready() && !o.ModernEra.Ready() {
@@ -32,10 +32,10 @@ func (h *HTTP) Open(ctx context.Context, declared record.Transport) *Opening {
 		}
 		return o
 	}
+	o := new(Opening)
 	h.openStreamable(ctx, o)
 	if o.ModernEra == nil && o.LegacyEra != nil && wrongTransport(o.LegacyEra.Handshake) {
-		old := new(Opening)
-		if h.openOld(ctx, old); old.Endpoint.Announced != "" || old.Endpoint.Unauthorized() {
+		if old := h.OpenOld(ctx); old.Endpoint.Announced != "" || old.Endpoint.Unauthorized() {
 			return old
 		}
 	}
@@ -46,11 +46,14 @@ func wrongTransport(e record.Exchange) bool {
 	return e.Sign == "" && (e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound || e.Status == http.StatusMethodNotAllowed)
 }
 
-func (h *HTTP) openOld(ctx context.Context, o *Opening) {
-	if o.Endpoint, o.OldSSE = h.OpenOldSSE(ctx, false); o.OldSSE != nil {
+// OpenOld shakes hands over HTTP+SSE alone.
+func (h *HTTP) OpenOld(ctx context.Context) *Opening {
+	o := new(Opening)
+	if o.Endpoint, o.OldSSE = h.openOldSSE(ctx, false); o.OldSSE != nil {
 		o.Legacy = o.OldSSE.Conversation
 		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
 	}
+	return o
 }
 
 func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
@@ -88,7 +91,7 @@ func worthInitializing(discover record.Exchange) bool {
 // in header, and returns how the server met it.
 func (h *HTTP) Knock(ctx context.Context, declared record.Transport, header map[string]string) record.Exchange {
 	if declared == record.TransportSSE && header == nil {
-		endpoint, connection := h.OpenOldSSE(ctx, true)
+		endpoint, connection := h.openOldSSE(ctx, true)
 		if connection != nil {
 			connection.Hangup()
 		}

@@ -39,6 +39,11 @@ func (l *Listener) Subscribe() netguard.Request {
 	return request
 }
 
+// Refusal reads and closes the reply of a server that did not open the stream.
+func (l *Listener) Refusal(response *netguard.Response) record.Exchange {
+	return l.http.refusal(l.conversation, Call{Method: listenMethod, ID: l.id}, response)
+}
+
 // Hear takes the data of one event.
 func (l *Listener) Hear(ctx context.Context, data []byte) {
 	c := l.conversation

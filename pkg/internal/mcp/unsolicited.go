@@ -61,7 +61,7 @@ func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []
 	if at.Revision >= Rev20250618 { // the probe declares no capability
 		at.Breaks("init.negotiated-only")
 	}
-	answer["error"] = Object{"code": codeUnknownMethod, "message": "Method not found"}
+	answer["error"] = Object{"code": CodeUnknownMethod, "message": "Method not found"}
 	return encode(answer)
 }
 

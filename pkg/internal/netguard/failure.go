@@ -83,3 +83,8 @@ func classifyHandshake(err error) record.Failure {
 	}
 	return record.FailureTLS
 }
+
+// WithDeadline is a context whose end counts as the server's timeout, and not as the stage's.
+func WithDeadline(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+	return context.WithDeadlineCause(ctx, deadline, failure(record.FailureTimeout))
+}

@@ -56,7 +56,7 @@ func remoteTraffic(level record.Level) []string {
 	}
 	if level.Includes(record.LevelFull) {
 		methods = append(methods, "POST the above, wrong on purpose (Origin, headers, version, cursor, token, deleted session)",
-			"POST mcplumb/unknown", "POST notifications/mcplumb/unknown", "POST tasks/get (a made-up id)", "POST invalid JSON-RPC", "POST batch of pings", "OPTIONS CORS preflight")
+			"POST mcplumb/unknown", "POST notifications/mcplumb/unknown", "POST tasks/get (a made-up id)", "POST invalid JSON-RPC", "POST ping in a batch", "OPTIONS CORS preflight")
 	}
 	return methods
 }

@@ -1,0 +1,126 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/record"
+)
+
+const maxDifferences = 20
+
+// approve returns an error unless the whole input is what was approved.
+func approve(ctx context.Context, settings *Settings, jobs []job, input *cli.Input) error {
+	if !input.End().Complete {
+		return errors.New("approval refused: the plan is incomplete; nothing was contacted")
+	}
+	var servers []*record.Server
+	var digests []string
+	for _, j := range jobs {
+		if j.server != nil {
+			servers, digests = append(servers, j.server), append(digests, j.server.Plan.Digest)
+		}
+	}
+	if digest := record.PlanDigest(digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
+		return fmt.Errorf("approval refused: the plan's digest is %s, not the approved one; nothing was contacted. Review it with render --format markdown", digest)
+	}
+	if settings.ApprovedPlan == nil {
+		return nil
+	}
+	approved, err := readApproved(ctx, *settings.ApprovedPlan)
+	if err != nil {
+		return err
+	}
+	var differences []error
+	for _, server := range servers {
+		if difference := compare(server, approved[server.Name]); difference != "" && len(differences) < maxDifferences {
+			differences = append(differences, fmt.Errorf("%s: %s", server.Name, difference))
+		}
+	}
+	if len(differences) > 0 {
+		return errors.Join(append(differences, fmt.Errorf("approval refused: the plan differs from %s; nothing was contacted", *settings.ApprovedPlan))...)
+	}
+	return nil
+}
+
+// readApproved returns the plans of a file by server name.
+func readApproved(ctx context.Context, path string) (map[string][]record.Plan, error) {
+	var complaints strings.Builder
+	input, err := cli.NewInput(ctx, "--approved-plan", cli.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
+	if err != nil {
+		return nil, err
+	}
+	plans := map[string][]record.Plan{}
+	for rec := range input.Records([]string{path}) {
+		if rec.Kind != record.KindServer {
+			continue
+		}
+		if server, err := rec.Server(); err != nil {
+			input.Complain(err)
+		} else {
+			plans[server.Name] = append(plans[server.Name], server.Plan)
+		}
+	}
+	if first, _, _ := strings.Cut(complaints.String(), "\n"); first != "" {
+		return nil, errors.New(first)
+	}
+	return plans, nil
+}
+
+// compare returns "" when the server is approved. The visible members must
+// agree as well as the digest, since those are what a reviewer read.
+func compare(server *record.Server, candidates []record.Plan) (difference string) {
+	if !server.Plan.Active() {
+		return ""
+	}
+	difference = "not in the approved plan"
+	for _, approved := range candidates {
+		changed := changedMembers(&server.Plan, &approved)
+		if len(changed) == 0 && server.Plan.Digest == approved.Digest {
+			return ""
+		}
+		difference = "changed: " + cmp.Or(strings.Join(changed, ", "), "digest")
+	}
+	return difference
+}
+
+func changedMembers(a, b *record.Plan) (changed []string) {
+	same := func(x, y string) bool { return x == y || withoutRoot(x, a.Root) == withoutRoot(y, b.Root) }
+	for _, member := range []struct {
+		name  string
+		equal bool
+	}{
+		{"enabled", a.Active() == b.Active()},
+		{"transport", a.Transport == b.Transport},
+		{"url", a.URL == b.URL && a.KeepURL == b.KeepURL},
+		{"headers", maps.Equal(a.Headers, b.Headers)},
+		{"command", same(a.Command, b.Command)},
+		{"args", slices.EqualFunc(a.Args, b.Args, same)},
+		{"cwd", same(a.Cwd, b.Cwd)},
+		{"env", maps.EqualFunc(a.Env, b.Env, same)},
+		{"sandbox", a.Sandbox == b.Sandbox || a.Sandbox != nil && b.Sandbox != nil && *a.Sandbox == *b.Sandbox},
+		{"withheld", slices.Equal(a.Withheld, b.Withheld)},
+		{"checks", a.Checks == b.Checks},
+		{"probeMethods", a.Checks != b.Checks || slices.Equal(a.ProbeMethods, b.ProbeMethods)},
+		{"riskReasons", slices.Equal(a.RiskReasons, b.RiskReasons)},
+	} {
+		if !member.equal {
+			changed = append(changed, member.name)
+		}
+	}
+	return changed
+}
+
+func withoutRoot(value, root string) string {
+	if len(root) < 2 {
+		return value
+	}
+	return strings.ReplaceAll(value, root, "\x00")
+}

@@ -1,0 +1,43 @@
+package act
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+// planSummary is what the end record says of the plan, from the plans as they were derived here.
+type planSummary struct {
+	digests  []string
+	decision record.Decision
+}
+
+// rederive corrects a record whose plan claims something else than follows from it.
+func (p *planSummary) rederive(j job) {
+	claimed := j.server.Plan
+	j.server.Plan.Checks = cmp.Or(claimed.Checks, record.LevelStandard)
+	planning.Derive(j.server)
+	derived := &j.server.Plan
+	p.digests, p.decision = append(p.digests, derived.Digest), p.decision.Strongest(derived.Decision)
+	if claimed.Digest == derived.Digest && claimed.Decision == derived.Decision && claimed.NetworkClass == derived.NetworkClass &&
+		claimed.RiskLevel == derived.RiskLevel && slices.Equal(claimed.RiskReasons, derived.RiskReasons) && slices.Equal(claimed.ProbeMethods, derived.ProbeMethods) {
+		return
+	}
+	// Decoding over the old members keeps those that this release does not know.
+	members := map[string]json.RawMessage{}
+	encoded, err := json.Marshal(derived)
+	err = errors.Join(err, json.Unmarshal(j.record.Get("plan"), &members))
+	if delete(members, "refusal"); errors.Join(err, json.Unmarshal(encoded, &members)) == nil {
+		j.record.Set("plan", members)
+	}
+}
+
+func (p *planSummary) correct(end *record.End) {
+	if end.PlanDigest != "" {
+		end.PlanDigest, end.Decision = record.PlanDigest(p.digests), p.decision
+	}
+}

@@ -1,0 +1,200 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"iter"
+	"log"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/record"
+)
+
+// Stage is the work of one acting stage, which yields Facts for each server.
+type Stage[Facts any] struct {
+	Name string
+	// Member is where the facts go in a record, and Derived what follows from it.
+	Member  string
+	Derived []string
+	// Column is where the stage shows its progress on a terminal that it shares.
+	Column int
+	// Wants picks among the active servers.
+	Wants func(*record.Server) bool
+	// ExtraTime adds to a server's total deadline.
+	ExtraTime func(*record.Server) time.Duration
+	// Visit contacts the server. The returned visit is the one within the facts.
+	Visit func(context.Context, *Target) (*Facts, *record.Visit)
+}
+
+// run is the state of one invocation.
+type run struct {
+	name     string
+	settings *Settings
+	grants   grants
+	guard    *netguard.Guard
+	secrets  config.Secrets
+	stop     context.CancelFunc
+
+	mu       sync.Mutex
+	stderr   io.Writer
+	output   *record.Writer
+	writeErr error
+}
+
+// job is a record on its way through the stage. Its server is nil for the other kinds.
+type job struct {
+	record *record.Record
+	server *record.Server
+}
+
+// TuneProcess sets up a process that runs nothing but an acting stage.
+func TuneProcess() {
+	// net/http logs what a server sends out of turn.
+	log.SetOutput(io.Discard)
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(110 << 20)
+}
+
+// Run works through the servers of the input, and writes each as it is finished.
+func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cli.Streams) error {
+	r := &run{name: stage.Name, settings: &settings, stderr: streams.Err, output: record.NewWriter(streams.Out)}
+	if err := r.configure(); err != nil {
+		return err
+	}
+	ctx, r.stop = context.WithCancel(ctx)
+	defer r.stop()
+	streams.Err = lockedWriter{r}
+	input, err := cli.NewInput(ctx, stage.Name, settings.Selection, streams)
+	if err != nil {
+		return err
+	}
+	var plan planSummary
+	jobs := stage.jobs(input, settings.Files, &plan)
+	if settings.ApprovalDigest != nil || settings.ApprovedPlan != nil {
+		all := slices.Collect(jobs)
+		if err := approve(ctx, &settings, all, input); err != nil {
+			r.write(input.Begin(), record.New(record.KindEnd, record.End{}))
+			return err
+		}
+		jobs = slices.Values(all)
+	}
+	stage.work(ctx, r, jobs)
+	if ctx.Err() != nil {
+		input.MarkIncomplete()
+	}
+	end, err := input.Finish()
+	plan.correct(&end)
+	r.write(input.EndRecord(end))
+	return cmp.Or(r.writeErr, err)
+}
+
+func (r *run) configure() (err error) {
+	if err := r.settings.validate(); err != nil {
+		return err
+	}
+	if r.grants, err = parseGrants(r.settings.AllowEnv); err != nil {
+		return err
+	}
+	r.guard, err = r.settings.guard(r.grants)
+	return err
+}
+
+// jobs yields the records without what this stage replaces, and with each plan derived anew.
+func (stage Stage[Facts]) jobs(input *cli.Input, files []string, plan *planSummary) iter.Seq[job] {
+	return func(yield func(job) bool) {
+		for rec := range input.Relayed(files) {
+			j := job{record: rec}
+			if rec.Kind == record.KindSource || rec.Kind == record.KindServer {
+				if rec.Get(stage.Member) != nil {
+					rec.Delete(stage.Derived...)
+				}
+				rec.Delete(stage.Member, "score")
+			}
+			if rec.Kind == record.KindServer {
+				if server, err := rec.Server(); err != nil {
+					input.Complain(err)
+				} else {
+					j.server = server
+					plan.rederive(j)
+				}
+			}
+			if !yield(j) {
+				return
+			}
+		}
+	}
+}
+
+func (stage Stage[Facts]) work(ctx context.Context, r *run, jobs iter.Seq[job]) {
+	queue := newScheduler(r.settings)
+	progress := startProgress(r, stage.Column)
+	defer progress.finish()
+	defer queue.wait()
+	for j := range jobs {
+		if j.server == nil || !j.server.Plan.Active() || !stage.Wants(j.server) {
+			r.write(j.record)
+		} else {
+			progress.total.Add(1)
+			queue.submit(j.server, func() {
+				stage.visit(ctx, r, j)
+				progress.done.Add(1)
+				r.write(j.record)
+			})
+		}
+		if r.cannotWrite() {
+			return
+		}
+	}
+}
+
+// visit leaves the record without facts when an interrupt cut the work short.
+func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
+	if ctx.Err() != nil {
+		return
+	}
+	start := time.Now()
+	limited, cancel := context.WithTimeout(ctx, max(10*r.settings.Timeout, 10*time.Second)+stage.ExtraTime(j.server))
+	defer cancel()
+	facts, visit := stage.Visit(limited, &Target{Server: j.server, Settings: r.settings, run: r})
+	if ctx.Err() == nil {
+		visit.ObservedAt, visit.Millis = start.UTC().Truncate(time.Millisecond), netguard.Millis(time.Since(start))
+		visit.OutOfBudget = visit.OutOfBudget || limited.Err() != nil
+		j.record.Set(stage.Member, facts)
+	}
+}
+
+// write stops the run when the output is closed or full.
+func (r *run) write(records ...*record.Record) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, rec := range records {
+		r.writeErr = cmp.Or(r.writeErr, r.output.Write(rec))
+	}
+	if r.writeErr = cmp.Or(r.writeErr, r.output.Flush()); r.writeErr != nil {
+		r.stop()
+	}
+}
+
+func (r *run) cannotWrite() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.writeErr != nil
+}
+
+func (r *run) say(message error) { cli.Say(lockedWriter{r}, r.name, message) }
+
+// lockedWriter is standard error for many goroutines.
+type lockedWriter struct{ *run }
+
+func (w lockedWriter) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.stderr.Write(p)
+}

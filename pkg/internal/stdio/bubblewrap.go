@@ -1,0 +1,70 @@
+package stdio
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcplumb/pkg/record"
+)
+
+// What both sandboxes grant.
+const (
+	sandboxUser = "65532"
+	tmpBytes    = "16777216"
+)
+
+// systemPaths leave out the rest of /etc, which holds a machine's secrets.
+var systemPaths = []string{
+	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store",
+	"/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/localtime", "/etc/ssl/certs", "/etc/ssl/openssl.cnf",
+}
+
+func isolation() []string {
+	args := []string{"--unshare-all", "--unshare-user", "--die-with-parent", "--uid", sandboxUser, "--gid", sandboxUser, "--cap-drop", "ALL"}
+	for _, path := range systemPaths {
+		args = append(args, "--ro-bind-try", path, path)
+	}
+	return append(args, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev", "--size", tmpBytes, "--tmpfs", "/tmp")
+}
+
+// bubblewrapWorks tells a sandbox that cannot be set up here from a server that fails in it.
+var bubblewrapWorks = sync.OnceValue(func() bool {
+	trial := exec.Command("bwrap", append(isolation(), "--", "/bin/sh", "-c", ":")...)
+	trial.Env = []string{}
+	return trial.Run() == nil
+})
+
+func (c Command) inBubblewrap(program string) (launch, record.Failure) {
+	bwrap, err := exec.LookPath("bwrap")
+	root, rootErr := filepath.EvalSymlinks(c.Root)
+	if err != nil || rootErr != nil || root == "/" || !bubblewrapWorks() {
+		return launch{}, record.FailureNoSandbox
+	}
+	args := isolation()
+	// Binding /tmp itself would replace the private one with everybody's.
+	if root != "/tmp" {
+		args = append(args, "--ro-bind", root, c.Root)
+	}
+	// A home folder inside the package is covered up, unless it holds the package.
+	if home, err := filepath.EvalSymlinks(os.Getenv("HOME")); err == nil && within(root, home) {
+		args = append(args, "--size", tmpBytes, "--tmpfs", filepath.Join(c.Root, strings.TrimPrefix(home, root)))
+	}
+	if !within(c.Root, program) && !slices.ContainsFunc(systemPaths, func(path string) bool { return within(path, program) }) {
+		args = append(args, "--ro-bind", program, program)
+	}
+	args = append(args, "--remount-ro", "/", "--chdir", cmp.Or(c.Dir, c.Root), "--args", "3", "--", program)
+	// The config's variables are set inside, so that none can change how bwrap itself loads.
+	var private strings.Builder
+	for name, value := range environment(sandboxed(c.Env)) {
+		private.WriteString("--setenv\x00" + name + "\x00" + value + "\x00")
+	}
+	return launch{path: bwrap, args: append(args, c.Args...), env: []string{}, private: private.String()}, ""
+}
+
+// within goes by spelling alone, as mounts do.
+func within(folder, path string) bool { return strings.HasPrefix(path+"/", folder+"/") }

@@ -1,0 +1,195 @@
+package observe
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/sse"
+	"mcplumb/pkg/record"
+)
+
+// watching says how one stream is watched.
+type watching struct {
+	// deadline bounds the wait for headers, and for an event that is owed.
+	deadline    time.Time
+	window      time.Duration
+	lastEventID string
+	// plain does not offer gzip. accompanied makes a request beside the stream.
+	plain, accompanied bool
+}
+
+// watcher follows one stream.
+type watcher struct {
+	watching
+	facts    *record.Watch
+	parser   sse.Parser
+	listener *mcp.Listener
+	// modern streams owe an acknowledgement, and under expectEvent every stream owes an event.
+	modern, expectEvent  bool
+	compressed, received bool
+
+	opened, lastByte, firstFrame time.Time
+	frames                       int
+}
+
+func (w *watcher) long() bool { return w.window > defaultWindow }
+
+// heldBack reports whether compression could explain what was seen.
+func (w *watcher) heldBack() bool {
+	return w.facts.Failure == record.FailureTimeout || w.compressed && !w.received
+}
+
+func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watching) *watcher {
+	w := &watcher{watching: how, facts: new(record.Watch), modern: c.Modern, expectEvent: o.opts.ExpectEvent}
+	w.parser.Limit, w.listener = netguard.DefaultLimit, o.http.Listener(c, w.facts)
+	request := c.Get(how.lastEventID)
+	if c.Modern {
+		request = w.listener.Subscribe()
+	}
+	request.Plain, request.Patience = how.plain, max(time.Until(how.deadline), time.Millisecond)
+	if w.long() {
+		request.Limit = netguard.NoLimit
+	}
+	response := o.http.Client.Do(ctx, request)
+	if !mcp.Opened(response.Exchange) {
+		w.facts.Exchange = w.listener.Refusal(response)
+		if response.Status == http.StatusMethodNotAllowed && response.Header.Get("Allow") == "" {
+			w.facts.Sign = record.SignNoAllow
+		}
+		return w
+	}
+	w.compressed = response.Header.Get("Content-Encoding") != ""
+	var beside chan *record.Exchange
+	if how.accompanied {
+		beside = make(chan *record.Exchange, 1)
+		go func() { beside <- c.Request(ctx, c.Nudge()).Fact() }()
+	}
+	w.follow(ctx, response, beside)
+	w.facts.Deviations = c.Take()
+	return w
+}
+
+// follow reads the stream until enough has been seen, and then drops it.
+func (w *watcher) follow(ctx context.Context, response *netguard.Response, beside chan *record.Exchange) {
+	w.opened = time.Now()
+	w.lastByte = w.opened
+	chunks := readChunks(response)
+	window, deadline := time.NewTimer(w.window), time.NewTimer(time.Until(w.deadline))
+	defer window.Stop()
+	defer deadline.Stop()
+	if !w.long() { // a short window stays within the timeout
+		window.Reset(min(w.window, time.Until(w.deadline)))
+	}
+	var failure record.Failure
+	for windowOver, late := false, false; w.facts.Ended == ""; {
+		select {
+		case chunk, more := <-chunks:
+			if !more {
+				w.facts.Ended = record.EndedByServer
+			} else if w.take(ctx, chunk) != nil {
+				w.facts.Ended, failure = record.EndedBroken, record.FailureTooLarge
+			}
+		case w.facts.Beside = <-beside:
+			beside = nil
+		case <-window.C:
+			windowOver = true
+		case <-deadline.C:
+			late = true
+		}
+		if w.facts.Ended == "" && beside == nil && w.seenEnough(windowOver, late) {
+			w.facts.Ended = record.EndedByClient
+		}
+	}
+	w.finish(response, chunks, failure)
+	if beside != nil {
+		w.facts.Beside = <-beside
+	}
+}
+
+func (w *watcher) seenEnough(windowOver, late bool) bool {
+	heard := w.facts.Events > 0
+	if w.modern {
+		heard = w.listener.Heard()
+	}
+	switch {
+	case w.long() && !windowOver:
+		return false
+	case w.parser.MidEvent() && !heard, !heard && (w.modern || w.expectEvent):
+		return late
+	}
+	// Beside a request, a legacy stream is watched to the end, in case its response strays there.
+	return windowOver || heard && (w.modern || !w.accompanied)
+}
+
+func readChunks(response *netguard.Response) <-chan []byte {
+	chunks := make(chan []byte)
+	go func() {
+		defer close(chunks)
+		// One buffer is filled while the watcher reads the other.
+		buffers := [2][]byte{make([]byte, 2<<10), make([]byte, 2<<10)}
+		for {
+			n, err := response.Read(buffers[0])
+			if n > 0 {
+				chunks <- buffers[0][:n]
+				buffers[0], buffers[1] = buffers[1], buffers[0]
+			}
+			if err != nil {
+				return
+			}
+		}
+	}()
+	return chunks
+}
+
+func (w *watcher) take(ctx context.Context, chunk []byte) error {
+	w.noteSilence()
+	w.received = true
+	return w.parser.Feed(chunk, func(frame *sse.Frame) {
+		w.facts.Comments += frame.Comments
+		if w.frames++; w.frames == 1 {
+			w.firstFrame = w.lastByte
+		} else if w.long() {
+			w.facts.KeepAliveMillis = netguard.Millis(w.lastByte.Sub(w.firstFrame) / time.Duration(w.frames-1))
+		}
+		if frame.IsEvent() {
+			w.facts.Events++
+			w.facts.HasID, w.facts.BadID = w.facts.HasID || frame.ID != "", w.facts.BadID || frame.BadID
+		}
+		if frame.IsMessage() {
+			w.listener.Hear(ctx, frame.Data)
+		}
+	})
+}
+
+func (w *watcher) noteSilence() {
+	now := time.Now()
+	if w.long() {
+		w.facts.LongestSilenceMillis = max(w.facts.LongestSilenceMillis, netguard.Millis(now.Sub(w.lastByte)))
+	}
+	w.lastByte = now
+}
+
+func (w *watcher) finish(response *netguard.Response, chunks <-chan []byte, failure record.Failure) {
+	w.noteSilence()
+	response.Abort()
+	for range chunks {
+	}
+	facts := w.facts
+	switch {
+	case facts.Ended != record.EndedByServer:
+		response.Failure = failure // dropping the stream is no failure
+	case response.Failure != "":
+		facts.Ended = record.EndedBroken
+	}
+	if w.modern && !w.listener.Heard() && facts.Ended == record.EndedByClient {
+		response.Failure = cmp.Or(response.Failure, record.FailureTimeout)
+	}
+	response.Close()
+	facts.Exchange, facts.OpenMillis = response.Exchange, netguard.Millis(time.Since(w.opened))
+	facts.Unfinished = w.parser.MidEvent() && (facts.Events == 0 || facts.Ended == record.EndedByServer)
+	facts.Cut = w.long() && facts.Ended != record.EndedByClient
+}

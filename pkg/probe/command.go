@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"context"
+	"time"
+
+	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/stdio"
+	"mcplumb/pkg/record"
+)
+
+// probeCommand starts the server once for each era, one after the other. The
+// legacy era goes first: it shows how long the server takes to start, so that
+// one which ignores server/discover does not cost the whole startup timeout.
+func (p *prober) probeCommand(ctx context.Context) {
+	command := p.Command(&p.facts.Visit, p.opts.AllowExec)
+	if command == nil {
+		return
+	}
+	if p.opts.ownsProcess {
+		stdio.AdoptOrphans()
+	}
+	if p.opts.ShowStderr {
+		command.Stderr = func(line string) { p.Say("%s", line) }
+	}
+	if p.Settings.Verbose {
+		command.Transcript = p.Transcribe
+	}
+	p.facts.Transport = record.TransportStdio
+
+	var legacy *record.Era
+	failure := p.withProcess(ctx, command, false, func(c *mcp.Conversation) *record.Era {
+		legacy = c.Handshake(ctx, p.opts.StartupTimeout)
+		return legacy
+	})
+	if failure != "" {
+		p.facts.Legacy = &record.Era{Handshake: record.Exchange{Failure: failure}}
+		return
+	}
+	var discovery mcp.Discovery
+	if ctx.Err() == nil {
+		p.withProcess(ctx, command, true, func(c *mcp.Conversation) *record.Era {
+			discovery = c.Discover(ctx, p.discoverPatience(legacy))
+			return discovery.Era
+		})
+	}
+	legacy, modern := mcp.Settle(discovery, legacy)
+	p.noteOpening(&discovery, legacy, modern)
+}
+
+func (p *prober) discoverPatience(legacy *record.Era) time.Duration {
+	startup := time.Duration(legacy.Handshake.Millis * float64(time.Millisecond))
+	if legacy.Handshake.Failure == record.FailureTimeout {
+		startup = 0
+	}
+	return min(2*startup+p.Settings.Timeout, p.opts.StartupTimeout)
+}
+
+// withProcess runs one era's handshake and checks in a new process.
+func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern bool, handshake func(*mcp.Conversation) *record.Era) record.Failure {
+	process, failure := stdio.Start(ctx, *command, modern, p.Settings.Timeout)
+	if failure != "" {
+		return failure
+	}
+	facts := handshake(process.Conversation)
+	e := p.enter(process.Conversation, facts)
+	if e != nil && p.at(record.LevelStandard) {
+		mcp.InTurn(e.ordinaryChecks(ctx)...)
+		if !p.called {
+			facts.Calls, p.called = e.catalog.Try(ctx), true
+		}
+		if p.at(record.LevelFull) {
+			mcp.InTurn(e.messageTrials(ctx)...)
+		}
+	}
+	ending := process.Stop(ctx)
+	p.facts.Processes, p.facts.Requests = append(p.facts.Processes, ending), p.facts.Requests+process.Requests()
+	if e != nil {
+		e.leave()
+	} else if facts != nil {
+		facts.Deviations = process.Conversation.Take()
+	}
+	if e == nil && command.SandboxFailed(ending) {
+		return record.FailureNoSandbox
+	}
+	return ""
+}

@@ -1,0 +1,109 @@
+package probe
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcplumb/pkg/internal/act"
+	"mcplumb/pkg/internal/catalog"
+	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// prober gathers the facts of one server.
+type prober struct {
+	*act.Target
+	opts  *Options
+	facts *record.Probe
+	// called says that the calls to a stdio server were made, which one era does for both.
+	called bool
+	// mu guards facts while checks run side by side.
+	mu sync.Mutex
+}
+
+func (p *prober) at(level record.Level) bool { return p.Plan.Checks.Includes(level) }
+
+// era is a completed handshake, on any transport, and the checks that follow it.
+type era struct {
+	*prober
+	*mcp.Conversation
+	era     *record.Era
+	catalog *catalog.Catalog
+}
+
+// enter returns nil unless the handshake completed.
+func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
+	if !facts.Ready() {
+		return nil
+	}
+	c.Strict = p.at(record.LevelFull)
+	return &era{p, c, facts, catalog.New(c, p.opts.RecordNames)}
+}
+
+// ordinaryChecks are what any client does after the handshake.
+func (e *era) ordinaryChecks(ctx context.Context) []func() {
+	checks := e.catalog.Reads(ctx)
+	if !e.Modern {
+		checks = append(checks, e.trial(ctx, record.TrialPing, e.Nudge()))
+	}
+	return checks
+}
+
+// trial returns a check that makes one request, and records its outcome.
+func (e *era) trial(ctx context.Context, name record.Trial, call mcp.Call) func() {
+	return func() { e.note(name, e.Request(ctx, call).Fact()) }
+}
+
+func (e *era) note(name record.Trial, outcome *record.Exchange) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.era.Trials == nil {
+		e.era.Trials = map[record.Trial]*record.Exchange{}
+	}
+	e.era.Trials[name] = outcome
+}
+
+// leave moves what the era's checks found into the facts.
+func (e *era) leave() {
+	e.era.Lists, e.era.Deviations = e.catalog.Lists(), e.Take()
+	if e.facts.Tools == nil {
+		e.facts.Tools = e.catalog.Tools()
+	}
+	if e.opts.RecordNames && e.facts.ServerName == "" {
+		e.facts.ServerName = text.Bounded(e.ServerName(), catalog.MaxNameLength)
+	}
+}
+
+// revision returns the row of the revision table, which stays sorted.
+func (p *prober) revision(name string) *record.Revision {
+	i, found := slices.BinarySearchFunc(p.facts.Revisions, name, func(r record.Revision, name string) int {
+		return strings.Compare(r.Revision, name)
+	})
+	if !found {
+		p.facts.Revisions = slices.Insert(p.facts.Revisions, i, record.Revision{Revision: name})
+	}
+	return &p.facts.Revisions[i]
+}
+
+// noteOpening records the two handshakes, and what they show about revisions.
+func (p *prober) noteOpening(discovery *mcp.Discovery, legacy, modern *record.Era) {
+	p.facts.Legacy, p.facts.Modern = legacy, modern
+	if discovery != nil {
+		p.facts.Discover = discovery.Fact()
+		for _, name := range discovery.Listed {
+			p.revision(name).Listed = true
+		}
+		if p.facts.Connected() && discovery.Failure == "" {
+			p.revision(mcp.Rev20260728).Accepted = new(modern.Ready())
+		}
+	}
+	if legacy.Ready() || legacy == nil && modern.Ready() {
+		p.revision(mcp.Rev20251125).Accepted = new(false)
+	}
+	if legacy != nil && legacy.Revision != "" {
+		p.revision(legacy.Revision).Accepted = new(true)
+	}
+}

@@ -1,0 +1,74 @@
+// Package probe is the stage that shakes hands with each planned server, and
+// records what it answers. It judges nothing.
+package probe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"mcplumb/pkg/internal/act"
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/record"
+)
+
+const defaultStartupTimeout = 30 * time.Second
+
+// Options are probe's flags. The zero value consents to nothing.
+type Options struct {
+	act.Settings
+
+	AllowExec      bool          `long:"allow-exec" description:"Permit starting stdio servers"`
+	StartupTimeout time.Duration `long:"startup-timeout" value-name:"DURATION" description:"Time for a stdio server's first answer (default: 30s)"`
+	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error, unredacted"`
+	RecordNames    bool          `long:"record-names" description:"Record the names of each server and its tools"`
+
+	// ownsProcess says that every child of this process is a server.
+	ownsProcess bool
+}
+
+// Run reads plans, and writes each with its .probe member.
+func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
+	if opts.StartupTimeout = cmp.Or(opts.StartupTimeout, defaultStartupTimeout); opts.StartupTimeout < 0 {
+		return errors.New("--startup-timeout must be above 0")
+	}
+	stage := act.Stage[record.Probe]{
+		Name: "probe", Member: "probe", Derived: []string{"stream"},
+		Wants: func(*record.Server) bool { return true },
+		ExtraTime: func(s *record.Server) time.Duration {
+			if s.Plan.Remote() {
+				return 0
+			}
+			return 2 * opts.StartupTimeout
+		},
+		Visit: func(ctx context.Context, target *act.Target) (*record.Probe, *record.Visit) {
+			p := &prober{Target: target, opts: &opts, facts: new(record.Probe)}
+			if target.Plan.Remote() {
+				p.probeRemote(ctx)
+			} else {
+				p.probeCommand(ctx)
+			}
+			return p.facts, &p.facts.Visit
+		},
+	}
+	return stage.Run(ctx, opts.Settings, cli.Streams{In: stdin, Out: stdout, Err: stderr})
+}
+
+// Main runs the probe program, and returns its exit code.
+func Main() int {
+	act.TuneProcess()
+	opts := Options{ownsProcess: true}
+	return cli.Program{
+		Name: "probe", Summary: "shake hands with each planned server, and record the facts", Usage: "[OPTIONS] [FILE...]",
+		Description: "Reads the records of plan, and adds .probe to each server: the handshake, OAuth discovery and the\n" +
+			"lists. Nothing is contacted or started without its --allow flag.",
+		Example: "plan https://mcp.example.com/mcp | probe --allow-network | score | render",
+		Options: &opts,
+		Run: func(ctx context.Context, files []string, streams cli.Streams) error {
+			opts.Files = files
+			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
+		},
+	}.Main()
+}

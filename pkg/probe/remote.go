@@ -1,0 +1,156 @@
+package probe
+
+import (
+	"context"
+	"crypto/rand"
+	"net/http"
+	"slices"
+
+	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/oauth"
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+// remote is a server that is reached over HTTP.
+type remote struct {
+	*prober
+	http *mcp.HTTP
+}
+
+func (p *prober) probeRemote(ctx context.Context) {
+	ceiling, _ := planning.Ceilings(p.Plan.Checks)
+	client := p.Connect(ctx, &p.facts.Visit, ceiling)
+	if client == nil {
+		return
+	}
+	r := remote{p, &mcp.HTTP{Client: client}}
+	opening := r.http.Open(ctx, p.Plan.Transport)
+	p.noteOpening(opening.Discovery, opening.LegacyEra, opening.ModernEra)
+	p.facts.Endpoint, p.facts.Transport = opening.Endpoint, record.TransportHTTP
+	if opening.Discovery == nil {
+		p.facts.Transport = record.TransportSSE
+	}
+	legacy, modern := p.enter(opening.Legacy, opening.LegacyEra), p.enter(opening.Modern, opening.ModernEra)
+	eras := slices.DeleteFunc([]*era{legacy, modern}, func(e *era) bool { return e == nil })
+
+	if p.at(record.LevelStandard) && r.keepsSessions(ctx, opening) {
+		r.checkEras(ctx, eras, opening.OldSSE == nil)
+	}
+	if opening.OldSSE != nil {
+		opening.OldSSE.Hangup()
+	}
+	r.checkAuthorization(ctx)
+	p.facts.Sessions = r.http.EndSessions(ctx, p.Settings.AllowSessionLifecycle)
+	if legacy != nil && p.at(record.LevelFull) && r.http.Deleted(legacy.Conversation) {
+		legacy.trial(ctx, record.TrialDeletedSession, legacy.Nudge())()
+	}
+	for _, e := range eras {
+		e.leave()
+	}
+	p.facts.Connection = client.Close(&p.facts.Visit)
+}
+
+// checkEras goes from the harmless to what may upset a fragile server, so that
+// one fault does not pass for several.
+func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
+	var ordinary, wrong []func()
+	for _, e := range eras {
+		ordinary = append(ordinary, e.ordinaryChecks(ctx)...)
+	}
+	mcp.SideBySide(ordinary...)
+	if r.at(record.LevelFull) {
+		for _, e := range eras {
+			if wrong = append(wrong, e.messageTrials(ctx)...); streamable {
+				wrong = append(wrong, r.httpTrials(ctx, e)...)
+			}
+		}
+		mcp.SideBySide(wrong...)
+	}
+	if streamable && len(eras) > 0 {
+		r.checkOtherClients(ctx, eras[0])
+	}
+}
+
+// keepsSessions tries the session on new connections, since keep-alive hides
+// replicas that do not share it. It reports whether further checks make sense.
+func (r remote) keepsSessions(ctx context.Context, opening *mcp.Opening) bool {
+	facts, c := opening.LegacyEra, opening.Legacy
+	if facts == nil || facts.Initialized == nil || facts.Session != record.SessionValid || !facts.Complete && !refusesSession(facts.Initialized) {
+		return true
+	}
+	facts.Affinity = &record.Affinity{Tried: planning.NewConnections}
+	try := func() {
+		reply := c.Request(ctx, mcp.Call{Method: "ping", Fresh: true})
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if refusesSession(&reply.Exchange) {
+			facts.Affinity.Refused++
+		} else if reply.Accepted() {
+			facts.Affinity.Answered++
+		}
+	}
+	mcp.SideBySide(slices.Repeat([]func(){try}, planning.NewConnections)...)
+	return facts.Affinity.Refused == 0 || !lostByReplicas(ctx, c, facts)
+}
+
+// lostByReplicas rules out a server that refuses ping on every connection, the first included.
+func lostByReplicas(ctx context.Context, c *mcp.Conversation, facts *record.Era) bool {
+	if facts.Affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.Nudge()).Fact().Accepted() {
+		facts.Affinity.Answered++
+	}
+	return facts.Affinity.Answered > 0
+}
+
+func refusesSession(e *record.Exchange) bool {
+	return (e.Status == http.StatusNotFound || e.Status == http.StatusBadRequest) && e.Code != mcp.CodeUnknownMethod
+}
+
+// checkOtherClients sends a second client, and then one for each other legacy revision.
+func (r remote) checkOtherClients(ctx context.Context, first *era) {
+	if !first.Modern {
+		_, reply := mcp.NewConversation(r.http, false).Initialize(ctx, first.Revision(), mcp.Call{Fresh: true})
+		if first.note(record.TrialSecondClient, reply.Fact()); !reply.Answered() {
+			return
+		}
+	}
+	var checks []func()
+	if first.HasSession() {
+		checks = append(checks, first.trial(ctx, record.TrialAfterSecond, first.Nudge()))
+	}
+	for _, name := range mcp.LegacyRevisions {
+		if r.revision(name).Accepted == nil {
+			checks = append(checks, func() { r.tryRevision(ctx, name) })
+		}
+	}
+	if r.at(record.LevelFull) && !first.Modern {
+		checks = append(checks, func() { first.note(record.TrialUnknownVersion, r.offerUnknownVersion(ctx)) })
+	}
+	mcp.SideBySide(checks...)
+}
+
+func (r remote) tryRevision(ctx context.Context, name string) {
+	facts, reply := mcp.NewConversation(r.http, false).Initialize(ctx, name, mcp.Call{})
+	if reply.Answered() || reply.Reply == record.ReplyError || reply.Status == http.StatusBadRequest {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.revision(name).Accepted = new(facts.Revision == name)
+	}
+}
+
+// checkAuthorization takes the stranger's view. Without a credential, that was the probe so far.
+func (r remote) checkAuthorization(ctx context.Context) {
+	reached := r.facts.Discover != nil && r.facts.Discover.Status != 0 || r.facts.Endpoint != nil && r.facts.Endpoint.Status != 0
+	if len(r.http.Client.Credentials) > 0 && reached {
+		r.http.Knock(ctx, r.facts.Transport, nil)
+	}
+	denial := r.http.Denial()
+	if denial == nil {
+		return
+	}
+	r.facts.Auth = oauth.Discover(ctx, r.http.Client, denial, r.PlannedURL())
+	// Where a stranger may shake hands, a handshake proves nothing about tokens.
+	if r.at(record.LevelFull) && r.facts.Transport == record.TransportHTTP && (len(r.http.Client.Credentials) > 0 || !r.facts.Connected()) {
+		r.facts.Auth.MadeUpToken = new(r.http.Knock(ctx, record.TransportHTTP, map[string]string{"Authorization": "Bearer mcplumb-" + rand.Text()}))
+	}
+}

@@ -1,0 +1,136 @@
+package probe
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/catalog"
+	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/record"
+)
+
+// The made-up values of the full level. RFC 2606 keeps .invalid from ever being a real site.
+const (
+	foreignOrigin = "https://mcplumb.invalid"
+	pastVersion   = "1999-01-01"
+	futureVersion = "2099-01-01"
+	madeUp        = "mcplumb-made-up"
+)
+
+// messageTrials are the wrong requests that every transport can carry.
+func (e *era) messageTrials(ctx context.Context) []func() {
+	trials := append(e.catalog.Rechecks(ctx), e.trial(ctx, record.TrialUnknownMethod, mcp.Call{Method: "mcplumb/unknown"}))
+	if catalog.HasTasks(e.Conversation) {
+		trials = append(trials,
+			e.trial(ctx, record.TrialBadTaskCursor, mcp.Call{Method: "tasks/list", Params: mcp.Object{"cursor": madeUp}}),
+			e.trial(ctx, record.TrialUnknownTask, mcp.Call{Method: "tasks/get", Params: mcp.Object{"taskId": madeUp}}))
+	}
+	if !e.Modern {
+		return trials
+	}
+	anonymous, future := mcp.Meta(), mcp.Meta()
+	delete(anonymous, mcp.MetaClientInfo)
+	future[mcp.MetaVersion] = futureVersion
+	return append(trials,
+		e.trial(ctx, record.TrialNoClientInfo, e.harmless(anonymous, nil)),
+		e.trial(ctx, record.TrialNoMeta, e.harmless(mcp.Object{mcp.MetaVersion: mcp.Rev20260728}, nil)),
+		func() {
+			reply := e.Request(ctx, e.harmless(future, map[string]string{mcp.VersionHeader: futureVersion}))
+			if reply.Reply == record.ReplyError && !reply.Error.Get("data.supported").IsArray() {
+				reply.Sign = record.SignNoVersionList
+			}
+			e.note(record.TrialUnknownVersion, reply.Fact())
+		})
+}
+
+// harmless is a read-only request, with another _meta or other headers where they are given.
+func (e *era) harmless(meta mcp.Object, header map[string]string) mcp.Call {
+	call := e.Nudge()
+	if e.Modern && e.Declares("tools") { // servers tend to excuse faults in server/discover
+		call.Method, call.Limit = "tools/list", mcp.MaxPageBytes
+	}
+	if call.Header = header; meta != nil {
+		call.Params = mcp.Object{"_meta": meta}
+	}
+	return call
+}
+
+// httpTrials are the wrong requests that only Streamable HTTP can carry.
+func (r remote) httpTrials(ctx context.Context, e *era) []func() {
+	withHeader := func(name record.Trial, header, value string) func() {
+		return e.trial(ctx, name, e.harmless(nil, map[string]string{header: value}))
+	}
+	withBody := func(name record.Trial, body string) func() {
+		return e.trial(ctx, name, mcp.Call{Method: e.Nudge().Method, Body: []byte(body)})
+	}
+	trials := []func(){
+		func() { r.tryForeignOrigin(ctx, e) },
+		withBody(record.TrialBadJSON, `{"jsonrpc":"2.0",`),
+		withBody(record.TrialInvalidRequest, `{"jsonrpc":"2.0","id":"mcplumb","method":7}`),
+	}
+	if e.Modern {
+		method := e.harmless(nil, nil).Method
+		lowerCase := map[string]string{strings.ToLower(mcp.MethodHeader): method, strings.ToLower(mcp.VersionHeader): mcp.Rev20260728}
+		future := mcp.Meta()
+		future[mcp.MetaVersion] = futureVersion
+		return append(trials,
+			e.trial(ctx, record.TrialVersionMismatch, e.harmless(future, nil)),
+			withHeader(record.TrialNoVersionHeader, mcp.VersionHeader, ""),
+			withHeader(record.TrialNoMethodHeader, mcp.MethodHeader, ""),
+			withHeader(record.TrialMethodMismatch, mcp.MethodHeader, "prompts/list"),
+			withHeader(record.TrialMethodCase, mcp.MethodHeader, strings.ToUpper(method)),
+			withHeader(record.TrialMethodCharacters, mcp.MethodHeader, method+"é"),
+			e.trial(ctx, record.TrialLowerCaseHeaders, e.harmless(nil, lowerCase)))
+	}
+	trials = append(trials, func() { e.note(record.TrialUnknownNotification, e.Notify(ctx, "notifications/mcplumb/unknown").Fact()) })
+	if e.Revision() >= mcp.Rev20250618 {
+		trials = append(trials, withHeader(record.TrialBadVersionHeader, mcp.VersionHeader, pastVersion))
+	}
+	if e.Revision() == mcp.Rev20250326 {
+		trials = append(trials, e.trial(ctx, record.TrialBatch, mcp.Call{Method: "ping", Batched: true}))
+	}
+	if first := e.catalog.FirstToolPage; first.FirstEventID != "" {
+		trials = append(trials, func() { e.note(record.TrialReplay, r.http.Replay(ctx, e.Conversation, first, mcp.MaxPageBytes)) })
+	}
+	return trials
+}
+
+func (r remote) offerUnknownVersion(ctx context.Context) *record.Exchange {
+	_, reply := mcp.NewConversation(r.http, false).Initialize(ctx, pastVersion, mcp.Call{})
+	if reply.Result.Get("protocolVersion").Str == pastVersion {
+		reply.Sign = record.SignVersionEchoed
+	}
+	return reply.Fact()
+}
+
+// tryForeignOrigin asks as a web page would: the preflight, then the request.
+func (r remote) tryForeignOrigin(ctx context.Context, e *era) {
+	needed := []string{"content-type", "mcp-protocol-version"}
+	if e.Modern {
+		needed = append(needed, "mcp-method")
+	} else if e.HasSession() {
+		needed = append(needed, "mcp-session-id")
+	}
+	preflight := r.http.Client.Do(ctx, netguard.Request{Method: http.MethodOptions, Purpose: "CORS preflight", Header: http.Header{
+		"Origin": {foreignOrigin}, "Access-Control-Request-Method": {http.MethodPost}, "Access-Control-Request-Headers": {strings.Join(needed, ",")},
+	}})
+	preflight.Close()
+	reply := e.Request(ctx, e.harmless(nil, map[string]string{"Origin": foreignOrigin}))
+	const allowOrigin = "Access-Control-Allow-Origin"
+	switch {
+	case preflight.Header.Get(allowOrigin) != "" && !listsAll(preflight.Header.Values("Access-Control-Allow-Headers"), needed...):
+		preflight.Sign = record.SignCORSHeaders
+	case reply.Header.Get(allowOrigin) != "" && e.HasSession() && !listsAll(reply.Header.Values("Access-Control-Expose-Headers"), "mcp-session-id"):
+		preflight.Sign = record.SignCORSSession
+	}
+	e.note(record.TrialPreflight, new(preflight.Exchange))
+	e.note(record.TrialForeignOrigin, reply.Fact())
+}
+
+func listsAll(header []string, names ...string) bool {
+	listed := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(header, " "), ",", " ")))
+	return slices.Contains(listed, "*") || !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(listed, name) })
+}
