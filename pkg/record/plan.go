@@ -30,6 +30,8 @@ type Plan struct {
 	// Root is the project or package folder of a stdio server.
 	Root    string   `json:"root,omitempty"`
 	Sandbox *Sandbox `json:"sandbox,omitempty"`
+	// FixedRoot says that the config spells Root out, so the digest covers it as written.
+	FixedRoot bool `json:"fixedRoot,omitempty"`
 	// Packaged says that Root is a plugin package, which no argument may leave either.
 	Packaged bool `json:"packaged,omitempty"`
 
