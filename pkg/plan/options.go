@@ -16,6 +16,7 @@ import (
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -91,7 +92,7 @@ func (o *Options) headers() (map[string]string, error) {
 		switch {
 		case strings.ContainsAny(header, "\r\n\x00"):
 			return nil, errors.New("--header: a header cannot hold a line break")
-		case !config.ValidHeaderName(name) || !strings.Contains(header, ":"):
+		case !text.IsToken(name) || !strings.Contains(header, ":"):
 			return nil, errors.New("--header must have the form 'Name: value'")
 		case value == "" || strings.EqualFold(value, "Bearer"):
 			return nil, fmt.Errorf("--header %s has no value; use single quotes, so that the shell leaves ${VARIABLE} alone", name)
@@ -188,11 +189,11 @@ func (o *Options) command(settings config.Settings) (*record.Server, error) {
 // shard is one of several parts of a plan. The zero value is the whole.
 type shard struct{ number, of int }
 
-func parseShard(text string) (shard, error) {
-	if text == "" {
+func parseShard(flag string) (shard, error) {
+	if flag == "" {
 		return shard{}, nil
 	}
-	first, second, _ := strings.Cut(text, "/")
+	first, second, _ := strings.Cut(flag, "/")
 	number, _ := strconv.Atoi(first)
 	of, _ := strconv.Atoi(second)
 	if number < 1 || number > of || of > record.MaxServers {

@@ -75,7 +75,12 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 // that it can stand among framed input.
 func (p *planner) addServer(s *record.Server) {
 	p.derive(s)
-	p.admitFramed(record.End{Complete: true}, func() { p.admitServer(s, record.New(record.KindServer, s)) })
+	r := record.New(record.KindServer, s)
+	r.File, r.Line = s.Name, 1 // for an error of --where
+	if s.Source != nil {
+		r.File, r.Line = s.Source.Path, s.Source.Line
+	}
+	p.admitFramed(record.End{Complete: true}, func() { p.admitServer(s, r) })
 }
 
 func (p *planner) admitFramed(end record.End, content func()) {

@@ -46,6 +46,7 @@ func (p *planner) replan(r *record.Record) error {
 		if err != nil {
 			return err
 		}
+		p.in.Admit(r)
 		p.addSource(source.Path, r)
 	default:
 		if p.in.Admit(r) {

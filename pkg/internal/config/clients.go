@@ -31,8 +31,8 @@ type client struct {
 	// codexHeaders replaces "headers" with http_headers and its relatives.
 	codexHeaders bool
 	variables    syntax
-	// ignoresDisabled says that it starts a server in spite of "disabled": true.
-	ignoresDisabled bool
+	// ignores lists the off switches, of "disabled" and "enabled", that it is known not to have.
+	ignores []string
 	// strictJSON refuses comments and trailing commas, and noBOM a byte order mark.
 	strictJSON, noBOM bool
 	// packaged configs are part of a plugin, and may not reach outside it.
@@ -66,7 +66,7 @@ var clients = []client{
 		name: claudeCodeClient, files: []string{".mcp.json", ".claude.json"}, homeFiles: []string{".claude.json"},
 		containers: []string{"mcpServers"}, directMap: true,
 		types: []string{"stdio", "http", "streamable-http", "sse", "ws"}, untyped: auto, needsType: true,
-		variables: braced | claudeRoots, ignoresDisabled: true, strictJSON: true, noBOM: true,
+		variables: braced | claudeRoots, ignores: []string{"disabled", "enabled"}, strictJSON: true, noBOM: true,
 	},
 	{
 		name: "claude-desktop", files: []string{"claude_desktop_config.json"}, homeFiles: []string{"@/Claude/claude_desktop_config.json"},
@@ -81,18 +81,21 @@ var clients = []client{
 		homeFiles:  []string{"@/Code*/User/mcp.json", "@/Code*/User/settings.json", "@/Code*/User/profiles/*/mcp.json"},
 		containers: []string{"servers", "mcp>servers", "mcp.servers"},
 		types:      []string{"stdio", "http", "sse"}, untyped: auto, fallsBack: true, variables: envPrefixed | inputs | editorPaths,
+		ignores: []string{"disabled", "enabled"},
 	},
 	{
 		name: codexClient, files: []string{".codex/config.toml"}, homeFiles: []string{".codex/config.toml"},
-		containers: []string{"mcp_servers"}, untyped: http, noSSE: true, codexHeaders: true,
+		containers: []string{"mcp_servers"}, untyped: http, noSSE: true, codexHeaders: true, ignores: []string{"disabled"},
 	},
 	{
 		name: codexPluginClient, files: []string{manifestFile}, containers: []string{"mcpServers"}, directMap: true,
-		types: []string{"stdio", "http", "streamable_http", "streamable-http", "sse"}, untyped: http, noSSE: true, codexHeaders: true, packaged: true,
+		types: []string{"stdio", "http", "streamable_http", "streamable-http", "sse"}, untyped: http, noSSE: true, codexHeaders: true,
+		ignores: []string{"disabled"}, packaged: true,
 	},
 	{
 		name: agentPluginClient, containers: []string{"mcpServers"},
-		types: []string{"stdio", "streamable-http", "sse"}, untyped: auto, needsType: true, variables: pluginRoots, packaged: true,
+		types: []string{"stdio", "streamable-http", "sse"}, untyped: auto, needsType: true, variables: pluginRoots,
+		ignores: []string{"disabled", "enabled"}, packaged: true,
 	},
 	{
 		name: "gemini", files: []string{".gemini/settings.json", ".qwen/settings.json"}, homeFiles: []string{".gemini/settings.json", ".qwen/settings.json"},
@@ -107,16 +110,17 @@ var clients = []client{
 		name: "cline", files: []string{"cline_mcp_settings.json"},
 		homeFiles:  []string{"@/*/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json", ".cline/data/settings/cline_mcp_settings.json"},
 		containers: []string{"mcpServers"}, types: []string{"stdio", "sse", "streamableHttp", "http"}, untyped: sse, variables: envPrefixed,
+		ignores: []string{"enabled"},
 	},
 	{
 		name: "roo", files: []string{".roo/mcp.json", "mcp_settings.json"},
 		homeFiles:  []string{"@/*/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"},
 		containers: []string{"mcpServers"}, types: []string{"stdio", "sse", "streamable-http"}, untyped: auto, needsType: true,
-		variables: envPrefixed | editorPaths,
+		variables: envPrefixed | editorPaths, ignores: []string{"enabled"},
 	},
 	{
 		name: "zed", files: []string{".zed/settings.json", "zed/settings.json"}, homeFiles: []string{".config/zed/settings.json"},
-		containers: []string{"context_servers"}, untyped: http,
+		containers: []string{"context_servers"}, untyped: http, ignores: []string{"disabled"},
 	},
 	{
 		name:       openCodeClient,

@@ -26,6 +26,9 @@ func (r *entryReader) readCommand(command *node) {
 		r.refused(command, "type", "needs a type")
 	}
 	r.plan.Transport, r.plan.Root, r.plan.Packaged = stdio, r.root, r.client.packaged
+	if r.client.name == claudeCodeClient && filepath.IsAbs(r.Entry.Source.Scope) {
+		r.plan.Root, r.plan.FixedRoot = filepath.Clean(r.Entry.Source.Scope), true
+	}
 	r.plan.Command = r.value(command, "command", r.client.variables)
 	r.readEnvironment()
 	for i, n := range args {
@@ -34,7 +37,9 @@ func (r *entryReader) readCommand(command *node) {
 	if n := r.first("cwd"); n != nil {
 		r.plan.Cwd = r.value(n, "cwd", r.client.variables)
 	}
-	risks := planning.Risks(&r.plan)
+	anchored := r.plan
+	r.anchor(&anchored)
+	risks := planning.Risks(&anchored)
 	isBridge := r.fault == nil && !slices.ContainsFunc(risks, func(risk string) bool { return risk != record.RiskShellWrapper }) && r.unwrapBridge(args)
 	if isBridge || slices.Contains(risks, record.RiskShellWrapper) {
 		// The bridge or the shell expands what the client does not.

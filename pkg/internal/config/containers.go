@@ -18,7 +18,9 @@ func (f *File) readDocument() {
 	_, isManifest := cutEnding(f.path, manifestFile)
 	switch {
 	case f.document != nil && !f.document.is(objectNode):
-		f.problem(record.ProblemShape, f.document, "", "the top level is not an object")
+		if !f.General || f.client.name != genericClient {
+			f.problem(record.ProblemShape, f.document, "", "the top level is not an object")
+		}
 	case isManifest && f.client.name == codexPluginClient:
 		f.readManifest()
 	case f.client.name == registryClient:
@@ -28,6 +30,9 @@ func (f *File) readDocument() {
 		if found := f.readServers(f.document); !f.readProjects() && !found && !f.General {
 			f.problem(record.ProblemShape, nil, "", "there is no "+f.ownContainer()+" key")
 		}
+	}
+	if f.client.name == codexPluginClient {
+		f.shareEscape(isManifest)
 	}
 }
 
@@ -57,11 +62,19 @@ func (f *File) readServers(document *node) (found bool) {
 		}
 	}
 	if !found && f.client.directMap && !f.General && slices.ContainsFunc(document.members(), isEntry) {
-		entries := slices.DeleteFunc(slices.Clone(document.children), func(n *node) bool { return strings.HasPrefix(n.key, "$") })
-		f.readContainer(&node{kind: objectNode, children: entries}, "", off)
-		return true
+		return f.readDirectMap(document, off)
 	}
 	return found
+}
+
+// readDirectMap takes an unknown file for a map of servers only if it holds nothing else.
+func (f *File) readDirectMap(document *node, off map[string]bool) bool {
+	entries := slices.DeleteFunc(slices.Clone(document.children), func(n *node) bool { return strings.HasPrefix(n.key, "$") })
+	if f.client.name == genericClient && slices.ContainsFunc(entries, (*node).isScalar) {
+		return false
+	}
+	f.readContainer(&node{kind: objectNode, children: entries}, "", off)
+	return true
 }
 
 func isEntry(n *node) bool {
@@ -72,7 +85,10 @@ func isEntry(n *node) bool {
 
 // switchedOff gives the servers that are turned off by name, away from their entries.
 func (f *File) switchedOff() map[string]bool {
-	off := f.document.get("mcp", "excluded").names()
+	if f.client.name == "gemini" || f.client.name == genericClient {
+		return f.document.get("mcp", "excluded").names()
+	}
+	off := map[string]bool{}
 	if f.client.name == claudeCodeClient && filepath.Base(f.path) == ".mcp.json" {
 		for _, settings := range []string{".claude/settings.json", ".claude/settings.local.json"} {
 			maps.Copy(off, f.sibling(settings).get("disabledMcpjsonServers").names())
@@ -86,14 +102,10 @@ func (f *File) readProjects() (found bool) {
 	if f.client.name != claudeCodeClient {
 		return false
 	}
-	defer func(root string) { f.root = root }(f.root)
 	for _, project := range f.document.get("projects").members() {
 		if container := project.get("mcpServers"); container != nil {
-			if filepath.IsAbs(project.key) {
-				f.root = filepath.Clean(project.key)
-			}
 			f.readContainer(container, project.key, project.get("disabledMcpServers").names())
-			f.root, found = filepath.Dir(f.path), true
+			found = true
 		}
 	}
 	return found

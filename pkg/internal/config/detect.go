@@ -124,7 +124,7 @@ func displayPath(path string) string {
 }
 
 // clientByShape is for a file whose path does not tell.
-func clientByShape(root *node, isTOML bool) *client {
+func clientByShape(root *node, format Format) *client {
 	servers := root.get("mcpServers")
 	anyEntry := func(container *node, test func(*node) bool) bool {
 		return slices.ContainsFunc(container.members(), test)
@@ -134,9 +134,9 @@ func clientByShape(root *node, isTOML bool) *client {
 	switch {
 	case strings.Contains(root.get("$schema").str(), "agent-plugins.org"):
 		name = agentPluginClient
-	case isTOML:
+	case format == tomlFormat:
 		name = codexClient
-	case servers.is(listNode) && (root.get("schema") != nil || root.get("name") != nil):
+	case servers.is(listNode) && (format == yamlFormat || root.get("schema") != nil):
 		name = "continue"
 	case anyEntry(root.get("projects"), has("mcpServers")):
 		name = claudeCodeClient

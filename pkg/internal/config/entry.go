@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -21,6 +20,8 @@ type Entry struct {
 	plan record.Plan
 	// trusted entries are the operator's own, and may run from anywhere.
 	trusted bool
+	// markedOff entries are switched off in a way that their client ignores.
+	markedOff bool
 	// secretHeaders were filled in from a secret, whatever their names suggest.
 	secretHeaders []string
 }
@@ -61,6 +62,7 @@ func (f *File) readEntry(name string, n *node, scope string) Entry {
 func (r *entryReader) finish() Entry {
 	if r.fault != nil {
 		r.plan = record.Plan{Transport: auto, Enabled: r.plan.Enabled, Problems: []record.Problem{*r.fault}}
+		r.markedOff = false
 	}
 	return r.Entry
 }
@@ -111,11 +113,11 @@ func (r *entryReader) readDestination() {
 	command := r.first("command", "cmd")
 	declared := r.declaredTransport()
 	switch {
-	case r.plan.SkipReason != "":
+	case r.plan.SkipReason != "" && command == nil:
 		r.plan.Transport = record.TransportNone
 	case url != nil && command != nil:
 		r.fail(record.ProblemTransportConflict, url, "", "it has both a command and a URL")
-	case url != nil && declared == stdio, command != nil && declared != stdio && declared != "":
+	case url != nil && declared == stdio, command != nil && (declared != stdio && declared != "" || r.plan.SkipReason != ""):
 		r.fail(record.ProblemTransportConflict, r.node.get("type"), "type", "the type does not match the rest of the entry")
 	case url != nil:
 		r.readRemote(url, declared)
@@ -173,27 +175,18 @@ func (r *entryReader) declaredTransport() record.Transport {
 }
 
 func (r *entryReader) readSwitch() {
-	disabled, enabled := r.node.get("disabled"), r.node.get("enabled")
-	for _, n := range []*node{disabled, enabled} {
-		if n != nil && (!n.is(literalNode) || n.text != "true" && n.text != "false") {
+	for _, setting := range []struct{ key, off string }{{"disabled", "true"}, {"enabled", "false"}} {
+		switch n := r.node.get(setting.key); {
+		case n == nil:
+		case !n.is(literalNode) || n.text != "true" && n.text != "false":
 			r.fail(record.ProblemEntry, n, n.key, "it must be true or false")
-			return
+		case n.text != setting.off:
+		case slices.Contains(r.client.ignores, n.key):
+			r.markedOff = true
+			r.note(record.ProblemIgnored, n, n.key, r.client.name+" does not switch a server off this way")
+		default:
+			r.plan.Enabled = new(false)
 		}
-	}
-	off := disabled
-	if disabled.str() != "true" {
-		if off = enabled; enabled.str() != "false" {
-			return
-		}
-	}
-	if !r.client.ignoresDisabled {
-		r.plan.Enabled = new(false)
-		return
-	}
-	r.note(record.ProblemIgnored, off, off.key, r.client.name+" is reported to start the server all the same")
-	// Its author wants it left alone. A risky one stays gated, because the client does run it.
-	if r.plan.Transport == stdio && len(planning.Risks(&r.plan)) == 0 {
-		r.plan.SkipReason = "the entry is marked as switched off"
 	}
 }
 

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -66,7 +65,9 @@ func readRegular(name string) ([]byte, error) {
 // Parse reads the content of a config. Its name is [record.UnnamedFile] when it came from a pipe.
 func Parse(path Path, raw []byte) *File {
 	f := newFile(path)
-	f.Source.Digest = record.Digest(raw)
+	if len(raw) <= MaxBytes {
+		f.Source.Digest = record.Digest(raw)
+	}
 	data, err := decode(raw)
 	if err == nil {
 		err = f.parse(data, len(data) != len(raw))
@@ -113,9 +114,9 @@ func decode(raw []byte) ([]byte, *syntaxError) {
 }
 
 func (f *File) parse(data []byte, marked bool) (err *syntaxError) {
-	lenient, format := false, formatOf(f.path, data)
+	lenient, format := false, f.format(data)
 	switch {
-	case format == ListFormat || f.client != nil && f.client.name == listClient:
+	case format == ListFormat:
 		f.readList(data)
 		return nil
 	case format == tomlFormat:
@@ -128,7 +129,7 @@ func (f *File) parse(data []byte, marked bool) (err *syntaxError) {
 	if err != nil {
 		return err
 	}
-	f.client = cmp.Or(f.client, clientByShape(f.document, format == tomlFormat))
+	f.client = cmp.Or(f.client, clientByShape(f.document, format))
 	if lenient && f.client.strictJSON {
 		f.problem(record.ProblemLenient, nil, "", f.client.name+" is reported to refuse comments and trailing commas")
 	}
@@ -184,6 +185,6 @@ func newProblem(kind record.ProblemKind, at *node, member, detail string) record
 func (f *File) sibling(name string) *node {
 	raw, _ := readRegular(filepath.Join(f.root, name))
 	data, _ := decode(raw)
-	root, _, _ := parseJSON(bytes.TrimSpace(data))
+	root, _, _ := parseJSON(data)
 	return root
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -30,7 +31,7 @@ func Sniff(head []byte) Format {
 		head = bytes.TrimLeft(head, " \t\r\n\ufeff")
 		line, rest, _ := bytes.Cut(head, []byte("\n"))
 		switch {
-		case len(line) == 0, line[0] == '#', bytes.HasPrefix(line, []byte("//")):
+		case len(bytes.TrimSpace(line)) == 0, line[0] == '#', bytes.HasPrefix(line, []byte("//")):
 			head = rest
 		case line[0] == '{':
 			return sniffObject(head)
@@ -60,31 +61,37 @@ func sniffObject(head []byte) Format {
 
 func sniffLine(line string) Format {
 	afterKey := strings.TrimLeftFunc(line, func(r rune) bool { return isNameCharacter(r) || strings.ContainsRune(`-."'`, r) })
+	table := strings.TrimLeft(line, "[ ")
 	switch {
-	case strings.HasPrefix(line, "/*"), line == "[", strings.HasPrefix(line, "[{"), strings.HasPrefix(line, `["`), line == "[]":
-		return jsonFormat
-	case line[0] == '[', strings.HasPrefix(strings.TrimSpace(afterKey), "="):
+	case line[0] == '[' && table != "" && unicode.IsLetter(rune(table[0])), strings.HasPrefix(strings.TrimSpace(afterKey), "="):
 		return tomlFormat
+	case line[0] == '[', strings.HasPrefix(line, "/*"):
+		return jsonFormat
 	case strings.HasPrefix(line, "---"), line[0] == '%', afterKey == ":", strings.HasPrefix(afterKey, ": "):
 		return yamlFormat
-	case strings.Contains(line, "://"), LooksLikeURL(line):
-		return ListFormat
 	}
-	return jsonFormat
+	return ListFormat
 }
 
-func formatOf(path string, data []byte) Format {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".toml":
+// format goes by the file's name where that tells, and else by its text.
+func (f *File) format(data []byte) Format {
+	extension, sniffed := strings.ToLower(filepath.Ext(f.path)), Sniff(data)
+	switch {
+	case f.client != nil && f.client.name == listClient:
+		return ListFormat
+	case extension == ".toml":
 		return tomlFormat
-	case ".yaml", ".yml":
+	case extension == ".yaml", extension == ".yml":
 		return yamlFormat
-	case ".txt", ".list", ".ndjson", ".jsonl":
-		if format := Sniff(data); format == UnknownFormat || format == jsonFormat && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-			return ListFormat
+	case extension == ".json", extension == ".jsonc":
+		isObjects := sniffed == ListFormat && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
+		if !isObjects || locate(f.path).client != nil {
+			return jsonFormat
 		}
+	case sniffed == UnknownFormat && !bytes.Contains(data, []byte("{")):
+		return ListFormat // nothing but comments
 	}
-	return Sniff(data)
+	return sniffed
 }
 
 // LooksLikeURL reports whether a word was meant as a URL, however badly, and not as a file.

@@ -124,7 +124,8 @@ func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *syntaxErro
 	}
 	if item[0] != '{' {
 		url, _, _ := strings.Cut(strings.ReplaceAll(string(item), "\t", " "), " #")
-		if !LooksLikeURL(url) {
+		isHost := strings.Contains(url, ".") && strings.Trim(url, "abcdefghijklmnopqrstuvwxyz0123456789.-/") == ""
+		if !LooksLikeURL(url) && !isHost {
 			return Entry{}, &syntaxError{line, 1, "neither a URL nor a JSON object"}
 		}
 		entry := names.URL(strings.Trim(url, `"`))

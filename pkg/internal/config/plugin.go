@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/planning"
@@ -24,12 +25,29 @@ func (f *File) readManifest() {
 	}
 	f.readManifestServers()
 	f.readManifestSkills()
-	for _, n := range append([]*node{f.document.get("apps"), f.document.get("hooks")}, f.document.get("interface", "logo"), f.document.get("interface", "composerIcon")) {
+	for _, n := range []*node{f.document.get("apps"), f.document.get("hooks"), f.document.get("interface", "logo"), f.document.get("interface", "composerIcon")} {
 		if n.is(stringNode) {
 			f.inPackage(n, n.key)
 		}
 	}
 	f.checkLinks()
+}
+
+// shareEscape marks the commands of a package that reaches outside itself, since any of them could follow.
+func (f *File) shareEscape(isManifest bool) {
+	manifest := f
+	if !isManifest {
+		var err error
+		if manifest, err = Load(Path{filepath.Join(f.root, manifestFile), codexPluginClient}); err != nil {
+			return
+		}
+	}
+	i := slices.IndexFunc(manifest.Source.Problems, func(p record.Problem) bool { return p.Kind == record.ProblemTraversal })
+	for j := range f.Entries {
+		if plan := &f.Entries[j].plan; i >= 0 && plan.Transport == stdio {
+			plan.Problems = append(plan.Problems, newProblem(record.ProblemTraversal, nil, manifest.Source.Problems[i].Member, "it leads out of the package"))
+		}
+	}
 }
 
 func (f *File) readManifestServers() {

@@ -8,6 +8,7 @@ import (
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -99,7 +100,7 @@ func (r *entryReader) readHeaders() {
 
 // headerMember does not quote a bad name, which may be a whole header with its value.
 func headerMember(name string) string {
-	if !ValidHeaderName(name) {
+	if !text.IsToken(name) {
 		return "headers"
 	}
 	return "headers." + name
@@ -108,7 +109,7 @@ func headerMember(name string) string {
 func (r *entryReader) setHeader(at *node, name, value string) {
 	const maxHeaders = 100
 	switch {
-	case !ValidHeaderName(name):
+	case !text.IsToken(name):
 		r.fail(record.ProblemEntry, at, "headers", "a header's name is not valid")
 	case strings.ContainsAny(value, "\r\n"):
 		r.fail(record.ProblemEntry, at, headerMember(name), "a header's value holds a line break")
@@ -134,9 +135,4 @@ func with(values map[string]string, name, value string) map[string]string {
 	}
 	values[name] = value
 	return values
-}
-
-// ValidHeaderName reports whether name is an HTTP token.
-func ValidHeaderName(name string) bool {
-	return name != "" && strings.TrimLeftFunc(name, func(r rune) bool { return isNameCharacter(r) || strings.ContainsRune("!#$%&'*+-.^`|~", r) }) == ""
 }

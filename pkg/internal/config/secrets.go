@@ -27,7 +27,7 @@ var (
 	errUnreadable = errors.New("the config file cannot be read again")
 	errChanged    = errors.New("the config's entry differs from the plan")
 	errSteered    = errors.New("a variable that plan --expand-env filled in decides where the secret goes; set it to the same value for this stage")
-	errDenied     = errors.New("a withheld value holds a command that is denied")
+	errDenied     = errors.New("the entry, with its withheld values, is denied")
 )
 
 // Reveal returns the server's plan with its withheld values restored, still as
@@ -52,7 +52,7 @@ func (c *Secrets) Reveal(s *record.Server) (record.Plan, error) {
 			continue
 		case steered(entry, settings, &masked):
 			return record.Plan{}, errSteered
-		case slices.ContainsFunc(planning.Risks(&revealed), planning.Denies):
+		case slices.ContainsFunc(planning.Risks(&masked), planning.Denies):
 			return record.Plan{}, errDenied
 		}
 		p := s.Plan

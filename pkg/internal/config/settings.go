@@ -44,14 +44,25 @@ func (e *Entry) plans(settings Settings) (masked, revealed record.Plan) {
 		}
 	}
 	if len(masked.Withheld) > 0 {
-		visible := planning.Risks(&masked)
-		for _, reason := range planning.Risks(&revealed) {
-			if !slices.Contains(visible, reason) {
-				masked.Problems = append(masked.Problems, record.Problem{Kind: record.ProblemWithheldRisk, Member: reason})
-			}
-		}
+		noteWithheldRisks(&masked, &revealed)
+	}
+	// Its author wants it left alone. A risky one stays gated, because the client does use it.
+	if e.markedOff && masked.Active() && len(planning.Risks(&masked)) == 0 {
+		masked.SkipReason = "the entry is marked as switched off"
 	}
 	return masked, revealed
+}
+
+func noteWithheldRisks(masked, revealed *record.Plan) {
+	visible, all := planning.Risks(masked), planning.Risks(revealed)
+	if planning.HidesCode(masked, revealed) && !slices.ContainsFunc(all, planning.Denies) {
+		all = append(all, record.RiskEncodedCommand)
+	}
+	for _, reason := range all {
+		if !slices.Contains(visible, reason) {
+			masked.Problems = append(masked.Problems, record.Problem{Kind: record.ProblemWithheldRisk, Member: reason})
+		}
+	}
 }
 
 func clone(p record.Plan) record.Plan {
@@ -61,7 +72,8 @@ func clone(p record.Plan) record.Plan {
 
 func (e *Entry) mask(revealed record.Plan) record.Plan {
 	p := clone(revealed)
-	take := func(member, value string, masked secret.Masked) string {
+	take := func(member, value string, find func(string) secret.Masked) string {
+		masked := maskBesideRoot(value, p.Root, find)
 		if masked.Text != value {
 			p.Withheld = append(p.Withheld, member)
 		}
@@ -70,23 +82,38 @@ func (e *Entry) mask(revealed record.Plan) record.Plan {
 		}
 		return masked.Text
 	}
-	p.URL = take("url", p.URL, secret.URL(p.URL, p.KeepURL))
-	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
-		judgedAs := name
-		if slices.Contains(e.secretHeaders, name) {
-			judgedAs = "Authorization"
-		}
-		p.Headers[name] = take("headers."+name, p.Headers[name], secret.Named(judgedAs, p.Headers[name], p.KeepURL))
+	named := func(name string) func(string) secret.Masked {
+		return func(value string) secret.Masked { return secret.Named(name, value, p.KeepURL) }
 	}
-	p.Command = take("command", p.Command, secret.Argument("", p.Command, p.KeepURL))
+	p.URL = take("url", p.URL, func(url string) secret.Masked { return secret.URL(url, p.KeepURL) })
+	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
+		find := named(name)
+		if slices.Contains(e.secretHeaders, name) {
+			find = named("Authorization")
+		}
+		p.Headers[name] = take("headers."+name, p.Headers[name], find)
+	}
+	p.Command = take("command", p.Command, named(""))
 	previous := ""
 	for i, arg := range revealed.Args {
-		p.Args[i], previous = take(argumentName(i), arg, secret.Argument(previous, arg, p.KeepURL)), arg
+		p.Args[i] = take(argumentName(i), arg, func(arg string) secret.Masked { return secret.Argument(previous, arg, p.KeepURL) })
+		previous = arg
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
-		p.Env[name] = take("env."+name, p.Env[name], secret.Named(name, p.Env[name], p.KeepURL))
+		p.Env[name] = take("env."+name, p.Env[name], named(name))
 	}
 	return p
+}
+
+// maskBesideRoot keeps a checkout's random-looking folder from being taken for a key.
+func maskBesideRoot(value, root string, find func(string) secret.Masked) secret.Masked {
+	const standIn = "/mcplumb/root"
+	if len(root) < len(standIn) || strings.Contains(value, standIn) {
+		return find(value)
+	}
+	masked := find(strings.ReplaceAll(value, root, standIn))
+	masked.Text = strings.ReplaceAll(masked.Text, standIn, root)
+	return masked
 }
 
 // Apply adds the settings to a plan that is already masked.
@@ -177,7 +204,7 @@ func (e *Entry) anchor(p *record.Plan) {
 	cwd = filepath.Clean(cwd)
 	p.Cwd = template.Part{Text: cwd}.String()
 	if e.trusted && planning.CwdEscapes(p) {
-		p.Root = cwd
+		p.Root, p.FixedRoot = cwd, true
 	}
 	if e.trusted && planning.CommandEscapes(p) {
 		p.Command = planning.CommandTarget(p)

@@ -25,7 +25,11 @@ func digest(s *record.Server) string {
 	if p.Refusal != nil {
 		refusal = *p.Refusal
 	}
-	f.add("mcplumb plan 1", s.Name, string(p.Transport), string(p.Checks), p.URL, placeInWorkTree(p.Root))
+	place := p.Root
+	if !p.FixedRoot {
+		place = placeInWorkTree(p.Root)
+	}
+	f.add("mcplumb plan 1", s.Name, string(p.Transport), string(p.Checks), p.URL, place)
 	for _, flag := range []bool{p.Active(), p.KeepURL, p.Fallback, p.Packaged, p.Sandbox != nil} {
 		f.add(strconv.FormatBool(flag))
 	}

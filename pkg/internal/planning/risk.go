@@ -23,6 +23,7 @@ func Risks(p *record.Plan) []string {
 	for _, problem := range p.Problems {
 		note(record.RiskSecret, problem.Kind == record.ProblemSecret)
 		note(problem.Member, problem.Kind == record.ProblemWithheldRisk)
+		note(record.RiskPathTraversal, problem.Kind == record.ProblemTraversal && !p.Remote())
 	}
 	if p.Remote() {
 		u, refused := address.ParsePlanned(p.URL)

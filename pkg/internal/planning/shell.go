@@ -87,10 +87,38 @@ func (w words) program() string {
 	return ""
 }
 
+func takesScript(option string) bool {
+	return slices.Contains([]string{"/c", "/k", "-command", "-e", "--eval"}, option) ||
+		option[0] == '-' && len(option) <= 4 && strings.HasSuffix(option, "c")
+}
+
+// HidesCode reports whether masking took operators out of an inline script.
+// What is withheld is neither reviewed nor in the digest, so it must be data.
+func HidesCode(masked, revealed *record.Plan) bool {
+	operatorCount := func(s string) (n int) {
+		for _, r := range s {
+			if strings.ContainsRune("`(;|&<>\n", r) {
+				n++
+			}
+		}
+		return n
+	}
+	interpreted, inScript := slices.ContainsFunc(split([]string{masked.Command}), isInterpreter), false
+	for i, arg := range masked.Args {
+		if inScript && operatorCount(arg) != operatorCount(revealed.Args[i]) {
+			return true
+		}
+		if words := split([]string{arg}); len(words) == 1 {
+			inScript = inScript || interpreted && takesScript(words[0])
+			interpreted = interpreted || isInterpreter(words[0])
+		}
+	}
+	return false
+}
+
 func (w words) wrapsShell() bool {
 	for i := 1; i < len(w); i++ {
-		runsText := w[i] == "/c" || w[i] == "-command" || w[i][0] == '-' && len(w[i]) <= 4 && strings.HasSuffix(w[i], "c")
-		if runsText && isShell(w[i-1]) {
+		if takesScript(w[i]) && isShell(w[i-1]) {
 			return true
 		}
 	}

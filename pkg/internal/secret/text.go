@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 const (
 	spaces = " \t\r\n"
@@ -18,7 +21,7 @@ func textSpans(s, name string, publicURLs bool) []span {
 			break
 		}
 		start := from + len(strings.TrimRightFunc(s[from:from+i], isAlphanumeric))
-		from = indexFrom(s, from+i, spaces+quotes+"|")
+		from = urlEnd(s, from+i+len("://"))
 		spans = append(spans, shift(urlSpans(s[start:from], urlPolicy{public: publicURLs}), start)...)
 		// What follows a semicolon may be the properties of a JDBC URL.
 		for j := start; j < from && s[j] != ';'; j++ {
@@ -26,6 +29,15 @@ func textSpans(s, name string, publicURLs bool) []span {
 		}
 	}
 	return append(spans, wordSpans(string(outside), name)...)
+}
+
+// urlEnd stops before the next URL of a list, unless that one is part of a query.
+func urlEnd(s string, from int) int {
+	const stops = spaces + quotes + "|"
+	if i := strings.Index(s[from:], "://"); i >= 0 && !strings.Contains(s[from:from+i], "?") {
+		s = strings.TrimRightFunc(s[:from+i], isAlphanumeric)
+	}
+	return indexFrom(s, from, stops)
 }
 
 // wordSpans finds words that look like keys, and values that follow a telling name.
@@ -38,8 +50,8 @@ func wordSpans(s, name string) []span {
 			continue
 		}
 		word := s[start:end]
-		if value := valueAfter(s, start, end); len(value) > 0 {
-			spans, end = append(spans, value...), value[0].end
+		if from, to := valueAfter(s, start, end); to > 0 {
+			spans, end = append(spans, valueSpan(s, from, to)...), to
 		} else if isKeyWord(word, s[:start], name) {
 			spans = append(spans, span{start: start, end: len(s) - len(strings.TrimLeft(s[end:], "="))})
 		}
@@ -58,7 +70,7 @@ func isKeyWord(word, before, name string) bool {
 }
 
 // valueAfter finds the value that the word s[start:end] introduces, if the word names a secret.
-func valueAfter(s string, start, end int) []span {
+func valueAfter(s string, start, end int) (from, to int) {
 	word := s[start:end]
 	rest := strings.TrimLeft(s[end:], quotes+`\`)
 	quotedName := len(rest) < len(s)-end
@@ -66,27 +78,27 @@ func valueAfter(s string, start, end int) []span {
 		rest = after
 	}
 	if rest == "" || strings.Contains(word, "/") {
-		return nil
+		return 0, 0
 	}
 	headerLike := strings.HasPrefix(rest, ": ") || strings.HasPrefix(strings.ToLower(word), "x-") || strings.EqualFold(word, "authorization")
 	introduces := rest[0] == '=' || rest[0] == ':' && (quotedName || headerLike) ||
 		rest[0] == ' ' && (word[0] == '-' || word == "Bearer") && !strings.HasPrefix(rest, " -")
 	if !introduces || !sensitiveName(word) {
-		return nil
+		return 0, 0
 	}
-	from := len(s) - len(strings.TrimLeft(rest[1:], ` \`))
+	from = len(s) - len(strings.TrimLeft(rest[1:], ` \`))
 	switch {
 	case from == len(s):
-		return nil
+		return 0, 0
 	case start == 0 && rest[0] != ' ' && (word[0] == '-' || rest[0] == ':' || !strings.ContainsAny(s, spaces)):
-		return valueSpan(s, from, len(s)) // the whole argument is one pair
+		return from, len(s) // the whole argument is one pair
 	case strings.IndexByte(quotes, s[from]) >= 0:
-		return valueSpan(s, from+1, indexFrom(s, from+1, s[from:from+1]))
+		return from + 1, indexFrom(s, from+1, s[from:from+1])
 	case quotedName && strings.IndexByte("{[", s[from]) >= 0:
-		return nil
+		return 0, 0
 	}
 	from += schemeLength(s[from:])
-	return valueSpan(s, from, indexFrom(s, from, spaces+quotes+";"))
+	return from, indexFrom(s, from, spaces+quotes+";")
 }
 
 // valueSpan covers the value of something with a sensitive name, apart from a scheme such as Bearer.
@@ -102,7 +114,7 @@ func valueSpan(s string, start, end int) []span {
 func schemeLength(value string) int {
 	const longest = len("Sentry-Bearer ")
 	scheme, _, ok := strings.Cut(value[:min(len(value), longest)], " ")
-	if !ok || !oneOf(strings.ToLower(scheme), "bearer basic token apikey api-key key digest dpop bot sentry-bearer") {
+	if !ok || !oneOf(strings.ToLower(scheme), "bearer basic token apikey api-key key digest dpop negotiate bot sentry-bearer") {
 		return 0
 	}
 	return len(value) - len(strings.TrimLeft(value[len(scheme):], " "))
@@ -111,8 +123,15 @@ func schemeLength(value string) int {
 // harmless reports whether a value is no secret even under a name like AUTH.
 func harmless(value string) bool {
 	value = strings.TrimRight(value, " ,}")
-	return value == "" || isShellVariable(value) || isPath(value) && strings.ContainsAny(value[1:], `/.\`) ||
+	return value == "" || isShellVariable(value) || namesFile(value) ||
 		len(value) <= 8 && oneOf(strings.ToLower(value), "0 1 true false yes no on off none null auto oauth oauth2 basic bearer token required optional enabled disabled")
+}
+
+// namesFile is stricter than isPath, because a password may hold a slash too.
+func namesFile(value string) bool {
+	anchored := strings.ContainsAny(value[:1], "/.~") && strings.Contains(value[1:], "/") || strings.Contains(value, `:\`)
+	return !strings.ContainsAny(value, "?@=") &&
+		(anchored && isPath(value) || oneOf(path.Ext(value), ".json .pem .key .p12 .yaml .yml .toml") && !looksLikeKey(path.Base(value)))
 }
 
 // isShellVariable spots a reference in a syntax that the client leaves to someone else.
@@ -139,6 +158,10 @@ func isPath(word string) bool {
 		return true
 	}
 	first, _, nested := strings.Cut(strings.TrimPrefix(word, "/"), "/")
-	return (nested || strings.HasPrefix(word, "/")) && !strings.Contains(word, "+") && len(first) != 1 &&
-		(strings.Trim(first, lowerCase+digits+"._-") == "" && len(first) < 20 || oneOf(first, "Users Applications Library Volumes"))
+	absolute := strings.HasPrefix(word, "/")
+	if absolute && first != "" {
+		first = strings.ToLower(first[:1]) + first[1:]
+	}
+	return (absolute || nested && len(first) > 2) && !strings.Contains(word, "+") &&
+		len(first) < 20 && strings.Trim(first, lowerCase+digits+"._-") == ""
 }

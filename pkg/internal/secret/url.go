@@ -69,7 +69,7 @@ func pathSpans(s string, start int, policy urlPolicy) []span {
 		case !policy.endpoint && isCommit(segment):
 		case looksLikeKey(segment), isPair && sensitiveName(name), namesKey(previous) && len(segment) >= 8:
 			spans = append(spans, span{start: start + 1, end: end})
-		case hasUUID(segment), len(segment) >= 16 && strings.Trim(segment, digits) == "":
+		case hasUUID(segment), longestRun(segment) >= 16 && strings.ContainsAny(segment, digits):
 			spans = append(spans, span{start + 1, end, true})
 		}
 		start, previous = end, segment
