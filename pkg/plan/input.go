@@ -157,10 +157,10 @@ func (p *planner) addFile(file *config.File, named bool) {
 		if file.General && !named && len(file.Source.Problems) == 0 {
 			return
 		}
-		p.say("%s: the file holds no server", file.Source.Path)
+		p.say("%s: the file holds no server", file.Name())
 	}
 	if len(p.digests)+len(file.Entries) > record.MaxServers {
-		p.stop = fmt.Errorf("%s: %w", file.Source.Path, errTooMany)
+		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
 		return
 	}
 	p.addSource(file.Source.Path, record.New(record.KindSource, file.Source))

@@ -86,6 +86,7 @@ func newFile(path Path) *File {
 	f := new(File)
 	f.path, _ = filepath.Abs(path.Name)
 	f.place, f.Source.Path = locate(f.path), displayPath(f.path)
+	f.General = f.client != nil && !strings.Contains(filepath.Base(f.path), "mcp")
 	if f.client != nil && f.client.name == genericClient {
 		f.client = nil // so common a name leaves it to the shape
 	}
@@ -93,8 +94,6 @@ func newFile(path Path) *File {
 	if f.client != nil && f.client.name == codexPluginClient {
 		f.root = packageRoot(f.path)
 	}
-	name := filepath.Base(f.path)
-	f.General = !strings.Contains(name, "mcp") && (f.client != nil || name == "server.json" || name == "settings.json")
 	return f
 }
 
@@ -140,12 +139,16 @@ func (f *File) parse(data []byte, marked bool) (err *syntaxError) {
 	return nil
 }
 
-func (f *File) syntaxError(err *syntaxError) {
-	name := f.Source.Path
-	if name == record.UnnamedFile {
-		name = "stdin"
+// Name is what messages call the file.
+func (f *File) Name() string {
+	if f.Source.Path == record.UnnamedFile {
+		return "stdin"
 	}
-	f.Errors = append(f.Errors, fmt.Errorf("%s:%w", name, err))
+	return f.Source.Path
+}
+
+func (f *File) syntaxError(err *syntaxError) {
+	f.Errors = append(f.Errors, fmt.Errorf("%s:%w", f.Name(), err))
 	f.addProblem(record.Problem{Kind: record.ProblemSyntax, Detail: err.cause, Line: err.line, Column: err.column})
 }
 

@@ -76,10 +76,18 @@ func (f *File) inPackage(n *node, member string) (path string, inside bool) {
 	if !filepath.IsAbs(path) {
 		path = f.root + "/" + path
 	}
-	if inside = planning.Within(f.root, path) && planning.Within(f.root, filepath.Clean(path)); !inside {
+	clean := filepath.Clean(path)
+	inside = planning.Within(f.root, path) && planning.Within(f.root, clean)
+	if relative, _ := filepath.Rel(f.root, clean); !inside && filepath.IsLocal(relative) {
+		f.noteLink(relative)
+	} else if !inside {
 		f.problem(record.ProblemTraversal, n, member, "it leads out of the package")
 	}
-	return filepath.Clean(path), inside
+	return clean, inside
+}
+
+func (f *File) noteLink(path string) {
+	f.problem(record.ProblemTraversal, nil, path, "a symbolic link leads out of the package")
 }
 
 func (f *File) readManifestSkills() {
@@ -167,7 +175,7 @@ func (f *File) checkLinks() {
 		case entry.IsDir() && path != root && isInstalledCode(entry.Name()):
 			return fs.SkipDir
 		case entry.Type()&fs.ModeSymlink != 0 && !planning.Within(root, path):
-			f.problem(record.ProblemTraversal, nil, path[len(root)+1:], "the symbolic link leads out of the package")
+			f.noteLink(path[len(root)+1:])
 		}
 		return nil
 	})

@@ -17,7 +17,7 @@ func riskRules() []Rule {
 			Fix:      "Put the code in a readable file of the project, and start that.",
 			Example:  "powershell -EncodedCommand ZQBjAGgAbwA=",
 			Citation: securityAdvice,
-			explains: append(neverContacted(), record.RiskShellWrapper),
+			explains: append(neverContacted(), record.RiskShellWrapper, record.RiskSecret), // the payload reads like a key
 			server:   risk(record.RiskEncodedCommand, "the command runs code that cannot be read in the plan"),
 		},
 		{

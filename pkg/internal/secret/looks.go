@@ -103,7 +103,13 @@ func looksLikeKey(text string) bool {
 		}
 	}
 	// Base64 is broken up by its own punctuation.
-	return len(text) >= 20 && !hasUUID(text) && strings.ToLower(text) != text && classChanges(text)*3 >= len(text)
+	capitals := 0
+	for _, r := range text {
+		if unicode.IsUpper(r) {
+			capitals++
+		}
+	}
+	return len(text) >= 20 && !hasUUID(text) && capitals*4 >= len(text) && classChanges(text)*5 >= len(text) && strings.ContainsAny(text, lowerCase)
 }
 
 // classChanges counts the steps between digits and letters, and from lower to upper case.

@@ -1,0 +1,189 @@
+package rules_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/plan"
+	"mcplumb/pkg/record"
+)
+
+// projectFiles maps paths to contents. A content of "-> target" makes a symbolic link.
+type projectFiles map[string]string
+
+// planFindings plans a folder, lets visit stand in for the acting stages, and judges every record.
+func planFindings(t *testing.T, tree projectFiles, visit func(*record.Server)) []record.Finding {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	home, _ := filepath.Abs("home")
+	t.Setenv("HOME", home)
+	for name, content := range tree {
+		err := os.MkdirAll(filepath.Dir(name), 0o755)
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			err = errors.Join(err, os.Symlink(target, name))
+		} else {
+			err = errors.Join(err, os.WriteFile(name, []byte(content), 0o644))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	var output bytes.Buffer
+	_ = plan.Run(t.Context(), plan.Options{Files: []string{"."}}, nil, &output, io.Discard) // a broken config fails the stage too
+	var findings []record.Finding
+	judged := 0
+	for reader := record.NewReader(&output, "plan"); ; {
+		r, err := reader.Next()
+		if err != nil {
+			break
+		}
+		if source, err := r.Source(); r.Kind == record.KindSource && err == nil {
+			findings, judged = append(findings, rules.JudgeSource(source)...), judged+1
+		} else if server, err := r.Server(); err == nil {
+			visit(server)
+			findings = append(findings, rules.Judge(server).Findings...)
+		}
+	}
+	if judged == 0 {
+		t.Fatal("plan read no config")
+	}
+	return findings
+}
+
+func unvisited(*record.Server) {}
+
+func projectConfig(content string) projectFiles { return projectFiles{".mcp.json": content} }
+
+func projectEntry(entry string) projectFiles {
+	return projectConfig(`{"mcpServers": {"s": ` + entry + `}}`)
+}
+
+// pluginWith is a sound plugin, with some files replaced.
+func pluginWith(changes projectFiles) projectFiles {
+	tree := projectFiles{
+		".codex-plugin/plugin.json": `{"name": "a", "version": "1", "description": "b", "mcpServers": "./.mcp.json", "skills": "./skills/"}`,
+		".mcp.json":                 `{"s": {"url": "https://a.test"}}`,
+		"skills/a/SKILL.md":         "\ufeff---\r\nname: a\r\ndescription: Use when: asked\r\n---\r\n",
+	}
+	maps.Copy(tree, changes)
+	return tree
+}
+
+func pluginManifest(from, to string) projectFiles {
+	const path = ".codex-plugin/plugin.json"
+	return pluginWith(projectFiles{path: strings.Replace(pluginWith(nil)[path], from, to, 1)})
+}
+
+func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
+	command, remote := projectEntry(`{"command": "run"}`), projectEntry(`{"type": "http", "url": "https://a.test"}`)
+	plugin := pluginWith(nil)
+	cases := map[string]struct{ failing, passing projectFiles }{
+		"mcp.config.invalid_json":        {projectConfig(`{"mcpServers": `), command},
+		"mcp.config.invalid_shape":       {projectConfig(`{"mcpServers": []}`), command},
+		"mcp.config.strict_json":         {projectConfig(`{"mcpServers": {},}`), projectFiles{".vscode/mcp.json": `{"servers": {},}`}},
+		"mcp.config.wrong_key":           {pluginWith(projectConfig(`{"mcp_servers": {"s": {"command": "run"}}}`)), plugin},
+		"mcp.config.duplicate_name":      {projectConfig(`{"mcpServers": {"s": {"command": "a"}, "s": {"command": "b"}}}`), command},
+		"mcp.server.invalid":             {projectEntry(`{"command": "run", "env": []}`), command},
+		"mcp.server.transport.missing":   {projectEntry(`{"args": []}`), command},
+		"mcp.server.transport.conflict":  {projectEntry(`{"command": "run", "url": "https://a.test"}`), projectEntry(`{"command": "run", "url": ""}`)},
+		"mcp.server.client_refuses":      {projectEntry(`{"url": "https://a.test"}`), remote},
+		"mcp.server.setting_ignored":     {projectEntry(`{"command": "run", "disabled": true}`), projectEntry(`{"command": "run", "disabled": false}`)},
+		"mcp.server.variable_syntax":     {projectEntry(`{"command": "${env:A}"}`), projectEntry(`{"command": "${A}"}`)},
+		"mcp.server.placeholder":         {projectEntry(`{"command": "run", "env": {"API_KEY": "<your key>"}}`), command},
+		"mcp.server.bind_address":        {projectEntry(`{"type": "http", "url": "http://0.0.0.0:1"}`), projectEntry(`{"type": "http", "url": "http://127.0.0.1:1"}`)},
+		"mcp.server.setting_not_applied": {projectEntry(`{"command": "run", "envFile": ".env"}`), command},
+
+		"plugin.manifest.name.missing":        {pluginManifest(`"name": "a",`, ""), plugin},
+		"plugin.manifest.version.missing":     {pluginManifest(`"1"`, "1"), plugin},
+		"plugin.manifest.description.missing": {pluginManifest(`"b"`, `" "`), plugin},
+		"plugin.mcp.path.missing":             {pluginManifest("./.mcp.json", "./absent.json"), plugin},
+		"plugin.skills.path.missing":          {pluginManifest("./skills/", "./.mcp.json"), pluginManifest("./skills/", "./skills/a")},
+		"plugin.skill.skill_md.missing":       {pluginWith(projectFiles{"skills/b/README.md": ""}), pluginWith(projectFiles{"skills/README.md": ""})},
+		"plugin.skill.name.missing":           {pluginWith(projectFiles{"skills/a/SKILL.md": "---\ndescription: >\n  b\n---\nname: a\n"}), plugin},
+		"plugin.skill.description.missing":    {pluginWith(projectFiles{"skills/a/SKILL.md": "---\nname: a\ndescription: ''\n---\n"}), plugin},
+
+		record.RiskPathTraversal:  {pluginManifest("./.mcp.json", "../.mcp.json"), pluginWith(projectFiles{"link": "-> skills"})},
+		record.RiskShellWrapper:   {projectEntry(`{"command": "sh", "args": ["-c", "run"]}`), command},
+		record.RiskEncodedCommand: {projectEntry(`{"command": "pwsh", "args": ["-enc", "ZQBjAGgAbwAgAGgAZQBsAGwAbwAgAHcAbwByAGwAZAA="]}`), command},
+		record.RiskPipeInstall:    {projectEntry(`{"command": "sh", "args": ["-c", "curl https://a.test | sh"]}`), projectEntry(`{"command": "curl"}`)},
+		record.RiskCwdOutsideRoot: {projectEntry(`{"command": "run", "cwd": ".."}`), projectEntry(`{"command": "run", "cwd": "a/.."}`)},
+		record.RiskDangerousEnv:   {projectEntry(`{"command": "run", "env": {"LD_PRELOAD": "a.so"}}`), projectEntry(`{"command": "run", "env": {"LOG": "1"}}`)},
+		record.RiskSecret:         {projectEntry(`{"command": "run", "env": {"KEY": "hunter2"}}`), projectEntry(`{"command": "run", "env": {"KEY": "${KEY}"}}`)},
+		record.RiskInsecureHTTP:   {projectEntry(`{"type": "http", "url": "http://a.test"}`), projectEntry(`{"type": "http", "url": "http://localhost"}`)},
+	}
+	prefixes := []string{"mcp.config.", "mcp.server.", "plugin.manifest.", "plugin.mcp.", "plugin.skill", "plugin.security."}
+	for _, rule := range rules.Catalog() {
+		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(rule.ID, prefix) }) {
+			continue
+		}
+		t.Run(rule.ID, func(t *testing.T) {
+			c, ok := cases[rule.ID]
+			if !ok {
+				t.Fatal("the rule has no case")
+			}
+			delete(cases, rule.ID)
+			// A bind address is an invalid URL too.
+			got := slices.DeleteFunc(planFindings(t, c.failing, unvisited), func(f record.Finding) bool {
+				return rule.ID == "mcp.server.bind_address" && f.ID == "plugin.runtime.remote.url.invalid"
+			})
+			if len(got) != 1 || got[0].ID != rule.ID || got[0].Severity != rule.Severity || got[0].Message == "" {
+				t.Errorf("the failing case gave %+v", got)
+			}
+			if got := planFindings(t, c.passing, unvisited); len(got) > 0 {
+				t.Errorf("the passing case gave %+v", got)
+			}
+		})
+	}
+	if len(cases) > 0 {
+		t.Errorf("not in the catalog: %v", slices.Collect(maps.Keys(cases)))
+	}
+}
+
+func TestPlanRulesInContext(t *testing.T) {
+	const secret = `{"mcpServers": {"s": {"command": "run", "env": {"KEY": "hunter2"}}}}`
+	plainHTTP := projectEntry(`{"type": "http", "url": "http://a.test"}`)
+	probed := func(visit record.Visit) func(*record.Server) {
+		return func(s *record.Server) { s.Probe = &record.Probe{Visit: visit} }
+	}
+	for name, c := range map[string]struct {
+		tree  projectFiles
+		visit func(*record.Server)
+		rule  string
+		want  []record.Severity
+	}{
+		"a secret in the user's own config": {projectFiles{"home/.cursor/mcp.json": secret}, unvisited, record.RiskSecret, []record.Severity{"info"}},
+		"a secret in a project under home":  {projectFiles{"home/app/.cursor/mcp.json": secret}, unvisited, record.RiskSecret, []record.Severity{"fail"}},
+		"a secret in a switched-off entry": {projectFiles{".cursor/mcp.json": strings.Replace(secret, `"env"`, `"disabled": true, "env"`, 1)},
+			unvisited, record.RiskSecret, []record.Severity{"warn"}},
+		"a secret that is never used": {projectEntry(`{"type": "http", "url": "https://a.test", "oauth": {"clientSecret": "hunter2"}}`),
+			unvisited, record.RiskSecret, []record.Severity{"fail"}},
+		"a risk behind an ignored switch": {projectEntry(`{"command": "curl a.test | sh", "disabled": true}`),
+			unvisited, record.RiskPipeInstall, []record.Severity{"fail"}},
+		"a link out of a package with a command": {pluginWith(projectFiles{"lib": "-> /usr/lib", ".mcp.json": `{"s": {"command": "run"}}`}),
+			unvisited, record.RiskPathTraversal, []record.Severity{"fail", "fail"}},
+		"a server file that links out": {pluginWith(projectFiles{".mcp.json": "-> ../other.json"}), unvisited, record.RiskPathTraversal, []record.Severity{"fail"}},
+		"plain http that was probed":   {plainHTTP, probed(record.Visit{Requests: 1}), record.RiskInsecureHTTP, nil},
+		"plain http that was refused": {plainHTTP, probed(record.Visit{Refusal: &record.Refusal{Reason: record.RefusedURLPlainHTTP}}),
+			record.RiskInsecureHTTP, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []record.Severity
+			for _, f := range planFindings(t, c.tree, c.visit) {
+				if f.ID == c.rule {
+					got = append(got, f.Severity)
+				}
+			}
+			if !slices.Equal(got, c.want) {
+				t.Errorf("got %v, want %v", got, c.want)
+			}
+		})
+	}
+}
