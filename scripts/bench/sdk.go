@@ -16,16 +16,20 @@ const (
 // sdk sets the pipeline against the conformance suite. That suite calls tools,
 // so it only ever gets the server that is started here.
 func (b *bench) sdk() ([]row, error) {
-	if err := exec.Command(b.Node, conformance, "--version").Run(); err != nil {
-		return nil, fmt.Errorf("the conformance suite does not start (%w); it needs Node.js 22 or later, which --node can name", err)
-	}
 	server, url, err := startChild(b.Node, nodeServer, "ts1-stateful")
 	if err != nil {
 		return nil, err
 	}
 	defer server.stop()
-	tools := []func(url string) func() (cost, error){b.checkedURL, b.conformance}
-	c, err := medians(b.Runs, tools[0](url), tools[1](url))
+	tools := []func(url string) func() (cost, error){b.checkedURL}
+	if exec.Command(b.Node, conformance, "--version").Run() == nil {
+		tools = append(tools, b.conformance)
+	}
+	var jobs []func() (cost, error)
+	for _, tool := range tools {
+		jobs = append(jobs, tool(url))
+	}
+	c, err := medians(b.Runs, jobs...)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +40,7 @@ func (b *bench) sdk() ([]row, error) {
 		return nil, err
 	}
 	defer proxy.stop()
-	var cells []string
+	cells := [2]string{1: "NOT MEASURED; it needs Node.js 22, which --node can name"}
 	for i, tool := range tools {
 		if _, err := tool(proxy.origins[0] + "/mcp")(); err != nil {
 			return nil, err
@@ -45,7 +49,7 @@ func (b *bench) sdk() ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
-		cells = append(cells, fmt.Sprintf("%s, %.0f MB in all, %d requests", c[i], c[i].totalMB, requests))
+		cells[i] = fmt.Sprintf("%s, %.0f MB in all, %d requests", c[i], c[i].totalMB, requests)
 	}
 	return []row{{work: "One TypeScript SDK server, standard", measured: cells[0], baseline: "conformance: " + cells[1]}}, nil
 }

@@ -1,14 +1,16 @@
 package shiptest
 
 import (
+	"bytes"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"mcplumb/pkg/internal/testkit"
 )
@@ -84,19 +86,14 @@ func TestInterruptStillReports(t *testing.T) {
 }
 
 func interruptStillReports(t *testing.T, signal syscall.Signal, shell ...string) {
-	contacted, release := make(chan struct{}), make(chan struct{})
-	contact := sync.OnceFunc(func() { close(contacted) })
-	stalled := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
-		contact()
-		<-release
-	}))
+	release := make(chan struct{})
+	stalled := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release }))
 	defer stalled.Close()
 	defer close(release)
 
-	// With one server at a time, the first is finished once the second is contacted.
 	dir := t.TempDir()
-	write(t, filepath.Join(dir, "servers.json"), config("finished", testkit.GoServer(t, "gosdk-stateless"), "stalled", stalled.URL+"/mcp"))
-	args := strings.Fields(loopback + " --concurrency 1 --timeout 60s --all --output-dir out servers.json")
+	write(t, filepath.Join(dir, "servers.json"), config("early-bird", testkit.GoServer(t, "gosdk-stateless"), "stalled", stalled.URL+"/mcp"))
+	args := strings.Fields(loopback + " --timeout 60s --all --output-dir out servers.json")
 	cmd := exec.Command(shell[0], append(append(shell[1:], filepath.Join(testkit.Bin(t), "mcplumb")), args...)...)
 	var stdout, stderr strings.Builder
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = dir, &stdout, &stderr, &syscall.SysProcAttr{Setpgid: true}
@@ -105,10 +102,13 @@ func interruptStillReports(t *testing.T, signal syscall.Signal, shell ...string)
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	select {
-	case err := <-ended:
-		t.Fatalf("ended before the interrupt: %v\n%s", err, &stderr)
-	case <-contacted:
+	for capture := []byte(nil); !bytes.Contains(capture, []byte(`"early-bird"`)); {
+		select {
+		case err := <-ended:
+			t.Fatalf("ended before the interrupt: %v\n%s", err, &stderr)
+		case <-time.After(10 * time.Millisecond):
+			capture, _ = os.ReadFile(filepath.Join(dir, "out/run.ndjson.part"))
+		}
 	}
 	if err := syscall.Kill(-cmd.Process.Pid, signal); err != nil {
 		t.Fatal(err)
@@ -118,7 +118,7 @@ func interruptStillReports(t *testing.T, signal syscall.Signal, shell ...string)
 	if got := cmd.ProcessState.Sys().(syscall.WaitStatus).Signal(); got != signal {
 		t.Errorf("the wrapper should die by the signal, so that a loop stops, but: %v\n%s", cmd.ProcessState, &stderr)
 	}
-	contains(t, strings.ToLower(stdout.String()), "incomplete")
+	contains(t, strings.ToLower(stdout.String()), "incomplete", "early-bird")
 	contains(t, read(t, dir, "out/run.ndjson"), `"complete":false`)
 	contains(t, strings.ToLower(read(t, dir, "out/report.md")), "incomplete")
 }

@@ -1,0 +1,38 @@
+//go:build interop
+
+package shiptest
+
+import (
+	"debug/buildinfo"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"mcplumb/pkg/internal/testkit"
+)
+
+func TestArchivesForEveryPlatform(t *testing.T) {
+	for _, platform := range []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64"} {
+		t.Run(platform, func(t *testing.T) {
+			dir := t.TempDir()
+			run(t, 0, makeHere+`dist DIST="$DIR" PLATFORMS=`+platform+`; cd "$DIR"; tar -xzf *.tar.gz`, "DIR="+dir)
+			system, arch, _ := strings.Cut(platform, "/")
+			for _, stage := range stages {
+				info, err := buildinfo.ReadFile(filepath.Join(dir, "mcplumb-v9.8.7-"+system+"-"+arch, "bin", stage))
+				if err != nil {
+					t.Fatal(err)
+				}
+				contains(t, info.String(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0", "-trimpath=true")
+			}
+		})
+	}
+}
+
+// The figures are not judged here: exit code 1 only says that a target was missed.
+func TestBenchmarkGetsTheRightVerdicts(t *testing.T) {
+	testkit.NodeServerPath(t)
+	result := run(t, 0, `go build -C "$ROOT" -o "$PWD/bench" ./scripts/bench
+		bench=$PWD/bench; cd "$ROOT"
+		"$bench" --bin "$PROGRAMS" --servers 20 --serial 2 --runs 1 || [ $? = 1 ]`, "PROGRAMS="+testkit.Bin(t))
+	contains(t, result.Stdout, "One server, basic", "20 servers, standard, TLS", "200 servers, basic", "score, 1000 records", "TypeScript SDK")
+}
