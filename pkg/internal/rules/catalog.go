@@ -7,7 +7,7 @@ import (
 
 // Catalog lists every rule, causes before their effects.
 var Catalog = sync.OnceValue(func() []Rule {
-	return slices.Concat(planRules(), contactRules())
+	return slices.Concat(
+		planRules(), consentRules(), edgeRules(), deploymentRules(), handshakeRules(), authorizationRules(), processRules(),
+		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), messageRules(), securityRules(), refusalRules())
 })
-
-func contactRules() []Rule { return nil }

@@ -28,22 +28,28 @@ type match struct {
 // Judge applies the catalog to a server.
 func Judge(s *record.Server) Verdict {
 	var matches []match
-	catalog := Catalog()
+	catalog, v := Catalog(), newView(s)
 	for i := range catalog {
-		if rule := &catalog[i]; rule.server != nil {
-			for _, h := range rule.server(s) {
-				matches = append(matches, match{rule, h})
-			}
+		var hits []hit
+		rule := &catalog[i]
+		if rule.server != nil {
+			hits = rule.server(s)
+		}
+		if rule.seen != nil && len(v.visits) > 0 {
+			hits = append(hits, rule.seen(v)...)
+		}
+		for _, h := range hits {
+			matches = append(matches, match{rule, h})
 		}
 	}
 	causes, effects := separateEffects(matches)
 	verdict := Verdict{
 		Findings:  findings(causes, func(id, subject string) string { return Fingerprint(id, s, subject) }),
 		Contacted: contacted(s),
-		Checked:   checked(s),
+		Checked:   v.checked(),
 	}
 	if s.Plan.Active() {
-		verdict.Scorecard = scorecard(s, causes, effects)
+		verdict.Scorecard = v.scorecard(causes, effects)
 	}
 	return verdict
 }
@@ -76,14 +82,13 @@ func Fingerprint(rule string, s *record.Server, subject string) string {
 func separateEffects(matches []match) (causes, effects []match) {
 	var explained []string
 	for _, m := range matches {
-		if slices.ContainsFunc(explained, func(prefix string) bool { return strings.HasPrefix(m.rule.ID, prefix) }) {
+		if len(causes) > 0 && causes[len(causes)-1].rule == m.rule {
+			causes = append(causes, m)
+		} else if slices.ContainsFunc(explained, func(prefix string) bool { return strings.HasPrefix(m.rule.ID, prefix) }) {
 			effects = append(effects, m)
-			continue
+		} else {
+			causes, explained = append(causes, m), append(explained, m.rule.explains...)
 		}
-		if len(causes) == 0 || causes[len(causes)-1].rule != m.rule {
-			explained = append(explained, m.rule.explains...)
-		}
-		causes = append(causes, m)
 	}
 	return causes, effects
 }

@@ -22,11 +22,15 @@ type Rule struct {
 	// Blocking marks a fault that prevents probing, which a baseline never waives.
 	Blocking bool `json:"blocking,omitempty"`
 
+	// Requirements names the requirements of the specification that the rule checks.
+	Requirements []string `json:"requirements,omitempty"`
+
 	// parts names the scorecard entries that a finding sets.
 	parts []string
 	// explains lists the rules, by id or id prefix, whose findings only follow from this one.
 	explains []string
-	// A rule has one or both of these checks.
+	// A rule has one or more of these checks. seen runs only once an acting stage has.
+	seen   func(*view) []hit
 	server func(*record.Server) []hit
 	source func(*record.Source) []hit
 }
@@ -47,6 +51,10 @@ const (
 	fail = record.SeverityFail
 	warn = record.SeverityWarn
 	info = record.SeverityInfo
+
+	remote      = "plugin.runtime.remote."
+	reliability = remote + "reliability."
+	runtime     = "plugin.runtime."
 
 	legacySpec = "https://modelcontextprotocol.io/specification/2025-11-25/"
 	modernSpec = "https://modelcontextprotocol.io/specification/2026-07-28/"

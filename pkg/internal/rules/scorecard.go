@@ -1,11 +1,137 @@
 package rules
 
-import "mcplumb/pkg/record"
+import (
+	"cmp"
+	"net/http"
+	"slices"
 
-func contacted(s *record.Server) bool { return s.Probe != nil && s.Probe.Refusal == nil }
+	"mcplumb/pkg/record"
+)
 
-func checked(s *record.Server) bool { return s.Probe.Connected() }
+// scorecard passes a part only on evidence. A finding then sets its parts, and
+// a finding that merely follows from another leaves its parts skipped.
+func (v *view) scorecard(causes, effects []match) *record.Scorecard {
+	card := v.remoteEvidence
+	if v.stdio() {
+		card = v.stdioEvidence
+	}
+	c := card()
+	parts := c.Parts()
+	own := len(parts)
+	if c.Reliability != nil {
+		parts = append(parts, c.Reliability.Parts()...)
+	}
+	apply := func(matches []match, change func(was record.Status, m match) record.Status) {
+		for _, m := range matches {
+			for _, part := range parts {
+				if *part.Status != "" && (slices.Contains(m.parts, part.Name) || m.parts == nil && slices.Contains(m.rule.parts, part.Name)) {
+					*part.Status = change(*part.Status, m)
+				}
+			}
+		}
+	}
+	apply(effects, func(record.Status, match) record.Status { return record.StatusSkipped })
+	apply(causes, func(was record.Status, m match) record.Status {
+		if severity := cmp.Or(m.severity, m.rule.Severity); severity != info {
+			return was.Worst(severity.Status())
+		}
+		return was
+	})
+	if c.Overall = worst(parts); c.Reliability != nil {
+		c.Reliability.Overall = worst(parts[own:])
+	}
+	return c
+}
 
-func scorecard(*record.Server, []match, []match) *record.Scorecard {
-	return &record.Scorecard{Overall: record.StatusSkipped}
+func worst(parts []record.Part) record.Status {
+	overall := record.StatusSkipped
+	for _, part := range parts {
+		if *part.Status != record.StatusUnsupported {
+			overall = overall.Worst(*part.Status)
+		}
+	}
+	return overall
+}
+
+func passIf(evidence bool) record.Status {
+	if evidence {
+		return record.StatusPass
+	}
+	return record.StatusSkipped
+}
+
+func (v *view) anyOpening(holds func(opening) bool) record.Status {
+	return passIf(slices.ContainsFunc(v.openings, holds))
+}
+
+func shookHands(o opening) bool { return o.Answered() && o.era.Revision != "" && o.era.Missing == "" }
+
+func (v *view) remoteEvidence() *record.Scorecard {
+	c := &record.Scorecard{
+		NetworkSafety:   v.anyOpening(func(o opening) bool { return o.Failure != record.FailureDNS }),
+		Transport:       v.anyOpening(func(o opening) bool { return o.Status != 0 || o.Reply != "" || o.Sign != "" }),
+		ContentType:     v.anyOpening(func(o opening) bool { return o.Status < 300 && o.Reply != "" }),
+		Initialize:      v.anyOpening(shookHands),
+		ProtocolHeaders: v.anyOpening(func(o opening) bool { return o.era.Complete }),
+		Authorization:   passIf(v.discovered() || v.probe.Auth != nil && v.signedIn() && v.probe.Connected()),
+		Session:         record.SessionAbsent,
+		Reliability:     v.reliabilityEvidence(),
+	}
+	for _, o := range v.openings {
+		if state := o.era.Session; state == record.SessionInvalid || state == record.SessionValid && c.Session == record.SessionAbsent {
+			c.Session = state
+		}
+	}
+	return c
+}
+
+func (v *view) reliabilityEvidence() *record.Reliability {
+	s := v.stream
+	var offered, dropped, carried bool
+	for _, w := range v.streams {
+		offered = offered || sound(w) || w.Status == http.StatusMethodNotAllowed && w != s.Listen
+		dropped = dropped || sound(w) && (!v.thorough() || alive(w.After))
+		carried = carried || w != s.Listen && (alive(w.Beside) || alive(w.After))
+	}
+	hasSession := s.Legacy.Ready() && s.Legacy.Session == record.SessionValid
+	return &record.Reliability{
+		GetSSE:             passIf(offered || s.Endpoint != nil && s.Endpoint.Announced == record.EndpointSameOrigin),
+		SessionPropagation: passIf(hasSession && (!v.thorough() || carried || alive(s.Legacy.Trials[record.TrialPing]))),
+		Resumability:       passIf(sound(s.Resume)),
+		DisconnectSafety:   passIf(dropped),
+		SessionRestart:     passIf(s.Restart != nil && s.Restart.Get != nil && conclusive(&s.Restart.Get.Exchange)),
+		Termination: passIf(slices.ContainsFunc(v.visits, func(visit *record.Visit) bool {
+			return visit.Sessions != nil && terminated(visit.Sessions.Delete)
+		})),
+	}
+}
+
+func (v *view) stdioEvidence() *record.Scorecard {
+	method := func(capability string, answered func(*record.Era) bool) record.Status {
+		if len(v.eras) > 0 && !slices.ContainsFunc(v.eras, func(e *record.Era) bool { return slices.Contains(e.Capabilities, capability) }) {
+			return record.StatusUnsupported
+		}
+		return passIf(slices.ContainsFunc(v.eras, answered))
+	}
+	list := func(capability, name string) record.Status {
+		return method(capability, func(e *record.Era) bool { return e.Lists[name] != nil && e.Lists[name].Last.Answered() })
+	}
+	call := func(capability, name string) record.Status {
+		return method(capability, func(e *record.Era) bool { return e.Calls[name] != nil && e.Calls[name].Exchange.Answered() })
+	}
+	return &record.Scorecard{
+		Initialize: v.anyOpening(shookHands),
+		ToolsList:  list("tools", "tools/list"), ToolsCall: call("tools", "tools/call"),
+		ResourcesList: list("resources", "resources/list"), ResourceRead: call("resources", "resources/read"),
+		ResourceTemplatesList: list("resources", "resources/templates/list"),
+		PromptsList:           list("prompts", "prompts/list"), PromptGet: call("prompts", "prompts/get"),
+	}
+}
+
+// methodPart is the scorecard entry of a stdio server's method.
+func methodPart(method string) []string {
+	return []string{map[string]string{
+		"tools/list": "toolsList", "tools/call": "toolsCall", "resources/list": "resourcesList", "resources/read": "resourceRead",
+		"resources/templates/list": "resourceTemplatesList", "prompts/list": "promptsList", "prompts/get": "promptGet",
+	}[method]}
 }

@@ -1,0 +1,139 @@
+package rules
+
+import (
+	"fmt"
+
+	"mcplumb/pkg/record"
+)
+
+// The JSON-RPC error codes that rules expect.
+const (
+	codeParse              = -32700
+	codeInvalidRequest     = -32600
+	codeUnknownMethod      = -32601
+	codeInvalidParams      = -32602
+	codeHeaderMismatch     = -32020
+	codeUnsupportedVersion = -32022
+)
+
+// outcome completes a sentence that starts with the request: "ping got HTTP 500".
+func outcome(e *record.Exchange) string {
+	status := ""
+	if e.Status >= 300 {
+		status = fmt.Sprintf("HTTP %d with ", e.Status)
+	}
+	switch {
+	case e.Failure != "":
+		cause, _ := explainFailure(e.Failure)
+		return "failed: " + cause
+	case e.Reply == record.ReplyError && e.Code != 0:
+		return fmt.Sprintf("got %sJSON-RPC error %d", status, e.Code)
+	case e.Reply == record.ReplyError:
+		return "got " + status + "a JSON-RPC error"
+	case e.Broken != "":
+		return "got " + status + brokenEnvelope(e.Broken)
+	case e.Reply == record.ReplyMissing:
+		return "got a stream that ended without the response"
+	case e.Reply == record.ReplyUnexpected:
+		return fmt.Sprintf("got HTTP %d with a body", e.Status)
+	case e.Answered():
+		return "got a result"
+	case e.Status == 200:
+		return "got HTTP 200 with " + mediaName(e.Media)
+	}
+	return fmt.Sprintf("got HTTP %d", e.Status)
+}
+
+func mediaName(media record.Media) string {
+	switch media {
+	case record.MediaJSON:
+		return "JSON"
+	case record.MediaSSE:
+		return "an event stream"
+	case record.MediaHTML:
+		return "an HTML page"
+	case "":
+		return "no Content-Type"
+	}
+	return "a Content-Type that is neither JSON nor an event stream"
+}
+
+func brokenEnvelope(requirement string) string {
+	switch requirement {
+	case "rpc.version-member":
+		return `a response without "jsonrpc":"2.0"`
+	case "rpc.utf8":
+		return "a reply that is not valid UTF-8"
+	case "rpc.result-id", "rpc.error-id":
+		return "a response with another id than the request's"
+	case "rpc.result-xor-error":
+		return "a response that has not exactly one of result and error"
+	case "rpc.result-object":
+		return "a result that is not an object"
+	case "rpc.no-batch":
+		return "an array instead of one message"
+	case "rpc.error-shape":
+		return "an error without an integer code and a message"
+	case "sse.event-framing":
+		return "an event that lacks its closing blank line"
+	case "limit.nesting":
+		return "JSON that is nested more than 200 levels deep"
+	}
+	return "a reply that is not one JSON object"
+}
+
+// explainFailure gives the cause of a failure, and a fix where the cause has one of its own.
+func explainFailure(failure record.Failure) (cause, fix string) {
+	switch failure {
+	case record.FailureTimeout:
+		return "no complete answer came in time", ""
+	case record.FailureTooLarge:
+		return "the reply is over the size limit", ""
+	case record.FailureDNS:
+		return "DNS has no address for the host", "Correct the host name or its DNS record. Before DNS moves, pass --resolve HOST:PORT:ADDRESS."
+	case record.FailureRefused:
+		return "the connection was refused", "Start the server, and check the port and the interface that it listens on."
+	case record.FailureUnreachable:
+		return "the address is unreachable", "Check the route and the firewall between this machine and the server."
+	case record.FailureReset:
+		return "the connection was reset before the reply was complete", ""
+	case record.FailureNotHTTP:
+		return "the reply is not valid HTTP", "Check that the port serves HTTP, and that the URL's scheme matches it."
+	case record.FailureEncoding:
+		return "the body's Content-Encoding is corrupt, or was not offered", "Send the body as it is, or as valid gzip."
+	case record.FailureProxy:
+		return "the proxy did not open a tunnel", "Check --proxy, and that the proxy permits CONNECT to the server's address."
+	case record.FailureForbidden:
+		return "the peer is not the address that was checked", "Remove whatever redirects connections on this machine."
+	case record.FailureTLS:
+		return "the TLS handshake failed", "Serve TLS 1.2 or later for this name, without demanding a client certificate."
+	case record.FailureNotTLS:
+		return "the port does not speak TLS", "Use the server's TLS port, or an http URL on loopback."
+	case record.FailureUntrusted:
+		return "the TLS certificate is untrusted", "Serve the full chain of a public authority, or pass --ca-file for a private one."
+	case record.FailureExpired:
+		return "the TLS certificate has expired", "Renew the certificate."
+	case record.FailureNotYetValid:
+		return "the TLS certificate is not valid yet", "Check the certificate's start date, and the clocks of both machines."
+	case record.FailureWrongName:
+		return "the TLS certificate is for another name", "Serve a certificate that lists this host name."
+	case record.FailureNotFound:
+		return "the command was not found", "Install the command, or give its path."
+	case record.FailureNotStarted:
+		return "the system refused to run the command", "Make the file executable, and check its interpreter line."
+	case record.FailureNoWorkingDir:
+		return "the working folder does not exist", "Create the folder, or correct cwd."
+	case record.FailureNoSandbox:
+		return "the sandbox could not be set up", "Install bubblewrap or start Docker, and check the image and the package folder. Nothing falls back to running natively."
+	case record.FailureExited:
+		return "the process exited", ""
+	}
+	return string(failure), ""
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
