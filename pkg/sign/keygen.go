@@ -22,11 +22,14 @@ import (
 type keyType string
 
 func (t keyType) generate() (crypto.Signer, error) {
-	if t == "p256" {
+	switch t {
+	case "ed25519":
+		_, key, err := ed25519.GenerateKey(rand.Reader)
+		return key, err
+	case "p256":
 		return ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	}
-	_, key, err := ed25519.GenerateKey(rand.Reader)
-	return key, err
+	return nil, fmt.Errorf("--type: %q is neither ed25519 nor p256", t)
 }
 
 // generatePair writes both files or neither.

@@ -45,7 +45,7 @@ func verifyCommand() cli.Program {
 
 func keygenCommand() cli.Program {
 	var opts struct {
-		Type keyType `long:"type" choice:"ed25519" choice:"p256" default:"ed25519" description:"The kind of key"`
+		Type keyType `long:"type" value-name:"ed25519|p256" default:"ed25519" description:"The kind of key"`
 	}
 	return cli.Program{
 		Name:        "sign keygen",
