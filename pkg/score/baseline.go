@@ -188,7 +188,7 @@ func (b *baseline) compareServer(server *record.Server, checked bool, score *rec
 	if !sameDestination || !server.Plan.Active() || len(former.findings) == 0 {
 		return
 	}
-	covered := covered(server, checked, score.Scorecard)
+	covered := covered(server, checked && !blocked(score.Findings), score.Scorecard)
 	for _, f := range former.findings {
 		if covered.includes(f.needs) {
 			b.resolve(f.Finding, score)

@@ -1,0 +1,160 @@
+package score
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"mcplumb/pkg/record"
+)
+
+// since scores a stream, and makes that the baseline.
+func since(t *testing.T, opts Options, input string) Options {
+	t.Helper()
+	opts.Baseline = saved(t, "base.ndjson", run(t, opts, input).stdout)
+	return opts
+}
+
+func TestOnlyNewFindingsFailTheGate(t *testing.T) {
+	opts := since(t, Options{}, stream(healthy("known", streamRefused), healthy("fixed", streamRefused), healthy("new")))
+	moved := func(s *record.Server) { s.Source.Line = 40 }
+	got := run(t, opts, stream(healthy("known", streamRefused, moved), healthy("fixed"), healthy("new"))).expect(t, 0, `"baseline":"sha256:`)
+	if got.scores[0].Status != "fail" || find(got.scores[0].Findings, getStatusID).Baseline != record.NoveltyKnown ||
+		find(got.scores[1].Resolved, getStatusID).Baseline != record.NoveltyResolved || got.end.Summary.Findings.Resolved != 1 {
+		t.Errorf("got %s", got.stdout)
+	}
+	got = run(t, opts, stream(healthy("known", streamRefused), healthy("new", streamRefused))).expect(t, 1, "new fail finding")
+	if got.scores[0].Gate != "pass" || got.end.Summary.Findings.New != 1 {
+		t.Errorf("got %s", got.stdout)
+	}
+}
+
+func TestFindingThatGotWorseIsNew(t *testing.T) {
+	input := stream(healthy("a", streamRefused))
+	milder := since(t, withPolicy(t, "severity: {"+getStatusID+": warn}"), input)
+	run(t, Options{Baseline: milder.Baseline}, input).expect(t, 1, `"baseline":"new"`)
+	milder.FailOn = []string{"warn"}
+	run(t, milder, input).expect(t, 0, `"baseline":"known"`)
+}
+
+func TestBaselineNeverWaivesWhatPreventedProbing(t *testing.T) {
+	input := stream(healthy("a", noConsent))
+	run(t, since(t, Options{}, input), input).expect(t, 1, noConsentID+" prevents probing")
+	input = stream(healthy("a", throttled))
+	run(t, since(t, Options{}, input), input).expect(t, 1, "not checked")
+}
+
+func TestFindingIsResolvedOnlyIfRechecked(t *testing.T) {
+	same := func(*record.Server) {}
+	for name, c := range map[string]struct {
+		before, now change
+		resolved    bool
+	}{
+		"stream fixed":           {streamRefused, same, true},
+		"probe fixed":            {badSession, unobserved, true},
+		"consent given":          {noConsent, unobserved, true},
+		"stream not observed":    {streamRefused, unobserved, false},
+		"not probed":             {badSession, planned, false},
+		"not contacted":          {badSession, noConsent, false},
+		"no handshake":           {badSession, throttled, false},
+		"switched off":           {badSession, disabled, false},
+		"fewer checks":           {streamRefused, func(s *record.Server) { s.Plan.Checks = record.LevelBasic }, false},
+		"out of time":            {streamRefused, func(s *record.Server) { s.Stream.OutOfBudget = true }, false},
+		"another destination":    {streamRefused, func(s *record.Server) { s.Plan.URL += "/v2" }, false},
+		"event no longer needed": {func(s *record.Server) { s.Stream.ExpectEvent = true }, same, false},
+	} {
+		before := stream(healthy("a", c.before))
+		if run(t, Options{}, before).scores[0].Status == record.StatusPass {
+			t.Fatalf("%s: the baseline has no fault", name)
+		}
+		if got := run(t, since(t, Options{}, before), stream(healthy("a", c.now))); (got.scores[0].Resolved != nil) != c.resolved {
+			t.Errorf("%s: got %+v", name, got.scores[0].Resolved)
+		}
+	}
+}
+
+func TestTeamFindingIsNotResolvedByDroppingItsRule(t *testing.T) {
+	opts := since(t, withPolicy(t, "rules: [{id: team.few_tools, require: '.probe.tools | length < 3'}]"), stream(healthy("a")))
+	fewer := stream(healthy("a", func(s *record.Server) { s.Probe.Tools = s.Probe.Tools[:2] }))
+	run(t, opts, fewer).expect(t, 0, `"baseline":"resolved"`)
+	if got := run(t, Options{Baseline: opts.Baseline}, fewer); got.scores[0].Resolved != nil {
+		t.Errorf("got %s", got.stdout)
+	}
+}
+
+func TestDrift(t *testing.T) {
+	same := func(*record.Server) {}
+	tools := func(list ...record.Tool) change { return func(s *record.Server) { s.Probe.Tools = list } }
+	accepts := func(answer *bool) change {
+		return func(s *record.Server) {
+			s.Probe.Revisions = []record.Revision{{Revision: "2025-03-26", Accepted: answer}}
+		}
+	}
+	revision := func(date string) change {
+		return func(s *record.Server) {
+			s.Probe.Legacy.Revision, s.Probe.Revisions = date, []record.Revision{{Revision: date, Accepted: new(true)}}
+		}
+	}
+	modernOnly := func(s *record.Server) { s.Probe.Legacy, s.Probe.Modern = nil, s.Probe.Legacy }
+	basic := func(s *record.Server) { s.Plan.Checks = record.LevelBasic }
+	withToken := func(s *record.Server) { s.Probe.Credential = &record.Credential{Sent: true} }
+	guarded := func(s *record.Server) { s.Probe.Auth = &record.Authorization{Stranger: record.Exchange{Status: 401}} }
+	edited := tool("read")
+	edited.SchemaDigest, edited.DescriptionDigest = "sha256:1", "sha256:2"
+	for name, c := range map[string]struct {
+		before, now change
+		want        []record.DriftKind
+	}{
+		"tools reordered":        {same, tools(tool("write"), tool("read"), tool("search")), nil},
+		"tools not listed":       {same, tools(), nil},
+		"tools first listed":     {tools(), same, nil},
+		"last tool removed":      {tools(tool("read")), tools([]record.Tool{}...), []record.DriftKind{"tool_removed"}},
+		"tools changed":          {same, tools(edited, tool("search"), tool("drop")), []record.DriftKind{"schema_changed", "description_changed", "tool_added", "tool_removed"}},
+		"moved and changed":      {tools(tool("read"), tool("search")), func(s *record.Server) { s.Plan.URL += "/v2" }, []record.DriftKind{"tool_added"}},
+		"revision refused":       {accepts(new(true)), accepts(new(false)), []record.DriftKind{"revision_dropped"}},
+		"revision not tried":     {accepts(new(true)), accepts(nil), nil},
+		"negotiated down":        {revision("2025-06-18"), revision("2025-03-26"), []record.DriftKind{"revision_dropped"}},
+		"negotiated up":          {revision("2025-06-18"), revision("2025-11-25"), nil},
+		"legacy era gone":        {revision("2025-06-18"), modernOnly, []record.DriftKind{"revision_dropped"}},
+		"server is down":         {revision("2025-06-18"), throttled, nil},
+		"token not needed":       {func(s *record.Server) { guarded(s); withToken(s) }, withToken, []record.DriftKind{"authorization_dropped"}},
+		"guarded lists not read": {guarded, basic, nil},
+		"opened to strangers":    {guarded, same, []record.DriftKind{"authorization_dropped"}},
+		"guard not reached":      {guarded, throttled, nil},
+	} {
+		var got []record.DriftKind
+		for _, drift := range run(t, since(t, Options{}, stream(healthy("a", c.before))), stream(healthy("a", c.now))).scores[0].Drift {
+			got = append(got, drift.Kind)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestServerIsGoneOnlyFromAWholeStream(t *testing.T) {
+	opts := since(t, Options{}, stream(healthy("a"), healthy("b")))
+	rest := stream(healthy("a"))
+	if drift := run(t, opts, rest).expect(t, 0).end.Summary.Drift; len(drift) != 1 || drift[0].Kind != record.DriftServerGone || drift[0].Server != "b" {
+		t.Errorf("got %+v", drift)
+	}
+	for _, input := range []string{unframed(healthy("a")), rest[:len(rest)-5]} {
+		if drift := run(t, opts, input).end.Summary.Drift; drift != nil {
+			t.Errorf("got %+v", drift)
+		}
+	}
+}
+
+func TestUnusableBaseline(t *testing.T) {
+	input := stream(healthy("a"))
+	scored := run(t, Options{}, input).stdout
+	for content, message := range map[string]string{
+		"":              "holds no scored capture",
+		input:           ":2: the server has no .score",
+		scored + "oops": ":4: not a JSON object",
+		scored[:strings.LastIndex(scored, `{"v"`)]:                      "was cut",
+		run(t, Options{}, input[:strings.LastIndex(input, "{")]).stdout: ":3: an earlier stage did not finish",
+	} {
+		run(t, Options{Baseline: saved(t, "base.ndjson", content)}, input).expect(t, 2, message)
+	}
+}
