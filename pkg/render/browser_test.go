@@ -164,7 +164,7 @@ func TestPageFiltersAndSortsInABrowser(t *testing.T) {
 	b.click("thead th")
 	b.click("thead th")
 	b.expectRows(805, "server-998")
-	b.click("thead th.time")
+	b.click("thead th:last-child")
 	b.expectRows(805, "server-227")
 
 	const waterfall = `document.querySelector("tbody:not([hidden]) .waterfall").checkVisibility()`

@@ -1,7 +1,9 @@
 package render
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcplumb/pkg/record"
@@ -26,11 +28,11 @@ func (p htmlPage) writeGrid() {
 	for _, column := range columns {
 		p.f(`<th class="check"><button>%s</button></th>`, column.name)
 	}
-	p.f(`<th class="time"><button>First byte</button></th></tr></thead>` + "\n")
+	p.f(`<th class="number"><button>To fix</button></th><th class="number"><button>First byte</button></th></tr></thead>` + "\n")
 	for _, s := range rows {
 		p.f(`<tbody data-status="%s">`, s.status)
 		p.writeRow(s, columns)
-		p.f(`<tr class="more" hidden><td colspan="%d"><div>`, len(columns)+3)
+		p.f(`<tr class="more" hidden><td colspan="%d"><div>`, len(columns)+4)
 		p.writeDetails(s)
 		p.f("</div></td></tr></tbody>\n")
 	}
@@ -68,11 +70,17 @@ func (p htmlPage) writeRow(s *subject, columns []check) {
 			p.f("<td></td>")
 		}
 	}
-	if s.connection != nil && s.connection.FirstByteMillis > 0 {
-		p.f(`<td class="time" data-ms="%.1f">%s</td></tr>`, s.connection.FirstByteMillis, duration(s.connection.FirstByteMillis))
-	} else {
-		p.f(`<td class="time"></td></tr>`)
-	}
+	// Not every finding sets a check, so a failing server may have no red cell.
+	var counts record.Counts
+	countFindings(&counts, s)
+	p.writeNumber(float64(counts.Fail+counts.Warn), strconv.Itoa(counts.Fail+counts.Warn))
+	firstByte := cmp.Or(s.connection, new(record.Connection)).FirstByteMillis
+	p.writeNumber(firstByte, duration(firstByte))
+	p.f("</tr>")
+}
+
+func (p htmlPage) writeNumber(value float64, text string) {
+	p.f(`<td class="number" data-value="%.1f">%s</td>`, value, ifTrue(value > 0, text))
 }
 
 func symbol(status record.Status) string {
@@ -92,9 +100,9 @@ func symbol(status record.Status) string {
 func (p htmlPage) writeDetails(s *subject) {
 	p.optional("<p><small>%s</small></p>", joinSet([]string{s.destination(), s.place(), s.outline()}, " · "))
 	for _, f := range s.alerts() {
-		p.f(`<p class="finding"><span class="pill %s">%[1]s</span> %s <small><code>%s</code>%s</small>`, f.severity, f.message, f.id, bracketed(f.evidence, f.standing()))
+		p.f(`<p class="finding"><span class="pill %s">%[1]s</span> %s`, f.severity, f.message)
 		p.optional("<br><b>Fix</b> %s", f.fix)
-		p.f("</p>")
+		p.f("<br><small><code>%s</code>%s</small></p>", f.id, bracketed(f.evidence, f.standing()))
 	}
 	if s.plan != nil && !s.visited {
 		p.optional("<p><b>Decision</b> %s</p>", string(s.plan.Decision)+bracketed(slices.Clone(s.plan.RiskReasons)...))

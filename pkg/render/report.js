@@ -30,7 +30,7 @@
   // The first click on a heading puts the worst, or the slowest, on top.
   function sortKey(cell) {
     if (cell.cellIndex === 0) return cell.firstChild.textContent;
-    if (cell.classList.contains("time")) return -(cell.dataset.ms ?? 0);
+    if (cell.classList.contains("number")) return -cell.dataset.value;
     const rank = ranks.indexOf(cell.dataset.status ?? cell.classList[1]);
     return rank < 0 ? ranks.length : rank;
   }

@@ -155,12 +155,12 @@ func (d document) writePlan(s *subject) {
 	d.field("Configured in", code(s.place()), faint(bracketed(s.source.Client, s.source.Scope)))
 	d.field("Transport", prose(string(plan.Transport)), prose(bracketed(string(plan.NetworkClass), ifTrue(plan.Fallback, "falls back on HTTP+SSE"))))
 	d.setting("URL", plan.URL, ifTrue(plan.KeepURL, "path and query declared public"))
-	d.setting("Command", plan.Command, "")
+	d.setting("Command", plan.Command)
 	if len(plan.Args) > 0 {
 		d.field("Arguments", code(quoteAll(plan.Args)), foreignMark(plan.Args...))
 	}
-	d.setting("Working folder", plan.Cwd, "")
-	d.setting("Root folder", plan.Root, ifTrue(plan.Packaged, "a plugin package"))
+	d.setting("Working folder", plan.Cwd)
+	d.setting("Root folder", plan.Root, ifTrue(plan.Packaged, "a plugin package"), ifTrue(plan.FixedRoot, "the digest covers this path"))
 	d.settings("Headers", plan.Headers)
 	if len(plan.AddedHeaders) > 0 {
 		d.field("Headers added by plan --header", codeList(plan.AddedHeaders)...)
@@ -188,9 +188,9 @@ func (d document) writePlan(s *subject) {
 	d.field("Digest", code(plan.Digest))
 }
 
-func (d document) setting(label, value, remark string) {
+func (d document) setting(label, value string, remarks ...string) {
 	if value != "" {
-		d.field(label, code(quote(value)), foreignMark(value), prose(bracketed(remark)))
+		d.field(label, code(quote(value)), foreignMark(value), prose(bracketed(remarks...)))
 	}
 }
 

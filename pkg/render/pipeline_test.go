@@ -1,0 +1,26 @@
+package render
+
+import (
+	"fmt"
+	"testing"
+
+	"mcplumb/pkg/internal/testkit"
+)
+
+// This also pins how render reads the gate reasons that score words.
+func TestReportsOfARealRun(t *testing.T) {
+	healthyURL, brokenURL := testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "broken")
+	capture := testkit.Shell(t, `consent="--allow-network --allow-local-network"
+		plan "$HEALTHY" "$BROKEN" | probe $consent | sse-observe $consent | score`, "HEALTHY="+healthyURL, "BROKEN="+brokenURL)
+	text := run(Options{}, capture.Stdout)
+	if text.code != 1 {
+		t.Fatalf("exit %d after %v", text.code, capture)
+	}
+	expect(t, text.out, "FAIL  the gate failed for 1 of 2 servers", "Fix first", "mcp.tool.schema_invalid", "Fix: ", brokenURL, healthyURL, "Reliability: pass", "2025-11-25")
+	refute(t, text.out, "Why the gate failed")
+	failures := fmt.Sprint(parseJUnit(t, rendered("junit", capture.Stdout)).outcomes["failure"])
+	expect(t, failures, "mcp.tool.schema_invalid")
+	refute(t, failures, gateRule.id)
+	expect(t, rendered("html", capture.Stdout), "First request", "tools/list")
+	parseMetrics(t, rendered("prometheus", capture.Stdout))
+}
