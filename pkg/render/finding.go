@@ -33,14 +33,12 @@ func (p *pool) findings(list []record.Finding) []finding {
 		}
 		f.ID = cmp.Or(f.ID, "unknown")
 		key := rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, webLink(f.Reference), f.Severity}
-		if p.rules[key] == nil {
-			p.rules[key] = new(key)
-		}
 		condensed[i] = finding{
-			rule: p.rules[key], message: p.text(cmp.Or(f.Message, key.title)), evidence: p.text(describeEvidence(f.Evidence)),
+			rule: p.rule(key), message: cmp.Or(f.Message, key.title), evidence: describeEvidence(f.Evidence),
 			fingerprint: f.Fingerprint, line: f.Evidence.Line, column: f.Evidence.Column,
 			baseline: f.Baseline, suppression: f.Suppression,
 		}
+		p.shareFinding(&condensed[i])
 	}
 	return condensed
 }

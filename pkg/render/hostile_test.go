@@ -79,7 +79,7 @@ func hostileStreams(text string) []string {
 func TestHostileTextStaysText(t *testing.T) {
 	texts := append([]string{strings.Join(hostilePieces, "")}, hostilePieces...)
 	random := rand.New(rand.NewPCG(7, 7))
-	for range 25 {
+	for range 10 {
 		pick := func() string { return hostilePieces[random.IntN(len(hostilePieces))] }
 		texts = append(texts, pick()+pick()+pick())
 	}

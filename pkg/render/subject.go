@@ -40,37 +40,6 @@ type subject struct {
 	sum [sha256.Size]byte
 }
 
-// pool shares the texts that most servers of a fleet have in common.
-type pool struct {
-	texts map[string]string
-	rules map[rule]*rule
-	lists map[string][]string
-}
-
-func newPool() *pool {
-	return &pool{texts: map[string]string{}, rules: map[rule]*rule{}, lists: map[string][]string{}}
-}
-
-func (p *pool) text(s string) string {
-	if shared, ok := p.texts[s]; ok {
-		return shared
-	}
-	p.texts[s] = s
-	return s
-}
-
-func (p *pool) list(items []string) []string {
-	var key []byte
-	for _, item := range items {
-		key = append(append(strconv.AppendInt(key, int64(len(item)), 10), ':'), item...)
-	}
-	if shared, ok := p.lists[string(key)]; ok {
-		return shared
-	}
-	p.lists[string(key)] = items
-	return items
-}
-
 func (p *pool) condense(rec *record.Record) (*subject, error) {
 	s := &subject{file: rec.File, line: rec.Line, status: record.StatusSkipped}
 	switch rec.Kind {
@@ -94,12 +63,10 @@ func (p *pool) condense(rec *record.Record) (*subject, error) {
 
 func (p *pool) condenseServer(s *subject, server *record.Server) {
 	plan := server.Plan // a copy, so that the rest of the server can be freed
-	plan.ProbeMethods, plan.ApprovalRequirements = p.list(plan.ProbeMethods), p.list(plan.ApprovalRequirements)
 	s.name, s.plan = cmp.Or(server.Name, "(unnamed)"), &plan
 	s.digest, s.problems = plan.Digest, plan.Problems
 	if server.Source != nil {
 		s.source = *server.Source
-		s.source.Path = p.text(s.source.Path)
 	}
 	if server.Probe != nil {
 		s.noteVisit(server.Probe.Visit)
@@ -109,6 +76,7 @@ func (p *pool) condenseServer(s *subject, server *record.Server) {
 		s.noteVisit(server.Stream.Visit)
 		s.noteStream(server.Stream)
 	}
+	p.shareFacts(&s.facts)
 	p.condenseScore(s, server.Score)
 	if s.scorecard != nil && known(s.scorecard.Initialize) == record.StatusPass {
 		s.visited, s.contacted = true, true // jq may have cut the facts away
@@ -130,11 +98,12 @@ func (p *pool) condenseScore(s *subject, score *record.Score) {
 	if score == nil {
 		return
 	}
+	p.shareScore(score)
 	s.scored, s.status, s.gateFailed = true, known(score.Status), score.Gate != record.StatusPass
 	if s.status == record.StatusUnsupported {
 		s.status = record.StatusSkipped
 	}
-	s.gateReasons, s.scorecard, s.drift = p.list(score.GateReasons), score.Scorecard, score.Drift
+	s.gateReasons, s.scorecard, s.drift = score.GateReasons, score.Scorecard, score.Drift
 	s.findings, s.resolved = p.findings(score.Findings), p.findings(score.Resolved)
 	for i := range s.findings {
 		f := &s.findings[i]

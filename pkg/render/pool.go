@@ -1,0 +1,90 @@
+package render
+
+import (
+	"strings"
+
+	"mcplumb/pkg/record"
+)
+
+// pool shares the texts that most servers of a fleet have in common.
+//
+// A decoded string is a slice of its member's whole JSON text, and keeps that
+// alive. So whatever is kept of .probe and .score, which are large, is copied.
+type pool struct {
+	texts map[string]string
+	rules map[rule]*rule
+}
+
+func newPool() *pool {
+	return &pool{texts: map[string]string{}, rules: map[rule]*rule{}}
+}
+
+// share replaces each text with the pool's copy.
+func share[Text ~string](p *pool, texts ...*Text) {
+	for _, text := range texts {
+		shared, ok := p.texts[string(*text)]
+		if !ok {
+			shared = strings.Clone(string(*text))
+			p.texts[shared] = shared
+		}
+		*text = Text(shared)
+	}
+}
+
+func (p *pool) rule(key rule) *rule {
+	if p.rules[key] == nil {
+		shared := new(key)
+		share(p, &shared.id, &shared.title, &shared.impact, &shared.fix, &shared.reference)
+		share(p, &shared.severity)
+		p.rules[*shared] = shared
+	}
+	return p.rules[key]
+}
+
+func (p *pool) shareFacts(f *facts) {
+	share(p, &f.speaks)
+	if c := f.connection; c != nil {
+		c.Address, c.HTTP, c.TLS = "", "", ""
+	}
+	for i := range f.revisions {
+		share(p, &f.revisions[i].Revision)
+	}
+	for i := range f.steps {
+		share(p, &f.steps[i].label)
+	}
+}
+
+func (p *pool) shareScore(score *record.Score) {
+	share(p, &score.Status)
+	for i := range score.GateReasons {
+		share(p, &score.GateReasons[i])
+	}
+	for i := range score.Drift {
+		drift := &score.Drift[i]
+		share(p, &drift.Message, &drift.Server, &drift.Subject)
+		share(p, &drift.Kind)
+	}
+	card := score.Scorecard
+	if card == nil {
+		return
+	}
+	share(p, &card.Session)
+	share(p, &card.Overall)
+	parts := card.Parts()
+	if card.Reliability != nil {
+		share(p, &card.Reliability.Overall)
+		parts = append(parts, card.Reliability.Parts()...)
+	}
+	for _, part := range parts {
+		share(p, part.Status)
+	}
+}
+
+func (p *pool) shareFinding(f *finding) {
+	f.fingerprint = strings.Clone(f.fingerprint)
+	share(p, &f.message, &f.evidence)
+	share(p, &f.baseline)
+	if f.suppression != nil {
+		share(p, &f.suppression.Reason, &f.suppression.Expires)
+	}
+}
