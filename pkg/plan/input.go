@@ -52,7 +52,8 @@ func (p *planner) readFile(name string, info fs.FileInfo) {
 		return
 	}
 	defer file.Close()
-	p.readStream(name, file, info.Mode().IsRegular() && !strings.HasPrefix(name, "/dev/"))
+	inherited := name == "/dev/stdin" || strings.HasPrefix(name, "/dev/fd/") // means something else to the next stage
+	p.readStream(name, file, info.Mode().IsRegular() && !inherited)
 }
 
 // readStream takes records, and lists from a pipe, as they arrive.
@@ -93,6 +94,7 @@ func sniff(input *bufio.Reader) (format config.Format, head []byte, err error) {
 		head = append(head, line...)
 		switch {
 		case errors.Is(err, io.EOF):
+			head = config.WithLineFeeds(head)
 			return config.Sniff(head), head, nil
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err != nil:

@@ -99,11 +99,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"a.toml":   "# note\n[mcp_servers.\"größe 日本\"]\nurl = \"https://a.test\"\n",
 		"a.yaml":   "# note\nmcpServers:\n  größe 日本:\n    url: https://a.test\n",
 		"a.ndjson": "# note\n{\n  \"name\": \"größe 日本\",\n  \"url\": \"https://a.test\"\n}\n",
+		"b.json":   `[{"name": "größe 日本", "url": "https://a.test"}]`,
 		"a.plan":   mustRun(t, plan.Options{}, `{"name": "größe 日本", "url": "https://a.test"}`).stdout,
 	}
 	for variant, save := range map[string]func(string) string{
 		"BOM":        func(s string) string { return "\ufeff" + s },
 		"CRLF":       func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":         func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"no newline": strings.TrimSpace,
 		"UTF-16LE":   utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":   utf16(unicode.BigEndian, unicode.IgnoreBOM),
@@ -130,6 +132,7 @@ func TestBadFileIsNamedAndSinksNoOther(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"a.json", "{\n  \"key\": hunter2\n}", "a.json:2:10: not valid JSON"},
 		{"a.json", "{\n  “key”: 1}", "a.json:2:3: not valid JSON: unexpected character U+201C"},
+		{"a.json", "{} // a\u2028", "a.json:1:8: a comment holds"},
 		{"a.json", `{"key": "hunter2`, "ends too early"},
 		{"a.json", "{\"caf\xe9\": 1}", "a.json:1:6: not valid UTF-8"},
 		{"a.json", strings.Repeat("[", 1<<20), "limit of 64 levels"},
@@ -191,7 +194,8 @@ func TestListIsPlannedAsItArrives(t *testing.T) {
 	go func() { done <- plan.Run(t.Context(), plan.Options{}, stdin, stdout, io.Discard) }()
 	fmt.Fprintln(feed, "https://a.test")
 	lines := bufio.NewScanner(output)
-	if !lines.Scan() || !lines.Scan() || !strings.Contains(lines.Text(), "a.test") {
+	lines.Scan() // the begin record
+	if !lines.Scan() || !strings.Contains(lines.Text(), "a.test") {
 		t.Errorf("the second record is %q", lines.Text())
 	}
 	feed.Close()

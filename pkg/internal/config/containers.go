@@ -17,6 +17,7 @@ var commonContainers = []string{"mcpServers", "mcp_servers", "servers", "context
 func (f *File) readDocument() {
 	_, isManifest := cutEnding(f.path, manifestFile)
 	switch {
+	case f.client.name == genericClient && f.readArray():
 	case f.document != nil && !f.document.is(objectNode):
 		if !f.General || f.client.name != genericClient {
 			f.problem(record.ProblemShape, f.document, "", "the top level is not an object")

@@ -155,7 +155,7 @@ func (r *entryReader) declaredTransport() record.Transport {
 	if len(r.client.types) > 0 && !slices.Contains(r.client.types, n.text) {
 		r.refused(n, n.key, "accepts only the types "+strings.Join(r.client.types, ", "))
 	}
-	switch strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(n.text, "-", ""), "_", "")) {
+	switch strings.ToLower(strings.Join(strings.FieldsFunc(n.text, func(r rune) bool { return strings.ContainsRune("-_ ", r) }), "")) {
 	case "stdio", "local":
 		return stdio
 	case "http", "streamablehttp", "streamable", "httpurl":

@@ -109,7 +109,17 @@ func decode(raw []byte) ([]byte, *syntaxError) {
 		}
 		return nil, errorAt(data, offset, "not valid UTF-8; save the file as UTF-8 or UTF-16")
 	}
-	return data, nil
+	return WithLineFeeds(data), nil
+}
+
+// WithLineFeeds turns each carriage return that ends a line by itself into a line feed, in place.
+func WithLineFeeds(data []byte) []byte {
+	for i, c := range data {
+		if c == '\r' && (i+1 == len(data) || data[i+1] != '\n') {
+			data[i] = '\n'
+		}
+	}
+	return data
 }
 
 func (f *File) parse(data []byte, marked bool) (err *syntaxError) {

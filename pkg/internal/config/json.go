@@ -19,6 +19,12 @@ import (
 func parseJSON(data []byte) (root *node, lenient bool, _ *syntaxError) {
 	strict := jsonc.ToJSON(data)
 	lenient = !bytes.Equal(strict, data)
+	// Some clients end a comment there, and would read a server that is hidden here.
+	for offset, r := range string(data) {
+		if (r == '\u2028' || r == '\u2029') && strict[offset] == ' ' {
+			return nil, lenient, errorAt(data, offset, "a comment holds a Unicode line separator; replace it with a line break")
+		}
+	}
 	start := len(strict) - len(bytes.TrimLeft(strict, " \t\r\n"))
 	if start == len(strict) {
 		return nil, lenient, nil

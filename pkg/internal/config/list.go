@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -76,7 +77,7 @@ func (f *File) readList(data []byte) {
 		} else {
 			f.Entries = append(f.Entries, entry)
 		}
-		return len(f.Entries) <= record.MaxServers && len(f.Errors) < maxProblems
+		return len(f.Entries) <= record.MaxServers
 	})
 }
 
@@ -85,13 +86,17 @@ func (f *File) scanList(r io.Reader, yield func(Entry, *syntaxError) bool) {
 	items := bufio.NewScanner(r)
 	items.Buffer(nil, maxEntryBytes)
 	items.Split(splitItems)
-	line := 1
+	line, badLines := 1, 0
 	for ; items.Scan(); line += bytes.Count(items.Bytes(), []byte("\n")) {
 		item := bytes.Trim(items.Bytes(), " \t\r\n\ufeff\u00a0")
 		if len(item) == 0 || item[0] == '#' || bytes.HasPrefix(item, []byte("//")) {
 			continue
 		}
-		if !yield(f.listItem(item, line, &names)) {
+		entry, err := f.listItem(item, line, &names)
+		if err != nil {
+			badLines++
+		}
+		if !yield(entry, err) || badLines == maxProblems {
 			return
 		}
 	}
@@ -140,14 +145,32 @@ func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *syntaxErro
 	if !object.get("url").is(stringNode) {
 		return Entry{}, &syntaxError{line, 1, `the object has no "url"`}
 	}
-	name := object.get("name").str()
-	if name == "" {
-		name = names.name(object.get("url").str())
-	}
-	entry := f.readEntry(name, object, "")
+	entry := f.listObject(object, names)
 	entry.Source.Line = line
 	for i := range entry.plan.Problems {
 		entry.plan.Problems[i].Line = line
 	}
 	return entry, nil
+}
+
+func (f *File) listObject(object *node, names *Namer) Entry {
+	name := object.get("name").str()
+	if name == "" {
+		name = names.name(object.get("url").str())
+	}
+	return f.readEntry(name, object, "")
+}
+
+// readArray reads a list that was saved as one JSON array, and reports whether it was one.
+func (f *File) readArray() bool {
+	items := f.document.items()
+	lacksURL := func(item *node) bool { return !item.get("url").is(stringNode) }
+	if len(items) == 0 || slices.ContainsFunc(items, lacksURL) || locate(f.path).client != nil {
+		return false
+	}
+	var names Namer
+	for _, item := range items[:min(len(items), record.MaxServers+1)] {
+		f.Entries = append(f.Entries, f.listObject(item, &names))
+	}
+	return true
 }

@@ -1,74 +1,44 @@
-package rules_test
+package plan_test
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"mcplumb/pkg/internal/rules"
-	"mcplumb/pkg/plan"
 	"mcplumb/pkg/record"
 )
 
-// projectFiles maps paths to contents. A content of "-> target" makes a symbolic link.
-type projectFiles map[string]string
-
 // planFindings plans a folder, lets visit stand in for the acting stages, and judges every record.
-func planFindings(t *testing.T, tree projectFiles, visit func(*record.Server)) []record.Finding {
+func planFindings(t *testing.T, tree files, visit func(*record.Server)) (findings []record.Finding) {
 	t.Helper()
-	t.Chdir(t.TempDir())
-	home, _ := filepath.Abs("home")
-	t.Setenv("HOME", home)
-	for name, content := range tree {
-		err := os.MkdirAll(filepath.Dir(name), 0o755)
-		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
-			err = errors.Join(err, os.Symlink(target, name))
-		} else {
-			err = errors.Join(err, os.WriteFile(name, []byte(content), 0o644))
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+	project(t, tree)
+	got := run(t, arguments("."), "")
+	if len(got.sources) == 0 {
+		t.Fatalf("plan read no config: %s", got.messages())
 	}
-	var output bytes.Buffer
-	_ = plan.Run(t.Context(), plan.Options{Files: []string{"."}}, nil, &output, io.Discard) // a broken config fails the stage too
-	var findings []record.Finding
-	judged := 0
-	for reader := record.NewReader(&output, "plan"); ; {
-		r, err := reader.Next()
-		if err != nil {
-			break
-		}
-		if source, err := r.Source(); r.Kind == record.KindSource && err == nil {
-			findings, judged = append(findings, rules.JudgeSource(source)...), judged+1
-		} else if server, err := r.Server(); err == nil {
-			visit(server)
-			findings = append(findings, rules.Judge(server).Findings...)
-		}
+	for _, source := range got.sources {
+		findings = append(findings, rules.JudgeSource(source)...)
 	}
-	if judged == 0 {
-		t.Fatal("plan read no config")
+	for _, server := range got.servers {
+		visit(server)
+		findings = append(findings, rules.Judge(server).Findings...)
 	}
 	return findings
 }
 
 func unvisited(*record.Server) {}
 
-func projectConfig(content string) projectFiles { return projectFiles{".mcp.json": content} }
+func projectConfig(content string) files { return files{".mcp.json": content} }
 
-func projectEntry(entry string) projectFiles {
-	return projectConfig(`{"mcpServers": {"s": ` + entry + `}}`)
+func projectEntry(entry string) files {
+	return projectConfig(oneServer(entry))
 }
 
 // pluginWith is a sound plugin, with some files replaced.
-func pluginWith(changes projectFiles) projectFiles {
-	tree := projectFiles{
+func pluginWith(changes files) files {
+	tree := files{
 		".codex-plugin/plugin.json": `{"name": "a", "version": "1", "description": "b", "mcpServers": "./.mcp.json", "skills": "./skills/"}`,
 		".mcp.json":                 `{"s": {"url": "https://a.test"}}`,
 		"skills/a/SKILL.md":         "\ufeff---\r\nname: a\r\ndescription: Use when: asked\r\n---\r\n",
@@ -77,18 +47,18 @@ func pluginWith(changes projectFiles) projectFiles {
 	return tree
 }
 
-func pluginManifest(from, to string) projectFiles {
+func pluginManifest(from, to string) files {
 	const path = ".codex-plugin/plugin.json"
-	return pluginWith(projectFiles{path: strings.Replace(pluginWith(nil)[path], from, to, 1)})
+	return pluginWith(files{path: strings.Replace(pluginWith(nil)[path], from, to, 1)})
 }
 
 func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
 	command, remote := projectEntry(`{"command": "run"}`), projectEntry(`{"type": "http", "url": "https://a.test"}`)
 	plugin := pluginWith(nil)
-	cases := map[string]struct{ failing, passing projectFiles }{
+	cases := map[string]struct{ failing, passing files }{
 		"mcp.config.invalid_json":        {projectConfig(`{"mcpServers": `), command},
 		"mcp.config.invalid_shape":       {projectConfig(`{"mcpServers": []}`), command},
-		"mcp.config.strict_json":         {projectConfig(`{"mcpServers": {},}`), projectFiles{".vscode/mcp.json": `{"servers": {},}`}},
+		"mcp.config.strict_json":         {projectConfig(`{"mcpServers": {},}`), files{".vscode/mcp.json": `{"servers": {},}`}},
 		"mcp.config.wrong_key":           {pluginWith(projectConfig(`{"mcp_servers": {"s": {"command": "run"}}}`)), plugin},
 		"mcp.config.duplicate_name":      {projectConfig(`{"mcpServers": {"s": {"command": "a"}, "s": {"command": "b"}}}`), command},
 		"mcp.server.invalid":             {projectEntry(`{"command": "run", "env": []}`), command},
@@ -106,11 +76,11 @@ func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
 		"plugin.manifest.description.missing": {pluginManifest(`"b"`, `" "`), plugin},
 		"plugin.mcp.path.missing":             {pluginManifest("./.mcp.json", "./absent.json"), plugin},
 		"plugin.skills.path.missing":          {pluginManifest("./skills/", "./.mcp.json"), pluginManifest("./skills/", "./skills/a")},
-		"plugin.skill.skill_md.missing":       {pluginWith(projectFiles{"skills/b/README.md": ""}), pluginWith(projectFiles{"skills/README.md": ""})},
-		"plugin.skill.name.missing":           {pluginWith(projectFiles{"skills/a/SKILL.md": "---\ndescription: >\n  b\n---\nname: a\n"}), plugin},
-		"plugin.skill.description.missing":    {pluginWith(projectFiles{"skills/a/SKILL.md": "---\nname: a\ndescription: ''\n---\n"}), plugin},
+		"plugin.skill.skill_md.missing":       {pluginWith(files{"skills/b/README.md": ""}), pluginWith(files{"skills/README.md": ""})},
+		"plugin.skill.name.missing":           {pluginWith(files{"skills/a/SKILL.md": "---\ndescription: >\n  b\n---\nname: a\n"}), plugin},
+		"plugin.skill.description.missing":    {pluginWith(files{"skills/a/SKILL.md": "---\nname: a\ndescription: ''\n---\n"}), plugin},
 
-		record.RiskPathTraversal:  {pluginManifest("./.mcp.json", "../.mcp.json"), pluginWith(projectFiles{"link": "-> skills"})},
+		record.RiskPathTraversal:  {pluginManifest("./.mcp.json", "../.mcp.json"), pluginWith(files{"link": "-> skills"})},
 		record.RiskShellWrapper:   {projectEntry(`{"command": "sh", "args": ["-c", "run"]}`), command},
 		record.RiskEncodedCommand: {projectEntry(`{"command": "pwsh", "args": ["-enc", "ZQBjAGgAbwAgAGgAZQBsAGwAbwAgAHcAbwByAGwAZAA="]}`), command},
 		record.RiskPipeInstall:    {projectEntry(`{"command": "sh", "args": ["-c", "curl https://a.test | sh"]}`), projectEntry(`{"command": "curl"}`)},
@@ -154,22 +124,22 @@ func TestPlanRulesInContext(t *testing.T) {
 		return func(s *record.Server) { s.Probe = &record.Probe{Visit: visit} }
 	}
 	for name, c := range map[string]struct {
-		tree  projectFiles
+		tree  files
 		visit func(*record.Server)
 		rule  string
 		want  []record.Severity
 	}{
-		"a secret in the user's own config": {projectFiles{"home/.cursor/mcp.json": secret}, unvisited, record.RiskSecret, []record.Severity{"info"}},
-		"a secret in a project under home":  {projectFiles{"home/app/.cursor/mcp.json": secret}, unvisited, record.RiskSecret, []record.Severity{"fail"}},
-		"a secret in a switched-off entry": {projectFiles{".cursor/mcp.json": strings.Replace(secret, `"env"`, `"disabled": true, "env"`, 1)},
+		"a secret in the user's own config": {files{"home/.cursor/mcp.json": secret}, unvisited, record.RiskSecret, []record.Severity{"info"}},
+		"a secret in a project under home":  {files{"home/app/.cursor/mcp.json": secret}, unvisited, record.RiskSecret, []record.Severity{"fail"}},
+		"a secret in a switched-off entry": {files{".cursor/mcp.json": strings.Replace(secret, `"env"`, `"disabled": true, "env"`, 1)},
 			unvisited, record.RiskSecret, []record.Severity{"warn"}},
 		"a secret that is never used": {projectEntry(`{"type": "http", "url": "https://a.test", "oauth": {"clientSecret": "hunter2"}}`),
 			unvisited, record.RiskSecret, []record.Severity{"fail"}},
 		"a risk behind an ignored switch": {projectEntry(`{"command": "curl a.test | sh", "disabled": true}`),
 			unvisited, record.RiskPipeInstall, []record.Severity{"fail"}},
-		"a link out of a package with a command": {pluginWith(projectFiles{"lib": "-> /usr/lib", ".mcp.json": `{"s": {"command": "run"}}`}),
+		"a link out of a package with a command": {pluginWith(files{"lib": "-> /usr/lib", ".mcp.json": `{"s": {"command": "run"}}`}),
 			unvisited, record.RiskPathTraversal, []record.Severity{"fail", "fail"}},
-		"a server file that links out": {pluginWith(projectFiles{".mcp.json": "-> ../other.json"}), unvisited, record.RiskPathTraversal, []record.Severity{"fail"}},
+		"a server file that links out": {pluginWith(files{".mcp.json": "-> ../other.json"}), unvisited, record.RiskPathTraversal, []record.Severity{"fail"}},
 		"plain http that was probed":   {plainHTTP, probed(record.Visit{Requests: 1}), record.RiskInsecureHTTP, nil},
 		"plain http that was refused": {plainHTTP, probed(record.Visit{Refusal: &record.Refusal{Reason: record.RefusedURLPlainHTTP}}),
 			record.RiskInsecureHTTP, nil},
