@@ -84,7 +84,7 @@ func checkVerdicts(capture string, want int) error {
 			return err
 		}
 		if !rightVerdict(&server) {
-			return fmt.Errorf("wrong verdict for %s: %s", server.Name, r.Get("score"))
+			return fmt.Errorf("wrong verdict for %s: %s", server.Name, r.AppendJSON(nil))
 		}
 		return nil
 	})
