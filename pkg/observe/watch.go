@@ -69,7 +69,9 @@ func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watching)
 		go func() { beside <- c.Request(ctx, c.Nudge()).Fact() }()
 	}
 	w.follow(ctx, response, beside)
-	w.facts.Deviations = c.Take()
+	if deviations := c.Take(); o.thorough() {
+		w.facts.Deviations = deviations
+	}
 	return w
 }
 

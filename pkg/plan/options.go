@@ -147,6 +147,9 @@ func (o *Options) sandbox() (*record.Sandbox, error) {
 
 func isPinned(image string) bool {
 	const lower = "abcdefghijklmnopqrstuvwxyz0123456789"
+	if strings.HasPrefix(image, "sha256:") { // the id of a local image
+		image = "local@" + image
+	}
 	name, digest, _ := strings.Cut(image, "@sha256:")
 	return len(digest) == 64 && strings.Trim(digest, "0123456789abcdef") == "" &&
 		name != "" && name[0] != '-' && strings.Trim(strings.ToLower(name), lower+"._-/:") == ""

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -96,7 +97,7 @@ func (p *prober) noteOpening(discovery *mcp.Discovery, legacy, modern *record.Er
 		for _, name := range discovery.Listed {
 			p.revision(name).Listed = true
 		}
-		if p.facts.Connected() && discovery.Failure == "" {
+		if p.facts.Connected() && discovery.Failure == "" && discovery.Status < http.StatusTooManyRequests {
 			p.revision(mcp.Rev20260728).Accepted = new(modern.Ready())
 		}
 	}

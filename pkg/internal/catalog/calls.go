@@ -14,8 +14,9 @@ import (
 // prompt. It is for stdio servers alone: a remote server never gets these.
 func (cat *Catalog) Try(ctx context.Context) map[string]*record.Call {
 	calls := map[string]*record.Call{}
-	tools, resources, prompts := cat.listings[0], cat.listings[1], cat.listings[3]
-	if tools.facts != nil && tools.facts.Last.Answered() {
+	resources, prompts := cat.listings[1], cat.listings[3]
+	// On a page that was not read, a name might be listed again.
+	if cat.Tools() != nil {
 		calls["tools/call"] = cat.callTool(ctx)
 	}
 	if uri := resources.first.Get("uri"); uri.Type == gjson.String {

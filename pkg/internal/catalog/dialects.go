@@ -65,10 +65,9 @@ var keywords = sync.OnceValue(func() (table [draft2020 + 1]map[string]valueKind)
 		kind     valueKind
 		names    string
 	}{
-		{draft4, draft2020, aString, "$schema title description format"},
+		{draft4, draft2020, aString, "$schema $ref title description format"},
 		{draft4, draft4, aString, "id"},
 		{draft6, draft7, aString, "$id"},
-		{draft6, draft2020, aString, "$ref"},
 		{draft7, draft2020, aString, "$comment contentMediaType contentEncoding"},
 		{draft2019, draft2020, aString, "$recursiveRef"},
 		{draft2020, draft2020, aString, "$dynamicRef"},
@@ -84,7 +83,7 @@ var keywords = sync.OnceValue(func() (table [draft2020 + 1]map[string]valueKind)
 		{draft4, draft2020, aPositive, "multipleOf"},
 		{draft4, draft2020, aCount, "minLength maxLength minItems maxItems minProperties maxProperties"},
 		{draft2019, draft2020, aCount, "minContains maxContains"},
-		{draft6, draft2020, anArray, "examples"},
+		{draft7, draft2020, anArray, "examples"},
 		{draft4, draft7, aDistinctArray, "enum"},
 		{draft2019, draft2020, anArray, "enum"},
 		{draft4, draft2020, aNameList, "required"},

@@ -15,9 +15,11 @@ import (
 type session struct {
 	id    string
 	owner *Conversation
-	// stray marks an id that came with a refusal or with server/discover. It
-	// is deleted too, but the outcome says nothing about the server.
+	// stray marks an id that came with a refusal, with server/discover or to a
+	// stranger. It is deleted too, but the outcome says nothing about the server.
 	stray bool
+	// madeUpToken is the Authorization header that opened it, if that was not the operator's.
+	madeUpToken string
 	// lost marks a session that the server has answered with 404.
 	lost, replaced bool
 	deleted        *record.Exchange
@@ -37,7 +39,7 @@ func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Respon
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if i := slices.IndexFunc(h.sessions, func(s *session) bool { return s.id == id }); i < 0 {
-		h.sessions = append(h.sessions, &session{id: id, owner: c, stray: !opened})
+		h.sessions = append(h.sessions, &session{id: id, owner: c, stray: !opened || c.Stranger, madeUpToken: call.Header["Authorization"]})
 	} else if known := h.sessions[i]; opened && (known.stray || known.lost) {
 		*known = session{id: id, owner: c}
 	}
@@ -99,6 +101,9 @@ func (h *HTTP) delete(ctx context.Context, s *session) {
 	header := s.owner.header("application/json, text/event-stream")
 	if header.Set(sessionHeader, s.id); s.stray {
 		header.Del(VersionHeader)
+	}
+	if s.madeUpToken != "" {
+		header.Set("Authorization", s.madeUpToken)
 	}
 	response := h.Client.Do(ctx, netguard.Request{Method: http.MethodDelete, Purpose: "session", Header: header, SignedIn: !s.owner.Stranger})
 	response.Close()

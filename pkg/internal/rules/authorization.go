@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -140,7 +139,7 @@ func ready(d record.Document) bool {
 
 // keyRefused also counts a plain 403, which is how gateways refuse a key.
 func (v *view) keyRefused(e *record.Exchange) bool {
-	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == http.StatusForbidden && e.Sign == "" && v.probe.Auth != nil)
+	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == statusForbidden && e.Sign == "" && v.probe.Auth != nil)
 }
 
 func credentialRefused(v *view) (hits []hit) {
@@ -198,7 +197,7 @@ func challengeMissing(v *view) []hit {
 	}
 	message := ""
 	switch c := a.Challenge; {
-	case a.Stranger.Status != http.StatusUnauthorized:
+	case a.Stranger.Status != statusUnauthorized:
 		message = fmt.Sprintf("a request without a credential got HTTP %d, and not 401", a.Stranger.Status)
 	case c.Renamed:
 		message = "a gateway renamed the WWW-Authenticate header, as in x-amzn-remapped-www-authenticate; the well-known URL works"

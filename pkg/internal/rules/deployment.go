@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 
 	"mcplumb/pkg/record"
 )
@@ -95,7 +94,7 @@ func singleClient(v *view) []hit {
 		second = &v.stream.Legacy.Handshake
 	}
 	// A gateway's 502 to 504 says nothing about the server behind it.
-	if conclusive(second) && !second.Answered() && (second.Status <= http.StatusInternalServerError || second.Reply == record.ReplyError) {
+	if conclusive(second) && !second.Answered() && (second.Status <= statusInternalServerError || second.Reply == record.ReplyError) {
 		return []hit{about("initialize", second, "a second client's initialize "+outcome(second)+": the server serves one client only")}
 	}
 	after := first.Trials[record.TrialAfterSecond]
@@ -105,7 +104,7 @@ func singleClient(v *view) []hit {
 }
 
 func sessionRefused(e *record.Exchange) bool {
-	return e != nil && (e.Status == http.StatusNotFound || e.Status == http.StatusBadRequest) && !alive(e)
+	return e != nil && (e.Status == statusNotFound || e.Status == statusBadRequest) && !alive(e)
 }
 
 func (v *view) speaksOldSSE() bool {
@@ -131,7 +130,7 @@ func badEndpoint(v *view) []hit {
 	if v.Probe == nil {
 		endpoint, legacy, streamable = v.stream.Endpoint, v.stream.Legacy, v.stream.Discover != nil
 	}
-	if endpoint == nil || streamable || endpoint.Status != http.StatusOK || endpoint.Media != record.MediaSSE {
+	if endpoint == nil || streamable || endpoint.Status != statusOK || endpoint.Media != record.MediaSSE {
 		return nil
 	}
 	message := ""
@@ -142,7 +141,7 @@ func badEndpoint(v *view) []hit {
 		message = "the endpoint event does not hold a URL"
 	case endpoint.Announced == "":
 		message = "the stream did not open with an endpoint event; a proxy may be buffering it"
-	case legacy != nil && legacy.Handshake.Status == http.StatusNotFound:
+	case legacy != nil && legacy.Handshake.Status == statusNotFound:
 		message = "the path in the endpoint event gets HTTP 404"
 	default:
 		return nil

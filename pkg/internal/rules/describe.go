@@ -6,6 +6,19 @@ import (
 	"mcplumb/pkg/record"
 )
 
+// The HTTP statuses that rules expect. Importing net/http for them would link it into score.
+const (
+	statusOK                  = 200
+	statusAccepted            = 202
+	statusBadRequest          = 400
+	statusUnauthorized        = 401
+	statusForbidden           = 403
+	statusNotFound            = 404
+	statusMethodNotAllowed    = 405
+	statusTooManyRequests     = 429
+	statusInternalServerError = 500
+)
+
 // The JSON-RPC error codes that rules expect.
 const (
 	codeParse              = -32700

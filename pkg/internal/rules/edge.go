@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -110,9 +109,9 @@ func rateLimited(v *view) []hit {
 	if count == 0 {
 		return nil
 	}
-	h := hit{message: plural(count, "request") + " got HTTP 429, so the result is inconclusive", evidence: record.Evidence{Status: http.StatusTooManyRequests, Count: count}}
+	h := hit{message: plural(count, "request") + " got HTTP 429, so the result is inconclusive", evidence: record.Evidence{Status: statusTooManyRequests, Count: count}}
 	mark := func(e *record.Exchange, part string) {
-		if e != nil && e.Status == http.StatusTooManyRequests {
+		if e != nil && e.Status == statusTooManyRequests {
 			h.parts = append(h.parts, part)
 		}
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -75,10 +74,10 @@ func handshakeRules() []Rule {
 		Example:  "initialize answers 200 with text/html",
 		Citation: sendingSpec, Requirements: []string{"http.reply-media-type"},
 		seen: remoteOpenings(func(o opening) []hit {
-			return when(o.Status == http.StatusOK && o.Failure == "" && o.Reply == "" && (o.method != "GET" || o.Media != record.MediaSSE), o.method, o.Exchange, o.sentence)
+			return when(o.Status == statusOK && o.Failure == "" && o.Reply == "" && (o.method != "GET" || o.Media != record.MediaSSE), o.method, o.Exchange, o.sentence)
 		}),
 	}, {
-		ID: remote + "initialize.invalid", Severity: fail, Blocking: true, parts: []string{"initialize"},
+		ID: remote + "initialize.invalid", Severity: fail, Blocking: true, parts: []string{"initialize"}, explains: []string{reliability + "termination."},
 		Summary:  "The handshake's response is invalid",
 		Why:      "Clients stop at the first message.",
 		Fix:      "Answer with the request's id, and a result that has protocolVersion, capabilities and serverInfo.",
@@ -90,7 +89,7 @@ func handshakeRules() []Rule {
 		},
 		seen: remoteOpenings(invalidHandshake),
 	}, {
-		ID: remote + "initialized.failed", Severity: fail, Blocking: true, parts: []string{"protocolHeaders"},
+		ID: remote + "initialized.failed", Severity: fail, Blocking: true, parts: []string{"protocolHeaders"}, explains: []string{reliability + "termination."},
 		Summary:  "notifications/initialized was not accepted",
 		Why:      "Strict clients never finish the handshake.",
 		Fix:      "Answer every notification with 202 and no body. After a 404, check that all replicas know the session.",
@@ -156,21 +155,21 @@ func transportFailure(matches func(record.Failure) bool) func(*view) []hit {
 }
 
 func badStatus(o opening) []hit {
-	hits := when(o.Status != 0 && o.Status != http.StatusOK && o.Failure == "", o.method, o.Exchange, o.sentence)
+	hits := when(o.Status != 0 && o.Status != statusOK && o.Failure == "", o.method, o.Exchange, o.sentence)
 	switch {
 	case hits == nil:
 	case o.Code == codeHeaderMismatch:
 		hits[0].fix = "Let the MCP-Protocol-Version and Mcp-Method headers through every proxy."
-	case o.Status == http.StatusForbidden:
+	case o.Status == statusForbidden:
 		hits[0].fix = "Check what refuses the request: a firewall, an address allow-list, or a missing key. A server that wants a credential answers 401."
-	case o.Status > http.StatusInternalServerError:
+	case o.Status > statusInternalServerError:
 		hits[0].fix = "Check that the server behind the proxy is up, and that the proxy can reach it."
 	}
 	return hits
 }
 
 func invalidHandshake(o opening) []hit {
-	if o.Failure != "" || o.Status != 0 && o.Status != http.StatusOK || o.Reply == "" || o.Answered() && o.era.Missing == "" {
+	if o.Failure != "" || o.Status != 0 && o.Status != statusOK || o.Reply == "" || o.Answered() && o.era.Missing == "" {
 		return nil
 	}
 	h := about(o.method, o.Exchange, o.sentence())

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -97,7 +96,7 @@ func eachList(method string, describe func(*record.List) string) func(*view) []h
 			}
 			if looks := describe(l); looks != "" {
 				h := about(method, &l.Last, method+" "+looks)
-				if h.evidence.Revision = era.Revision; l.Last.Status == http.StatusAccepted {
+				if h.evidence.Revision = era.Revision; l.Last.Status == statusAccepted {
 					h.fix = "Send each response as the reply to its own POST."
 				}
 				hits = append(hits, h)

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -140,7 +139,7 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 		if d.Found != "" || len(d.Flaws) > 0 || len(d.Tried) == 0 || slices.ContainsFunc(d.Tried, throttled) {
 			return
 		}
-		i := slices.IndexFunc(d.Tried, func(e record.Exchange) bool { return e.Status == http.StatusOK && e.Failure == "" })
+		i := slices.IndexFunc(d.Tried, func(e record.Exchange) bool { return e.Status == statusOK && e.Failure == "" })
 		if i >= 0 != page {
 			return
 		}
@@ -160,4 +159,4 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 	return hits
 }
 
-func throttled(e record.Exchange) bool { return e.Status == http.StatusTooManyRequests }
+func throttled(e record.Exchange) bool { return e.Status == statusTooManyRequests }

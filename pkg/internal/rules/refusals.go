@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -83,23 +82,23 @@ func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Excha
 	}
 	switch name {
 	case record.TrialUnknownMethod:
-		return exactly(http.StatusNotFound, codeUnknownMethod)
+		return exactly(statusNotFound, codeUnknownMethod)
 	case record.TrialBadJSON, record.TrialInvalidRequest:
 		// Any 4xx will do, since a body parser in front of the server answers these.
 		coded := slices.Contains([]int{codeParse, codeInvalidRequest}, e.Code)
 		return unless(e.Status/100 == 4 && e.Reply == "" || coded && e.Status < 500, "HTTP 400, or error -32700 or -32600")
 	case record.TrialUnknownNotification:
-		return unless(e.Status/100 == 4 || e.Status == http.StatusAccepted && e.Reply == "", "an empty 202 or an error status")
+		return unless(e.Status/100 == 4 || e.Status == statusAccepted && e.Reply == "", "an empty 202 or an error status")
 	case record.TrialForeignOrigin:
-		return unless(e.Accepted() || e.Status == http.StatusForbidden || era.Revision < "2025-11-25", "HTTP 403")
+		return unless(e.Accepted() || e.Status == statusForbidden || era.Revision < "2025-11-25", "HTTP 403")
 	case record.TrialBadVersionHeader:
-		return unless(e.Status == http.StatusBadRequest, "HTTP 400")
+		return unless(e.Status == statusBadRequest, "HTTP 400")
 	case record.TrialUnknownVersion:
-		return unless(!modern, exactly(http.StatusBadRequest, codeUnsupportedVersion))
+		return unless(!modern, exactly(statusBadRequest, codeUnsupportedVersion))
 	case record.TrialMethodMismatch:
-		return exactly(http.StatusBadRequest, codeHeaderMismatch)
+		return exactly(statusBadRequest, codeHeaderMismatch)
 	}
-	return exactly(http.StatusBadRequest, codeInvalidParams)
+	return exactly(statusBadRequest, codeInvalidParams)
 }
 
 func trials(broken func(*record.Exchange) bool, names ...record.Trial) func(*view) []hit {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -89,7 +88,7 @@ func (v *view) reliabilityEvidence() *record.Reliability {
 	s := v.stream
 	var offered, dropped, carried bool
 	for _, w := range v.streams {
-		offered = offered || sound(w) || w.Status == http.StatusMethodNotAllowed && w != s.Listen
+		offered = offered || sound(w) || w.Status == statusMethodNotAllowed && w != s.Listen
 		dropped = dropped || sound(w) && (!v.thorough() || alive(w.After))
 		carried = carried || w != s.Listen && (alive(w.Beside) || alive(w.After))
 	}

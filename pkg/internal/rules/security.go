@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"net/http"
-
-	"mcplumb/pkg/record"
-)
+import "mcplumb/pkg/record"
 
 // securityRules judge the wrong requests of the full level that a server must turn away.
 func securityRules() []Rule {
@@ -45,7 +41,7 @@ func securityRules() []Rule {
 		Fix:      "Forget the session on DELETE, and answer its id with 404.",
 		Example:  "An unknown session answers 400",
 		Citation: sessionSpec, Requirements: []string{"session.ended-404"},
-		seen: trials(func(e *record.Exchange) bool { return e.Status != http.StatusNotFound }, record.TrialDeletedSession),
+		seen: trials(func(e *record.Exchange) bool { return e.Status != statusNotFound }, record.TrialDeletedSession),
 	}, {
 		ID: "mcp.http.version_header_ignored", Severity: fail, parts: []string{"protocolHeaders"},
 		Summary:  "An invalid MCP-Protocol-Version is accepted",

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 
 	"mcplumb/pkg/record"
 )
@@ -122,7 +121,7 @@ func (v *view) answersNudges(w *record.Watch) bool {
 }
 
 func terminated(e *record.Exchange) bool {
-	return e.Accepted() || e != nil && e.Status == http.StatusMethodNotAllowed
+	return e.Accepted() || e != nil && e.Status == statusMethodNotAllowed
 }
 
 func restartFailed(v *view) []hit {
@@ -131,7 +130,7 @@ func restartFailed(v *view) []hit {
 		return nil
 	}
 	if second := restart.Get; second != nil {
-		return when(second.Status == http.StatusNotFound, "GET", &second.Exchange, func() string { return "GET got HTTP 404 again, with a new session" })
+		return when(second.Status == statusNotFound, "GET", &second.Exchange, func() string { return "GET got HTTP 404 again, with a new session" })
 	}
 	e := &restart.Legacy.Handshake
 	if restart.Legacy.Initialized != nil {

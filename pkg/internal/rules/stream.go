@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"net/http"
 	"time"
 
 	"mcplumb/pkg/record"
@@ -31,9 +30,9 @@ func streamFaults() []streamFault {
 		why: "Clients report an error, or keep reconnecting.",
 		fix: "Answer with an event stream. A server that offers none answers a first GET with 405.", example: "answers 400 or 500",
 		describe: func(v *view, w *record.Watch) string {
-			restarted := w.Status == http.StatusNotFound && v.stream.Restart != nil && w != v.stream.Listen
-			declined := w.Status == http.StatusMethodNotAllowed && w != v.stream.Listen && w != v.stream.Resume
-			if w.Status == 0 || w.Status == http.StatusOK || restarted || declined || v.keyRefused(&w.Exchange) {
+			restarted := w.Status == statusNotFound && v.stream.Restart != nil && w != v.stream.Listen
+			declined := w.Status == statusMethodNotAllowed && w != v.stream.Listen && w != v.stream.Resume
+			if w.Status == 0 || w.Status == statusOK || restarted || declined || v.keyRefused(&w.Exchange) {
 				return ""
 			}
 			return outcome(&w.Exchange)
@@ -43,7 +42,7 @@ func streamFaults() []streamFault {
 		why: "Clients fail to parse it, and may reconnect in a loop.",
 		fix: "Answer with text/event-stream, or with 405 instead of a page.", example: "answers 200 with text/html",
 		describe: func(_ *view, w *record.Watch) string {
-			if w.Status != http.StatusOK || w.Media == record.MediaSSE {
+			if w.Status != statusOK || w.Media == record.MediaSSE {
 				return ""
 			}
 			return "got HTTP 200 with " + mediaName(w.Media) + ", and not an event stream"

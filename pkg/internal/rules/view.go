@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"net/http"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -114,7 +113,7 @@ func (v *view) eachTrial(check func(era *record.Era, name record.Trial, e *recor
 
 // conclusive is false for a request that was not made, or that other rules account for.
 func conclusive(e *record.Exchange) bool {
-	return e != nil && e.Status != http.StatusTooManyRequests && e.Failure != record.FailureOutOfBudget && !e.Unauthorized()
+	return e != nil && e.Status != statusTooManyRequests && e.Failure != record.FailureOutOfBudget && !e.Unauthorized()
 }
 
 // alive reports whether the server itself answered, if only that it lacks the method.

@@ -50,12 +50,17 @@ func (c Command) inBubblewrap(program string) (launch, record.Failure) {
 	if root != "/tmp" {
 		args = append(args, "--ro-bind", root, c.Root)
 	}
-	// A home folder inside the package is covered up, unless it holds the package.
+	// A home folder that is the package, or lies inside it, is covered up.
+	cover := ""
 	if home, err := filepath.EvalSymlinks(os.Getenv("HOME")); err == nil && within(root, home) {
-		args = append(args, "--size", tmpBytes, "--tmpfs", filepath.Join(c.Root, strings.TrimPrefix(home, root)))
+		cover = filepath.Join(c.Root, strings.TrimPrefix(home, root))
+		args = append(args, "--tmpfs", cover)
 	}
-	if !within(c.Root, program) && !slices.ContainsFunc(systemPaths, func(path string) bool { return within(path, program) }) {
+	if (!within(c.Root, program) || root == "/tmp" || cover != "" && within(cover, program)) && !slices.ContainsFunc(systemPaths, func(path string) bool { return within(path, program) }) {
 		args = append(args, "--ro-bind", program, program)
+	}
+	if cover != "" {
+		args = append(args, "--remount-ro", cover)
 	}
 	args = append(args, "--remount-ro", "/", "--chdir", cmp.Or(c.Dir, c.Root), "--args", "3", "--", program)
 	// The config's variables are set inside, so that none can change how bwrap itself loads.

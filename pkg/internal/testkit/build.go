@@ -26,7 +26,7 @@ var root = func() string {
 			return dir
 		}
 	}
-	panic("testkit: tests must run inside the checkout")
+	return "" // a test program that acts as a server runs elsewhere, and builds nothing
 }()
 
 // Bin returns a folder that holds the six programs and the wrapper, built from

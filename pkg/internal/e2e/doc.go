@@ -1,0 +1,2 @@
+// Package e2e holds the tests that run whole pipelines against servers on loopback.
+package e2e

@@ -1,0 +1,96 @@
+//go:build interop
+
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"mcplumb/pkg/internal/testkit"
+)
+
+const nginxConfig = `
+daemon off; master_process off; pid nginx.pid; error_log stderr crit;
+events {}
+http {
+  access_log off;
+  client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+  upstream replicas { %s }
+  server {
+    listen %s;
+    location / { proxy_pass http://replicas; proxy_set_header Host $http_host; %s }
+  }
+}`
+
+func startNginx(t *testing.T, directives string, backends ...string) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	front, upstream, dir := listener.Addr().String(), "", t.TempDir()
+	listener.Close()
+	for _, backend := range backends {
+		u, _ := url.Parse(backend)
+		upstream += "server " + u.Host + "; "
+	}
+	if err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, upstream, front, directives), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	nginx := exec.CommandContext(t.Context(), "nginx", "-e", "stderr", "-p", dir, "-c", "nginx.conf")
+	nginx.Stderr = t.Output()
+	if err := nginx.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = nginx.Wait() })
+	for range 500 {
+		if conn, err := net.Dial("tcp", front); err == nil {
+			conn.Close()
+			return "http://" + front + "/mcp"
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	t.Fatal("nginx did not start")
+	return ""
+}
+
+func TestBehindNginx(t *testing.T) {
+	const (
+		chunked   = "proxy_http_version 1.1;"
+		streaming = chunked + "proxy_buffering off;"
+		// nginx buffers by default. The TypeScript SDK turns that off with a header.
+		buffering = "proxy_ignore_headers X-Accel-Buffering;"
+		gzipping  = "gzip on; gzip_types *; gzip_min_length 0; gzip_proxied any;"
+	)
+	goSDK, goReplica := testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "gosdk-stateful")
+	ts, tsReplica := testkit.NodeServer(t, "ts1-stateful"), testkit.NodeServer(t, "ts1-stateful")
+	modern := testkit.NodeServer(t, "ts2-modern")
+	affinity := fails("mcp.deployment.no_session_affinity")
+	type setup struct {
+		name, directives string
+		backends, want   []string
+		says             string
+	}
+	concurrently(t, []setup{
+		{"Go SDK, streaming", streaming, []string{goSDK}, nil, ""},
+		{"TypeScript SDK, streaming", streaming, []string{ts}, nil, ""},
+		{"2026-07-28, streaming", streaming, []string{modern}, nil, ""},
+		{"gzip that flushes", streaming + gzipping, []string{goSDK}, nil, ""},
+		{"stateless replicas", streaming, []string{testkit.GoServer(t, "gosdk-stateless"), testkit.GoServer(t, "gosdk-stateless")}, nil, ""},
+		{"Go SDK, round-robin", streaming, []string{goSDK, goReplica}, affinity, "affinity"},
+		{"TypeScript SDK, round-robin", streaming, []string{ts, tsReplica}, affinity, "affinity"},
+		{"Go SDK, nginx's defaults", "", []string{goSDK}, fails(reliability + "get.failed"), "buffering"},
+		{"TypeScript SDK, buffered", buffering, []string{ts}, fails(reliability + "get.failed"), "buffering"},
+		{"2026-07-28, buffered", buffering, []string{modern}, fails(reliability + "get.failed"), "buffering"},
+		{"Go SDK, gzipped", chunked + gzipping, []string{goSDK}, fails("mcp.deployment.compressed_stream"), "gzip"},
+		{"2026-07-28, gzipped", chunked + buffering + gzipping, []string{modern}, fails("mcp.deployment.compressed_stream"), "gzip"},
+	}, func(s setup) string { return s.name }, func(t *testing.T, s setup) {
+		server, _ := shellServer(t, `plan "$URL"`+pipeline(consented), "URL="+startNginx(t, s.directives, s.backends...))
+		expect(t, server, s.want, s.says, "")
+	})
+}
