@@ -109,8 +109,15 @@ func refusesSession(e *record.Exchange) bool {
 // checkOtherClients sends a second client, and then one for each other legacy revision.
 func (r remote) checkOtherClients(ctx context.Context, first *era) {
 	if !first.Modern {
-		_, reply := mcp.NewConversation(r.http, false).Initialize(ctx, first.Revision(), mcp.Call{Fresh: true})
-		if first.note(record.TrialSecondClient, reply.Fact()); !reply.Answered() {
+		knock := func() *record.Exchange {
+			_, reply := mcp.NewConversation(r.http, false).Initialize(ctx, first.Revision(), mcp.Call{Fresh: true})
+			return reply.Fact()
+		}
+		second := knock()
+		if second.Failure != "" { // one lost connection is not yet a refusal
+			second = knock()
+		}
+		if first.note(record.TrialSecondClient, second); !second.Answered() {
 			return
 		}
 	}

@@ -93,12 +93,10 @@ func (g *Guard) dialChecked(ctx context.Context, to netip.AddrPort) (net.Conn, e
 func systemDial(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
 	dialer := net.Dialer{KeepAlive: -1}
 	for {
-		conn, err := dialer.DialTCP(ctx, "tcp", netip.AddrPort{}, to)
-		switch {
-		case err == nil:
-			return conn, nil
-		case !errors.Is(err, syscall.EMFILE) && !errors.Is(err, syscall.ENFILE):
-			return nil, err
+		// DialTCP would bind a port first, and a large fleet runs out of those.
+		conn, err := dialer.DialContext(ctx, "tcp", to.String())
+		if !errors.Is(err, syscall.EMFILE) && !errors.Is(err, syscall.ENFILE) {
+			return conn, err
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
