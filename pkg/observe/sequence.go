@@ -121,7 +121,9 @@ func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.
 		o.facts.ResumeTooLate = true
 		return nil
 	}
-	mcp.Sleep(ctx, parser.Retry)
+	if mcp.Sleep(ctx, parser.Retry); o.thorough() {
+		deadline = deadline.Add(parser.Retry)
+	}
 	o.facts.Resume = o.reconnect(ctx, c, watching{deadline: deadline, window: min(o.opts.Window, defaultWindow), lastEventID: parser.LastID}).facts
 	return o.facts.Resume
 }

@@ -51,10 +51,12 @@ func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watching)
 		request = w.listener.Subscribe()
 	}
 	request.Plain, request.Patience = how.plain, max(time.Until(how.deadline), time.Millisecond)
+	w.facts.Hurried = request.Patience < o.Settings.Timeout/2
 	if w.long() {
 		request.Limit = netguard.NoLimit
 	}
 	response := o.http.Client.Do(ctx, request)
+	w.deadline = w.deadline.Add(response.Queued)
 	if !mcp.Opened(response.Exchange) {
 		w.facts.Exchange = w.listener.Refusal(response)
 		if response.Status == http.StatusMethodNotAllowed && response.Header.Get("Allow") == "" {
@@ -92,7 +94,7 @@ func (w *watcher) follow(ctx context.Context, response *netguard.Response, besid
 		case chunk, more := <-chunks:
 			if !more {
 				w.facts.Ended = record.EndedByServer
-			} else if w.take(ctx, chunk) != nil {
+			} else if w.take(ctx, response, chunk) != nil {
 				w.facts.Ended, failure = record.EndedBroken, record.FailureTooLarge
 			}
 		case w.facts.Beside = <-beside:
@@ -147,10 +149,11 @@ func readChunks(response *netguard.Response) <-chan []byte {
 	return chunks
 }
 
-func (w *watcher) take(ctx context.Context, chunk []byte) error {
+func (w *watcher) take(ctx context.Context, response *netguard.Response, chunk []byte) error {
 	w.noteSilence()
 	w.received = true
 	return w.parser.Feed(chunk, func(frame *sse.Frame) {
+		response.Consumed()
 		w.facts.Comments += frame.Comments
 		if w.frames++; w.frames == 1 {
 			w.firstFrame = w.lastByte

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/netguard"
 	"mcplumb/pkg/internal/stdio"
 	"mcplumb/pkg/record"
 )
@@ -37,19 +38,20 @@ func (p *prober) probeCommand(ctx context.Context) {
 		p.facts.Legacy = &record.Era{Handshake: record.Exchange{Failure: failure}}
 		return
 	}
-	var discovery mcp.Discovery
+	var discovery *mcp.Discovery
+	var modern *record.Era
 	if ctx.Err() == nil {
 		p.withProcess(ctx, command, true, func(c *mcp.Conversation) *record.Era {
-			discovery = c.Discover(ctx, p.discoverPatience(legacy))
+			discovery = new(c.Discover(ctx, p.discoverPatience(legacy)))
+			legacy, modern = mcp.Settle(*discovery, legacy)
 			return discovery.Era
 		})
 	}
-	legacy, modern := mcp.Settle(discovery, legacy)
-	p.noteOpening(&discovery, legacy, modern)
+	p.noteOpening(discovery, legacy, modern)
 }
 
 func (p *prober) discoverPatience(legacy *record.Era) time.Duration {
-	startup := time.Duration(legacy.Handshake.Millis * float64(time.Millisecond))
+	startup := netguard.Duration(legacy.Handshake.Millis)
 	if legacy.Handshake.Failure == record.FailureTimeout {
 		startup = 0
 	}

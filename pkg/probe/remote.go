@@ -118,6 +118,7 @@ func (r remote) checkOtherClients(ctx context.Context, first *era) {
 			second = knock()
 		}
 		if first.note(record.TrialSecondClient, second); !second.Answered() {
+			first.trial(ctx, record.TrialAfterSecond, first.Nudge())()
 			return
 		}
 	}

@@ -38,6 +38,8 @@ type Watch struct {
 	Responses int `json:"responses,omitempty"`
 	// Acknowledged says that the first message acknowledged the subscription.
 	Acknowledged bool `json:"acknowledged,omitempty"`
+	// Hurried says that earlier steps had left it less than half a timeout.
+	Hurried bool `json:"hurried,omitempty"`
 	// OnlyPlain says that the stream opened once gzip was no longer offered.
 	OnlyPlain bool `json:"onlyPlain,omitempty"`
 

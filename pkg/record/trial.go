@@ -7,7 +7,7 @@ type Trial string
 const (
 	TrialPing         Trial = "ping"
 	TrialSecondClient Trial = "second_client"
-	// TrialAfterSecond is a ping on the first session, once the second client has come.
+	// TrialAfterSecond is a ping on the first session, once the second client has come or failed.
 	TrialAfterSecond Trial = "after_second_client"
 )
 

@@ -98,7 +98,9 @@ func (j *judge) unmetRequirements(server *record.Server, verdict rules.Verdict) 
 	if j.opts.RequireRemoteReliability && server.Plan.Remote() {
 		overall := record.StatusSkipped
 		if card := verdict.Scorecard; card != nil && card.Reliability != nil {
-			overall = card.Reliability.Overall
+			if overall = card.Reliability.Overall; overall == record.StatusPass {
+				overall = card.Reliability.GetSSE // a stream that was not observed does not pass
+			}
 		}
 		if overall != record.StatusPass {
 			reasons = append(reasons, "--require-remote-reliability: reliability is "+string(overall))

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
+	"reflect"
 
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/record"
@@ -23,8 +23,7 @@ func (p *planSummary) rederive(j job) {
 	planning.Derive(j.server)
 	derived := &j.server.Plan
 	p.digests, p.decision = append(p.digests, derived.Digest), p.decision.Strongest(derived.Decision)
-	if claimed.Digest == derived.Digest && claimed.Decision == derived.Decision && claimed.NetworkClass == derived.NetworkClass &&
-		claimed.RiskLevel == derived.RiskLevel && slices.Equal(claimed.RiskReasons, derived.RiskReasons) && slices.Equal(claimed.ProbeMethods, derived.ProbeMethods) {
+	if reflect.DeepEqual(&claimed, derived) {
 		return
 	}
 	// Decoding over the old members keeps those that this release does not know.

@@ -10,36 +10,39 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/shape"
 )
 
 const sampleText = "mcplumb"
 
 // The bounds on made-up arguments, against schemas that refer to themselves.
 const (
-	maxSampleDepth = 4
-	maxSampleWidth = 16
-	maxSampleBytes = 64 << 10
+	maxSampleValues = 200
+	maxSampleWidth  = 32
+	maxSampleBytes  = 32 << 10
 )
 
 // sampler makes the smallest value that a schema is likely to accept.
 type sampler struct {
 	root gjson.Result
+	made int
 }
 
-func (s sampler) object(schema gjson.Result, depth int) mcp.Object {
+func sampleArguments(schema gjson.Result) mcp.Object { return (&sampler{root: schema}).object(schema) }
+
+func (s *sampler) object(schema gjson.Result) mcp.Object {
 	members, size := mcp.Object{}, 0
-	for i, name := range schema.Get("required").Array() {
-		if i == maxSampleWidth || depth > maxSampleDepth || size > maxSampleBytes {
-			break
+	for _, name := range shape.First(maxSampleWidth, schema.Get("required")) {
+		if s.made < maxSampleValues && size < maxSampleBytes {
+			value := s.value(schema.Get("properties").Get(gjson.Escape(name.Str)))
+			members[name.Str], size = value, size+len(value)
 		}
-		value := s.value(schema.Get("properties").Get(gjson.Escape(name.Str)), depth+1)
-		members[name.Str], size = value, size+len(value)
 	}
 	return members
 }
 
-func (s sampler) value(schema gjson.Result, depth int) json.RawMessage {
-	if depth > maxSampleDepth+1 {
+func (s *sampler) value(schema gjson.Result) json.RawMessage {
+	if s.made++; s.made > maxSampleValues {
 		return json.RawMessage("null")
 	}
 	for _, given := range []string{"const", "default", "enum.0", "examples.0"} {
@@ -48,14 +51,14 @@ func (s sampler) value(schema gjson.Result, depth int) json.RawMessage {
 		}
 	}
 	if other := s.standIn(schema); other.Exists() {
-		return s.value(other, depth+1)
+		return s.value(other)
 	}
 	switch {
 	case hasType(schema, "object"):
-		encoded, _ := json.Marshal(s.object(schema, depth)) // its members are valid JSON
+		encoded, _ := json.Marshal(s.object(schema)) // its members are valid JSON
 		return encoded
 	case hasType(schema, "array"):
-		item := "," + string(s.value(schema.Get("items"), depth+1))
+		item := "," + string(s.value(schema.Get("items")))
 		count := min(max(schema.Get("minItems").Int(), 0), int64(maxSampleBytes/len(item)), maxSampleWidth)
 		return json.RawMessage("[" + strings.TrimPrefix(strings.Repeat(item, int(count)), ",") + "]")
 	case hasType(schema, "integer"), hasType(schema, "number"):
@@ -69,7 +72,7 @@ func (s sampler) value(schema gjson.Result, depth int) json.RawMessage {
 }
 
 // standIn is the schema that a local $ref names, or the first of several choices.
-func (s sampler) standIn(schema gjson.Result) gjson.Result {
+func (s *sampler) standIn(schema gjson.Result) gjson.Result {
 	if pointer, local := strings.CutPrefix(schema.Get(`\$ref`).Str, "#/"); local {
 		target := s.root
 		for step := range strings.SplitSeq(pointer, "/") {

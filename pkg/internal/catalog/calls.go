@@ -36,7 +36,7 @@ func (cat *Catalog) callTool(ctx context.Context) *record.Call {
 		// Under a name that is listed twice, the call might reach the other tool.
 		if name := c.tool.Get("name").Str; name != "" && cat.tools.listed[nameDigest(c.tool)] == 1 {
 			input := c.tool.Get("inputSchema")
-			call := cat.call(ctx, "tools/call", mcp.Object{"name": name, "arguments": sampler{root: input}.object(input, 0)},
+			call := cat.call(ctx, "tools/call", mcp.Object{"name": name, "arguments": sampleArguments(input)},
 				shape.Object(shape.Required("content", shape.Array(contentBlock)), shape.Optional("isError", shape.Boolean)))
 			call.Position = c.position
 			return call
@@ -55,7 +55,7 @@ func (cat *Catalog) call(ctx context.Context, method string, params mcp.Object, 
 
 func promptArguments(prompt gjson.Result) mcp.Object {
 	arguments := mcp.Object{}
-	for _, argument := range prompt.Get("arguments").Array() {
+	for _, argument := range shape.First(maxSampleWidth, prompt.Get("arguments")) {
 		if argument.Get("required").Type == gjson.True {
 			arguments[argument.Get("name").Str] = sampleText
 		}

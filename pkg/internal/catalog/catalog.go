@@ -4,6 +4,7 @@ package catalog
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -91,7 +92,7 @@ func (cat *Catalog) read(ctx context.Context, l *listing) {
 		}
 		at := cat.conversation.Place(l.method, "")
 		if l.facts.Pages == 0 {
-			scope = reply.Result.Get("cacheScope").Str
+			scope = strings.Clone(reply.Result.Get("cacheScope").Str)
 			if l.member == "tools" {
 				cat.FirstToolPage = mcp.Reply{ID: reply.ID, FirstEventID: reply.FirstEventID}
 			}
@@ -137,8 +138,8 @@ func (l *listing) readPage(ctx context.Context, page gjson.Result, at shape.Plac
 			l.facts.Truncated = true
 			return false
 		}
-		if l.facts.Items == 0 {
-			l.first = item
+		if l.facts.Items == 0 && l.member != "tools" { // a copy, so that the page can go
+			l.first = gjson.Parse(strings.Clone(item.Get("{name,uri,arguments}").Raw))
 		}
 		if l.facts.Pages == 1 {
 			l.names = append(l.names, nameDigest(item))

@@ -70,10 +70,18 @@ func TestSampledArgumentsFitTheirSchema(t *testing.T) {
 		if err := compiler.AddResource("tool.json", document); err != nil {
 			t.Fatal(err)
 		}
-		encoded, _ := json.Marshal(sampler{gjson.Parse(text)}.object(gjson.Parse(text), 0))
+		encoded, _ := json.Marshal(sampleArguments(gjson.Parse(text)))
 		arguments, _ := jsonschema.UnmarshalJSON(strings.NewReader(string(encoded)))
 		if err := compiler.MustCompile("tool.json").Validate(arguments); err != nil {
 			t.Errorf("%s: %s: %v", property, encoded, err)
 		}
+	}
+}
+
+func TestSamplingEndsOnASchemaThatRefersToItself(t *testing.T) {
+	schema := `{"$ref":"#/$defs/a","required":["a"],"properties":{"a":{"$ref":"#/$defs/a"}},"$defs":{"a":{"type":"object","required":[` +
+		strings.Repeat(`"a",`, 30) + `"a"],"properties":{"a":{"type":"array","minItems":99,"items":{"$ref":"#/$defs/a"}}}}}}`
+	if encoded, err := json.Marshal(sampleArguments(gjson.Parse(schema))); err != nil || len(encoded) > 3*maxSampleBytes {
+		t.Errorf("%d bytes, %v", len(encoded), err)
 	}
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,6 +16,8 @@ import (
 
 // MaxNameLength bounds a name that is recorded.
 const MaxNameLength = 80
+
+const maxCanonicalBytes = 128 << 10
 
 // toolbox is what is kept of the tools while their pages go by.
 type toolbox struct {
@@ -75,7 +78,8 @@ func (t *toolbox) keep(tool gjson.Result, identity record.Tool) {
 		t.listed = map[string]int{}
 	}
 	t.listed[identity.NameDigest]++
-	if len(t.readOnly) < mostCandidates && tool.Get("annotations.readOnlyHint").Type == gjson.True && tool.Get("execution.taskSupport").Str != "required" {
+	if len(t.readOnly) < mostCandidates && tool.Get("annotations.readOnlyHint").Type == gjson.True &&
+		tool.Get("execution.taskSupport").Str != "required" && len(tool.Raw) <= maxCanonicalBytes {
 		t.readOnly = append(t.readOnly, candidate{len(t.digests), gjson.Parse(strings.Clone(tool.Raw))})
 	}
 	t.digests = append(t.digests, identity)
@@ -83,6 +87,9 @@ func (t *toolbox) keep(tool gjson.Result, identity record.Tool) {
 
 // canonical sorts keys, so that a digest does not change with their order.
 func canonical(value gjson.Result) []byte {
+	if len(value.Raw) > maxCanonicalBytes { // decoding takes many times the size
+		return []byte(value.Raw)
+	}
 	decoded, _ := jq.Decode([]byte(value.Raw)) // an absent value is null
 	sorted, _ := json.Marshal(decoded)         // what was just decoded encodes
 	return sorted
@@ -155,12 +162,8 @@ func hasObjectRoot(schema gjson.Result, requirement string, at shape.Place) bool
 }
 
 func hasType(schema gjson.Result, name string) bool {
-	for _, declared := range schema.Get("type").Array() {
-		if declared.Str == name {
-			return true
-		}
-	}
-	return false
+	declared := schema.Get("type")
+	return declared.Str == name || slices.ContainsFunc(shape.First(8, declared), func(one gjson.Result) bool { return one.Str == name })
 }
 
 func checkHeader(property, header gjson.Result, reachable bool, seen map[string]bool, at shape.Place) {

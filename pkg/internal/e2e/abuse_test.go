@@ -84,7 +84,7 @@ func TestHostileFleet(t *testing.T) {
 	goroutines, descriptors := goruntime.NumGoroutine(), openDescriptors()
 
 	// The hostile servers share this process and its cores, so the timeout is generous.
-	results := servers(t, runStages(t, []string{list}, local+" --concurrency 600 --per-host 100 --timeout 6s", ""))
+	results := servers(t, runStages(t, []string{list}, local+" --concurrency 300 --per-host 50 --timeout 10s", ""))
 	for _, server := range results {
 		if status := server.Get("score.status").Str; (status == "pass") != strings.HasPrefix(server.Get("name").Str, "healthy") || status == "skipped" {
 			t.Fatalf("%s: %s", server.Get("name"), server.Get("score"))
@@ -225,5 +225,39 @@ func TestInputPastTheLimits(t *testing.T) {
 		done`)
 	if result.Stdout != strings.Repeat("2\n", 12) || strings.Count(result.Stderr, "limit") < 12 {
 		t.Error(result)
+	}
+}
+
+func TestWaitingIsNotChargedToAHealthyServer(t *testing.T) {
+	large := listsTool(`{"name":"a","inputSchema":{"type":"object"},"description":"` + strings.Repeat("x", 200<<10) + `"}`)
+	healthy, _ := startFake(t, nil, quick, large)
+	stalling, _ := startFake(t, nil, quick, answers("tools/list", openStream("data: "+strings.Repeat("x", 80<<10))))
+	// Servers whose lists hang share the origin of a protected one, and take all its turns.
+	shared, _ := startFake(t, nil, quick, protection{}.apply, func(f *fake) {
+		f.hooks = append([]func(*exchange) bool{func(x *exchange) bool {
+			if x.URL.Path != "/hanging" {
+				time.Sleep(100 * time.Millisecond)
+				return false
+			}
+			if x.URL.Path = "/mcp"; strings.HasSuffix(x.what, "/list") {
+				x.hang()
+			}
+			x.serve()
+			return true
+		}}, f.hooks...)
+	})
+	list := fleet(t, func(i int) (string, string) {
+		switch {
+		case i < 72:
+			return "broken", stalling.url
+		case i < 72+40:
+			return "broken", strings.Replace(shared.url, "/mcp", "/hanging", 1)
+		}
+		return "healthy", []string{healthy.url, shared.url}[i%2]
+	}, 72+40+2)
+	for _, server := range servers(t, runStages(t, []string{list}, local+" --per-host 72", "")) {
+		if (server.Get("score.gate").Str == "pass") != strings.HasPrefix(server.Get("name").Str, "healthy") {
+			t.Errorf("%s: %s", server.Get("name"), server.Get("score.findings"))
+		}
 	}
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,7 +75,7 @@ func catalogCases() []verdict {
 		legacy("templates missing", answers("resources/templates/list", rpcError(-32601)), warns("mcp.catalog.templates_missing"), ""),
 		{name: "several pages", base: all(quick, pagesOf(7, 0)), check: fact("probe.legacy.lists.tools/list.[pages,items]", "[7,7]")},
 		{name: "too many pages", base: quick, fault: pagesOf(150, 0), want: advises("mcp.catalog.not_fully_read"), check: sent("tools/list", 100)},
-		{name: "pages too slow for the deadline", base: quick, fault: pagesOf(100, 150*time.Millisecond), flags: local + " --timeout=1s", want: warns("mcp.check.out_of_budget")},
+		{name: "pages too slow for the deadline", base: quick, fault: pagesOf(100, 150*time.Millisecond), flags: local + " --timeout=1s", want: fails("mcp.check.out_of_budget")},
 		{name: "a large page", base: all(quick, listsTool(`{"name":"a","inputSchema":{"type":"object"},"description":"`+strings.Repeat("x", 2<<20)+`"}`))},
 		legacy("a repeated cursor", answers("tools/list", func(x *exchange) { x.reply(`"tools":[` + goodTool + `],"nextCursor":"CURSOR-MARKER"`) }), fails("mcp.catalog.pagination_invalid"), "repeats"),
 		legacy("a null cursor", toolsResult(`,"nextCursor":null`), fails("mcp.catalog.pagination_invalid"), "null"),
@@ -140,7 +141,7 @@ func catalogCases() []verdict {
 		legacy("a boolean capability", declares(`{"tools":true}`), fails("mcp.capabilities.invalid"), "/capabilities/tools"),
 		modern("an extension without a prefix", declares(`{"extensions":{"tasks":{}}}`), fails("mcp.capabilities.invalid"), "prefix"),
 
-		{name: "a ping and a declared log", base: all(quick, declares(`{"tools":{},"logging":{}}`), answers("POST", func(x *exchange) { x.WriteHeader(202) }), beforeTools(`"id":"a","method":"ping"`, log)), check: sent("POST", 1)},
+		{name: "a ping and a declared log", base: all(quick, declares(`{"tools":{},"logging":{}}`), answers("POST", func(x *exchange) { x.WriteHeader(202) }), beforeTools(append(slices.Repeat([]string{log}, 20), `"id":"a","method":"ping"`)...)), check: sent("POST", 1)},
 		legacy("an undeclared log", beforeTools(log), unsolicited, "without declaring"),
 		legacy("a log without a level", all(declares(`{"tools":{},"logging":{}}`), beforeTools(`"method":"notifications/message","params":{}`)), unsolicited, "malformed"),
 		legacy("progress", beforeTools(`"method":"notifications/progress"`), unsolicited, "progress"),

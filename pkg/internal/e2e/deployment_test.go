@@ -68,6 +68,12 @@ func oneRequestAtATime(f *fake) {
 	})
 }
 
+func crashing(afterwards func(*exchange)) func(*fake) {
+	return func(f *fake) {
+		f.onIf("*", func(*exchange) bool { return len(f.requests("tools/list")) > 0 }, afterwards)
+	}
+}
+
 func deploymentCases() []verdict {
 	workingSSE := oldSSE("/messages?session=SESSION-MARKER")
 	return []verdict{
@@ -94,6 +100,8 @@ func deploymentCases() []verdict {
 			x.fake.forget(fmt.Sprint("SESSION-MARKER-", x.nth-1))
 			x.initialize()
 		})},
+		{name: "a crash", fault: crashing((*exchange).reset), want: fails("mcp.deployment.went_down")},
+		{name: "a crash behind a proxy", fault: crashing(status(502)), want: fails("mcp.deployment.went_down"), says: "502"},
 		{name: "replicas", fault: replicas, want: fails("mcp.deployment.no_session_affinity"), says: "4 of 8", card: "sessionPropagation=fail"},
 		{name: "sessions forgotten", fault: all(answers("GET", status(405)), answers("ping", status(404))), want: fails("mcp.session.refused"), card: "sessionPropagation=fail"},
 		{name: "POST waits for GET", fault: oneRequestAtATime, want: fails("mcp.stream.blocks_requests")},

@@ -121,6 +121,8 @@ func answerStdio(fault string, request gjson.Result) {
 		result = `"tools":[` + writingTool + `]`
 	case "bare":
 		result = strings.Replace(result, `"tools":{},"resources":{},"prompts":{}`, "", 1)
+	case "glued":
+		fmt.Print("starting...")
 	case "twice":
 		send(`"result":{` + result + `}`)
 	case "answers a notification":

@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"mcplumb/pkg/record"
@@ -44,12 +45,17 @@ func connectingCases() []verdict {
 	}
 }
 
+var zippedSpaces = sync.OnceValue(func() string {
+	var zipped strings.Builder
+	zipper := gzip.NewWriter(&zipped)
+	_, _ = zipper.Write([]byte(strings.Repeat(" ", 4<<20)))
+	_ = zipper.Close()
+	return zipped.String()
+})
+
 func gzipBomb(x *exchange) {
-	x.set("Content-Type", "application/json")
 	x.set("Content-Encoding", "gzip")
-	zipped := gzip.NewWriter(x.ResponseWriter)
-	_, _ = zipped.Write([]byte(strings.Repeat(" ", 2<<20)))
-	_ = zipped.Close()
+	x.send(http.StatusOK, "application/json", zippedSpaces())
 }
 
 func handshakeCases() []verdict {

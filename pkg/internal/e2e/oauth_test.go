@@ -150,6 +150,8 @@ func oauthCases() []verdict {
 		{name: "signed in, OAuth broken", base: protection{}.apply, fault: issuer("token_endpoint", nil).apply, plan: withToken, flags: tokenAllowed, want: invalid, card: "initialize=pass"},
 		{name: "a refused credential", base: protection{}.apply, plan: "--header=Authorization: Bearer ${WRONG_TOKEN}", flags: consented + " --allow-env WRONG_TOKEN", want: fails("mcp.auth.credential_refused"), card: "authorization=fail"},
 		{name: "a static key", base: noOAuth.apply, plan: withToken, flags: tokenAllowed, card: "authorization=pass gate=pass"},
+		{name: "a static key, and a JSON catch-all", base: all(noOAuth.apply, ahead("metadata", jsonBody(`{"status":"ok"}`))), plan: withToken, flags: tokenAllowed, card: "gate=pass"},
+		{name: "a key refused with 403", fault: answers("*", status(403)), plan: withToken, flags: tokenAllowed, want: fails("mcp.auth.credential_refused")},
 		{name: "a default", plan: "--header=X-Team: ${TEST_TOKEN:-blue}", card: "gate=pass", base: func(f *fake) {
 			f.onIf("*", func(x *exchange) bool { return x.header("X-Team") != "blue" }, status(500))
 		}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	goruntime "runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -31,6 +32,7 @@ func stdioCases() []stdioCase {
 		{fault: "silent on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "initialize.timeout")},
 		{fault: "malformed on initialize", want: fails(runtime + "initialize.invalid")},
 		{fault: "banner", want: fails(runtime + "protocol.invalid_message"), says: "on line 1 (and 1 more)", card: "toolsCall=pass"},
+		{fault: "glued on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "protocol.invalid_message")},
 		{fault: "noisy"},
 		{fault: "chatty on tools/list"},
 		{fault: "twice on tools/list", want: warns("mcp.rpc.message_invalid"), says: "not waiting"},
@@ -45,7 +47,7 @@ func stdioCases() []stdioCase {
 		{fault: "refuses on tools/call", want: advises("mcp.call.refused"), card: "toolsCall=skipped"},
 		{fault: "large on tools/call", want: advises("mcp.call.large_content"), card: "toolsCall=pass"},
 	}
-	if _, err := os.Stat("/proc/self/stat"); err == nil { // only there can a daemon be traced
+	if goruntime.GOOS == "linux" { // only there can a daemon be traced
 		cases = append(cases, stdioCase{fault: "leaves a daemon", want: fails("mcp.shutdown.left_running"), says: "child"})
 	}
 	for _, m := range [][3]string{
@@ -137,5 +139,25 @@ func TestDeniedServerIsNeverStarted(t *testing.T) {
 		probe --allow-exec | score; code=$?; test -e ran && exit 9; exit $code`)
 	if server.Get("probe.refusal.reason").Str != "denied" || server.Get("plan.decision").Str != "deny" || server.Get("score.status").Str != "fail" {
 		t.Errorf("got %s", server)
+	}
+}
+
+func TestDaemonIsKilledAndNotBlamedOnANeighbour(t *testing.T) {
+	env, journal := fakeEnv(t, "leaves a daemon")
+	result := testkit.Shell(t, `{ `+planFake+`; FAULT='silent on server/discover'; `+planFake+`; } | probe --allow-exec | score`, env...)
+	for _, server := range servers(t, result.Stdout) {
+		if server.Get("plan.args.1").Str != "leaves a daemon" {
+			expect(t, server, warns("mcp.discover.ignored"), "", "")
+		}
+	}
+	if goruntime.GOOS == "linux" {
+		requireAllEnded(t, journal())
+	}
+}
+
+func TestEditedVariableCannotReachTheSandbox(t *testing.T) {
+	server, journal := probeFake(t, "none", `PLAN_FLAGS='--sandbox bwrap --env A=edit'; `+planFake+` | sed 's/"edit"/"1\\u0000--share-net"/' | probe --allow-exec | score`)
+	if expect(t, server, fails(runtime+"startup.failed"), "refused to run", ""); journal != "" {
+		t.Error("the server ran")
 	}
 }

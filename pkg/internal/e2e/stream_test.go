@@ -49,6 +49,7 @@ func streamCases() []verdict {
 		}},
 		{name: "an invalid retry", base: answers("GET", openStream("id: 1\nretry: 9999s\n\n")), card: "resumability=pass"},
 		{name: "a long retry", fault: answers("GET", openStream("id: 1\nretry: 99999999999999999999999\n\n")), want: warns(reliability + "resume.inconclusive"), card: "resumability=warn", check: sent("resume", 0)},
+		{name: "a retry that leaves little time", base: answers("GET", openStream("id: 1\nretry: 2000\n\n")), fault: answers("resume", (*exchange).hang), want: warns(reliability + "resume.inconclusive")},
 		{name: "409 once", base: all(resumable, firstOnly("resume", status(409))), card: "resumability=pass", check: sent("resume", 2)},
 		{name: "409 twice", base: resumable, fault: answers("resume", status(409)), want: fails(reliability + "resume.status"), check: sent("resume", 2)},
 
@@ -108,4 +109,12 @@ func streamCases() []verdict {
 			verdict{name: "resume " + way.name, base: resumable, fault: answers("resume", way.answer), want: []string{severity + " " + reliability + "resume." + fault}, card: "getSse=pass resumability=" + severity})
 	}
 	return cases
+}
+
+func TestUnobservedStreamIsNotReliable(t *testing.T) {
+	f, _ := startFake(t, nil)
+	server, code := shellServer(t, `plan "$URL" | probe `+consented+" | score --require-remote-reliability", "URL="+f.url)
+	if expect(t, server, nil, "", "reliability.overall=skipped status=pass gate=fail"); code != 1 {
+		t.Errorf("exit %d", code)
+	}
 }

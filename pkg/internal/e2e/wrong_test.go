@@ -89,7 +89,7 @@ func wrongCases() []verdict {
 		{name: "CORS refuses the headers", fault: cors("Content-Type", "*"), want: warns("mcp.http.cors_incomplete"), says: "refuses"},
 
 		{name: "Mcp-Method ignored", base: modernOnly, fault: tampering(func(x *exchange) { x.Request.Header.Set("Mcp-Method", x.what) }),
-			want: slices.Repeat(fails(contradiction), 4), says: "Mcp-Method that contradicts"},
+			want: fails(contradiction), says: "Mcp-Method that contradicts"},
 		{name: "no version header needed", base: modernOnly, fault: whenHeader("Mcp-Protocol-Version", "", func(x *exchange) {
 			if x.isModern() {
 				served(x)

@@ -51,11 +51,10 @@ func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Re
 			d.Transcript("stdio", call.Method, reply.Exchange)
 		}
 	}()
-	waiting, cancel := netguard.WithDeadline(ctx, start.Add(cmp.Or(call.Patience, d.timeout)))
-	defer cancel()
+	call.Patience = cmp.Or(call.Patience, d.timeout)
 	replies := d.expect(call)
 	defer d.forget(call.ID)
-	if reply.Exchange = d.write(waiting, call); call.ID == 0 || reply.Failure != "" || reply.Status >= 300 {
+	if reply.Exchange = d.write(ctx, call); call.ID == 0 || reply.Failure != "" || reply.Status >= 300 {
 		return reply
 	}
 	select {
@@ -63,11 +62,10 @@ func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Re
 		return reply
 	case <-d.closed:
 		reply.Exchange = record.Exchange{Failure: d.failure}
-	case <-waiting.Done():
+	case <-time.After(call.Patience - netguard.Duration(reply.Millis)):
 		reply.Exchange = record.Exchange{Failure: record.FailureTimeout}
-		if ctx.Err() != nil {
-			reply.Failure = record.FailureOutOfBudget
-		}
+	case <-ctx.Done():
+		reply.Exchange = record.Exchange{Failure: record.FailureOutOfBudget}
 	}
 	if len(replies) > 0 {
 		return <-replies
@@ -113,7 +111,7 @@ func (d *Duplex) Receive(ctx context.Context, data []byte) bool {
 			d.deliver(message, len(data))
 		default:
 			if answer := d.Conversation.hear(message); answer != nil {
-				d.write(ctx, Call{Method: "response", Body: answer})
+				d.write(ctx, Call{Method: answerMethod, Body: answer})
 			}
 		}
 	}

@@ -77,6 +77,7 @@ func (h *HTTP) poll(ctx context.Context, c *Conversation, call Call, parser *sse
 		request.Stream, request.Limit, request.Patience = false, call.Limit, max(time.Until(deadline), time.Millisecond)
 		response := h.Client.Do(ctx, request)
 		opened := Opened(response.Exchange)
+		deadline = deadline.Add(response.Queued)
 		if opened {
 			parser = &sse.Parser{Limit: parser.Limit, LastID: parser.LastID, Retry: parser.Retry}
 			h.readEvents(ctx, c, call, response, parser, reply)
@@ -89,7 +90,7 @@ func (h *HTTP) poll(ctx context.Context, c *Conversation, call Call, parser *sse
 
 // Get is the request for the conversation's own stream, or for resuming one.
 func (c *Conversation) Get(lastEventID string) netguard.Request {
-	request := netguard.Request{Method: http.MethodGet, Purpose: "stream", Header: c.header("text/event-stream"), SignedIn: true, Stream: true}
+	request := netguard.Request{Method: http.MethodGet, Purpose: "stream", Header: c.header("text/event-stream"), SignedIn: !c.Stranger, Stream: true}
 	if lastEventID != "" {
 		request.Purpose = "resume"
 		request.Header.Set("Last-Event-ID", lastEventID)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcplumb/pkg/internal/netguard"
@@ -21,21 +22,23 @@ const (
 )
 
 // maxAnswers bounds the server's own requests that are answered over HTTP.
-const maxAnswers = 3
+const maxAnswers = 8
+
+// answerMethod stands for the method of a response, which has none.
+const answerMethod = "response"
 
 // HTTP is the Streamable HTTP transport to one server.
 type HTTP struct {
 	Client *netguard.Client
 
+	answers  atomic.Int32
 	mu       sync.Mutex
 	sessions []*session
 	denial   *Reply
-	answers  int
 }
 
 // Send posts one message.
 func (h *HTTP) Send(ctx context.Context, c *Conversation, call Call) Reply {
-	start := time.Now()
 	response := h.Client.Do(ctx, h.post(c, call))
 	reply := Reply{Header: response.Header}
 	h.noteSession(c, call, response)
@@ -50,7 +53,7 @@ func (h *HTTP) Send(ctx context.Context, c *Conversation, call Call) Reply {
 	}
 	h.finish(c, response, &reply)
 	if parser != nil && reply.Reply == record.ReplyMissing && parser.LastID != "" && !c.Modern && reply.Failure == "" {
-		h.poll(ctx, c, call, parser, start.Add(h.Client.Timeout()), &reply)
+		h.poll(ctx, c, call, parser, time.Now().Add(h.Client.Timeout()-netguard.Duration(reply.Millis)), &reply)
 	}
 	return reply
 }
@@ -147,14 +150,10 @@ func readBody(c *Conversation, call Call, response *netguard.Response, reply *Re
 
 // answer posts the response to a server's own request, which may be holding up the probe's.
 func (h *HTTP) answer(ctx context.Context, c *Conversation, body []byte) {
-	h.mu.Lock()
-	h.answers++
-	spent := h.answers > maxAnswers
-	h.mu.Unlock()
-	if body == nil || spent {
+	if body == nil || h.answers.Add(1) > maxAnswers {
 		return
 	}
-	if reply := h.Send(ctx, c, Call{Method: "response", Body: body}); reply.Accepted() && (reply.Status != http.StatusAccepted || reply.Reply != "") {
+	if reply := h.Send(ctx, c, Call{Method: answerMethod, Body: body}); reply.Accepted() && (reply.Status != http.StatusAccepted || reply.Reply != "") {
 		c.Place("", "").Breaks("http.response-202")
 	}
 }

@@ -11,8 +11,11 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// maxDepth bounds the nesting of a server's JSON, far above any real schema.
-const maxDepth = 200
+// The bounds on a server's JSON, far above anything real.
+const (
+	maxDepth = 200
+	maxBatch = 1000
+)
 
 // The JSON-RPC error codes that steer a probe.
 const (
@@ -45,7 +48,7 @@ func (c *Conversation) split(data []byte) (messages []gjson.Result, broken strin
 	case value.IsObject():
 		return []gjson.Result{value}, ""
 	case value.IsArray() && c.Revision() == Rev20250326:
-		return value.Array(), ""
+		return shape.First(maxBatch, value), ""
 	case value.IsArray():
 		return nil, "rpc.no-batch"
 	}

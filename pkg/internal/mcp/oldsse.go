@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"mcplumb/pkg/internal/address"
@@ -21,6 +22,7 @@ type OldSSE struct {
 	client   *netguard.Client
 	stream   *netguard.Response
 	endpoint address.URL
+	answers  atomic.Int32
 	finished chan struct{}
 }
 
@@ -31,9 +33,7 @@ func (h *HTTP) openOldSSE(ctx context.Context, stranger bool) (*record.Endpoint,
 	o.Duplex = NewDuplex(false, h.Client.Timeout(), o.post)
 	o.Conversation.Stranger = stranger
 	request := o.Conversation.Get("")
-	request.Limit, request.SignedIn = netguard.NoLimit, !stranger
-	deadline := time.NewTimer(h.Client.Timeout())
-	defer deadline.Stop()
+	request.Limit = netguard.NoLimit
 	if o.stream = h.Client.Do(ctx, request); !Opened(o.stream.Exchange) {
 		return &record.Endpoint{Exchange: h.refusal(o.Conversation, Call{}, o.stream)}, nil
 	}
@@ -42,7 +42,7 @@ func (h *HTTP) openOldSSE(ctx context.Context, stranger bool) (*record.Endpoint,
 	go o.listen(ctx, announced)
 	select {
 	case facts.Announced = <-announced:
-	case <-deadline.C:
+	case <-time.After(h.Client.Timeout() - netguard.Duration(facts.Millis)):
 		facts.Failure = record.FailureTimeout
 	}
 	if facts.Announced != record.EndpointSameOrigin {
@@ -57,6 +57,7 @@ func (o *OldSSE) listen(ctx context.Context, announced chan<- record.EndpointTar
 	defer close(announced)
 	first := true
 	failure := pump(o.stream, &sse.Parser{Limit: MaxPageBytes}, func(frame *sse.Frame) bool {
+		o.stream.Consumed()
 		switch {
 		case len(frame.Data) == 0:
 		case first && frame.Type != "endpoint":
@@ -90,6 +91,9 @@ func (o *OldSSE) aim(reference string) record.EndpointTarget {
 }
 
 func (o *OldSSE) post(ctx context.Context, call Call) record.Exchange {
+	if call.Method == answerMethod && o.answers.Add(1) > maxAnswers {
+		return record.Exchange{}
+	}
 	response := o.client.Do(ctx, netguard.Request{
 		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, SignedIn: !o.Conversation.Stranger,
 		Header: http.Header{"Content-Type": {"application/json"}},

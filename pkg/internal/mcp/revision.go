@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/shape"
 )
 
 // The revisions. They sort as strings.
@@ -30,10 +32,10 @@ func isRevision(version string) bool {
 
 // revisions returns the revisions in a server's list, sorted.
 func revisions(list gjson.Result) []string {
-	const most = 16
+	const most = 32
 	var found []string
-	for _, item := range list.Array() {
-		if isRevision(item.Str) && !slices.Contains(found, item.Str) && len(found) < most {
+	for _, item := range shape.First(most, list) {
+		if isRevision(item.Str) && !slices.Contains(found, item.Str) {
 			found = append(found, item.Str)
 		}
 	}

@@ -11,6 +11,9 @@ import (
 	"mcplumb/pkg/record"
 )
 
+// maxStrays bounds what is kept of a server that puts a new id on every reply.
+const maxStrays = 4
+
 // session is an id that the server issued to this stage.
 type session struct {
 	id    string
@@ -39,6 +42,9 @@ func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Respon
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if i := slices.IndexFunc(h.sessions, func(s *session) bool { return s.id == id }); i < 0 {
+		if !opened && len(h.sessions) >= maxStrays {
+			return
+		}
 		h.sessions = append(h.sessions, &session{id: id, owner: c, stray: !opened || c.Stranger, madeUpToken: call.Header["Authorization"]})
 	} else if known := h.sessions[i]; opened && (known.stray || known.lost) {
 		*known = session{id: id, owner: c}

@@ -75,7 +75,7 @@ func (l *Listener) hearSubscribed(message gjson.Result) {
 	switch list, changed := strings.CutSuffix(strings.TrimPrefix(method, "notifications/"), "/list_changed"); {
 	case l.heard == 1 && method == "notifications/subscriptions/acknowledged":
 		l.facts.Acknowledged, l.granted = true, params.Get("notifications")
-		if !l.granted.IsObject() || len(l.granted.Get("resourceSubscriptions").Array()) > 0 {
+		if !l.granted.IsObject() || l.granted.Get("resourceSubscriptions.0").Exists() {
 			at.At("notifications").Breaks("sub.ack-subset")
 		}
 	case !l.facts.Acknowledged || method == "notifications/cancelled":

@@ -84,6 +84,8 @@ func (c *Client) newTransport(to *destination) *http.Transport {
 		DisableKeepAlives:      to != c.home && c.home != nil,
 		MaxIdleConnsPerHost:    Parallel,
 		MaxResponseHeaderBytes: maxHeaderBytes,
+		// A reply that waits for memory would otherwise be buffered up to 4 MiB.
+		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * portion, MaxReadFrameSize: 16 << 10},
 	}
 }
 
@@ -175,6 +177,6 @@ func (c *Client) noteReply(to *destination, reply *http.Response, took time.Dura
 	}
 	if first := c.connection; to == c.home && first != nil && first.HTTP == "" {
 		first.HTTP = map[bool]string{false: "HTTP/1.1", true: "HTTP/2"}[reply.ProtoMajor == 2]
-		first.FirstByteMillis = Millis(max(took-time.Duration((first.ConnectMillis+first.TLSMillis)*float64(time.Millisecond)), 0))
+		first.FirstByteMillis = Millis(max(took-Duration(first.ConnectMillis+first.TLSMillis), 0))
 	}
 }

@@ -36,7 +36,7 @@ type Guard struct {
 	mu      sync.Mutex
 	answers map[string]func() answer
 	origins map[string]chan struct{}
-	large   chan struct{}
+	memory  *memory
 }
 
 type answer struct {
@@ -109,21 +109,15 @@ func (g *Guard) vet(ctx context.Context, u address.URL) (answer, record.RefusalR
 	return found, refusal
 }
 
-// largeBodies bounds how many replies over largeBody are held at once, which
-// bounds the run's memory however many servers send endless ones.
-const (
-	largeBody   = 64 << 10
-	largeBodies = 8
-)
-
-func (g *Guard) slots(origin string) (perOrigin, large chan struct{}) {
+// shares returns what a request must take its turn for.
+func (g *Guard) shares(origin string) (perOrigin chan struct{}, shared *memory) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.origins == nil {
-		g.origins, g.large = map[string]chan struct{}{}, make(chan struct{}, largeBodies)
+		g.origins, g.memory = map[string]chan struct{}{}, newMemory()
 	}
 	if g.origins[origin] == nil {
 		g.origins[origin] = make(chan struct{}, max(g.PerHost, 1))
 	}
-	return g.origins[origin], g.large
+	return g.origins[origin], g.memory
 }

@@ -14,8 +14,12 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// DefaultLimit bounds a reply's body, after decoding.
-const DefaultLimit = 1 << 20
+// DefaultLimit bounds a reply's body, after decoding. NoLimit is for a
+// long-lived stream, whose parser bounds each frame instead.
+const (
+	DefaultLimit = 1 << 20
+	NoLimit      = 1 << 30
+)
 
 // Request is one request to the site, or to a metadata URL that it named.
 type Request struct {
@@ -68,8 +72,8 @@ func (c *Client) Do(ctx context.Context, request Request) *Response {
 		return response
 	}
 	var perOrigin chan struct{}
-	perOrigin, response.large = c.guard.slots(u.Origin())
-	if !response.hold(perOrigin) || !c.spend(request.Method) {
+	perOrigin, response.account.memory = c.guard.shares(u.Origin())
+	if !response.awaitTurn(perOrigin) || !c.spend(request.Method) {
 		response.Failure = record.FailureOutOfBudget
 		return response
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"mcplumb/pkg/record"
@@ -17,6 +18,8 @@ import (
 type Response struct {
 	record.Exchange
 	Header http.Header
+	// Queued is how long the request waited for its turn, which no deadline may count.
+	Queued time.Duration
 
 	client          *Client
 	method, purpose string
@@ -24,10 +27,12 @@ type Response struct {
 	cancel          context.CancelCauseFunc
 	start, deadline time.Time
 	clock           *time.Timer
-	slot, large     chan struct{}
+	turn            chan struct{}
+	account         account
+	consumed        atomic.Bool
 	raw             io.ReadCloser
 	body            io.Reader
-	read, left      int
+	left            int
 	ended           bool
 }
 
@@ -37,25 +42,27 @@ func (r *Response) startClock(patience time.Duration) {
 	r.clock = time.AfterFunc(patience, func() { r.cancel(failure(record.FailureTimeout)) })
 }
 
-// hold swaps the slot that the response holds for one of slots.
-func (r *Response) hold(slots chan struct{}) bool {
-	r.release()
+// awaitTurn reports false when the context ended first.
+func (r *Response) awaitTurn(perOrigin chan struct{}) bool {
 	if r.ctx.Err() != nil {
 		return false
 	}
+	start := time.Now()
 	select {
-	case slots <- struct{}{}:
-		r.slot = slots
+	case perOrigin <- struct{}{}:
+		r.turn, r.Queued = perOrigin, time.Since(start)
 		return true
 	case <-r.ctx.Done():
 		return false
 	}
 }
 
-func (r *Response) release() {
-	if r.slot != nil {
-		<-r.slot
-		r.slot = nil
+// Yield gives up the response's turn at its origin, so that its reader can
+// make a request of its own without waiting for itself.
+func (r *Response) Yield() {
+	if r.turn != nil {
+		<-r.turn
+		r.turn = nil
 	}
 }
 
@@ -64,7 +71,7 @@ func (r *Response) open(reply *http.Response, stream bool) {
 	r.Media = media(reply.Header.Get("Content-Type"))
 	if stream && r.Status == http.StatusOK && r.Media == record.MediaSSE {
 		r.clock.Stop()
-		r.release()
+		r.Yield()
 		r.Millis = Millis(time.Since(r.start))
 	}
 }
@@ -114,29 +121,12 @@ func (r *Response) readBounded(p []byte) (n int, err error) {
 			return 0, err
 		}
 	}
-	if r.read > largeBody && r.slot != r.large && r.left < unbounded {
-		r.awaitRoom()
-	}
-	n, err = r.body.Read(p[:min(len(p), r.left+1)])
-	if r.read, r.left = r.read+n, r.left-n; r.left < 0 {
+	r.makeRoom()
+	n, err = r.body.Read(p[:min(len(p), r.left+1, portion)])
+	if r.account.bytes, r.left = r.account.bytes+n, r.left-n; r.left < 0 {
 		return 0, failure(record.FailureTooLarge)
 	}
 	return n, err
-}
-
-// NoLimit is the Limit of a long watch, whose parser bounds each frame instead.
-const (
-	NoLimit   = 1 << 30
-	unbounded = NoLimit / 2
-)
-
-// awaitRoom stops the clock, because the wait is not the server's doing.
-func (r *Response) awaitRoom() {
-	left, running := time.Until(r.deadline), r.clock.Stop()
-	r.hold(r.large)
-	if running {
-		r.clock.Reset(left)
-	}
 }
 
 func decoded(body io.Reader, encoding string) (io.Reader, error) {
@@ -167,7 +157,8 @@ func (r *Response) Close() {
 		r.raw.Close()
 	}
 	r.cancel(nil)
-	r.release()
+	r.Yield()
+	r.account.refund()
 	if r.client.Transcript != nil && r.clock != nil {
 		r.client.Transcript(r.method, r.purpose, r.Exchange)
 	}
@@ -179,12 +170,4 @@ func (r *Response) spareConnection() {
 	impatience := time.AfterFunc(5*time.Millisecond, r.Abort)
 	defer impatience.Stop()
 	_, _ = io.CopyN(io.Discard, r.raw, 4<<10) // a connection that fails here is just not reused
-}
-
-// Yield gives up the response's place in its origin's queue, so that its
-// reader can make a request of its own without waiting for itself.
-func (r *Response) Yield() {
-	if r.slot != r.large {
-		r.release()
-	}
 }

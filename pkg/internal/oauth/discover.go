@@ -19,17 +19,18 @@ import (
 )
 
 const (
-	maxIssuers = 4
+	maxIssuers       = 4
+	maxDocumentBytes = 128 << 10
 
 	resourceSuffix = "/.well-known/oauth-protected-resource"
 	oauthSuffix    = "/.well-known/oauth-authorization-server"
 	openIDSuffix   = "/.well-known/openid-configuration"
 )
 
-// discovery is one search, which has one timeout in all.
+// discovery is one search. The requests that follow one another share one timeout.
 type discovery struct {
-	client   *netguard.Client
-	deadline time.Time
+	client *netguard.Client
+	left   time.Duration
 }
 
 type candidate struct {
@@ -40,7 +41,7 @@ type candidate struct {
 // Discover starts from the reply that asked for credentials. The well-known
 // URLs take the server's path and query only where the plan shows them as they are.
 func Discover(ctx context.Context, client *netguard.Client, denial *mcp.Reply, planned address.URL) *record.Authorization {
-	d := discovery{client, time.Now().Add(client.Timeout())}
+	d := discovery{client, client.Timeout()}
 	facts := &record.Authorization{Stranger: denial.Exchange}
 	var named string
 	facts.Challenge, named = readChallenge(denial.Header)
@@ -108,7 +109,7 @@ func (d discovery) issuer(ctx context.Context, issuer string, candidates []candi
 
 // find returns the first candidate's document. A URL that may not be fetched
 // is a flaw of the member that named it.
-func (d discovery) find(ctx context.Context, facts *record.Document, member string, candidates []candidate) gjson.Result {
+func (d *discovery) find(ctx context.Context, facts *record.Document, member string, candidates []candidate) gjson.Result {
 	for _, c := range candidates {
 		u, _ := address.Parse(c.url)
 		kind := d.urlFlaw(c.url)
@@ -126,17 +127,17 @@ func (d discovery) find(ctx context.Context, facts *record.Document, member stri
 			}
 			return document
 		}
-		if time.Until(d.deadline) <= 0 || exchange.Status == 0 && exchange.Failure != record.FailureReset {
+		if d.left <= 0 || exchange.Status == 0 && exchange.Failure != record.FailureReset {
 			break
 		}
 	}
 	return gjson.Result{}
 }
 
-func (d discovery) fetch(ctx context.Context, u address.URL) (gjson.Result, record.Exchange) {
+func (d *discovery) fetch(ctx context.Context, u address.URL) (gjson.Result, record.Exchange) {
 	response := d.client.Do(ctx, netguard.Request{
-		Method: http.MethodGet, Purpose: "OAuth metadata", URL: &u, Anonymous: true,
-		Header: http.Header{"Accept": {"application/json"}}, Patience: max(time.Until(d.deadline), time.Millisecond),
+		Method: http.MethodGet, Purpose: "OAuth metadata", URL: &u, Anonymous: true, Limit: maxDocumentBytes,
+		Header: http.Header{"Accept": {"application/json"}}, Patience: max(d.left, time.Millisecond),
 	})
 	var document gjson.Result
 	if response.Status == http.StatusOK {
@@ -148,7 +149,10 @@ func (d discovery) fetch(ctx context.Context, u address.URL) (gjson.Result, reco
 		}
 	}
 	response.Close()
-	if !document.IsObject() {
+	d.left -= netguard.Duration(response.Millis)
+	// A catch-all route answers with JSON too, but with none of these.
+	members := []string{"resource", "authorization_servers", "issuer", "authorization_endpoint", "token_endpoint"}
+	if !document.IsObject() || !slices.ContainsFunc(members, func(name string) bool { return document.Get(name).Exists() }) {
 		return gjson.Result{}, response.Exchange
 	}
 	return document, response.Exchange

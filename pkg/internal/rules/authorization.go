@@ -139,7 +139,7 @@ func ready(d record.Document) bool {
 
 // keyRefused also counts a plain 403, which is how gateways refuse a key.
 func (v *view) keyRefused(e *record.Exchange) bool {
-	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == statusForbidden && e.Sign == "" && v.probe.Auth != nil)
+	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == statusForbidden && e.Sign == "" && (v.probe.Auth != nil || !v.probe.Connected()))
 }
 
 func credentialRefused(v *view) (hits []hit) {

@@ -31,6 +31,26 @@ func deploymentRules() []Rule {
 			return nil
 		},
 	}, {
+		ID: "mcp.deployment.went_down", Severity: fail, Blocking: true, parts: []string{"transport"},
+		explains: append([]string{
+			"mcp.deployment.", remote + "http_status.invalid", remote + "transport.", "mcp.conformance.tasks_list.invalid",
+			runtime + "tools_list.invalid", runtime + "resources_list.invalid", runtime + "resource_templates_list.invalid", runtime + "prompts_list.invalid",
+		}, sessionEffects...),
+		Summary:  "The server went down after the handshake",
+		Why:      "An ordinary client's requests, or bad luck, took it away from every client.",
+		Fix:      "Look for a crash in the server's logs. --verbose-runtime shows which request failed first.",
+		Example:  "tools/list raises an uncaught exception",
+		Citation: legacySpec + "basic/lifecycle#operation",
+		seen: func(v *view) []hit {
+			if !v.probe.Legacy.Ready() {
+				return nil
+			}
+			after := v.probe.Legacy.Trials[record.TrialAfterSecond]
+			return when(down(v.probe.Legacy.Trials[record.TrialSecondClient]) && down(after), "ping", after, func() string {
+				return "the handshake worked, and later neither its session nor a new client was served: ping " + outcome(after)
+			})
+		},
+	}, {
 		ID: "mcp.deployment.single_client", Severity: fail, parts: []string{"initialize"},
 		explains: append([]string{remote + "http_status.invalid", remote + "initialize.invalid", remote + "transport."}, sessionEffects...),
 		Summary:  "The server serves one client only",
@@ -93,14 +113,19 @@ func singleClient(v *view) []hit {
 	if second == nil && v.stream.Legacy != nil && v.stream.Legacy.Handshake.Failure == "" {
 		second = &v.stream.Legacy.Handshake
 	}
-	// A gateway's 502 to 504 says nothing about the server behind it.
-	if conclusive(second) && !second.Answered() && (second.Status <= statusInternalServerError || second.Reply == record.ReplyError) {
+	after := first.Trials[record.TrialAfterSecond]
+	// A lost connection, or a gateway's 502 to 504, counts only while the first client is still served.
+	refused := second != nil && second.Failure == "" && second.Status <= statusInternalServerError
+	if conclusive(second) && !second.Answered() && (refused || alive(after) && second.Status == 0) {
 		return []hit{about("initialize", second, "a second client's initialize "+outcome(second)+": the server serves one client only")}
 	}
-	after := first.Trials[record.TrialAfterSecond]
 	return when(alive(first.Trials[record.TrialPing]) && sessionRefused(after), "ping", after, func() string {
 		return "the first client's session ended when a second client came: the server serves one client only"
 	})
+}
+
+func down(e *record.Exchange) bool {
+	return conclusive(e) && (e.Status >= statusInternalServerError || e.Failure != "" && e.Failure != record.FailureTimeout)
 }
 
 func sessionRefused(e *record.Exchange) bool {

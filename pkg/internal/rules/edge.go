@@ -45,7 +45,7 @@ func edgeRules() []Rule {
 		Citation: "https://www.rfc-editor.org/rfc/rfc6585#section-4",
 		seen:     rateLimited,
 	}, {
-		ID: "mcp.check.out_of_budget", Severity: warn, Blocking: true, parts: []string{"transport"},
+		ID: "mcp.check.out_of_budget", Severity: fail, Blocking: true, parts: []string{"transport"},
 		Summary:  "The checks ran out of time or requests",
 		Why:      "Each server has one deadline and one request ceiling. What did not fit was not checked.",
 		Fix:      "Raise --timeout, which also extends the deadline, or make the server answer faster.",

@@ -133,7 +133,7 @@ func remoteOpenings(check func(opening) []hit) func(*view) []hit {
 			return nil
 		}
 		return v.eachOpening(func(o opening) []hit {
-			if o.era == &noEra && (v.speaksOnlyNewer() || v.keyRefused(o.Exchange)) {
+			if o.era == &noEra && v.speaksOnlyNewer() || v.keyRefused(o.Exchange) {
 				return nil
 			}
 			return check(o)

@@ -146,7 +146,7 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 		e := &d.Tried[max(i, 0)]
 		h := about("GET", e, fmt.Sprintf("the %s was not found at %s; the first %s", document, plural(len(d.Tried), "URL"), outcome(e)))
 		if page {
-			found := cmp.Or(map[record.Media]string{record.MediaHTML: "an HTML page"}[e.Media], "something other than a JSON object")
+			found := cmp.Or(map[record.Media]string{record.MediaHTML: "an HTML page"}[e.Media], "something that has none of its members")
 			h.message, h.fix = "the URL of the "+document+" serves "+found, "Route /.well-known/ to the document, ahead of any catch-all page."
 		}
 		h.subject, h.evidence.Document, h.evidence.Position = document, document, position

@@ -29,7 +29,7 @@ func processRules() []Rule {
 			return []hit{h}
 		}),
 	}, {
-		ID: runtime + "exited_early", Severity: fail, Blocking: true, parts: []string{"initialize"}, explains: []string{"mcp.discover.crashed"},
+		ID: runtime + "exited_early", Severity: fail, Blocking: true, parts: []string{"initialize"}, explains: []string{"mcp.discover.crashed", "mcp.shutdown.ignores_eof"},
 		Summary:  "The server exited while it was in use",
 		Why:      "Clients show only that the connection closed.",
 		Fix:      "Run probe with --show-stderr to see why. A variable that the server needs must be set in its config.",
@@ -44,7 +44,8 @@ func processRules() []Rule {
 		Example:  "The command starts an HTTP server instead",
 		Citation: lifecycleSpec,
 		seen: stdioOpenings(func(o opening) []hit {
-			return when(o.Failure == record.FailureTimeout, o.method, o.Exchange, func() string { return o.method + " got no answer within the startup timeout" })
+			garbled := slices.ContainsFunc(o.era.Deviations, func(d record.Deviation) bool { return d.Requirement == "stdio.one-line" })
+			return when(o.Failure == record.FailureTimeout && !garbled, o.method, o.Exchange, func() string { return o.method + " got no answer within the startup timeout" })
 		}),
 	}, {
 		ID: runtime + "initialize.invalid", Severity: fail, Blocking: true, parts: []string{"initialize"},
@@ -147,7 +148,7 @@ func exitedEarly(v *view) []hit {
 	var hits []hit
 	check := func(method string, e *record.Exchange, parts []string) {
 		if hits == nil && e != nil && e.Failure == record.FailureExited {
-			hits = []hit{about(method, e, "the process exited before it answered "+method)}
+			hits = []hit{about(method, e, "the process exited, or closed stdout, before it answered "+method)}
 			hits[0].parts = parts
 		}
 	}

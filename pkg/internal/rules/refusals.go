@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"mcplumb/pkg/record"
 )
@@ -83,10 +82,10 @@ func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Excha
 	switch name {
 	case record.TrialUnknownMethod:
 		return exactly(statusNotFound, codeUnknownMethod)
-	case record.TrialBadJSON, record.TrialInvalidRequest:
-		// Any 4xx will do, since a body parser in front of the server answers these.
-		coded := slices.Contains([]int{codeParse, codeInvalidRequest}, e.Code)
-		return unless(e.Status/100 == 4 && e.Reply == "" || coded && e.Status < 500, "HTTP 400, or error -32700 or -32600")
+	case record.TrialBadJSON: // a body parser in front of the server may answer without JSON-RPC
+		return unless(e.Status/100 == 4 && e.Reply == "" || e.Code == codeParse && e.Status < 500, "error -32700, or a plain 400")
+	case record.TrialInvalidRequest:
+		return unless(e.Status/100 == 4 || e.Code == codeInvalidRequest && e.Status < 500, "HTTP 400 or error -32600")
 	case record.TrialUnknownNotification:
 		return unless(e.Status/100 == 4 || e.Status == statusAccepted && e.Reply == "", "an empty 202 or an error status")
 	case record.TrialForeignOrigin:

@@ -95,13 +95,12 @@ func (v *view) reliabilityEvidence() *record.Reliability {
 	hasSession := s.Legacy.Ready() && s.Legacy.Session == record.SessionValid
 	return &record.Reliability{
 		GetSSE:             passIf(offered || s.Endpoint != nil && s.Endpoint.Announced == record.EndpointSameOrigin),
-		SessionPropagation: passIf(hasSession && (!v.thorough() || carried || alive(s.Legacy.Trials[record.TrialPing]))),
+		SessionPropagation: passIf(hasSession && s.Get != nil && (!v.thorough() || carried || alive(s.Legacy.Trials[record.TrialPing]))),
 		Resumability:       passIf(sound(s.Resume)),
 		DisconnectSafety:   passIf(dropped),
 		SessionRestart:     passIf(s.Restart != nil && s.Restart.Get != nil && conclusive(&s.Restart.Get.Exchange)),
-		Termination: passIf(slices.ContainsFunc(v.visits, func(visit *record.Visit) bool {
-			return visit.Sessions != nil && terminated(visit.Sessions.Delete)
-		})),
+		// The probe's own DELETE can fail this, but alone must not make reliability pass.
+		Termination: passIf(s.Get != nil && s.Sessions != nil && terminated(s.Sessions.Delete)),
 	}
 }
 

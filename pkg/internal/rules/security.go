@@ -65,8 +65,12 @@ func securityRules() []Rule {
 			return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
 				// A server that also serves clients from before the header may do without it.
 				excused := era != v.probe.Modern || name == record.TrialNoVersionHeader && v.probe.Legacy.Ready()
-				return trialHit(e.Answered() && !excused, name, e, "")
-			}, record.TrialVersionMismatch, record.TrialNoVersionHeader, record.TrialNoMethodHeader, record.TrialMethodMismatch,
+				hits := trialHit(e.Answered() && !excused, name, e, "")
+				if hits != nil && name != record.TrialUnknownVersion && name != record.TrialNoMeta {
+					hits[0].subject = "headers" // one missing check lets them all through
+				}
+				return hits
+			}, record.TrialMethodMismatch, record.TrialVersionMismatch, record.TrialNoVersionHeader, record.TrialNoMethodHeader,
 				record.TrialMethodCase, record.TrialMethodCharacters, record.TrialUnknownVersion, record.TrialNoMeta)
 		},
 	}, {

@@ -76,6 +76,7 @@ func streamFaults() []streamFault {
 func describeBroken(v *view, w *record.Watch) string {
 	cause, _ := explainFailure(w.Failure)
 	switch {
+	case w.Failure == record.FailureTimeout && w.Hurried:
 	case w.Failure == record.FailureTimeout && w.Status == 0:
 		return "got no headers in time; proxy buffering may be holding them back"
 	case w.Failure == record.FailureTimeout && w.Media == record.MediaSSE:
@@ -92,6 +93,8 @@ func describeBroken(v *view, w *record.Watch) string {
 
 func describeInconclusive(v *view, w *record.Watch) string {
 	switch {
+	case w.Failure == record.FailureTimeout && w.Hurried:
+		return "got no headers in the little time that was left; raise --timeout"
 	case w.Ended == "" || w.Failure != "" || w == v.stream.Listen:
 	case w.Unfinished:
 		return "began an event and never finished it"

@@ -160,6 +160,17 @@ func Map(entry func(key string) Shape) Shape {
 // MapOf is a Map whose values all have one shape.
 func MapOf(inner Shape) Shape { return Map(func(string) Shape { return inner }) }
 
+// First returns the first few items of an array. Unlike gjson's Array, its memory does not grow with the input.
+func First(most int, array gjson.Result) (items []gjson.Result) {
+	if array.IsArray() {
+		array.ForEach(func(_, item gjson.Result) bool {
+			items = append(items, item)
+			return len(items) < most
+		})
+	}
+	return items
+}
+
 // Each visits the items of an array or the members of an object, in order.
 func Each(value gjson.Result, visit func(position int, key string, item gjson.Result)) {
 	if value.Type != gjson.JSON {

@@ -17,6 +17,8 @@ type family struct {
 	pipes []os.FileInfo
 	// members holds the start times of the processes that are known to belong.
 	members map[int]uint64
+	// shared says that another server ran meanwhile, and sweeping that this one has been judged.
+	shared, sweeping bool
 }
 
 // families is every server that is running. With adopting, the orphans of all
@@ -63,6 +65,9 @@ func startFamily(cmd *exec.Cmd, outputs []*os.File) (*family, error) {
 		return nil, err
 	}
 	f.leader = cmd.Process.Pid
+	for _, other := range families.running {
+		f.shared, other.shared = true, true
+	}
 	families.running = append(families.running, f)
 	return f, nil
 }
@@ -95,8 +100,8 @@ func (f *family) includes(p process, living []int) bool {
 	if started, known := f.members[p.pid]; p.session == f.leader || known && started == p.started || slices.Contains(living, p.parent) {
 		return true
 	}
-	// A daemon with no trace of its server belongs to the last one that stops.
-	return p.isOrphan() && (len(families.running) == 1 || p.holdsAny(f.pipes))
+	// A daemon with no trace of its server is blamed only on one that ran alone.
+	return p.isOrphan() && (!f.shared || f.sweeping && len(families.running) == 1 || p.holdsAny(f.pipes))
 }
 
 func (p process) isOrphan() bool {
@@ -119,6 +124,9 @@ var disbanding sync.Mutex
 func (f *family) disband() {
 	disbanding.Lock()
 	defer disbanding.Unlock()
+	families.Lock()
+	f.sweeping = true
+	families.Unlock()
 	f.kill()
 	families.Lock()
 	defer families.Unlock()

@@ -50,6 +50,9 @@ func (p *Process) readMessages(ctx context.Context) {
 		case !whole && p.Fail(record.Exchange{Failure: record.FailureTooLarge}):
 		case !whole || len(line) > 0 && !p.Receive(ctx, line):
 			p.Conversation.Add(record.Deviation{Requirement: "stdio.only-messages", Line: number})
+			if bytes.Contains(line, []byte(`"result"`)) { // a response, glued to other output or spread over lines
+				p.Conversation.Add(record.Deviation{Requirement: "stdio.one-line", Line: number})
+			}
 		}
 	})
 }

@@ -94,6 +94,12 @@ func (c Command) prepare() (launch, record.Failure) {
 	if info, err := os.Stat(c.Dir); c.Dir != "" && (err != nil || !info.IsDir()) {
 		return launch{}, record.FailureNoWorkingDir
 	}
+	for name, value := range c.Env {
+		// A sandbox reads these from a list in which NUL separates its own options.
+		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(value, "\x00") {
+			return launch{}, record.FailureNotStarted
+		}
+	}
 	if c.Sandbox != nil && c.Sandbox.Kind == record.SandboxDocker {
 		return c.inDocker()
 	}
@@ -166,15 +172,11 @@ func (p *Process) closePipes() {
 	}
 }
 
-// write gives up with ctx, because a server that does not read blocks it.
-func (p *Process) write(ctx context.Context, call mcp.Call) record.Exchange {
+// write gives up soon, because a server that does not read blocks it.
+func (p *Process) write(_ context.Context, call mcp.Call) record.Exchange {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	deadline, _ := ctx.Deadline()
-	if call.ID == 0 {
-		deadline = time.Now().Add(time.Second)
-	}
-	_ = p.stdin.SetWriteDeadline(deadline) // a closed pipe fails the write too
+	_ = p.stdin.SetWriteDeadline(time.Now().Add(time.Second)) // a closed pipe fails the write too
 	if _, err := p.stdin.Write(append(call.Body, '\n')); errors.Is(err, os.ErrDeadlineExceeded) {
 		return record.Exchange{Failure: record.FailureTimeout}
 	} else if err != nil {

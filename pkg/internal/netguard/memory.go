@@ -1,0 +1,70 @@
+package netguard
+
+import "time"
+
+// Replies share one allowance of memory, which bounds a run however many
+// servers send endless ones. A reply is charged as it arrives, so one that
+// stalls costs the others only what it has sent.
+const (
+	portion   = 64 << 10 // each reply's first is free
+	allowance = 24 << 20
+	// overdrafts let a few replies finish when the allowance is all held by others that wait too.
+	overdrafts = 3
+)
+
+type memory struct {
+	portions, overdrafts chan struct{}
+}
+
+func newMemory() *memory {
+	return &memory{make(chan struct{}, allowance/portion), make(chan struct{}, overdrafts)}
+}
+
+// account is what one reply holds of the allowance.
+type account struct {
+	*memory
+	bytes, held int
+	overdrawn   bool
+}
+
+// makeRoom comes before each read. A wait stops the clock, because it is not the server's doing.
+func (r *Response) makeRoom() {
+	a := &r.account
+	if r.consumed.Swap(false) {
+		a.refund()
+	}
+	if a.overdrawn || a.bytes < (a.held+1)*portion {
+		return
+	}
+	select {
+	case a.portions <- struct{}{}:
+		a.held++
+		return
+	default:
+	}
+	left, running := time.Until(r.deadline), r.clock.Stop()
+	r.Yield()
+	select {
+	case a.portions <- struct{}{}:
+		a.held++
+	case a.overdrafts <- struct{}{}:
+		a.overdrawn = true
+	case <-r.ctx.Done():
+	}
+	if r.deadline = time.Now().Add(left); running {
+		r.clock.Reset(left)
+	}
+}
+
+// Consumed says that the reader keeps nothing of what it has read so far. Any goroutine may call it.
+func (r *Response) Consumed() { r.consumed.Store(true) }
+
+func (a *account) refund() {
+	for ; a.held > 0; a.held-- {
+		<-a.portions
+	}
+	if a.overdrawn {
+		<-a.overdrafts
+	}
+	a.bytes, a.overdrawn = 0, false
+}
