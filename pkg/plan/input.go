@@ -13,6 +13,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
@@ -161,7 +162,7 @@ func (p *planner) addFile(file *config.File, named bool) {
 		}
 		p.say("%s: the file holds no server", file.Name())
 	}
-	if len(p.digests)+len(file.Entries) > record.MaxServers {
+	if len(p.digests)+len(file.Entries) > framing.MaxServers {
 		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
 		return
 	}

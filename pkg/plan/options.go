@@ -13,6 +13,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
@@ -199,8 +200,8 @@ func parseShard(flag string) (shard, error) {
 	first, second, _ := strings.Cut(flag, "/")
 	number, _ := strconv.Atoi(first)
 	of, _ := strconv.Atoi(second)
-	if number < 1 || number > of || of > record.MaxServers {
-		return shard{}, fmt.Errorf("--shard must be I/N, with I from 1 to N, and N at most %d", record.MaxServers)
+	if number < 1 || number > of || of > framing.MaxServers {
+		return shard{}, fmt.Errorf("--shard must be I/N, with I from 1 to N, and N at most %d", framing.MaxServers)
 	}
 	return shard{number, of}, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/record"
 )
@@ -102,7 +103,7 @@ func (p *planner) derive(s *record.Server) {
 }
 
 func (p *planner) admitServer(s *record.Server, r *record.Record) {
-	if len(p.digests) == record.MaxServers {
+	if len(p.digests) == framing.MaxServers {
 		p.stop = errTooMany
 		return
 	}
@@ -118,7 +119,7 @@ func (p *planner) admitServer(s *record.Server, r *record.Record) {
 	}
 }
 
-var errTooMany = fmt.Errorf("there are more servers than the limit of %d in one plan", record.MaxServers)
+var errTooMany = fmt.Errorf("there are more servers than the limit of %d in one plan", framing.MaxServers)
 
 // addSource gives a file to one shard only, so that merged shards report it once.
 func (p *planner) addSource(path string, r *record.Record) {
@@ -139,7 +140,7 @@ func (p *planner) write(r *record.Record) {
 
 func (p *planner) finish() error {
 	if p.shard.of > 0 {
-		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: record.PlanDigest(p.digests)}
+		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: framing.PlanDigest(p.digests)}
 		if len(p.digests) > 0 || p.opts.AllowEmpty {
 			p.admitFramed(record.End{Complete: true, Shards: shards}, func() {})
 		}

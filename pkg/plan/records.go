@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/record"
 )
 
@@ -22,7 +23,7 @@ func (p *planner) readRecords(reader *record.Reader) {
 		}
 	}
 	if p.in.Open() && p.stop == nil {
-		p.in.Complain(errors.New("the input was cut: it has a begin record but no end"))
+		p.in.Complain(framing.ErrCut)
 		p.in.Admit(record.New(record.KindEnd, record.End{Complete: true}))
 	}
 }

@@ -86,7 +86,7 @@ type Era struct {
 	Handshake Exchange `json:"handshake"`
 	// Missing points at the required member that the handshake's result lacks.
 	Missing string `json:"missing,omitempty"`
-	// Revision is a date, or "other" for a version that is not one.
+	// Revision is a date. It is absent when the handshake's result named none that can be used.
 	Revision string `json:"revision,omitempty"`
 	// Retried says that the server refused the first version instead of offering another.
 	Retried     bool         `json:"retried,omitempty"`

@@ -18,7 +18,7 @@ import (
 // The limits on one record. Input past them ends the reading at once.
 const (
 	MaxBytes = 16 << 20
-	MaxDepth = 128
+	maxDepth = 128
 )
 
 // Reader reads records. It accepts pretty-printed JSON, blank lines, comment
@@ -105,9 +105,9 @@ func (r *Reader) readObject(rec *Record) ([]byte, error) {
 	var object []byte
 	for depth := 0; ; {
 		var length int
-		length, depth = text.ScanNesting(r.unread, depth, MaxDepth)
-		if depth > MaxDepth {
-			return nil, r.giveUp(rec.Line, fmt.Sprintf("a record is nested deeper than the limit of %d", MaxDepth))
+		length, depth = text.ScanNesting(r.unread, depth, maxDepth)
+		if depth > maxDepth {
+			return nil, r.giveUp(rec.Line, fmt.Sprintf("a record is nested deeper than the limit of %d", maxDepth))
 		}
 		if object == nil {
 			object = r.unread[:length:length]

@@ -164,8 +164,8 @@ func TestLimits(t *testing.T) {
 		input io.Reader
 		cause string
 	}{
-		"deepest":        {nested(MaxDepth), ""},
-		"too deep":       {nested(MaxDepth + 1), "nested deeper than the limit of 128"},
+		"deepest":        {nested(maxDepth), ""},
+		"too deep":       {nested(maxDepth + 1), "nested deeper than the limit of 128"},
 		"endless depth":  {io.MultiReader(strings.NewReader(start), endless("[\n")), "nested deeper"},
 		"largest":        {sized(MaxBytes-1, "\n"), ""},
 		"too large":      {sized(MaxBytes+1, ""), "over the limit of 16 MiB"},
@@ -215,7 +215,6 @@ func FuzzReader(f *testing.F) {
 	f.Add(inUTF16("\ufeff"+server, binary.BigEndian))
 	f.Fuzz(func(t *testing.T, input string) {
 		lines, _ := readAll(strings.NewReader(input))
-		var frames Frames
 		for _, line := range lines {
 			if !json.Valid([]byte(line)) || strings.ContainsAny(line, "\r\n") {
 				t.Fatalf("%q is not one line of JSON", line)
@@ -223,10 +222,8 @@ func FuzzReader(f *testing.F) {
 			r := parse(t, line)
 			_, _ = r.Server()
 			_, _ = r.Source()
-			_ = frames.Read(r)
-			frames.Keep(r)
+			_, _ = r.End()
 		}
-		lines = append(lines, string(frames.EndRecord(frames.End()).AppendJSON(nil)))
 		if again, problems := readAll(strings.NewReader(strings.Join(lines, "\n"))); !reflect.DeepEqual(again, lines) || problems != nil {
 			t.Fatalf("%q was read again as %q and %q", lines, again, problems)
 		}

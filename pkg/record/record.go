@@ -94,6 +94,17 @@ func (r *Record) Delete(names ...string) {
 	r.members = slices.DeleteFunc(r.members, func(m member) bool { return slices.Contains(names, m.name) })
 }
 
+// CopyMembers appends the members of other that r lacks, as they were written,
+// apart from the named ones.
+func (r *Record) CopyMembers(other *Record, except ...string) {
+	own := Record{members: r.members}
+	for _, m := range other.members {
+		if own.Get(m.name) == nil && !slices.Contains(except, m.name) {
+			r.members = append(r.members, m)
+		}
+	}
+}
+
 // AppendJSON appends the record as one line of JSON, without a line end.
 func (r *Record) AppendJSON(dst []byte) []byte {
 	dst = append(dst, '{')

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/record"
 )
 
@@ -108,7 +109,7 @@ func TestReviewHidesNothing(t *testing.T) {
 		digests = append(digests, s.Plan.Digest)
 	}
 	review := rendered("markdown", stream(nil, servers...))
-	expect(t, review, "Decision:** **sandbox_recommended", "`--allow-exec` `--allow-network`", record.PlanDigest(digests),
+	expect(t, review, "Decision:** **sandbox_recommended", "`--allow-exec` `--allow-network`", framing.PlanDigest(digests),
 		"What will be done", "31 remote servers, with at most 1240 requests", "Start 1 command", "What will not be done", "`off` is left alone (switched off)",
 		"### `local`", "runs a shell", "`-c \"a | b\" \"\" \"line\\nbreak\" \"line\\\\nbreak\" p\u0430ypal \"a \\x20 b\" "+long+"` (has characters outside ASCII)",
 		"/srv/app", "TOKEN = ***", "docker node@sha256:abc", "Withheld secrets:** `env.TOKEN`", "tools/call (one tool)",

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/common/model"
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -41,7 +42,7 @@ func TestSARIFContent(t *testing.T) {
 		affinity + "#.baselineState":                         `["new","unchanged"]`,
 		affinity + "#.suppressions.0.justification":          `["suppressed until 2026-05-31: moving in May"]`,
 		affinity + ".level":                                  "error",
-		affinity + ".partialFingerprints.mcplumb/v1":         record.Digest([]byte("affinityfresh")),
+		affinity + ".partialFingerprints.mcplumb/v1":         digest.Of([]byte("affinityfresh")),
 		affinity + ".locations.0.physicalLocation":           `{"artifactLocation":{"uri":".mcp.json"},"region":{"startLine":3}}`,
 		`tool.driver.rules.#(id=="test.affinity").help.text`: "Clients lose their session whenever they reconnect. Route by Mcp-Session-Id, or make the server stateless.",
 		"invocations.0.executionSuccessful":                  "true",

@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/record"
 )
 
@@ -118,7 +119,7 @@ func survey(name string) *capture {
 		return c
 	}
 	defer file.Close()
-	var frames record.Frames
+	var frames framing.Frames
 	for reader := record.NewReader(file, name); ; {
 		r, err := reader.Next()
 		if errors.Is(err, io.EOF) {

@@ -3,6 +3,7 @@ package render
 import (
 	"strings"
 
+	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
@@ -70,10 +71,10 @@ func (p *pool) shareScore(score *record.Score) {
 	}
 	share(p, &card.Session)
 	share(p, &card.Overall)
-	parts := card.Parts()
+	parts := scorecard.Parts(card)
 	if card.Reliability != nil {
 		share(p, &card.Reliability.Overall)
-		parts = append(parts, card.Reliability.Parts()...)
+		parts = append(parts, scorecard.ReliabilityParts(card.Reliability)...)
 	}
 	for _, part := range parts {
 		share(p, part.Status)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
@@ -100,7 +101,7 @@ func (r *report) countIn(s *subject) {
 	}
 	if s.scorecard != nil {
 		r.summary.Scorecard = cmp.Or(r.summary.Scorecard, new(record.Scorecard))
-		r.summary.Scorecard.Merge(s.scorecard)
+		scorecard.Merge(r.summary.Scorecard, s.scorecard)
 	}
 }
 

@@ -1,6 +1,9 @@
 package render
 
-import "mcplumb/pkg/record"
+import (
+	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/record"
+)
 
 // check is one entry of a scorecard.
 type check struct {
@@ -20,7 +23,7 @@ func mainChecks(card *record.Scorecard) []check {
 		return nil
 	}
 	var checks []check
-	for _, part := range card.Parts() {
+	for _, part := range scorecard.Parts(card) {
 		if *part.Status != "" {
 			checks = append(checks, newCheck(part.Name, *part.Status))
 		}
@@ -49,7 +52,7 @@ func reliabilityChecks(card *record.Scorecard) []check {
 		return nil
 	}
 	var checks []check
-	for _, part := range card.Reliability.Parts() {
+	for _, part := range scorecard.ReliabilityParts(card.Reliability) {
 		checks = append(checks, newCheck(part.Name, *part.Status))
 	}
 	return checks

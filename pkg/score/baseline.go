@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/record"
 )
@@ -55,7 +57,7 @@ func loadBaseline(path string, p *policy) (*baseline, error) {
 	}
 	hash := sha256.New()
 	reader := record.NewReader(file, path)
-	var frames record.Frames
+	var frames framing.Frames
 	for {
 		r, err := reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -75,7 +77,7 @@ func loadBaseline(path string, p *policy) (*baseline, error) {
 	case len(b.servers) == 0 && len(frames.Summaries) == 0:
 		return nil, fmt.Errorf("%s holds no scored capture", path)
 	}
-	b.digest = fmt.Sprintf("sha256:%x", hash.Sum(nil))
+	b.digest = digest.Format(hash.Sum(nil))
 	return b, nil
 }
 

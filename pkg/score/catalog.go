@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/record"
 )
@@ -65,7 +66,7 @@ func writeSchema(w io.Writer) error {
 	if err := listRules(&listing); err != nil {
 		return err
 	}
-	if err := json.Indent(&schema, record.Schema(record.Digest(listing.Bytes())), "", "  "); err != nil {
+	if err := json.Indent(&schema, record.Schema(digest.Of(listing.Bytes())), "", "  "); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(w, &schema)

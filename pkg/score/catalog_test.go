@@ -12,6 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/record"
 )
@@ -43,7 +44,7 @@ func TestEveryRuleIsListedAndExplained(t *testing.T) {
 
 func TestOutputMatchesTheSchema(t *testing.T) {
 	var text, listing bytes.Buffer
-	if writeSchema(&text) != nil || listRules(&listing) != nil || !strings.Contains(text.String(), record.Digest(listing.Bytes())) {
+	if writeSchema(&text) != nil || listRules(&listing) != nil || !strings.Contains(text.String(), digest.Of(listing.Bytes())) {
 		t.Fatal("the schema lacks the digest of the catalog")
 	}
 	document, err := jsonschema.UnmarshalJSON(&text)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
@@ -21,7 +22,7 @@ func (c *coverage) addIf(condition bool, item string) {
 	}
 }
 
-func (c *coverage) addParts(parts []record.Part, statuses ...record.Status) {
+func (c *coverage) addParts(parts []scorecard.Part, statuses ...record.Status) {
 	for _, part := range parts {
 		c.addIf(slices.Contains(statuses, *part.Status), part.Name)
 	}
@@ -102,7 +103,7 @@ func probeCoverage(server *record.Server, card *record.Scorecard, statuses ...re
 		}
 	}
 	if card != nil {
-		c.addParts(card.Parts(), statuses...)
+		c.addParts(scorecard.Parts(card), statuses...)
 	}
 	return c
 }
@@ -114,7 +115,7 @@ func streamCoverage(server *record.Server, card *record.Scorecard, statuses ...r
 	c := visitCoverage("stream", &server.Plan, server.Stream.Visit)
 	c.addIf(server.Stream.ExpectEvent, "event expected")
 	if card != nil && card.Reliability != nil {
-		c.addParts(card.Reliability.Parts(), statuses...)
+		c.addParts(scorecard.ReliabilityParts(card.Reliability), statuses...)
 	}
 	return c
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -40,7 +41,7 @@ func healthy(name string, changes ...change) *record.Server {
 			Transport: record.TransportHTTP, Checks: record.LevelStandard, URL: "https://" + name + ".example.com/mcp",
 			NetworkClass: record.NetworkPublicHTTPS, ApprovalRequirements: []string{"--allow-network"},
 			ProbeMethods: []string{"POST server/discover", "POST initialize", "POST notifications/initialized", "POST tools/list", "GET stream"},
-			RiskLevel:    record.RiskLow, Decision: record.DecisionReview, Digest: record.Digest([]byte(name)),
+			RiskLevel:    record.RiskLow, Decision: record.DecisionReview, Digest: digest.Of([]byte(name)),
 		},
 		Probe: &record.Probe{
 			Visit: visit, Transport: record.TransportHTTP, Legacy: era(),
@@ -60,7 +61,7 @@ func healthy(name string, changes ...change) *record.Server {
 }
 
 func tool(name string) record.Tool {
-	digest := func(part string) string { return record.Digest([]byte(part + name)) }
+	digest := func(part string) string { return digest.Of([]byte(part + name)) }
 	return record.Tool{NameDigest: digest("name"), SchemaDigest: digest("schema"), DescriptionDigest: digest("description")}
 }
 

@@ -1,6 +1,9 @@
 package score
 
-import "mcplumb/pkg/record"
+import (
+	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/record"
+)
 
 // maxProblems is more than are shown, and keeps memory flat on a wrong file.
 const maxProblems = 100
@@ -56,7 +59,7 @@ func (t *totals) countServer(score *record.Score) {
 	if t.scorecard == nil {
 		t.scorecard = new(record.Scorecard)
 	}
-	t.scorecard.Merge(score.Scorecard)
+	scorecard.Merge(t.scorecard, score.Scorecard)
 }
 
 func (t *totals) countFindings(score *record.Score) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gowebpki/jcs"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -56,7 +57,7 @@ func (d *streamDigest) exactNumbers() string {
 	if d.exact == nil {
 		return ""
 	}
-	return "sha256:" + hex.EncodeToString(d.exact.Sum(nil))
+	return digest.Format(d.exact.Sum(nil))
 }
 
 // canonicalize fails on a repeated key or half a surrogate pair, which readers

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/record"
 )
 
@@ -24,11 +26,11 @@ func TestStreamIsPassedOnAndDescribed(t *testing.T) {
 	claim := statementOf(t, evidence)
 	p := claim.Predicate
 	switch {
-	case len(claim.Subjects) != 2 || claim.Subjects[1].Name != "app.tgz" || "sha256:"+claim.Subjects[1].Digest.SHA256 != record.Digest([]byte("archive")):
+	case len(claim.Subjects) != 2 || claim.Subjects[1].Name != "app.tgz" || "sha256:"+claim.Subjects[1].Digest.SHA256 != digest.Of([]byte("archive")):
 		t.Errorf("subjects: %+v", claim.Subjects)
 	case len(p.Configs) != 1 || p.Configs[0].Name != ".mcp.json", len(p.Policies) != 1 || p.Policies[0].Name != "team":
 		t.Errorf("configs and policies: %+v", p)
-	case p.PlanDigest != record.PlanDigest([]string{"ddocs"}), *p.Verdict != outcome{Status: "pass", Gate: "pass", Judged: 1}:
+	case p.PlanDigest != framing.PlanDigest([]string{"ddocs"}), *p.Verdict != outcome{Status: "pass", Gate: "pass", Judged: 1}:
 		t.Errorf("plan and verdict: %+v", p)
 	}
 }

@@ -3,6 +3,7 @@ package sign
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
@@ -29,7 +30,7 @@ func mergeSummaries(summaries []record.Summary) *record.Summary {
 			if merged.Scorecard == nil {
 				merged.Scorecard = new(record.Scorecard)
 			}
-			merged.Scorecard.Merge(s.Scorecard)
+			scorecard.Merge(merged.Scorecard, s.Scorecard)
 		}
 	}
 	return merged

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/record"
 )
 
@@ -28,7 +29,7 @@ func approve(ctx context.Context, settings *Settings, jobs []job, input *cli.Inp
 			servers, digests = append(servers, j.server), append(digests, j.server.Plan.Digest)
 		}
 	}
-	if digest := record.PlanDigest(digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
+	if digest := framing.PlanDigest(digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
 		return fmt.Errorf("approval refused: the plan's digest is %s, not the approved one; nothing was contacted. Review it with render --format markdown", digest)
 	}
 	if settings.ApprovedPlan == nil {

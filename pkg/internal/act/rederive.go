@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/record"
 )
@@ -37,6 +38,6 @@ func (p *planSummary) rederive(j job) {
 
 func (p *planSummary) correct(end *record.End) {
 	if end.PlanDigest != "" {
-		end.PlanDigest, end.Decision = record.PlanDigest(p.digests), p.decision
+		end.PlanDigest, end.Decision = framing.PlanDigest(p.digests), p.decision
 	}
 }

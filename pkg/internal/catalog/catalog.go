@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/mcp"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/shape"
@@ -101,7 +102,7 @@ func (cat *Catalog) read(ctx context.Context, l *listing) {
 		}
 		l.readPage(ctx, reply.Result, at)
 		next := reply.Result.Get("nextCursor")
-		cursor := record.Digest([]byte(next.Str))
+		cursor := digest.Of([]byte(next.Str))
 		switch {
 		// Only 2026-07-28 says that an empty cursor is a real one.
 		case !next.Exists(), next.Raw == `""` && !cat.conversation.Modern:
@@ -150,7 +151,7 @@ func (l *listing) readPage(ctx context.Context, page gjson.Result, at shape.Plac
 	})
 }
 
-func nameDigest(item gjson.Result) string { return record.Digest([]byte(item.Get("name").Str)) }
+func nameDigest(item gjson.Result) string { return digest.Of([]byte(item.Get("name").Str)) }
 
 // Rechecks returns the checks of the full level: that no undeclared list has
 // items, and that a modern server lists the same on another connection.

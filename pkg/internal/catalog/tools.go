@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/mcp"
 	"mcplumb/pkg/internal/shape"
@@ -44,8 +45,8 @@ func (cat *Catalog) checkTool(tool gjson.Result, at shape.Place) {
 	name, input, output := tool.Get("name"), tool.Get("inputSchema"), tool.Get("outputSchema")
 	identity := record.Tool{
 		NameDigest:        nameDigest(tool),
-		SchemaDigest:      record.Digest(append(canonical(input), canonical(output)...)),
-		DescriptionDigest: record.Digest([]byte(tool.Get("description").Str)),
+		SchemaDigest:      digest.Of(append(canonical(input), canonical(output)...)),
+		DescriptionDigest: digest.Of([]byte(tool.Get("description").Str)),
 	}
 	if cat.recordNames {
 		identity.Name = strings.Clone(text.Bounded(name.Str, MaxNameLength))

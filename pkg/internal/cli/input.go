@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/record"
 )
@@ -24,7 +25,7 @@ const maxComplaints = 20
 // Input reads a stage's records, and keeps track of whether they are whole.
 // It is not safe for concurrent use.
 type Input struct {
-	record.Frames
+	framing.Frames
 	// Observe, when set, sees every record that was read: frames and dropped servers too.
 	Observe func(*record.Record)
 
@@ -65,7 +66,7 @@ func (in *Input) Records(files []string) iter.Seq[*record.Record] {
 		}
 		switch {
 		case in.Open():
-			in.Complain(errors.New("the input was cut: it has a begin record but no end"))
+			in.Complain(framing.ErrCut)
 		case in.records == 0 && in.complaints == 0:
 			in.Complain(errors.New("the input is empty; did an earlier stage fail?"))
 		}

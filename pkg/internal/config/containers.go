@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/record"
 )
 
@@ -120,7 +121,7 @@ func (f *File) readContainer(container *node, scope string, off map[string]bool)
 	}
 	positions := make(map[string]int, len(container.children))
 	for i, n := range container.children {
-		if len(f.Entries) > record.MaxServers {
+		if len(f.Entries) > framing.MaxServers {
 			return
 		}
 		name := n.key

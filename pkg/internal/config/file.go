@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -66,7 +67,7 @@ func readRegular(name string) ([]byte, error) {
 func Parse(path Path, raw []byte) *File {
 	f := newFile(path)
 	if len(raw) <= MaxBytes {
-		f.Source.Digest = record.Digest(raw)
+		f.Source.Digest = digest.Of(raw)
 	}
 	data, err := decode(raw)
 	if err == nil {

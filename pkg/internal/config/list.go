@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -77,7 +78,7 @@ func (f *File) readList(data []byte) {
 		} else {
 			f.Entries = append(f.Entries, entry)
 		}
-		return len(f.Entries) <= record.MaxServers
+		return len(f.Entries) <= framing.MaxServers
 	})
 }
 
@@ -169,7 +170,7 @@ func (f *File) readArray() bool {
 		return false
 	}
 	var names Namer
-	for _, item := range items[:min(len(items), record.MaxServers+1)] {
+	for _, item := range items[:min(len(items), framing.MaxServers+1)] {
 		f.Entries = append(f.Entries, f.listObject(item, &names))
 	}
 	return true

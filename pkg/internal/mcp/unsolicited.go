@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/shape"
-	"mcplumb/pkg/record"
 )
 
 // maxRemembered bounds the ids that a conversation keeps to spot repeats.
@@ -20,7 +20,7 @@ func (c *Conversation) remember(set *map[string]bool, key string) (seen bool) {
 	if *set == nil {
 		*set = map[string]bool{}
 	}
-	key = record.Digest([]byte(key))
+	key = digest.Of([]byte(key))
 	if seen = (*set)[key]; len(*set) < maxRemembered {
 		(*set)[key] = true
 	}

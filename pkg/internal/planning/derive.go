@@ -26,7 +26,7 @@ func Derive(s *record.Server) {
 	if p.Active() {
 		deriveActive(s)
 	}
-	p.Digest = digest(s)
+	p.Digest = serverDigest(s)
 }
 
 func deriveActive(s *record.Server) {

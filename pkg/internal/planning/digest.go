@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
 
-// digest covers the name and everything that decides what happens, in a form
+// serverDigest covers the name and everything that decides what happens, in a form
 // that does not depend on where the checkout lies.
-func digest(s *record.Server) string {
+func serverDigest(s *record.Server) string {
 	p := &s.Plan
 	f := fields{data: make([]byte, 0, 1024), root: template.Part{Text: p.Root}.String()}
 	var sandbox record.Sandbox
@@ -46,7 +47,7 @@ func digest(s *record.Server) string {
 	f.add(string(sandbox.Kind), sandbox.Image, string(refusal.Reason), string(p.RiskLevel), string(p.Decision))
 	f.add(p.RiskReasons...)
 	f.add(p.ProbeMethods...)
-	return record.Digest(f.data)
+	return digest.Of(f.data)
 }
 
 // fields writes lists of strings with their lengths, so that no two plans read alike.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -75,7 +76,7 @@ func Fingerprint(rule string, s *record.Server, subject string) string {
 	if s.Source != nil {
 		source = *s.Source
 	}
-	return record.Digest([]byte(strings.Join([]string{rule, source.Path, source.Scope, s.Name, s.Plan.Destination(), subject}, "\x00")))
+	return digest.Of([]byte(strings.Join([]string{rule, source.Path, source.Scope, s.Name, s.Plan.Destination(), subject}, "\x00")))
 }
 
 // separateEffects keeps one finding for one cause.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
@@ -15,10 +16,10 @@ func (v *view) scorecard(causes, effects []match) *record.Scorecard {
 		card = v.stdioEvidence
 	}
 	c := card()
-	parts := c.Parts()
+	parts := scorecard.Parts(c)
 	own := len(parts)
 	if c.Reliability != nil {
-		parts = append(parts, c.Reliability.Parts()...)
+		parts = append(parts, scorecard.ReliabilityParts(c.Reliability)...)
 	}
 	apply := func(matches []match, change func(was record.Status, m match) record.Status) {
 		for _, m := range matches {
@@ -42,7 +43,7 @@ func (v *view) scorecard(causes, effects []match) *record.Scorecard {
 	return c
 }
 
-func worst(parts []record.Part) record.Status {
+func worst(parts []scorecard.Part) record.Status {
 	overall := record.StatusSkipped
 	for _, part := range parts {
 		if *part.Status != record.StatusUnsupported {

@@ -1,6 +1,8 @@
-package record
+package framing
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mcplumb/pkg/record"
 )
 
 const beginLine = `{"v":1,"kind":"begin"}` + "\n"
@@ -16,28 +20,30 @@ func serverLine(name string) string {
 	return fmt.Sprintf(`{"v":1,"kind":"server","name":%[1]q,"plan":{"transport":"http","decision":"review","digest":%[1]q}}`+"\n", name)
 }
 
-func endLine(end End) string { return string(New(KindEnd, end).AppendJSON(nil)) + "\n" }
+func endLine(end record.End) string {
+	return string(record.New(record.KindEnd, end).AppendJSON(nil)) + "\n"
+}
 
 // framed is a sound stream, or a sound shard.
-func framed(shards *Shards, names ...string) string {
+func framed(shards *record.Shards, names ...string) string {
 	stream := beginLine
 	for _, name := range names {
 		stream += serverLine(name)
 	}
-	return stream + endLine(End{Complete: true, Partial: shards != nil, Servers: new(len(names)), Shards: shards})
+	return stream + endLine(record.End{Complete: true, Partial: shards != nil, Servers: new(len(names)), Shards: shards})
 }
 
 // follow reads a stream as a stage does.
 func follow(stream string) *Frames {
 	frames := new(Frames)
-	for reader := NewReader(strings.NewReader(stream), "in"); ; {
+	for reader := record.NewReader(strings.NewReader(stream), "in"); ; {
 		r, err := reader.Next()
 		switch {
 		case errors.Is(err, io.EOF):
 			return frames
 		case err != nil:
 			frames.MarkIncomplete()
-		case frames.Read(r) == nil && r.Kind == KindServer:
+		case frames.Read(r) == nil && r.Kind == record.KindServer:
 			frames.Keep(r)
 		}
 	}
@@ -47,7 +53,11 @@ func TestEveryCutIsIncomplete(t *testing.T) {
 	first := strings.TrimSpace(framed(nil, "a", "b"))
 	var pretty []string
 	for line := range strings.SplitSeq(first, "\n") {
-		pretty = append(pretty, indented(line))
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, []byte(line), "", "  "); err != nil {
+			t.Fatal(err)
+		}
+		pretty = append(pretty, indented.String())
 	}
 	for _, stream := range []string{first, strings.Join(pretty, "\n")} {
 		if end := follow(stream).End(); !end.Complete || end.Partial {
@@ -65,7 +75,7 @@ func TestEveryCutIsIncomplete(t *testing.T) {
 
 func TestFraming(t *testing.T) {
 	shard := func(number, of int, plan string) string {
-		return framed(&Shards{Have: []int{number}, Of: of, PlanDigest: plan}, fmt.Sprint(number))
+		return framed(&record.Shards{Have: []int{number}, Of: of, PlanDigest: plan}, fmt.Sprint(number))
 	}
 	for name, c := range map[string]struct {
 		stream            string
@@ -77,8 +87,8 @@ func TestFraming(t *testing.T) {
 		"server behind end":   {framed(nil, "a") + serverLine("b"), true, true},
 		"end without begin":   {strings.TrimPrefix(framed(nil, "a"), beginLine), true, true},
 		"line dropped":        {strings.Replace(framed(nil, "a", "b"), serverLine("b"), "", 1), true, true},
-		"marked partial":      {beginLine + endLine(End{Complete: true, Partial: true}), true, true},
-		"marked incomplete":   {beginLine + endLine(End{}) + framed(nil, "a"), false, false},
+		"marked partial":      {beginLine + endLine(record.End{Complete: true, Partial: true}), true, true},
+		"marked incomplete":   {beginLine + endLine(record.End{}) + framed(nil, "a"), false, false},
 		"end of a wrong type": {beginLine + `{"v":1,"kind":"end","complete":"true"}`, false, false},
 		"missing shard":       {shard(1, 3, "p") + shard(3, 3, "p"), true, true},
 		"shard twice":         {shard(1, 2, "p") + shard(1, 2, "p"), true, true},
@@ -86,7 +96,7 @@ func TestFraming(t *testing.T) {
 		"shards of two plans": {shard(1, 2, "p") + shard(2, 2, "q"), true, true},
 		"shards of two sizes": {shard(1, 2, "p") + shard(2, 3, "p"), true, true},
 		"shard out of range":  {shard(1, 2, "p") + shard(3, 2, "p"), true, true},
-		"shard of nothing":    {framed(&Shards{}), true, true},
+		"shard of nothing":    {framed(&record.Shards{}), true, true},
 		"filtered shard":      {shard(1, 2, "p") + strings.Replace(shard(2, 2, "p"), serverLine("2"), "", 1), true, true},
 	} {
 		if end := follow(c.stream).End(); end.Complete != c.complete || end.Partial != c.partial {
@@ -95,7 +105,7 @@ func TestFraming(t *testing.T) {
 	}
 }
 
-// Shards are merged two at a time, as stages in between would, in a random order.
+// record.Shards are merged two at a time, as stages in between would, in a random order.
 func TestShardsMergeIntoTheWholePlan(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	names := strings.Split("abcdefg", "")
@@ -108,9 +118,9 @@ func TestShardsMergeIntoTheWholePlan(t *testing.T) {
 		}
 		var merged string
 		var held []string
-		var end End
+		var end record.End
 		for done, i := range random.Perm(len(groups)) {
-			end = follow(merged + framed(&Shards{Have: []int{i + 1}, Of: len(groups), PlanDigest: whole}, groups[i]...)).End()
+			end = follow(merged + framed(&record.Shards{Have: []int{i + 1}, Of: len(groups), PlanDigest: whole}, groups[i]...)).End()
 			if end.Partial != (done < len(groups)-1) || end.Filtered {
 				t.Fatalf("%d of %d shards give %+v", done+1, len(groups), end)
 			}
@@ -129,12 +139,25 @@ func TestShardsMergeIntoTheWholePlan(t *testing.T) {
 func TestFrameKeepsUnknownMembersAndTheStrongestDecision(t *testing.T) {
 	const begin = `{"v":1,"kind":"begin","job":7}`
 	denied := strings.Replace(serverLine("b"), "review", "deny", 1)
-	frames := follow(begin + denied + serverLine("a") + `{"v":1,"kind":"end","complete":true,"note":[1],"summary":{"gate":"fail"}}`)
+	frames := follow(begin + denied + serverLine("a") + `{"v":1,"kind":"end","complete":true,"note":[1, 2],"summary":{"gate":"fail"}}`)
 	end := frames.EndRecord(frames.End())
-	if string(frames.Begin().AppendJSON(nil)) != begin || string(end.Get("note")) != "[1]" || string(end.Get("decision")) != `"deny"` {
+	if string(frames.Begin().AppendJSON(nil)) != begin || string(end.Get("note")) != "[1, 2]" || string(end.Get("decision")) != `"deny"` {
 		t.Errorf("got %s and %s", frames.Begin().AppendJSON(nil), end.AppendJSON(nil))
 	}
-	if end.Get("summary") != nil || len(frames.Summaries) != 1 || frames.Summaries[0].Gate != StatusFail {
+	if end.Get("summary") != nil || len(frames.Summaries) != 1 || frames.Summaries[0].Gate != record.StatusFail {
 		t.Errorf("the summary must be handed to the stage, not repeated: %s", end.AppendJSON(nil))
 	}
+}
+
+func FuzzEndRecord(f *testing.F) {
+	f.Add(serverLine("a") + `{"v":1,"kind":"end","complete":true,"shards":{"have":[1],"of":2},"x":1}`)
+	f.Add(framed(nil, "a", "b") + beginLine)
+	f.Fuzz(func(t *testing.T, input string) {
+		frames := follow(input)
+		line := frames.EndRecord(frames.End()).AppendJSON(nil)
+		again, err := record.NewReader(bytes.NewReader(line), "in").Next()
+		if err != nil || !json.Valid(line) || !bytes.Equal(again.AppendJSON(nil), line) {
+			t.Fatalf("%s was not read again as it is: %v", line, err)
+		}
+	})
 }

@@ -1,10 +1,12 @@
-package record
+// Package framing tells whether a stream is complete and whole, from its begin
+// and end records.
+package framing
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
-	"slices"
+	"errors"
+
+	"mcplumb/pkg/record"
 
 	"github.com/tidwall/gjson"
 )
@@ -13,29 +15,32 @@ import (
 // scored and rendered, but has no plan digest, which keeps memory flat.
 const MaxServers = 100_000
 
+// ErrCut is input that ends inside a frame.
+var ErrCut = errors.New("the input was cut: it has a begin record but no end")
+
 // Frames follows the begin and end records of the input, and works out the
 // one frame that a stage writes around its output.
 type Frames struct {
 	// Summaries holds the summary of each scored frame that was read.
-	Summaries []Summary
+	Summaries []record.Summary
 
-	begin      *Record
-	endExtras  []member
+	begin      *record.Record
+	firstEnd   *record.Record
 	open       bool
 	inFrame    int
 	incomplete bool
 	filtered   bool
-	shards     []*Shards
+	shards     []*record.Shards
 	servers    int
 	digests    [][sha256.Size]byte
-	decision   Decision
+	decision   record.Decision
 }
 
 // Read notes one record of the input. The error is a reason why the stream is
 // incomplete.
-func (f *Frames) Read(r *Record) error {
+func (f *Frames) Read(r *record.Record) error {
 	switch r.Kind {
-	case KindBegin:
+	case record.KindBegin:
 		wasOpen := f.open
 		f.open, f.inFrame = true, 0
 		if f.begin == nil {
@@ -43,22 +48,22 @@ func (f *Frames) Read(r *Record) error {
 		}
 		if wasOpen {
 			f.incomplete = true
-			return r.errorf("a new stream begins before the last one ended")
+			return errorAt(r, "a new stream begins before the last one ended")
 		}
-	case KindEnd:
+	case record.KindEnd:
 		err := f.readEnd(r)
 		f.incomplete = f.incomplete || err != nil
 		return err
-	case KindServer:
+	case record.KindServer:
 		f.inFrame++
 		f.filtered = f.filtered || !f.open
-	case KindSource:
+	case record.KindSource:
 		f.filtered = f.filtered || !f.open
 	}
 	return nil
 }
 
-func (f *Frames) readEnd(r *Record) error {
+func (f *Frames) readEnd(r *record.Record) error {
 	wasOpen, servers := f.open, f.inFrame
 	f.open, f.inFrame = false, 0
 	end, err := r.End()
@@ -75,22 +80,20 @@ func (f *Frames) readEnd(r *Record) error {
 	if end.Summary != nil {
 		f.Summaries = append(f.Summaries, *end.Summary)
 	}
-	if f.endExtras == nil {
-		extras := Record{members: slices.Clone(r.members)}
-		extras.Delete("v", "kind", "complete", "partial", "filtered", "servers", "shards", "planDigest", "decision", "summary")
-		f.endExtras = extras.members
+	if f.firstEnd == nil {
+		f.firstEnd = r
 	}
 	if !end.Complete {
-		return r.errorf("an earlier stage did not finish")
+		return errorAt(r, "an earlier stage did not finish")
 	}
 	return nil
 }
 
 // Keep notes a server record that the stage passes on.
-func (f *Frames) Keep(server *Record) {
+func (f *Frames) Keep(server *record.Record) {
 	f.servers++
 	plan := gjson.ParseBytes(server.Get("plan"))
-	f.decision = f.decision.Strongest(Decision(plan.Get("decision").Str))
+	f.decision = f.decision.Strongest(record.Decision(plan.Get("decision").Str))
 	if f.servers <= MaxServers {
 		f.digests = append(f.digests, sha256.Sum256([]byte(plan.Get("digest").Str)))
 	}
@@ -106,17 +109,17 @@ func (f *Frames) MarkIncomplete() { f.incomplete = true }
 func (f *Frames) Open() bool { return f.open }
 
 // Begin returns the record that opens the output.
-func (f *Frames) Begin() *Record {
+func (f *Frames) Begin() *record.Record {
 	if f.begin == nil {
-		return New(KindBegin, nil)
+		return record.New(record.KindBegin, nil)
 	}
 	return f.begin
 }
 
 // End describes everything read and kept so far.
-func (f *Frames) End() End {
+func (f *Frames) End() record.End {
 	shards, clean := mergeShards(f.shards)
-	end := End{
+	end := record.End{
 		Complete: !f.incomplete && !f.open,
 		Filtered: f.filtered || !clean,
 		Servers:  new(f.servers),
@@ -131,62 +134,14 @@ func (f *Frames) End() End {
 }
 
 // EndRecord wraps end, with the members of the input's end that are unknown here.
-func (f *Frames) EndRecord(end End) *Record {
-	r := New(KindEnd, end)
-	r.members = append(r.members, f.endExtras...)
+func (f *Frames) EndRecord(end record.End) *record.Record {
+	r := record.New(record.KindEnd, end)
+	if f.firstEnd != nil {
+		r.CopyMembers(f.firstEnd, "complete", "partial", "filtered", "servers", "shards", "planDigest", "decision", "summary")
+	}
 	return r
 }
 
-// PlanDigest combines the digests of a plan's servers, in any order.
-func PlanDigest(serverDigests []string) string {
-	sums := make([][sha256.Size]byte, len(serverDigests))
-	for i, digest := range serverDigests {
-		sums[i] = sha256.Sum256([]byte(digest))
-	}
-	return sumSorted(sums)
-}
-
-// Digest is the form that every digest in a record has.
-func Digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return "sha256:" + hex.EncodeToString(sum[:])
-}
-
-func sumSorted(sums [][sha256.Size]byte) string {
-	slices.SortFunc(sums, func(a, b [sha256.Size]byte) int { return bytes.Compare(a[:], b[:]) })
-	hash := sha256.New()
-	for i := range sums {
-		hash.Write(sums[i][:])
-	}
-	return "sha256:" + hex.EncodeToString(hash.Sum(nil))
-}
-
-// mergeShards returns nil for a full set. The set is not clean when it mixes
-// plans or holds a shard twice.
-func mergeShards(parts []*Shards) (merged *Shards, clean bool) {
-	if len(parts) == 0 {
-		return nil, true
-	}
-	merged, clean = &Shards{Of: parts[0].Of, PlanDigest: parts[0].PlanDigest}, true
-	for _, part := range parts {
-		if part.Of != merged.Of || part.PlanDigest != merged.PlanDigest {
-			clean = false
-			continue
-		}
-		for _, number := range part.Have {
-			if number < 1 || number > merged.Of {
-				clean = false
-				continue
-			}
-			merged.Have = append(merged.Have, number)
-		}
-	}
-	slices.Sort(merged.Have)
-	listed := len(merged.Have)
-	merged.Have = slices.Compact(merged.Have)
-	clean = clean && merged.Of > 0 && len(merged.Have) == listed
-	if len(merged.Have) == merged.Of {
-		return nil, clean
-	}
-	return merged, clean
+func errorAt(r *record.Record, cause string) error {
+	return &record.LineError{File: r.File, Line: r.Line, Cause: cause}
 }
