@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/act"
 	"mcplumb/pkg/internal/catalog"
 	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -98,11 +99,11 @@ func (p *prober) noteOpening(discovery *mcp.Discovery, legacy, modern *record.Er
 			p.revision(name).Listed = true
 		}
 		if p.facts.Connected() && discovery.Failure == "" && discovery.Status < http.StatusTooManyRequests {
-			p.revision(mcp.Rev20260728).Accepted = new(modern.Ready())
+			p.revision(protocol.Rev20260728).Accepted = new(modern.Ready())
 		}
 	}
 	if legacy.Ready() || legacy == nil && modern.Ready() {
-		p.revision(mcp.Rev20251125).Accepted = new(false)
+		p.revision(protocol.Rev20251125).Accepted = new(false)
 	}
 	if legacy != nil && legacy.Revision != "" {
 		p.revision(legacy.Revision).Accepted = new(true)

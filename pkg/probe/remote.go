@@ -9,6 +9,7 @@ import (
 	"mcplumb/pkg/internal/mcp"
 	"mcplumb/pkg/internal/oauth"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -103,7 +104,7 @@ func lostByReplicas(ctx context.Context, c *mcp.Conversation, facts *record.Era)
 }
 
 func refusesSession(e *record.Exchange) bool {
-	return (e.Status == http.StatusNotFound || e.Status == http.StatusBadRequest) && e.Code != mcp.CodeUnknownMethod
+	return (e.Status == http.StatusNotFound || e.Status == http.StatusBadRequest) && e.Code != protocol.CodeUnknownMethod
 }
 
 // checkOtherClients sends a second client, and then one for each other legacy revision.

@@ -9,6 +9,7 @@ import (
 	"mcplumb/pkg/internal/catalog"
 	"mcplumb/pkg/internal/mcp"
 	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -36,7 +37,7 @@ func (e *era) messageTrials(ctx context.Context) []func() {
 	future[mcp.MetaVersion] = futureVersion
 	return append(trials,
 		e.trial(ctx, record.TrialNoClientInfo, e.harmless(anonymous, nil)),
-		e.trial(ctx, record.TrialNoMeta, e.harmless(mcp.Object{mcp.MetaVersion: mcp.Rev20260728}, nil)),
+		e.trial(ctx, record.TrialNoMeta, e.harmless(mcp.Object{mcp.MetaVersion: protocol.Rev20260728}, nil)),
 		func() {
 			reply := e.Request(ctx, e.harmless(future, map[string]string{mcp.VersionHeader: futureVersion}))
 			if reply.Reply == record.ReplyError && !reply.Error.Get("data.supported").IsArray() {
@@ -73,7 +74,7 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 	}
 	if e.Modern {
 		method := e.harmless(nil, nil).Method
-		lowerCase := map[string]string{strings.ToLower(mcp.MethodHeader): method, strings.ToLower(mcp.VersionHeader): mcp.Rev20260728}
+		lowerCase := map[string]string{strings.ToLower(mcp.MethodHeader): method, strings.ToLower(mcp.VersionHeader): protocol.Rev20260728}
 		future := mcp.Meta()
 		future[mcp.MetaVersion] = futureVersion
 		return append(trials,
@@ -86,10 +87,10 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 			e.trial(ctx, record.TrialLowerCaseHeaders, e.harmless(nil, lowerCase)))
 	}
 	trials = append(trials, func() { e.note(record.TrialUnknownNotification, e.Notify(ctx, "notifications/mcplumb/unknown").Fact()) })
-	if e.Revision() >= mcp.Rev20250618 {
+	if e.Revision() >= protocol.Rev20250618 {
 		trials = append(trials, withHeader(record.TrialBadVersionHeader, mcp.VersionHeader, pastVersion))
 	}
-	if e.Revision() == mcp.Rev20250326 {
+	if e.Revision() == protocol.Rev20250326 {
 		trials = append(trials, e.trial(ctx, record.TrialBatch, mcp.Call{Method: "ping", Batched: true}))
 	}
 	if first := e.catalog.FirstToolPage; first.FirstEventID != "" {

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"time"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
-// firstModern divides the eras. Revisions are dates, and so sort as text.
-const firstModern = "2026-07-28"
+// firstModern divides the eras.
+const firstModern = protocol.Rev20260728
 
 // revisions is what a run showed about the protocol revisions of a server.
 type revisions struct {

@@ -11,6 +11,7 @@ import (
 	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/mcp"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 	"mcplumb/pkg/record"
 )
@@ -54,7 +55,7 @@ func New(c *mcp.Conversation, recordNames bool) *Catalog {
 
 // HasTasks reports whether the server lists tasks, in the one revision that has them.
 func HasTasks(c *mcp.Conversation) bool {
-	return c.Revision() == mcp.Rev20251125 && c.Declares("tasks.list")
+	return c.Revision() == protocol.Rev20251125 && c.Declares("tasks.list")
 }
 
 // Reads returns an independent check for each declared list.

@@ -10,7 +10,7 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 	"mcplumb/pkg/internal/text"
 )
@@ -43,7 +43,7 @@ func checkSchema(schema gjson.Result, at shape.Place) bool {
 	}
 	fault := firstFault(schema, d, at)
 	// Before 2025-11-25 there was no default dialect, and draft 7 was usual.
-	if fault == "" || !declared.Exists() && at.Revision < mcp.Rev20251125 && firstFault(schema, draft7, at) == "" {
+	if fault == "" || !declared.Exists() && at.Revision < protocol.Rev20251125 && firstFault(schema, draft7, at) == "" {
 		return true
 	}
 	at.Pointer = fault

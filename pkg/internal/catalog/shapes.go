@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 )
 
@@ -17,8 +18,8 @@ func described(requirement string, members ...shape.Shape) shape.Shape {
 	return shape.Under(requirement, shape.Object(append(members,
 		shape.Required("name", shape.String),
 		shape.Optional("description", shape.String),
-		shape.Since(mcp.Rev20250618, shape.Optional("title", shape.String)),
-		shape.Since(mcp.Rev20251125, shape.Under("list.icon-shape", shape.Optional("icons", shape.Array(icon)))),
+		shape.Since(protocol.Rev20250618, shape.Optional("title", shape.String)),
+		shape.Since(protocol.Rev20251125, shape.Under("list.icon-shape", shape.Optional("icons", shape.Array(icon)))),
 		mcp.MetaShape())...))
 }
 
@@ -27,7 +28,7 @@ func annotations() shape.Shape {
 	return shape.Under("list.annotations-shape", shape.Optional("annotations", shape.Object(
 		shape.Optional("audience", shape.Array(shape.OneOf("user", "assistant"))),
 		shape.Optional("priority", priority),
-		shape.Since(mcp.Rev20250618, shape.Optional("lastModified", shape.String)))))
+		shape.Since(protocol.Rev20250618, shape.Optional("lastModified", shape.String)))))
 }
 
 var resourceShape = sync.OnceValue(func() shape.Shape {
@@ -53,8 +54,8 @@ var toolShape = sync.OnceValue(func() shape.Shape {
 	}
 	execution := shape.Object(shape.Optional("taskSupport", shape.OneOf("forbidden", "optional", "required")))
 	return described("tool.required-members",
-		shape.Since(mcp.Rev20250326, shape.Under("tool.annotations-shape", shape.Optional("annotations", shape.Object(hints...)))),
-		shape.Since(mcp.Rev20251125, shape.Before(mcp.Rev20260728, shape.Under("task.support-value", shape.Optional("execution", execution)))))
+		shape.Since(protocol.Rev20250326, shape.Under("tool.annotations-shape", shape.Optional("annotations", shape.Object(hints...)))),
+		shape.Since(protocol.Rev20251125, shape.Before(protocol.Rev20260728, shape.Under("task.support-value", shape.Optional("execution", execution)))))
 })
 
 // taskCheck remembers ids, so each list needs its own.

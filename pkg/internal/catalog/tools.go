@@ -9,7 +9,7 @@ import (
 
 	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/jq"
-	"mcplumb/pkg/internal/mcp"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -64,11 +64,11 @@ func (cat *Catalog) checkTool(tool gjson.Result, at shape.Place) {
 		checkName(name.Str, cat.tools.listed[identity.NameDigest], at.At("name"))
 	}
 	checkInputSchema(input, at.At("inputSchema"))
-	if output.Exists() && at.Revision >= mcp.Rev20250618 {
+	if output.Exists() && at.Revision >= protocol.Rev20250618 {
 		checkOutputSchema(output, at.At("outputSchema"))
 	}
 	support := tool.Get("execution.taskSupport").Str
-	if at.Revision == mcp.Rev20251125 && (support == "optional" || support == "required") && !cat.conversation.Declares("tasks.requests.tools.call") {
+	if at.Revision == protocol.Rev20251125 && (support == "optional" || support == "required") && !cat.conversation.Declares("tasks.requests.tools.call") {
 		at.At("execution/taskSupport").Breaks("task.capability-declared")
 	}
 }
@@ -127,7 +127,7 @@ func checkInputSchema(schema gjson.Result, at shape.Place) {
 		if hasType(sub, "array") && !sub.Get("items").Exists() && !sub.Get("prefixItems").Exists() {
 			at.At("items").Breaks("tool.array-items")
 		}
-		if header := sub.Get("x-mcp-header"); header.Exists() && at.Revision >= mcp.Rev20260728 {
+		if header := sub.Get("x-mcp-header"); header.Exists() && at.Revision >= protocol.Rev20260728 {
 			checkHeader(sub, header, reachable, headers, at.At("x-mcp-header"))
 		}
 	})
@@ -135,7 +135,7 @@ func checkInputSchema(schema gjson.Result, at shape.Place) {
 
 func checkOutputSchema(schema gjson.Result, at shape.Place) {
 	switch {
-	case at.Revision < mcp.Rev20260728:
+	case at.Revision < protocol.Rev20260728:
 		if hasObjectRoot(schema, "tool.output-root-object", at) {
 			checkSchema(schema, at)
 		}
@@ -156,7 +156,7 @@ func hasObjectRoot(schema gjson.Result, requirement string, at shape.Place) bool
 	}
 	shape.Under(requirement, shape.Object(
 		shape.Required("type", shape.OneOf("object")),
-		shape.Before(mcp.Rev20260728, shape.Under("tool.schema-members", shape.Object(
+		shape.Before(protocol.Rev20260728, shape.Under("tool.schema-members", shape.Object(
 			shape.Optional("properties", shape.MapOf(shape.Object())),
 			shape.Optional("required", shape.Array(shape.String)))))))(schema, at)
 	return sound

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 	"mcplumb/pkg/record"
 )
@@ -92,7 +93,7 @@ type Conversation struct {
 func NewConversation(transport Transport, modern bool) *Conversation {
 	c := &Conversation{transport: transport, Modern: modern}
 	if modern {
-		c.revision = Rev20260728
+		c.revision = protocol.Rev20260728
 	}
 	return c
 }
@@ -125,7 +126,7 @@ func (c *Conversation) Declares(capability string) bool {
 
 // Meta is what every modern request carries.
 func Meta() Object {
-	return Object{MetaVersion: Rev20260728, metaCapabilities: Object{}, MetaClientInfo: clientInfo()}
+	return Object{MetaVersion: protocol.Rev20260728, metaCapabilities: Object{}, MetaClientInfo: clientInfo()}
 }
 
 func clientInfo() Object { return Object{"name": "mcplumb", "version": cli.Version()} }
@@ -171,9 +172,9 @@ func (c *Conversation) Nudge() Call {
 
 // Place starts a check of a message, whose deviations are noted under method.
 func (c *Conversation) Place(method, pointer string) shape.Place {
-	revision := Rev20260728
+	revision := protocol.Rev20260728
 	if !c.Modern {
-		revision = min(c.Revision(), Rev20251125)
+		revision = min(c.Revision(), protocol.Rev20251125)
 	}
 	return shape.Place{Revision: revision, Pointer: pointer, Report: func(at shape.Place) {
 		c.Add(record.Deviation{Requirement: at.Requirement, Method: method, Pointer: at.Pointer})

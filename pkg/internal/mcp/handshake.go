@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 	"mcplumb/pkg/internal/sse"
 	"mcplumb/pkg/record"
@@ -37,8 +38,8 @@ func (c *Conversation) Initialize(ctx context.Context, revision string, base Cal
 // Handshake is the whole legacy handshake. A server that refuses the newest
 // revision and names others is asked once more.
 func (c *Conversation) Handshake(ctx context.Context, patience time.Duration) *record.Era {
-	era, reply := c.Initialize(ctx, Rev20251125, Call{Patience: patience})
-	if other := newestLegacy(revisions(reply.Error.Get("data.supported"))); other != "" && other != Rev20251125 {
+	era, reply := c.Initialize(ctx, protocol.Rev20251125, Call{Patience: patience})
+	if other := newestLegacy(revisions(reply.Error.Get("data.supported"))); other != "" && other != protocol.Rev20251125 {
 		era, _ = c.Initialize(ctx, other, Call{})
 		era.Retried = true
 	}
@@ -93,15 +94,15 @@ type Discovery struct {
 // modern: some answer it only to list their legacy revisions.
 func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Discovery {
 	d := Discovery{Reply: c.Request(ctx, Call{Method: "server/discover", Patience: patience})}
-	if d.Listed = revisions(d.Result.Get("supportedVersions")); d.Code == codeUnsupportedVersion {
+	if d.Listed = revisions(d.Result.Get("supportedVersions")); d.Code == protocol.CodeUnsupportedVersion {
 		d.Listed = revisions(d.Error.Get("data.supported"))
 	}
-	claimed := slices.Contains(d.Listed, Rev20260728)
-	if !claimed && d.Code != codeHeaderMismatch && d.Code != codeMissingCapability {
+	claimed := slices.Contains(d.Listed, protocol.Rev20260728)
+	if !claimed && d.Code != protocol.CodeHeaderMismatch && d.Code != protocol.CodeMissingCapability {
 		return d
 	}
 	if d.Era = d.attempt(); d.Answered() && d.Era.Missing == "" {
-		c.adopt(d.Era, "server/discover", Rev20260728, d.Result, d.Result.Get("_meta").Get(gjson.Escape(metaServerInfo)))
+		c.adopt(d.Era, "server/discover", protocol.Rev20260728, d.Result, d.Result.Get("_meta").Get(gjson.Escape(metaServerInfo)))
 		Cacheable()(d.Result, c.Place("server/discover", "/result"))
 		d.Era.Complete = true
 	}
@@ -109,7 +110,7 @@ func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Dis
 }
 
 func (d Discovery) attempt() *record.Era {
-	era := &record.Era{Handshake: d.Exchange, Revision: Rev20260728}
+	era := &record.Era{Handshake: d.Exchange, Revision: protocol.Rev20260728}
 	if d.Answered() {
 		versions := shape.Where(func(v gjson.Result) bool { return v.IsArray() && len(d.Listed) > 0 })
 		era.Missing = firstBreach(d.Result, shape.Object(
@@ -128,11 +129,11 @@ func Settle(d Discovery, legacy *record.Era) (settledLegacy, modern *record.Era)
 	switch {
 	case modern.Ready():
 		return nil, modern
-	case modern == nil && len(d.Listed) > 0 && d.Listed[len(d.Listed)-1] > Rev20260728:
+	case modern == nil && len(d.Listed) > 0 && d.Listed[len(d.Listed)-1] > protocol.Rev20260728:
 		return nil, nil
-	case legacy.Handshake.Code == codeUnsupportedVersion, modern != nil && legacy.Handshake.Reply == record.ReplyError,
+	case legacy.Handshake.Code == protocol.CodeUnsupportedVersion, modern != nil && legacy.Handshake.Reply == record.ReplyError,
 		d.Result.Get("resultType").Exists(),
-		d.Status == http.StatusNotFound && d.Code == CodeUnknownMethod && legacy.Handshake.Reply == record.ReplyError:
+		d.Status == http.StatusNotFound && d.Code == protocol.CodeUnknownMethod && legacy.Handshake.Reply == record.ReplyError:
 		return nil, d.attempt()
 	}
 	return legacy, modern

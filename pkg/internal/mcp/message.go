@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -17,12 +18,14 @@ const (
 	maxBatch = 1000
 )
 
-// The JSON-RPC error codes that steer a probe.
+// The error codes that JSON-RPC reserves, the lowest of those that it leaves to
+// MCP, and the two that 2026-07-28 retired.
 const (
-	CodeUnknownMethod      = -32601
-	codeHeaderMismatch     = -32020
-	codeMissingCapability  = -32021
-	codeUnsupportedVersion = -32022
+	lowestReservedCode   = -32768
+	highestReservedCode  = -32000
+	lowestMCPCode        = -32099
+	codeResourceNotFound = -32002
+	codeURLElicitation   = -32042
 )
 
 // ParseJSON validates a server's JSON. When it fails, broken names the requirement.
@@ -47,7 +50,7 @@ func (c *Conversation) split(data []byte) (messages []gjson.Result, broken strin
 		return nil, broken
 	case value.IsObject():
 		return []gjson.Result{value}, ""
-	case value.IsArray() && c.Revision() == Rev20250326:
+	case value.IsArray() && c.Revision() == protocol.Rev20250326:
 		return shape.First(maxBatch, value), ""
 	case value.IsArray():
 		return nil, "rpc.no-batch"
@@ -89,14 +92,14 @@ func (c *Conversation) readError(failure gjson.Result, call Call, reply *Reply) 
 		reply.Broken = "rpc.error-shape"
 		return
 	}
-	if code.Num >= -32768 && code.Num <= -32000 {
+	if code.Num >= lowestReservedCode && code.Num <= highestReservedCode {
 		reply.Code = int(code.Num)
 	}
 	switch at := c.Place(call.Method, "/error/code"); {
 	case !c.Modern:
-	case reply.Code == -32002 || reply.Code == -32042:
+	case reply.Code == codeResourceNotFound || reply.Code == codeURLElicitation:
 		at.Breaks("modern.codes-retired")
-	case reply.Code < codeUnsupportedVersion && reply.Code >= -32099:
+	case reply.Code < protocol.CodeUnsupportedVersion && reply.Code >= lowestMCPCode:
 		at.Breaks("modern.codes-reserved")
 	}
 }

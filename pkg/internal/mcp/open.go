@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -101,7 +102,7 @@ func (h *HTTP) Knock(ctx context.Context, declared record.Transport, header map[
 	modern.Stranger, legacy.Stranger = true, true
 	reply := modern.Request(ctx, Call{Method: "server/discover", Header: header})
 	if !reply.Answered() && worthInitializing(reply.Exchange) {
-		_, reply = legacy.Initialize(ctx, Rev20251125, Call{Header: header})
+		_, reply = legacy.Initialize(ctx, protocol.Rev20251125, Call{Header: header})
 	}
 	return reply.Exchange
 }

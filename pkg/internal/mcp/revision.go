@@ -8,26 +8,18 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 )
 
-// The revisions. They sort as strings.
-const (
-	Rev20241105 = "2024-11-05"
-	Rev20250326 = "2025-03-26"
-	Rev20250618 = "2025-06-18"
-	Rev20251125 = "2025-11-25"
-	Rev20260728 = "2026-07-28"
-)
-
 // LegacyRevisions open with initialize, oldest first.
-var LegacyRevisions = []string{Rev20241105, Rev20250326, Rev20250618, Rev20251125}
+var LegacyRevisions = []string{protocol.Rev20241105, protocol.Rev20250326, protocol.Rev20250618, protocol.Rev20251125}
 
 // isRevision admits only dates, so that a version cannot carry text into a record.
 func isRevision(version string) bool {
 	_, err := time.Parse(time.DateOnly, version)
 	// 2024-10-07 preceded the first published revision, and SDKs still accept it.
-	return err == nil && (version >= Rev20251125 || version == "2024-10-07" || slices.Contains(LegacyRevisions, version))
+	return err == nil && (version >= protocol.Rev20251125 || version == "2024-10-07" || slices.Contains(LegacyRevisions, version))
 }
 
 // revisions returns the revisions in a server's list, sorted.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 )
 
@@ -24,14 +25,14 @@ var never = shape.Where(func(gjson.Result) bool { return false })
 
 // MetaShape is the _meta member that results and catalog items may have.
 func MetaShape() shape.Shape {
-	return shape.Since(Rev20250618, shape.Optional("_meta", shape.Under("rpc.meta-key-syntax", shape.Map(func(key string) shape.Shape {
+	return shape.Since(protocol.Rev20250618, shape.Optional("_meta", shape.Under("rpc.meta-key-syntax", shape.Map(func(key string) shape.Shape {
 		switch {
 		case key == metaServerInfo:
 			return shape.Present
 		case key == "traceparent":
-			return shape.Since(Rev20260728, shape.Under("modern.trace-context", shape.Text(traceParent().MatchString)))
+			return shape.Since(protocol.Rev20260728, shape.Under("modern.trace-context", shape.Text(traceParent().MatchString)))
 		case key == "tracestate" || key == "baggage":
-			return shape.Since(Rev20260728, shape.Under("modern.trace-context", shape.String))
+			return shape.Since(protocol.Rev20260728, shape.Under("modern.trace-context", shape.String))
 		case metaKey().MatchString(key):
 			return shape.Present
 		}
@@ -40,7 +41,7 @@ func MetaShape() shape.Shape {
 }
 
 var commonResult = sync.OnceValue(func() shape.Shape {
-	return shape.Object(MetaShape(), shape.Since(Rev20260728, shape.Required("resultType", func(value gjson.Result, at shape.Place) {
+	return shape.Object(MetaShape(), shape.Since(protocol.Rev20260728, shape.Required("resultType", func(value gjson.Result, at shape.Place) {
 		switch {
 		case value.Type != gjson.String:
 			at.Breaks("modern.result-type")
@@ -57,7 +58,7 @@ func Cacheable() shape.Shape {
 			shape.Under("cache.hints-present."+name, shape.Required(name, shape.Present)),
 			shape.Under(requirement, shape.Optional(name, inner)))
 	}
-	return shape.Since(Rev20260728, shape.Object(
+	return shape.Since(protocol.Rev20260728, shape.Object(
 		hint("ttlMs", "cache.ttl-range", shape.Count),
 		hint("cacheScope", "cache.scope-value", shape.OneOf("public", "private")),
 		shape.Under("modern.no-input-required", shape.Optional("resultType",
@@ -80,9 +81,9 @@ var capabilities = sync.OnceValue(func() shape.Shape {
 		shape.Optional("resources", shape.Object(flag("listChanged"), flag("subscribe"))),
 		shape.Optional("logging", object),
 		shape.Optional("experimental", object),
-		shape.Since(Rev20250326, shape.Optional("completions", object)),
-		shape.Since(Rev20251125, shape.Before(Rev20260728, shape.Under("task.capability-shape", shape.Optional("tasks", tasks)))),
-		shape.Since(Rev20260728, shape.Under("cap.extension-ids", shape.Optional("extensions", extensions))),
+		shape.Since(protocol.Rev20250326, shape.Optional("completions", object)),
+		shape.Since(protocol.Rev20251125, shape.Before(protocol.Rev20260728, shape.Under("task.capability-shape", shape.Optional("tasks", tasks)))),
+		shape.Since(protocol.Rev20260728, shape.Under("cap.extension-ids", shape.Optional("extensions", extensions))),
 	))
 })
 

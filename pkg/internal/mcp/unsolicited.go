@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/shape"
 )
 
@@ -58,10 +59,10 @@ func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []
 		answer["result"] = Object{}
 		return encode(answer)
 	}
-	if at.Revision >= Rev20250618 { // the probe declares no capability
+	if at.Revision >= protocol.Rev20250618 { // the probe declares no capability
 		at.Breaks("init.negotiated-only")
 	}
-	answer["error"] = Object{"code": CodeUnknownMethod, "message": "Method not found"}
+	answer["error"] = Object{"code": protocol.CodeUnknownMethod, "message": "Method not found"}
 	return encode(answer)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -64,7 +65,7 @@ func callRules() []Rule {
 }
 
 func refusedCall(e *record.Exchange) bool {
-	return e.Reply == record.ReplyError && e.Broken == "" && e.Code != codeUnknownMethod
+	return e.Reply == record.ReplyError && e.Broken == "" && e.Code != protocol.CodeUnknownMethod
 }
 
 func callPair(id, method, citation, example string) []Rule {

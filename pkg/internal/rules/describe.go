@@ -19,16 +19,6 @@ const (
 	statusInternalServerError = 500
 )
 
-// The JSON-RPC error codes that rules expect.
-const (
-	codeParse              = -32700
-	codeInvalidRequest     = -32600
-	codeUnknownMethod      = -32601
-	codeInvalidParams      = -32602
-	codeHeaderMismatch     = -32020
-	codeUnsupportedVersion = -32022
-)
-
 // outcome completes a sentence that starts with the request: "ping got HTTP 500".
 func outcome(e *record.Exchange) string {
 	status := ""
@@ -51,7 +41,7 @@ func outcome(e *record.Exchange) string {
 		return fmt.Sprintf("got HTTP %d with a body", e.Status)
 	case e.Answered():
 		return "got a result"
-	case e.Status == 200:
+	case e.Status == statusOK:
 		return "got HTTP 200 with " + mediaName(e.Media)
 	}
 	return fmt.Sprintf("got HTTP %d", e.Status)

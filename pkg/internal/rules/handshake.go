@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -10,7 +11,7 @@ const (
 	sendingSpec   = legacySpec + "basic/transports#sending-messages-to-the-server"
 	lifecycleSpec = legacySpec + "basic/lifecycle#initialization"
 	versionSpec   = legacySpec + "basic/lifecycle#version-negotiation"
-	newestKnown   = "2026-07-28"
+	newestKnown   = protocol.Rev20260728
 )
 
 func handshakeRules() []Rule {
@@ -158,7 +159,7 @@ func badStatus(o opening) []hit {
 	hits := when(o.Status != 0 && o.Status != statusOK && o.Failure == "", o.method, o.Exchange, o.sentence)
 	switch {
 	case hits == nil:
-	case o.Code == codeHeaderMismatch:
+	case o.Code == protocol.CodeHeaderMismatch:
 		hits[0].fix = "Let the MCP-Protocol-Version and Mcp-Method headers through every proxy."
 	case o.Status == statusForbidden:
 		hits[0].fix = "Check what refuses the request: a firewall, an address allow-list, or a missing key. A server that wants a credential answers 401."
@@ -187,7 +188,7 @@ func (v *view) speaksOnlyNewer() bool {
 func unknownNewer(v *view) []hit {
 	revision := ""
 	for _, o := range v.openings {
-		if o.method == "initialize" && o.era.Revision > "2025-11-25" && o.era.Revision != newestKnown {
+		if o.method == "initialize" && o.era.Revision > protocol.Rev20251125 && o.era.Revision != newestKnown {
 			revision = o.era.Revision
 		}
 	}

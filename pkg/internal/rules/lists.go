@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -23,7 +24,7 @@ func listRules() []Rule {
 		Example:  "Error -32601 from a server that declares resources",
 		Citation: legacySpec + "server/resources#resource-templates",
 		seen: eachList("resources/templates/list", func(l *record.List) string {
-			if l.Last.Code == codeUnknownMethod {
+			if l.Last.Code == protocol.CodeUnknownMethod {
 				return "is missing, although resources are declared"
 			}
 			return ""
@@ -65,7 +66,7 @@ func listPair(id, method, citation, example string, breaches ...breach) []Rule {
 			switch {
 			case l.Last.Answered() || l.Last.Failure == record.FailureTimeout:
 				return ""
-			case l.Last.Code == codeUnknownMethod:
+			case l.Last.Code == protocol.CodeUnknownMethod:
 				return "is missing, although its capability is declared"
 			}
 			return outcome(&l.Last)

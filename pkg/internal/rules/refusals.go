@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -81,23 +82,23 @@ func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Excha
 	}
 	switch name {
 	case record.TrialUnknownMethod:
-		return exactly(statusNotFound, codeUnknownMethod)
+		return exactly(statusNotFound, protocol.CodeUnknownMethod)
 	case record.TrialBadJSON: // a body parser in front of the server may answer without JSON-RPC
-		return unless(e.Status/100 == 4 && e.Reply == "" || e.Code == codeParse && e.Status < 500, "error -32700, or a plain 400")
+		return unless(e.Status/100 == 4 && e.Reply == "" || e.Code == protocol.CodeParse && e.Status < 500, "error -32700, or a plain 400")
 	case record.TrialInvalidRequest:
-		return unless(e.Status/100 == 4 || e.Code == codeInvalidRequest && e.Status < 500, "HTTP 400 or error -32600")
+		return unless(e.Status/100 == 4 || e.Code == protocol.CodeInvalidRequest && e.Status < 500, "HTTP 400 or error -32600")
 	case record.TrialUnknownNotification:
 		return unless(e.Status/100 == 4 || e.Status == statusAccepted && e.Reply == "", "an empty 202 or an error status")
 	case record.TrialForeignOrigin:
-		return unless(e.Accepted() || e.Status == statusForbidden || era.Revision < "2025-11-25", "HTTP 403")
+		return unless(e.Accepted() || e.Status == statusForbidden || era.Revision < protocol.Rev20251125, "HTTP 403")
 	case record.TrialBadVersionHeader:
 		return unless(e.Status == statusBadRequest, "HTTP 400")
 	case record.TrialUnknownVersion:
-		return unless(!modern, exactly(statusBadRequest, codeUnsupportedVersion))
+		return unless(!modern, exactly(statusBadRequest, protocol.CodeUnsupportedVersion))
 	case record.TrialMethodMismatch:
-		return exactly(statusBadRequest, codeHeaderMismatch)
+		return exactly(statusBadRequest, protocol.CodeHeaderMismatch)
 	}
-	return exactly(statusBadRequest, codeInvalidParams)
+	return exactly(statusBadRequest, protocol.CodeInvalidParams)
 }
 
 func trials(broken func(*record.Exchange) bool, names ...record.Trial) func(*view) []hit {

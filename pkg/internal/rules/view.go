@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -117,7 +118,9 @@ func conclusive(e *record.Exchange) bool {
 }
 
 // alive reports whether the server itself answered, if only that it lacks the method.
-func alive(e *record.Exchange) bool { return e.Answered() || e != nil && e.Code == codeUnknownMethod }
+func alive(e *record.Exchange) bool {
+	return e.Answered() || e != nil && e.Code == protocol.CodeUnknownMethod
+}
 
 // when returns one hit about an exchange, if broken is true.
 func when(broken bool, method string, e *record.Exchange, message func() string) []hit {
