@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -80,10 +81,7 @@ func describeEvidence(e record.Evidence) string {
 	return strings.Join(parts, ", ")
 }
 
-// isCitedBy reads a reason such as "new warn finding ID". One that starts with "new" spares known findings.
-func (f finding) isCitedBy(reason string) bool {
-	return strings.Contains(reason+" ", "finding "+f.id+" ") && !(f.baseline == record.NoveltyKnown && strings.HasPrefix(reason, "new "))
-}
+func (f finding) isCitedBy(reason string) bool { return verdict.Cites(reason, f.id, f.baseline) }
 
 // blocks reports whether the finding is a failure that nothing waives.
 func (f finding) blocks() bool { return f.severity == record.SeverityFail && f.waiver() == "" }
@@ -172,9 +170,8 @@ func (r *report) issues() []*issue {
 			group.cases = append(group.cases, occurrence{f, s})
 		}
 	}
-	order := []record.Severity{record.SeverityFail, record.SeverityWarn, record.SeverityInfo}
 	slices.SortStableFunc(issues, func(a, b *issue) int {
-		return cmp.Or(cmp.Compare(a.shelf, b.shelf), slices.Index(order, a.severity)-slices.Index(order, b.severity), b.subjects-a.subjects)
+		return cmp.Or(cmp.Compare(a.shelf, b.shelf), verdict.Weight(b.severity)-verdict.Weight(a.severity), b.subjects-a.subjects)
 	})
 	return issues
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -58,20 +58,10 @@ func (r *report) conclude(summaries []record.Summary) {
 		r.summary.Gate = record.StatusPass
 	}
 	if !r.end.Complete || r.unscored {
-		r.withholdPass()
+		verdict.WithholdPass(&r.summary)
 	}
 	if r.scored || r.gateFailed {
 		r.end.Summary = &r.summary
-	}
-}
-
-// withholdPass keeps the servers that arrived from speaking for those that did not.
-func (r *report) withholdPass() {
-	if r.summary.Status == record.StatusPass {
-		r.summary.Status = record.StatusSkipped
-	}
-	if card := r.summary.Scorecard; card != nil && card.Overall == record.StatusPass {
-		card.Overall = record.StatusSkipped
 	}
 }
 
@@ -81,49 +71,17 @@ func (r *report) countIn(s *subject) {
 		r.observed = s.observed
 	}
 	countFindings(&r.summary.Findings, s)
-	if s.plan != nil || s.status != record.StatusPass { // a sound file is no checked server
-		r.summary.Status = r.summary.Status.Worst(s.status)
-	}
-	if s.plan == nil {
-		return
-	}
-	tally := &r.summary.Servers
-	tally.Total++
-	switch s.status {
-	case record.StatusPass:
-		tally.Pass++
-	case record.StatusWarn:
-		tally.Warn++
-	case record.StatusFail:
-		tally.Fail++
-	default:
-		tally.Skipped++
-	}
-	if s.scorecard != nil {
-		r.summary.Scorecard = cmp.Or(r.summary.Scorecard, new(record.Scorecard))
-		scorecard.Merge(r.summary.Scorecard, s.scorecard)
+	if s.plan != nil {
+		verdict.CountServer(&r.summary, s.status, s.scorecard)
+	} else {
+		verdict.CountSource(&r.summary, s.status)
 	}
 }
 
 func countFindings(counts *record.Counts, s *subject) {
 	counts.Resolved += len(s.resolved)
 	for _, f := range s.findings {
-		switch {
-		case f.suppression != nil:
-			counts.Suppressed++
-		case f.severity == record.SeverityFail:
-			counts.Fail++
-		case f.severity == record.SeverityWarn:
-			counts.Warn++
-		default:
-			counts.Info++
-		}
-		switch f.baseline {
-		case record.NoveltyNew:
-			counts.New++
-		case record.NoveltyKnown:
-			counts.Known++
-		}
+		verdict.CountFinding(counts, f.severity, f.baseline, f.suppression)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -180,7 +181,7 @@ func (s *subject) unexplainedGate() []string {
 		return nil
 	case slices.ContainsFunc(s.findings, finding.blocks):
 		return slices.DeleteFunc(slices.Clone(s.gateReasons), func(reason string) bool {
-			return strings.HasPrefix(reason, "not checked:") ||
+			return strings.HasPrefix(reason, verdict.NotChecked) ||
 				slices.ContainsFunc(s.findings, func(f finding) bool { return f.blocks() && f.isCitedBy(reason) })
 		})
 	case len(s.gateReasons) == 0:

@@ -13,6 +13,7 @@ import (
 	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -143,7 +144,7 @@ func (b *baseline) mark(findings []record.Finding) {
 		before, known := b.severities[f.Fingerprint]
 		_, overridden := b.policy.severities[f.ID]
 		f.Baseline = record.NoveltyNew
-		if known && (overridden || weight(f.Severity) <= weight(before)) {
+		if known && (overridden || verdict.Weight(f.Severity) <= verdict.Weight(before)) {
 			f.Baseline = record.NoveltyKnown
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -24,8 +25,8 @@ func (t *threshold) add(values, knownIDs []string) error {
 	for _, list := range values {
 		for value := range strings.SplitSeq(list, ",") {
 			value = strings.TrimSpace(value)
-			if severity := record.Severity(value); weight(severity) > 0 {
-				if t.severity == "" || weight(severity) < weight(t.severity) {
+			if severity := record.Severity(value); verdict.Weight(severity) > 0 {
+				if t.severity == "" || verdict.Weight(severity) < verdict.Weight(t.severity) {
 					t.severity = severity
 				}
 				continue
@@ -49,11 +50,6 @@ func expand(glob string, knownIDs []string) ([]string, error) {
 	return matched, nil
 }
 
-// weight orders the severities, and is zero for anything else.
-func weight(severity record.Severity) int {
-	return 1 + slices.Index([]record.Severity{record.SeverityInfo, record.SeverityWarn, record.SeverityFail}, severity)
-}
-
 // reasons gives one reason for each rule whose findings fail the gate.
 func (t *threshold) reasons(findings []record.Finding) []string {
 	var reasons []string
@@ -66,38 +62,33 @@ func (t *threshold) reasons(findings []record.Finding) []string {
 }
 
 func (t *threshold) reason(f *record.Finding) string {
-	counts := weight(f.Severity) >= weight(cmp.Or(t.severity, record.SeverityFail)) || slices.Contains(t.ruleIDs, f.ID)
+	counts := verdict.Weight(f.Severity) >= verdict.Weight(cmp.Or(t.severity, record.SeverityFail)) || slices.Contains(t.ruleIDs, f.ID)
 	if !counts || f.Suppression != nil {
 		return ""
 	}
-	reason := string(f.Severity) + " finding " + f.ID
-	switch f.Baseline {
-	case record.NoveltyNew:
-		return "new " + reason
-	case record.NoveltyKnown:
-		if rule, _ := rules.Lookup(f.ID); rule.Blocking {
-			return reason + " prevents probing, so the baseline does not waive it"
+	if f.Baseline == record.NoveltyKnown {
+		if rule, _ := rules.Lookup(f.ID); !rule.Blocking {
+			return ""
 		}
-		return ""
 	}
-	return reason
+	return verdict.FindingReason(f)
 }
 
 // unmetRequirements are the reasons that no policy or baseline can waive.
-func (j *judge) unmetRequirements(server *record.Server, verdict rules.Verdict) []string {
+func (j *judge) unmetRequirements(server *record.Server, judged rules.Verdict) []string {
 	var reasons []string
 	switch {
-	case verdict.Checked || j.opts.PlanOnly:
+	case judged.Checked || j.opts.PlanOnly:
 	case server.Probe == nil && server.Stream == nil:
-		reasons = append(reasons, "not checked: run probe first, or pass --plan-only")
-	case verdict.Contacted:
-		reasons = append(reasons, "not checked: no handshake was completed")
+		reasons = append(reasons, verdict.NotChecked+" run probe first, or pass --plan-only")
+	case judged.Contacted:
+		reasons = append(reasons, verdict.NotChecked+" no handshake was completed")
 	default:
-		reasons = append(reasons, "not checked: the server was not contacted")
+		reasons = append(reasons, verdict.NotChecked+" the server was not contacted")
 	}
 	if j.opts.RequireRemoteReliability && server.Plan.Remote() {
 		overall := record.StatusSkipped
-		if card := verdict.Scorecard; card != nil && card.Reliability != nil {
+		if card := judged.Scorecard; card != nil && card.Reliability != nil {
 			if overall = card.Reliability.Overall; overall == record.StatusPass {
 				overall = card.Reliability.GetSSE // a stream that was not observed does not pass
 			}

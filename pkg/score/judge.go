@@ -105,19 +105,19 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	if j.opts.PlanOnly {
 		server.Probe, server.Stream = nil, nil
 	}
-	verdict := rules.Judge(server)
-	score := &record.Score{Status: record.StatusSkipped, Gate: record.StatusPass, Scorecard: verdict.Scorecard, Findings: verdict.Findings}
+	judged := rules.Judge(server)
+	score := &record.Score{Status: record.StatusSkipped, Gate: record.StatusPass, Scorecard: judged.Scorecard, Findings: judged.Findings}
 	o := outcome{record: r, score: score, active: server.Plan.Active()}
 	if o.active {
 		err = j.addTeamFindings(r, server, score)
 	}
 	if j.baseline != nil {
-		j.baseline.compareServer(server, verdict.Checked, score)
+		j.baseline.compareServer(server, judged.Checked, score)
 	}
 	j.policy.apply(score.Findings, server, j.today)
 	if o.active {
-		score.Status = status(score.Findings, verdict.Checked)
-		settle(score, append(j.failOn.reasons(score.Findings), j.unmetRequirements(server, verdict)...))
+		score.Status = status(score.Findings, judged.Checked)
+		settle(score, append(j.failOn.reasons(score.Findings), j.unmetRequirements(server, judged)...))
 	}
 	r.Set("score", score)
 	if o.active && err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -90,7 +91,7 @@ func (p *policy) apply(findings []record.Finding, server *record.Server, today s
 			}
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b record.Finding) int { return weight(b.Severity) - weight(a.Severity) })
+	slices.SortStableFunc(findings, func(a, b record.Finding) int { return verdict.Weight(b.Severity) - verdict.Weight(a.Severity) })
 }
 
 // expired relies on YYYY-MM-DD sorting as text.

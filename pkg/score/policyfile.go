@@ -15,6 +15,7 @@ import (
 
 	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/jq"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -117,7 +118,7 @@ func bySpecificity(a, b string) int {
 }
 
 func checkSeverity(severity record.Severity) error {
-	if weight(severity) == 0 {
+	if verdict.Weight(severity) == 0 {
 		return fmt.Errorf("the severity %q is not fail, warn or info", severity)
 	}
 	return nil

@@ -1,7 +1,7 @@
 package score
 
 import (
-	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -10,12 +10,10 @@ const maxProblems = 100
 
 // totals adds up the scored records.
 type totals struct {
-	status     record.Status
+	// counted has the status, the counts and the scorecard.
+	counted    record.Summary
 	gateFailed bool
 	active     int
-	servers    record.Tally
-	findings   record.Counts
-	scorecard  *record.Scorecard
 	problems   []error
 }
 
@@ -27,61 +25,18 @@ func (t *totals) add(o outcome) {
 		return
 	}
 	t.gateFailed = t.gateFailed || o.score.Gate != record.StatusPass
-	t.countFindings(o.score)
 	if o.active {
 		t.active++
 	}
-	isServer := o.record.Kind == record.KindServer
-	if isServer {
-		t.countServer(o.score)
+	if o.record.Kind == record.KindServer {
+		verdict.CountServer(&t.counted, o.score.Status, o.score.Scorecard)
+	} else {
+		verdict.CountSource(&t.counted, o.score.Status)
 	}
-	// A sound config file says nothing about its servers, so it cannot make the run a pass.
-	if isServer || o.score.Status != record.StatusPass {
-		t.status = t.status.Worst(o.score.Status)
-	}
-}
-
-func (t *totals) countServer(score *record.Score) {
-	t.servers.Total++
-	switch score.Status {
-	case record.StatusPass:
-		t.servers.Pass++
-	case record.StatusWarn:
-		t.servers.Warn++
-	case record.StatusFail:
-		t.servers.Fail++
-	default:
-		t.servers.Skipped++
-	}
-	if score.Scorecard == nil {
-		return
-	}
-	if t.scorecard == nil {
-		t.scorecard = new(record.Scorecard)
-	}
-	scorecard.Merge(t.scorecard, score.Scorecard)
-}
-
-func (t *totals) countFindings(score *record.Score) {
-	t.findings.Resolved += len(score.Resolved)
-	for i := range score.Findings {
-		f := &score.Findings[i]
-		switch {
-		case f.Suppression != nil:
-			t.findings.Suppressed++
-		case f.Severity == record.SeverityFail:
-			t.findings.Fail++
-		case f.Severity == record.SeverityWarn:
-			t.findings.Warn++
-		default:
-			t.findings.Info++
-		}
-		switch f.Baseline {
-		case record.NoveltyNew:
-			t.findings.New++
-		case record.NoveltyKnown:
-			t.findings.Known++
-		}
+	t.counted.Findings.Resolved += len(o.score.Resolved)
+	for i := range o.score.Findings {
+		f := &o.score.Findings[i]
+		verdict.CountFinding(&t.counted.Findings, f.Severity, f.Baseline, f.Suppression)
 	}
 }
 
@@ -89,13 +44,13 @@ func (t *totals) countFindings(score *record.Score) {
 func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Summary {
 	whole := end.Complete && !end.Partial
 	summary := &record.Summary{
-		Status:      t.status.Worst(record.StatusSkipped),
+		Status:      t.counted.Status.Worst(record.StatusSkipped),
 		Gate:        record.StatusPass,
 		GateReasons: j.streamReasons(t, end, inputErr),
 		PlanOnly:    j.opts.PlanOnly,
-		Servers:     t.servers,
-		Findings:    t.findings,
-		Scorecard:   t.scorecard,
+		Servers:     t.counted.Servers,
+		Findings:    t.counted.Findings,
+		Scorecard:   t.counted.Scorecard,
 		Policy:      j.policy.identity,
 		Notices:     j.policy.notices(j.today, whole),
 	}
@@ -103,10 +58,7 @@ func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Sum
 		summary.Gate = record.StatusFail
 	}
 	if !end.Complete {
-		withholdPass(&summary.Status)
-		if summary.Scorecard != nil {
-			withholdPass(&summary.Scorecard.Overall)
-		}
+		verdict.WithholdPass(summary)
 	}
 	// The clock stays out of a summary that does not depend on it.
 	if j.opts.Now != "" || len(j.policy.suppressions) > 0 {
@@ -119,12 +71,6 @@ func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Sum
 		}
 	}
 	return summary
-}
-
-func withholdPass(status *record.Status) {
-	if *status == record.StatusPass {
-		*status = record.StatusSkipped
-	}
 }
 
 // streamReasons are the reasons against the gate that belong to no single record.

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -50,7 +51,7 @@ func (r *relay) pass(files []string) (record.End, error) {
 
 // endRecord sets the summary of end. That of a single run is passed on as it was written.
 func (r *relay) endRecord(end *record.End) *record.Record {
-	end.Summary = mergeSummaries(r.in.Summaries)
+	end.Summary = verdict.MergeSummaries(r.in.Summaries)
 	closing := r.in.EndRecord(*end)
 	if len(r.in.Summaries) == 1 {
 		closing.Set("summary", r.contents.summaryText)

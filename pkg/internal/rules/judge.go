@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -44,15 +45,15 @@ func Judge(s *record.Server) Verdict {
 		}
 	}
 	causes, effects := separateEffects(matches)
-	verdict := Verdict{
+	judged := Verdict{
 		Findings:  findings(causes, func(id, subject string) string { return Fingerprint(id, s, subject) }),
 		Contacted: contacted(s),
 		Checked:   v.checked(),
 	}
 	if s.Plan.Active() {
-		verdict.Scorecard = v.scorecard(causes, effects)
+		judged.Scorecard = v.scorecard(causes, effects)
 	}
-	return verdict
+	return judged
 }
 
 // JudgeSource applies the catalog to a config file.
@@ -107,9 +108,8 @@ func findings(matches []match, fingerprint func(id, subject string) string) []re
 	if len(list) < 2 {
 		return list
 	}
-	order := []record.Severity{fail, warn, info}
 	slices.SortStableFunc(list, func(a, b record.Finding) int {
-		return slices.Index(order, a.Severity) - slices.Index(order, b.Severity)
+		return verdict.Weight(b.Severity) - verdict.Weight(a.Severity)
 	})
 	seen := make(map[string]bool, len(list))
 	return slices.DeleteFunc(list, func(f record.Finding) bool {

@@ -1,5 +1,5 @@
-// Package verdict reads the verdict that score left in a stream, for the
-// stages that repeat it.
+// Package verdict is what score shares with the stages that repeat its verdict:
+// the gate, the reasons against it, and the summary.
 package verdict
 
 import (

@@ -1,15 +1,14 @@
-package sign
+package verdict
 
 import (
 	"slices"
 
-	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
-// mergeSummaries makes one summary of those of several runs, such as shards
+// MergeSummaries makes one summary of those of several runs, such as shards
 // that were scored apart. It is nil when there is none.
-func mergeSummaries(summaries []record.Summary) *record.Summary {
+func MergeSummaries(summaries []record.Summary) *record.Summary {
 	if len(summaries) == 0 {
 		return nil
 	}
@@ -21,18 +20,14 @@ func mergeSummaries(summaries []record.Summary) *record.Summary {
 			merged.Gate = record.StatusFail
 		}
 		merged.PlanOnly = merged.PlanOnly || s.PlanOnly
-		merged.GateReasons = union(merged.GateReasons, s.GateReasons)
-		merged.Notices = union(merged.Notices, s.Notices)
-		merged.Drift = union(merged.Drift, s.Drift)
+		merged.GateReasons = append(merged.GateReasons, s.GateReasons...)
+		merged.Notices = append(merged.Notices, s.Notices...)
+		merged.Drift = append(merged.Drift, s.Drift...)
 		addCounts(merged, s)
 		keepShared(merged, s)
-		if s.Scorecard != nil {
-			if merged.Scorecard == nil {
-				merged.Scorecard = new(record.Scorecard)
-			}
-			scorecard.Merge(merged.Scorecard, s.Scorecard)
-		}
+		addScorecard(merged, s.Scorecard)
 	}
+	merged.GateReasons, merged.Notices, merged.Drift = distinct(merged.GateReasons), distinct(merged.Notices), distinct(merged.Drift)
 	return merged
 }
 
@@ -64,11 +59,12 @@ func keepShared(merged *record.Summary, s record.Summary) {
 	}
 }
 
-func union[T comparable](list, more []T) []T {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+// distinct keeps the first of equal items.
+func distinct[T comparable](list []T) []T {
+	seen := make(map[T]bool, len(list))
+	return slices.DeleteFunc(list, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
 }

@@ -1,0 +1,79 @@
+package verdict
+
+import (
+	"slices"
+
+	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/record"
+)
+
+// Weight orders the severities, and is zero for anything else.
+func Weight(severity record.Severity) int {
+	return 1 + slices.Index([]record.Severity{record.SeverityInfo, record.SeverityWarn, record.SeverityFail}, severity)
+}
+
+// CountServer adds one server to a summary. Its scorecard may be nil.
+func CountServer(summary *record.Summary, status record.Status, card *record.Scorecard) {
+	summary.Status = summary.Status.Worst(status)
+	tally := &summary.Servers
+	tally.Total++
+	switch status {
+	case record.StatusPass:
+		tally.Pass++
+	case record.StatusWarn:
+		tally.Warn++
+	case record.StatusFail:
+		tally.Fail++
+	default:
+		tally.Skipped++
+	}
+	addScorecard(summary, card)
+}
+
+// CountSource adds one config file. A sound file says nothing about its
+// servers, so it cannot make the run a pass.
+func CountSource(summary *record.Summary, status record.Status) {
+	if status != record.StatusPass {
+		summary.Status = summary.Status.Worst(status)
+	}
+}
+
+// CountFinding adds one finding that is still there.
+func CountFinding(counts *record.Counts, severity record.Severity, novelty record.Novelty, suppression *record.Suppression) {
+	switch {
+	case suppression != nil:
+		counts.Suppressed++
+	case severity == record.SeverityFail:
+		counts.Fail++
+	case severity == record.SeverityWarn:
+		counts.Warn++
+	default:
+		counts.Info++
+	}
+	switch novelty {
+	case record.NoveltyNew:
+		counts.New++
+	case record.NoveltyKnown:
+		counts.Known++
+	}
+}
+
+func addScorecard(summary *record.Summary, card *record.Scorecard) {
+	if card == nil {
+		return
+	}
+	if summary.Scorecard == nil {
+		summary.Scorecard = new(record.Scorecard)
+	}
+	scorecard.Merge(summary.Scorecard, card)
+}
+
+// WithholdPass keeps the servers that arrived from speaking for those that did not.
+func WithholdPass(summary *record.Summary) {
+	if summary.Status == record.StatusPass {
+		summary.Status = record.StatusSkipped
+	}
+	if card := summary.Scorecard; card != nil && card.Overall == record.StatusPass {
+		card.Overall = record.StatusSkipped
+	}
+}
