@@ -87,24 +87,17 @@ func countFindings(counts *record.Counts, s *subject) {
 
 // mergeSummaries takes over what the records themselves cannot tell.
 func (r *report) mergeSummaries(summaries []record.Summary) {
-	merged := &r.summary
-	for _, s := range summaries {
-		r.scored = true
-		merged.PlanOnly = merged.PlanOnly || s.PlanOnly
-		merged.Now, merged.Baseline = max(merged.Now, s.Now), max(merged.Baseline, s.Baseline)
-		if s.Policy != nil && (merged.Policy == nil || s.Policy.Name+s.Policy.Digest > merged.Policy.Name+merged.Policy.Digest) {
-			merged.Policy = s.Policy
-		}
-		merged.GateReasons = append(merged.GateReasons, s.GateReasons...)
-		merged.Notices = append(merged.Notices, s.Notices...)
-		merged.Drift = append(merged.Drift, s.Drift...)
+	all := verdict.MergeSummaries(summaries)
+	if all == nil {
+		return
 	}
-	merged.GateReasons, merged.Notices = sortedSet(merged.GateReasons), sortedSet(merged.Notices)
-	slices.SortFunc(merged.Drift, func(a, b record.Drift) int {
+	r.scored = true
+	r.summary.PlanOnly, r.summary.Now, r.summary.Policy, r.summary.Baseline = all.PlanOnly, all.Now, all.Policy, all.Baseline
+	r.summary.GateReasons, r.summary.Notices = sortedSet(all.GateReasons), sortedSet(all.Notices)
+	r.summary.Drift = slices.SortedFunc(slices.Values(all.Drift), func(a, b record.Drift) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Server, b.Server),
 			strings.Compare(a.Subject, b.Subject), strings.Compare(a.Message, b.Message))
 	})
-	merged.Drift = slices.Compact(merged.Drift)
 }
 
 func sortedSet(items []string) []string {

@@ -126,3 +126,13 @@ func everyOutput() []Options {
 	}
 	return outputs
 }
+
+func TestMergedRunsClaimOnlyTheSettingsThatAllHad(t *testing.T) {
+	strict := passedRun
+	strict.Policy, strict.Baseline = &record.Policy{Name: "mcp-strict"}, "sha256:old"
+	first := shard(1, 2, &strict, healthy("a"))
+	expect(t, rendered("text", first+shard(2, 2, &strict, healthy("b"))), "policy mcp-strict", "compared with a baseline")
+	mixed := first + shard(2, 2, &passedRun, healthy("b"))
+	refute(t, rendered("text", mixed), "policy mcp-strict", "compared with a baseline")
+	refute(t, rendered("json", mixed), "mcp-strict", "sha256:old")
+}
