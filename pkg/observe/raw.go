@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"mcplumb/pkg/internal/cli"
@@ -31,11 +30,7 @@ func describeCaptures(ctx context.Context, opts Options, stdin io.Reader, stdout
 	d := &describer{output: record.NewWriter(stdout), start: time.Now()}
 	d.last = d.start
 	err := d.output.Write(record.New(record.KindBegin, nil))
-	files := opts.Files
-	if len(files) == 0 {
-		files = []string{"-"}
-	}
-	for _, file := range files {
+	for _, file := range cli.FilesOrStdin(opts.Files) {
 		if err == nil {
 			err = d.describeFile(ctx, file, stdin)
 		}
@@ -47,18 +42,13 @@ func describeCaptures(ctx context.Context, opts Options, stdin io.Reader, stdout
 	return cmp.Or(d.output.Write(end), d.output.Flush(), err)
 }
 
-func (d *describer) describeFile(ctx context.Context, path string, source io.Reader) error {
-	if path == "-" {
-		path = "stdin"
-	} else {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		source = file
+func (d *describer) describeFile(ctx context.Context, file string, stdin io.Reader) error {
+	opened, err := cli.Open(ctx, file, stdin)
+	if err != nil {
+		return err
 	}
-	source = text.NewReader(cli.Draining(ctx, source))
+	defer opened.Close()
+	source, path := text.NewReader(opened), cli.DisplayName(file)
 	parser := sse.Parser{Limit: mcp.MaxPageBytes}
 	for buffer := make([]byte, 32<<10); ; {
 		n, readErr := source.Read(buffer)

@@ -14,7 +14,7 @@ import (
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/framing"
-	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -128,18 +128,18 @@ func (p *planner) readList(name string, source io.Reader) {
 	}
 }
 
-func (p *planner) readFound(paths []string, err error) {
+func (p *planner) readFound(found []string, err error) {
 	if err != nil {
 		p.in.Complain(err)
 	}
-	for _, path := range paths {
+	for _, path := range found {
 		p.readConfig(config.Path{Name: path, Client: p.opts.Client}, false)
 	}
 }
 
 func (p *planner) readConfig(path config.Path, named bool) {
 	absolute, _ := filepath.Abs(path.Name)
-	real := planning.RealPath(absolute)
+	real := paths.Real(absolute)
 	if p.seen[real] || p.stop != nil {
 		return
 	}

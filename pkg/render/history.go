@@ -94,20 +94,16 @@ func (l loader) rereadable(files []string) (_ []string, cleanUp func(), err erro
 }
 
 func (l loader) copyPipe(name, destination string) error {
-	source := l.streams.In
-	if name != "-" {
-		pipe, err := os.Open(name)
-		if err != nil {
-			return err
-		}
-		defer pipe.Close()
-		source = pipe
+	source, err := cli.Open(l.ctx, name, l.streams.In)
+	if err != nil {
+		return err
 	}
+	defer source.Close()
 	file, err := os.Create(destination)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, cli.Draining(l.ctx, source))
+	_, err = io.Copy(file, source)
 	return errors.Join(err, file.Close())
 }
 

@@ -12,21 +12,15 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/paths"
 )
 
 // checkOutput keeps a slip of the hand from replacing a capture with its report.
 func checkOutput(path string, files []string, stdin io.Reader) error {
-	output, err := os.Stat(path)
-	if err != nil || !output.Mode().IsRegular() {
-		return nil
-	}
-	isOutput := func(input fs.FileInfo, err error) bool { return err == nil && os.SameFile(input, output) }
-	file, isFile := stdin.(*os.File)
-	clash := isFile && isOutput(file.Stat())
-	for _, name := range files {
-		clash = clash || isOutput(os.Stat(name))
-	}
-	if clash {
+	var inputs paths.FileSet
+	inputs.Add(files...)
+	inputs.AddStream(stdin)
+	if inputs.Contains(path) {
 		return fmt.Errorf("--output %s is also the input; name another file", path)
 	}
 	return nil

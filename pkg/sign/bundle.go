@@ -41,7 +41,7 @@ func checkBundlePath(opts Options, streams cli.Streams) error {
 	if opts.KeyEnv != "" {
 		return errors.New("--bundle needs --key: cosign cannot verify an HMAC")
 	}
-	if filesInUse(opts, streams).contain(opts.Bundle) {
+	if filesInUse(opts, streams).Contains(opts.Bundle) {
 		return fmt.Errorf("--bundle: %s is also an input or the output, and would be overwritten", opts.Bundle)
 	}
 	return nil

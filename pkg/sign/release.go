@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"mcplumb/pkg/internal/paths"
 )
 
 // release is the state of the git checkout in which a stream was signed.
@@ -17,7 +18,7 @@ type release struct {
 	Dirty  bool     `json:"dirty"`
 }
 
-func describeRelease(ctx context.Context, opts Options, inUse fileSet) (*release, error) {
+func describeRelease(ctx context.Context, opts Options, inUse paths.FileSet) (*release, error) {
 	root, err := git(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, err
@@ -30,7 +31,7 @@ func describeRelease(ctx context.Context, opts Options, inUse fileSet) (*release
 	if err != nil {
 		return nil, err
 	}
-	inUse.add(os.Stat(opts.Bundle))
+	inUse.Add(opts.Bundle)
 	changed, err := firstChange(ctx, root, inUse)
 	if err != nil {
 		return nil, err
@@ -47,12 +48,12 @@ func describeRelease(ctx context.Context, opts Options, inUse fileSet) (*release
 
 // firstChange names a file that differs from the commit. An untracked file
 // counts, unless this very command uses it: the shell creates the output first.
-func firstChange(ctx context.Context, root string, inUse fileSet) (string, error) {
+func firstChange(ctx context.Context, root string, inUse paths.FileSet) (string, error) {
 	status, err := git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
 	for entry := range strings.SplitSeq(status, "\x00") {
 		path, untracked := strings.CutPrefix(entry, "?? ")
 		switch {
-		case untracked && !inUse.contain(filepath.Join(root, path)):
+		case untracked && !inUse.Contains(filepath.Join(root, path)):
 			return path + " is untracked", nil
 		case !untracked && len(entry) > len("XY "):
 			return entry[len("XY "):] + " was changed", nil

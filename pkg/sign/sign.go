@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
 )
 
@@ -99,4 +101,13 @@ func attest(claim *statement, key signingKey, relay *relay, bundlePath string) e
 		return err
 	}
 	return writeBundle(bundlePath, envelope)
+}
+
+// filesInUse are those that sign reads, and the one behind its standard output.
+func filesInUse(opts Options, streams cli.Streams) paths.FileSet {
+	var files paths.FileSet
+	files.Add(slices.Concat(opts.Files, opts.Subjects, []string{opts.Key})...)
+	files.AddStream(streams.In)
+	files.AddStream(streams.Out)
+	return files
 }

@@ -37,17 +37,10 @@ func Verify(ctx context.Context, opts VerifyOptions, stdin io.Reader, stdout, st
 	if err != nil {
 		return err
 	}
-	files := opts.Files
-	if len(files) == 0 {
-		files = []string{"-"}
-	}
 	streams := cli.Streams{In: stdin, Out: stdout, Err: stderr}
 	var failures []error
-	for _, file := range files {
-		name := file
-		if name == "-" {
-			name = "stdin"
-		}
+	for _, file := range cli.FilesOrStdin(opts.Files) {
+		name := cli.DisplayName(file)
 		signed, err := readEvidence(ctx, file, streams)
 		if err != nil {
 			return fmt.Errorf("%s: not verified: %w", name, err)

@@ -12,8 +12,8 @@ import (
 // ones to report what those finished.
 const drainTime = 4 * time.Second
 
-// ErrInterrupted ends a read that was still waiting after an interrupt.
-var ErrInterrupted = errors.New("interrupted")
+// errInterrupted ends a read that was still waiting after an interrupt.
+var errInterrupted = errors.New("interrupted")
 
 // Draining wraps r so that a read cannot outlast ctx by more than a few
 // seconds, or at all when r is a terminal.
@@ -42,7 +42,7 @@ type readResult struct {
 func (d *drainingReader) Read(p []byte) (int, error) {
 	select {
 	case <-d.stop:
-		return 0, ErrInterrupted
+		return 0, errInterrupted
 	default:
 	}
 	if cap(d.buffer) < len(p) {
@@ -56,6 +56,6 @@ func (d *drainingReader) Read(p []byte) (int, error) {
 	case result := <-d.results:
 		return copy(p, d.buffer[:result.n]), result.err
 	case <-d.stop:
-		return 0, ErrInterrupted
+		return 0, errInterrupted
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 
 	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/jq"
@@ -54,11 +53,8 @@ func NewInput(ctx context.Context, program string, selection Selection, streams 
 // none, apart from begin and end records and the servers that --where drops.
 // Bad input is reported, and makes the stream incomplete.
 func (in *Input) Records(files []string) iter.Seq[*record.Record] {
-	if len(files) == 0 {
-		files = []string{"-"}
-	}
 	return func(yield func(*record.Record) bool) {
-		for _, file := range files {
+		for _, file := range FilesOrStdin(files) {
 			if !in.readFile(file, yield) {
 				in.MarkIncomplete()
 				return
@@ -74,19 +70,13 @@ func (in *Input) Records(files []string) iter.Seq[*record.Record] {
 }
 
 func (in *Input) readFile(name string, yield func(*record.Record) bool) bool {
-	source := in.streams.In
-	if name == "-" {
-		name = "stdin"
-	} else {
-		file, err := os.Open(name)
-		if err != nil {
-			in.Complain(err)
-			return true
-		}
-		defer file.Close()
-		source = file
+	source, err := Open(in.ctx, name, in.streams.In)
+	if err != nil {
+		in.Complain(err)
+		return true
 	}
-	for reader := record.NewReader(Draining(in.ctx, source), name); ; {
+	defer source.Close()
+	for reader := record.NewReader(source, DisplayName(name)); ; {
 		r, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			return true

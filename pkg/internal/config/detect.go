@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/paths"
 )
 
 // place is what a config's absolute path tells about it.
@@ -115,7 +115,7 @@ func isFile(path string) bool {
 // displayPath is relative to the working directory where the file lies inside it.
 func displayPath(path string) string {
 	here, _ := os.Getwd()
-	for _, folder := range []string{here, planning.RealPath(here)} {
+	for _, folder := range []string{here, paths.Real(here)} {
 		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
 			return relative
 		}

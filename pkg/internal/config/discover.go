@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/paths"
 )
 
 // Discover finds the configs in a project, at any depth, plugin manifests
@@ -42,7 +42,7 @@ func isConfigName(path string) bool {
 // leavesPackage spots a link that the package's manifest reports instead.
 func leavesPackage(path string) bool {
 	root := packageRoot(path)
-	return isFile(filepath.Join(root, manifestFile)) && !planning.Within(root, path)
+	return isFile(filepath.Join(root, manifestFile)) && !paths.Within(root, path)
 }
 
 // isInstalledCode knows the folders that tools fill, and that are no part of a project.

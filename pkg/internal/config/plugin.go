@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
 )
 
@@ -77,7 +77,7 @@ func (f *File) inPackage(n *node, member string) (path string, inside bool) {
 		path = f.root + "/" + path
 	}
 	clean := filepath.Clean(path)
-	inside = planning.Within(f.root, path) && planning.Within(f.root, clean)
+	inside = paths.Within(f.root, path) && paths.Within(f.root, clean)
 	if relative, _ := filepath.Rel(f.root, clean); !inside && filepath.IsLocal(relative) {
 		f.noteLink(relative)
 	} else if !inside {
@@ -92,15 +92,15 @@ func (f *File) noteLink(path string) {
 
 func (f *File) readManifestSkills() {
 	declared := f.document.get("skills")
-	paths := declared.items()
+	listed := declared.items()
 	if declared == nil {
-		if folder := filepath.Join(f.root, "skills"); planning.Within(f.root, folder) {
+		if folder := filepath.Join(f.root, "skills"); paths.Within(f.root, folder) {
 			_ = f.checkSkills(folder) // the default folder need not exist
 		}
 	} else if !declared.is(listNode) {
-		paths = []*node{declared}
+		listed = []*node{declared}
 	}
-	for _, n := range paths {
+	for _, n := range listed {
 		if folder, inside := f.inPackage(n, "skills"); inside && (n.text == "" || f.checkSkills(folder) != nil) {
 			f.problem(record.ProblemSkillsPath, n, "skills", "it names no folder")
 		}
@@ -125,7 +125,7 @@ func (f *File) checkSkills(folder string) error {
 
 func (f *File) checkSkill(folder string) {
 	path := filepath.Join(folder, "SKILL.md")
-	if !planning.Within(f.root, path) {
+	if !paths.Within(f.root, path) {
 		return // checkLinks reports it
 	}
 	member, _ := filepath.Rel(f.root, path)
@@ -168,13 +168,13 @@ func frontMatter(raw []byte) map[string]bool {
 
 // checkLinks reports the symbolic links that leave the package.
 func (f *File) checkLinks() {
-	root := planning.RealPath(f.root)
+	root := paths.Real(f.root)
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil: // what cannot be listed holds no link to report
 		case entry.IsDir() && path != root && isInstalledCode(entry.Name()):
 			return fs.SkipDir
-		case entry.Type()&fs.ModeSymlink != 0 && !planning.Within(root, path):
+		case entry.Type()&fs.ModeSymlink != 0 && !paths.Within(root, path):
 			f.noteLink(path[len(root)+1:])
 		}
 		return nil

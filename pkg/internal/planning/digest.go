@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
@@ -96,7 +97,7 @@ func placeInWorkTree(root string) string {
 	if !filepath.IsAbs(root) {
 		return root
 	}
-	root = RealPath(root)
+	root = paths.Real(root)
 	for top := root; ; top = filepath.Dir(top) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
 			return strings.Trim(root[len(top):], "/")

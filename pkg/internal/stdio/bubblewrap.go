@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
 )
 
@@ -52,11 +53,11 @@ func (c Command) inBubblewrap(program string) (launch, record.Failure) {
 	}
 	// A home folder that is the package, or lies inside it, is covered up.
 	cover := ""
-	if home, err := filepath.EvalSymlinks(os.Getenv("HOME")); err == nil && within(root, home) {
+	if home, err := filepath.EvalSymlinks(os.Getenv("HOME")); err == nil && paths.Under(root, home) {
 		cover = filepath.Join(c.Root, strings.TrimPrefix(home, root))
 		args = append(args, "--tmpfs", cover)
 	}
-	if (!within(c.Root, program) || root == "/tmp" || cover != "" && within(cover, program)) && !slices.ContainsFunc(systemPaths, func(path string) bool { return within(path, program) }) {
+	if (!paths.Under(c.Root, program) || root == "/tmp" || cover != "" && paths.Under(cover, program)) && !slices.ContainsFunc(systemPaths, func(path string) bool { return paths.Under(path, program) }) {
 		args = append(args, "--ro-bind", program, program)
 	}
 	if cover != "" {
@@ -70,6 +71,3 @@ func (c Command) inBubblewrap(program string) (launch, record.Failure) {
 	}
 	return launch{path: bwrap, args: append(args, c.Args...), env: []string{}, private: private.String()}, ""
 }
-
-// within goes by spelling alone, as mounts do.
-func within(folder, path string) bool { return strings.HasPrefix(path+"/", folder+"/") }

@@ -7,50 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
-
-// RealPath follows the symbolic links of an absolute path as the kernel would.
-// The path need not exist, and neither need a link's target.
-func RealPath(path string) string {
-	const maxLinks, maxLength = 40, 4096
-	if len(path) > maxLength {
-		return filepath.Clean(path)
-	}
-	resolved, rest := "/", path
-	for links := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
-		next := filepath.Join(resolved, name)
-		target, err := os.Readlink(next)
-		if err != nil || links == maxLinks {
-			resolved = next
-			continue
-		}
-		if filepath.IsAbs(target) {
-			resolved = "/"
-		}
-		links, rest = links+1, target+"/"+rest
-	}
-	return resolved
-}
-
-// Within reports whether an absolute path stays inside root, symbolic links included.
-func Within(root, path string) bool {
-	return path == root || under(RealPath(root), RealPath(path))
-}
-
-func under(root, path string) bool {
-	return path == root || strings.HasPrefix(path, strings.TrimSuffix(root, "/")+"/")
-}
 
 // CwdEscapes reports whether the working folder lies outside the root, or could, by a variable.
 func CwdEscapes(p *record.Plan) bool {
 	if firstVariable(p.Cwd) != "" {
 		return true
 	}
-	return p.Cwd != "" && !Within(root(p), workingFolder(p))
+	return p.Cwd != "" && !paths.Within(root(p), workingFolder(p))
 }
 
 func root(p *record.Plan) string { return absolute(cmp.Or(p.Root, ".")) }
@@ -84,13 +51,13 @@ func CommandEscapes(p *record.Plan) bool {
 // CommandTarget is the file, in template syntax, that an escaping command leads to.
 func CommandTarget(p *record.Plan) string {
 	path, _ := leavesRoot(p, withDefaults(p.Command))
-	return template.Part{Text: RealPath(path)}.String()
+	return template.Part{Text: paths.Real(path)}.String()
 }
 
 // isVirtualEnvironment spots .venv/bin/python, which is always a link to the system's.
 func isVirtualEnvironment(path string) bool {
 	_, err := os.Stat(filepath.Join(path, "../../pyvenv.cfg"))
-	return err == nil && !strings.Contains(path, "../") && named(RealPath(path), "python", "pypy")
+	return err == nil && !strings.Contains(path, "../") && named(paths.Real(path), "python", "pypy")
 }
 
 func argumentEscapes(p *record.Plan) bool {
@@ -106,11 +73,11 @@ func argumentEscapes(p *record.Plan) bool {
 
 // leavesRoot lets pass an absolute path that makes no claim to be in the root, such as /usr/bin/node.
 func leavesRoot(p *record.Plan, path string) (full string, escapes bool) {
-	if filepath.IsAbs(path) && !under(root(p), path) {
+	if filepath.IsAbs(path) && !paths.Under(root(p), path) {
 		return path, false
 	}
 	if !filepath.IsAbs(path) {
 		path = workingFolder(p) + "/" + path
 	}
-	return path, !Within(root(p), path)
+	return path, !paths.Within(root(p), path)
 }

@@ -1,0 +1,43 @@
+// Package paths tells where a path really leads, and which names are one file.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Real follows the symbolic links of an absolute path as the kernel would.
+// The path need not exist, and neither need a link's target.
+func Real(path string) string {
+	const maxLinks, maxLength = 40, 4096
+	if len(path) > maxLength {
+		return filepath.Clean(path)
+	}
+	resolved, rest := "/", path
+	for links := 0; rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, "/")
+		next := filepath.Join(resolved, name)
+		target, err := os.Readlink(next)
+		if err != nil || links == maxLinks {
+			resolved = next
+			continue
+		}
+		if filepath.IsAbs(target) {
+			resolved = "/"
+		}
+		links, rest = links+1, target+"/"+rest
+	}
+	return resolved
+}
+
+// Within reports whether an absolute path stays inside root, symbolic links included.
+func Within(root, path string) bool {
+	return path == root || Under(Real(root), Real(path))
+}
+
+// Under is Within by spelling alone, without looking at any file.
+func Under(root, path string) bool {
+	return path == root || strings.HasPrefix(path, strings.TrimSuffix(root, "/")+"/")
+}
