@@ -1,19 +1,14 @@
 package plan
 
 import (
-	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
-	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
@@ -39,31 +34,6 @@ type Options struct {
 	Files []string
 	// Command is a stdio server's command and arguments.
 	Command []string
-}
-
-// Main runs plan on the process's arguments, and returns its exit code.
-func Main() int {
-	var opts Options
-	return cli.Program{
-		Name:    "plan",
-		Summary: "list exactly what would be done to each MCP server",
-		Usage:   "[OPTIONS] [URL | FILE | DIR]... [-- COMMAND [ARG]...]",
-		Description: "A FILE is a client config, a list of URLs or a stream of records; with no\n" +
-			"argument, plan reads standard input. A DIR is searched for configs.\n" +
-			"plan resolves no name and starts no process, and writes no secret.",
-		Example:      "plan https://mcp.example.com/mcp | probe --allow-network | score | render",
-		Options:      &opts,
-		TakesCommand: true,
-		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
-			opts.Files = args
-			if i := slices.Index(args, "--"); i >= 0 {
-				if opts.Files, opts.Command = args[:i], args[i+1:]; len(opts.Command) == 0 {
-					return errors.New("-- must be followed by a command")
-				}
-			}
-			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
-		},
-	}.Main()
 }
 
 func (o *Options) settings() (settings config.Settings, err error) {
@@ -188,29 +158,4 @@ func (o *Options) command(settings config.Settings) (*record.Server, error) {
 		return nil, literalSecret("the command's " + server.Plan.Withheld[0])
 	}
 	return server, nil
-}
-
-// shard is one of several parts of a plan. The zero value is the whole.
-type shard struct{ number, of int }
-
-func parseShard(flag string) (shard, error) {
-	if flag == "" {
-		return shard{}, nil
-	}
-	first, second, _ := strings.Cut(flag, "/")
-	number, _ := strconv.Atoi(first)
-	of, _ := strconv.Atoi(second)
-	if number < 1 || number > of || of > framing.MaxServers {
-		return shard{}, fmt.Errorf("--shard must be I/N, with I from 1 to N, and N at most %d", framing.MaxServers)
-	}
-	return shard{number, of}, nil
-}
-
-// holds goes by identity alone, so that a server stays put when others come and go.
-func (s shard) holds(identity ...string) bool {
-	if s.of == 0 {
-		return true
-	}
-	sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
-	return binary.BigEndian.Uint64(sum[:])%uint64(s.of) == uint64(s.number-1)
 }

@@ -132,7 +132,7 @@ func (r *Reader) readObject(rec *Record) ([]byte, error) {
 
 func (r *Record) parse(object []byte) error {
 	if !utf8.Valid(object) {
-		return r.errorf("not valid UTF-8; save the file as UTF-8 or UTF-16")
+		return r.errorf(text.NotUTF8)
 	}
 	if bytes.ContainsRune(object, '\n') || bytes.ContainsRune(object, '\r') || !gjson.ValidBytes(object) {
 		var compact bytes.Buffer

@@ -1,9 +1,7 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -150,13 +148,6 @@ func (d document) writeAdvice(issue *issue) {
 	d.item(0, spans...)
 }
 
-func others(subjects int) string {
-	if subjects == 1 {
-		return ""
-	}
-	return " and " + count(subjects-1, "other")
-}
-
 func (d document) writeGateReasons() {
 	reasons := d.gateReasons()
 	if len(reasons) > 0 {
@@ -173,42 +164,6 @@ func (d document) writeGateReasons() {
 			}
 		}
 	})
-}
-
-// gateReason is one reason for a failed gate that no failure makes plain.
-type gateReason struct {
-	text     string
-	subjects []*subject
-}
-
-func (r *report) gateReasons() []gateReason {
-	var reasons []gateReason
-	index := map[string]int{}
-	for _, s := range r.subjects() {
-		for _, text := range s.unexplainedGate() {
-			if _, seen := index[text]; !seen {
-				index[text], reasons = len(reasons), append(reasons, gateReason{text: text})
-			}
-			reasons[index[text]].subjects = append(reasons[index[text]].subjects, s)
-		}
-	}
-	return reasons
-}
-
-// change is a piece of drift, or a finding that is gone.
-type change struct{ server, message string }
-
-func (r *report) changes() []change {
-	var drifted, resolved []change
-	for _, s := range r.subjects() {
-		for _, drift := range s.drift {
-			drifted = append(drifted, change{cmp.Or(drift.Server, s.name), cmp.Or(drift.Message, string(drift.Kind))})
-		}
-		for _, f := range s.resolved {
-			resolved = append(resolved, change{s.name, "resolved: " + f.title + " (" + f.id + ")"})
-		}
-	}
-	return slices.Concat(drifted, resolved)
 }
 
 func (d document) writeChanges() {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -118,14 +118,14 @@ func (f *facts) phases() []step {
 func (s *subject) outline() string {
 	parts := []string{s.whyUnchecked(), s.speaks}
 	if s.tools != nil {
-		parts = append(parts, count(*s.tools, "tool"))
+		parts = append(parts, text.Plural(*s.tools, "tool"))
 	}
 	if c := s.connection; c != nil {
 		if c.CertificateDays != nil {
-			parts = append(parts, "certificate valid for "+count(*c.CertificateDays, "day"))
+			parts = append(parts, "certificate valid for "+text.Plural(*c.CertificateDays, "day"))
 		}
 		if c.FirstByteMillis > 0 {
-			parts = append(parts, "first byte in "+duration(c.FirstByteMillis))
+			parts = append(parts, "first byte in "+formatMillis(c.FirstByteMillis))
 		}
 	}
 	return joinSet(parts, ", ")
@@ -134,13 +134,13 @@ func (s *subject) outline() string {
 func (w watch) String() string {
 	keepAlive, ending := "no regular keep-alive", "not cut"
 	if w.keepAlive > 0 {
-		keepAlive = "keep-alive every " + duration(w.keepAlive)
+		keepAlive = "keep-alive every " + formatMillis(w.keepAlive)
 	}
 	if w.cut {
 		ending = "cut before the watch ended"
 	}
-	return fmt.Sprintf("%s open for %s, %s, %s, %s, longest silence %s, %s", w.label, duration(w.open),
-		count(w.events, "event"), count(w.comments, "comment"), keepAlive, duration(w.silence), ending)
+	return fmt.Sprintf("%s open for %s, %s, %s, %s, longest silence %s, %s", w.label, formatMillis(w.open),
+		text.Plural(w.events, "event"), text.Plural(w.comments, "comment"), keepAlive, formatMillis(w.silence), ending)
 }
 
 // revisionTally counts the servers that list, accept and refuse one revision.
@@ -181,26 +181,4 @@ func (t revisionTally) answers() (listed, accepted string) {
 		accepted = "no"
 	}
 	return listed, accepted
-}
-
-func duration(millis float64) string {
-	switch {
-	case millis >= 1000:
-		return strconv.FormatFloat(millis/1000, 'f', 1, 64) + " s"
-	case millis >= 10:
-		return strconv.FormatFloat(millis, 'f', 0, 64) + " ms"
-	}
-	return strconv.FormatFloat(millis, 'f', 1, 64) + " ms"
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// joinSet joins the parts that are not empty.
-func joinSet(parts []string, separator string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
 }

@@ -75,7 +75,7 @@ func (p htmlPage) writeRow(s *subject, columns []check) {
 	countFindings(&counts, s)
 	p.writeNumber(float64(counts.Fail+counts.Warn), strconv.Itoa(counts.Fail+counts.Warn))
 	firstByte := cmp.Or(s.connection, new(record.Connection)).FirstByteMillis
-	p.writeNumber(firstByte, duration(firstByte))
+	p.writeNumber(firstByte, formatMillis(firstByte))
 	p.f("</tr>")
 }
 
@@ -137,7 +137,7 @@ func (p htmlPage) writeWaterfall(title string, steps []step) {
 	}
 	p.f(`<div class="waterfall"><b>%s</b>`, title)
 	for _, s := range steps {
-		p.f(`<span>%s</span><i style="left:%.1f%%;width:%.1f%%"></i><small>%s</small>`, s.label, 100*start/total, 100*s.millis/total, duration(s.millis))
+		p.f(`<span>%s</span><i style="left:%.1f%%;width:%.1f%%"></i><small>%s</small>`, s.label, 100*start/total, 100*s.millis/total, formatMillis(s.millis))
 		start += s.millis
 	}
 	p.f("</div>")

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -111,7 +112,7 @@ func (p htmlPage) writeTrend() {
 	if len(p.history) == 0 {
 		return
 	}
-	p.f(`<section id="trend"><h2>Trend <small>%s; the rest of this page shows the newest</small></h2><ol class="card trend">`+"\n", count(len(p.history), "run"))
+	p.f(`<section id="trend"><h2>Trend <small>%s; the rest of this page shows the newest</small></h2><ol class="card trend">`+"\n", text.Plural(len(p.history), "run"))
 	for _, run := range slices.Backward(p.history) {
 		p.f(`<li><time>%s</time><span><span class="pill %s">%s</span></span>`, timestamp(run.observed), run.outcome.tone(), strings.ToLower(run.outcome.word()))
 		p.writeShares(run.servers)

@@ -3,9 +3,7 @@ package render
 import (
 	"bufio"
 	"encoding/xml"
-	"slices"
 	"strconv"
-	"strings"
 
 	"mcplumb/pkg/record"
 )
@@ -181,12 +179,4 @@ func checkCases(s *subject) []junitCase {
 		}
 	}
 	return cases
-}
-
-func joinLines(lines []string) string {
-	lines = slices.Clone(lines)
-	for i := range lines {
-		lines[i] = defuse(lines[i])
-	}
-	return strings.Join(lines, "\n")
 }

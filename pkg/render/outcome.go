@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -59,7 +60,7 @@ func (o outcome) tone() record.Status {
 
 // headline is the sentence that follows the outcome's word.
 func (r *report) headline() string {
-	servers := count(len(r.servers), "server")
+	servers := text.Plural(len(r.servers), "server")
 	switch r.outcome() {
 	case outcomeIncomplete:
 		return "the input was cut, interrupted or unreadable; this report covers only the " + servers + " that arrived"
@@ -80,7 +81,7 @@ func (r *report) headline() string {
 		if r.summary.Status == record.StatusFail {
 			return "the gate passed, with failures that do not count against it"
 		}
-		return "the gate passed, with " + count(r.summary.Findings.Warn, "warning")
+		return "the gate passed, with " + text.Plural(r.summary.Findings.Warn, "warning")
 	}
 	if passed := r.summary.Servers.Pass; passed < len(r.servers) {
 		return fmt.Sprintf("%d of %s passed; the rest were not checked", passed, servers)
@@ -94,7 +95,7 @@ const planOnlyCaveat = "Plan only: the gate looked at the plan alone."
 func (r *report) caveats() []string {
 	var caveats []string
 	if shards := r.end.Shards; shards != nil {
-		caveats = append(caveats, fmt.Sprintf("Partial: this holds %d of %s.", len(shards.Have), count(shards.Of, "shard")))
+		caveats = append(caveats, fmt.Sprintf("Partial: this holds %d of %s.", len(shards.Have), text.Plural(shards.Of, "shard")))
 	}
 	if r.end.Filtered {
 		caveats = append(caveats, "Partial: the stream was filtered, so servers may be missing.")
@@ -144,4 +145,24 @@ func (r *report) totals() string {
 	counts := r.summary.Findings
 	return joinSet([]string{listFigures("servers: ", serverFigures(r.summary.Servers)),
 		listFigures("findings: ", findingFigures(counts)), listFigures("baseline: ", baselineFigures(counts))}, "; ")
+}
+
+// gateReason is one reason for a failed gate that no failure makes plain.
+type gateReason struct {
+	text     string
+	subjects []*subject
+}
+
+func (r *report) gateReasons() []gateReason {
+	var reasons []gateReason
+	index := map[string]int{}
+	for _, s := range r.subjects() {
+		for _, text := range s.unexplainedGate() {
+			if _, seen := index[text]; !seen {
+				index[text], reasons = len(reasons), append(reasons, gateReason{text: text})
+			}
+			reasons[index[text]].subjects = append(reasons[index[text]].subjects, s)
+		}
+	}
+	return reasons
 }

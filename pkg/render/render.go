@@ -30,25 +30,6 @@ type Options struct {
 	Files []string
 }
 
-// Main runs the render program and returns its exit code.
-func Main() int {
-	var opts Options
-	return cli.Program{
-		Name:    "render",
-		Summary: "write a report of a plan or of scored results",
-		Usage:   "[OPTIONS] [FILE...]",
-		Description: "Reads records from the files or standard input, and repeats their verdict in its\n" +
-			"exit code. A plan in markdown is the document to review before approving it.\n" +
-			"Captures of several dates, given as files, make a trend in html.",
-		Example: "plan https://mcp.example.com/mcp | probe --allow-network | sse-observe --allow-network | score | render",
-		Options: &opts,
-		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
-			opts.Files = args
-			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
-		},
-	}.Main()
-}
-
 // Run writes the report, even of input that is incomplete. It returns
 // [record.ErrGateFailed] when the records say that the gate failed.
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {

@@ -143,5 +143,3 @@ func (r *report) provenance() string {
 	}
 	return strings.Join(parts, ", ")
 }
-
-func timestamp(t time.Time) string { return t.Format("2006-01-02 15:04 UTC") }

@@ -102,14 +102,3 @@ func (d document) serverTable(servers []*subject, header []string, row func(*sub
 		d.paragraph(andMore(left))
 	}
 }
-
-// gate is skipped for a server that the gate let by unchecked.
-func (s *subject) gate() record.Status {
-	switch {
-	case s.gateFailed:
-		return record.StatusFail
-	case s.whyUnchecked() != "":
-		return record.StatusSkipped
-	}
-	return record.StatusPass
-}

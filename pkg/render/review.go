@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -122,10 +123,10 @@ func (d document) writeScope() {
 	}
 	d.section("What will be done, given those consents")
 	if remote > 0 {
-		d.item(0, prose(fmt.Sprintf("Contact %s, with at most %s in all.", count(remote, "remote server"), count(requests, "request"))))
+		d.item(0, prose(fmt.Sprintf("Contact %s, with at most %s in all.", text.Plural(remote, "remote server"), text.Plural(requests, "request"))))
 	}
 	if local > 0 {
-		d.item(0, prose("Start "+count(local, "command")+bracketed(ifTrue(uncontained > 0, strconv.Itoa(uncontained)+" without a sandbox"))+
+		d.item(0, prose("Start "+text.Plural(local, "command")+bracketed(ifTrue(uncontained > 0, strconv.Itoa(uncontained)+" without a sandbox"))+
 			". Approval covers the command line, not the code behind it."))
 	}
 	if remote+local == 0 {
@@ -180,7 +181,7 @@ func (d document) writePlan(s *subject) {
 	}
 	d.field("Consents needed", codeList(plan.ApprovalRequirements)...)
 	if len(plan.ProbeMethods) > 0 {
-		d.field("Requests", prose(joinSet([]string{string(plan.Checks), "checks, " + count(plan.RequestCeiling, "request") + " at most"}, " ")))
+		d.field("Requests", prose(joinSet([]string{string(plan.Checks), "checks, " + text.Plural(plan.RequestCeiling, "request") + " at most"}, " ")))
 	}
 	for _, method := range plan.ProbeMethods {
 		d.item(1, prose(method))
@@ -239,16 +240,4 @@ func foreignMark(values ...string) span {
 func describeProblem(p record.Problem) string {
 	kind := strings.ReplaceAll(string(p.Kind), "_", " ")
 	return joinSet([]string{kind, p.Detail}, ": ") + bracketed(p.Member, ifTrue(p.Line > 0, "line "+strconv.Itoa(p.Line)))
-}
-
-func bracketed(remarks ...string) string {
-	joined := joinSet(remarks, ", ")
-	return ifTrue(joined != "", " ("+joined+")")
-}
-
-func ifTrue(condition bool, s string) string {
-	if condition {
-		return s
-	}
-	return ""
 }

@@ -189,3 +189,14 @@ func (s *subject) unexplainedGate() []string {
 	}
 	return s.gateReasons
 }
+
+// gate is skipped for a server that the gate let by unchecked.
+func (s *subject) gate() record.Status {
+	switch {
+	case s.gateFailed:
+		return record.StatusFail
+	case s.whyUnchecked() != "":
+		return record.StatusSkipped
+	}
+	return record.StatusPass
+}

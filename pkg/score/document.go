@@ -60,8 +60,7 @@ func readDocument(path string) (*document, error) {
 // parseDocument reads JSON by itself, since YAML refuses its comments and some of its escapes.
 func parseDocument(content []byte) (*yaml.Node, error) {
 	if plain := jsonc.ToJSON(content); !text.NestedDeeper(plain, maxPolicyDepth) && json.Valid(plain) {
-		source := jsonSource{text: plain, line: 1}
-		return source.node(gjson.ParseBytes(plain)), nil
+		return jsonNode(gjson.ParseBytes(plain), &text.LineCounter{Data: plain}), nil
 	}
 	var first, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
@@ -78,18 +77,9 @@ func parseDocument(content []byte) (*yaml.Node, error) {
 	return first.Content[0], nil
 }
 
-// jsonSource counts lines as its values are visited in order.
-type jsonSource struct {
-	text         []byte
-	offset, line int
-}
-
-func (s *jsonSource) node(value gjson.Result) *yaml.Node {
-	if value.Index > s.offset {
-		s.line += bytes.Count(s.text[s.offset:value.Index], []byte("\n"))
-		s.offset = value.Index
-	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: s.line}
+// jsonNode turns a JSON value into YAML's tree, with the line of each part.
+func jsonNode(value gjson.Result, lines *text.LineCounter) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Line: lines.LineAt(value.Index)}
 	switch {
 	case value.IsObject():
 		node.Kind = yaml.MappingNode
@@ -104,9 +94,9 @@ func (s *jsonSource) node(value gjson.Result) *yaml.Node {
 	}
 	value.ForEach(func(key, item gjson.Result) bool {
 		if node.Kind == yaml.MappingNode {
-			node.Content = append(node.Content, s.node(key))
+			node.Content = append(node.Content, jsonNode(key, lines))
 		}
-		node.Content = append(node.Content, s.node(item))
+		node.Content = append(node.Content, jsonNode(item, lines))
 		return true
 	})
 	return node

@@ -108,7 +108,7 @@ func decode(raw []byte) ([]byte, *syntaxError) {
 		for r, size := utf8.DecodeRune(data); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(data[offset:]) {
 			offset += size
 		}
-		return nil, errorAt(data, offset, "not valid UTF-8; save the file as UTF-8 or UTF-16")
+		return nil, errorAt(data, offset, text.NotUTF8)
 	}
 	return WithLineFeeds(data), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 )
 
@@ -60,7 +61,7 @@ func sniffObject(head []byte) Format {
 }
 
 func sniffLine(line string) Format {
-	afterKey := strings.TrimLeftFunc(line, func(r rune) bool { return isNameCharacter(r) || strings.ContainsRune(`-."'`, r) })
+	afterKey := strings.TrimLeftFunc(line, func(r rune) bool { return template.IsNameCharacter(r) || strings.ContainsRune(`-."'`, r) })
 	table := strings.TrimLeft(line, "[ ")
 	switch {
 	case line[0] == '[' && table != "" && unicode.IsLetter(rune(table[0])), strings.HasPrefix(strings.TrimSpace(afterKey), "="):
@@ -101,8 +102,4 @@ func LooksLikeURL(word string) bool {
 	}
 	host, path, hasPath := strings.Cut(word, "/")
 	return strings.ContainsAny(host, ":?") || hasPath && strings.Index(host, ".") > 0 && filepath.Ext(path) == "" && path != ""
-}
-
-func isNameCharacter(r rune) bool {
-	return r == '_' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z'
 }

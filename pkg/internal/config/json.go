@@ -35,12 +35,12 @@ func parseJSON(data []byte) (root *node, lenient bool, _ *syntaxError) {
 	if !json.Valid(strict) {
 		return nil, lenient, describeJSONError(data, strict)
 	}
-	tree := jsonTree{lines: lineCounter{data: strict}}
+	tree := jsonTree{lines: text.LineCounter{Data: strict}}
 	value := gjson.ParseBytes(strict)
 	value.Index = start
 	root = tree.build(value, "", start)
 	if tree.values > maxValues {
-		return nil, lenient, errorAt(data, tree.lines.offset, tooMany())
+		return nil, lenient, errorAt(data, tree.lines.Offset(), tooMany())
 	}
 	return root, lenient, nil
 }
@@ -62,12 +62,12 @@ func describeJSONError(data, strict []byte) *syntaxError {
 }
 
 type jsonTree struct {
-	lines  lineCounter
+	lines  text.LineCounter
 	values int
 }
 
 func (t *jsonTree) build(value gjson.Result, key string, offset int) *node {
-	n := &node{key: key, line: t.lines.lineAt(offset)}
+	n := &node{key: key, line: t.lines.LineAt(offset)}
 	t.values++
 	switch {
 	case value.IsObject():

@@ -126,7 +126,7 @@ func splitItems(data []byte, atEOF bool) (int, []byte, error) {
 
 func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *syntaxError) {
 	if !utf8.Valid(item) {
-		return Entry{}, &syntaxError{line, 1, "not valid UTF-8; save the file as UTF-8 or UTF-16"}
+		return Entry{}, &syntaxError{line, 1, text.NotUTF8}
 	}
 	if item[0] != '{' {
 		url, _, _ := strings.Cut(strings.ReplaceAll(string(item), "\t", " "), " #")

@@ -114,17 +114,3 @@ func tooMany() string { return fmt.Sprintf("holds more than the limit of %d valu
 func tooLarge(limit int) *syntaxError {
 	return &syntaxError{1, 1, fmt.Sprintf("larger than the limit of %d MiB", limit>>20)}
 }
-
-// lineCounter turns rising offsets into line numbers in one pass.
-type lineCounter struct {
-	data           []byte
-	offset, breaks int
-}
-
-func (c *lineCounter) lineAt(offset int) int {
-	if offset > c.offset && offset <= len(c.data) {
-		c.breaks += bytes.Count(c.data[c.offset:offset], []byte("\n"))
-		c.offset = offset
-	}
-	return c.breaks + 1
-}

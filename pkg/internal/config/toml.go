@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
+
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -12,7 +14,7 @@ func parseTOML(data []byte) (*node, *syntaxError) {
 	if len(data) > maxMarkupBytes {
 		return nil, tooLarge(maxMarkupBytes)
 	}
-	tree := tomlTree{lines: lineCounter{data: data}, index: map[tomlKey]*node{}, defined: map[*node]bool{}}
+	tree := tomlTree{lines: text.LineCounter{Data: data}, index: map[tomlKey]*node{}, defined: map[*node]bool{}}
 	root := &node{kind: objectNode, line: 1}
 	table, depth := root, 1
 	var parser unstable.Parser
@@ -41,7 +43,7 @@ type tomlKey struct {
 }
 
 type tomlTree struct {
-	lines   lineCounter
+	lines   text.LineCounter
 	index   map[tomlKey]*node
 	defined map[*node]bool
 	values  int
@@ -50,7 +52,7 @@ type tomlTree struct {
 
 func (t *tomlTree) fail(cause string) {
 	if t.err == nil {
-		t.err = errorAt(t.lines.data, t.lines.offset, cause)
+		t.err = errorAt(t.lines.Data, t.lines.Offset(), cause)
 	}
 }
 
@@ -60,7 +62,7 @@ func (t *tomlTree) add(parent *node, key string, depth int) *node {
 	} else if depth > maxDepth+1 {
 		t.fail(tooDeep())
 	}
-	n := &node{kind: objectNode, key: key, line: t.lines.lineAt(0)}
+	n := &node{kind: objectNode, key: key, line: t.lines.LineAt(0)}
 	parent.children = append(parent.children, n)
 	return n
 }
@@ -68,7 +70,7 @@ func (t *tomlTree) add(parent *node, key string, depth int) *node {
 // descend follows a dotted key, making tables on the way, and says whether its last part is new.
 func (t *tomlTree) descend(n *node, key unstable.Iterator, depth int) (_ *node, depthAtEnd int, isNew bool) {
 	for t.err == nil && key.Next() {
-		t.lines.lineAt(int(key.Node().Raw.Offset))
+		t.lines.LineAt(int(key.Node().Raw.Offset))
 		if items := n.items(); len(items) > 0 {
 			n = items[len(items)-1]
 		}

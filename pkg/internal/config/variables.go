@@ -74,7 +74,7 @@ func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
 			return part, openCode, len(inner) + 2
 		}
 	case s[0] == '$':
-		if name := s[1 : len(s)-len(strings.TrimLeftFunc(s[1:], isNameCharacter))]; template.ValidName(name) {
+		if name := s[1 : len(s)-len(strings.TrimLeftFunc(s[1:], template.IsNameCharacter))]; template.ValidName(name) {
 			return template.Part{Name: name}, bare, len(name) + 1
 		}
 	}
@@ -140,7 +140,7 @@ func (f *File) workspace() string {
 // variableName makes any text a valid name.
 func variableName(name string) string {
 	name = strings.Map(func(r rune) rune {
-		if isNameCharacter(r) {
+		if template.IsNameCharacter(r) {
 			return r
 		}
 		return '_'

@@ -105,7 +105,7 @@ func (d *Duplex) Receive(ctx context.Context, data []byte) bool {
 	for _, message := range messages {
 		switch {
 		// A JSON log line has none of these.
-		case !message.Get("jsonrpc").Exists() && !(message.Get("id").Exists() && (message.Get("result").Exists() || message.Get("error").Exists())):
+		case !message.Get("jsonrpc").Exists() && !looksLikeResponse(message):
 			return false
 		case isResponse(message):
 			d.deliver(message, len(data))

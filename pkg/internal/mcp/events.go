@@ -127,15 +127,3 @@ func (h *HTTP) Replay(ctx context.Context, c *Conversation, earlier Reply, limit
 	}
 	return reply.Fact()
 }
-
-// Sleep reports false when ctx ended first.
-func Sleep(ctx context.Context, d time.Duration) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

@@ -61,6 +61,11 @@ func (c *Conversation) split(data []byte) (messages []gjson.Result, broken strin
 // isResponse must be asked before ids are matched, since each side has its own.
 func isResponse(message gjson.Result) bool { return !message.Get("method").Exists() }
 
+// looksLikeResponse is for streams that may also carry JSON of other kinds.
+func looksLikeResponse(message gjson.Result) bool {
+	return message.Get("id").Exists() && (message.Get("result").Exists() || message.Get("error").Exists())
+}
+
 // readResponse classifies a response to the request with the given id.
 func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
 	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")

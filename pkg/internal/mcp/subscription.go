@@ -60,7 +60,7 @@ func (l *Listener) Hear(ctx context.Context, data []byte) {
 				l.hearSubscribed(message)
 			}
 			l.http.answer(ctx, c, c.hear(message))
-		case message.Get("id").Exists() && (message.Get("result").Exists() || message.Get("error").Exists()):
+		case looksLikeResponse(message):
 			l.facts.Responses++
 		}
 	}

@@ -133,10 +133,3 @@ func explainFailure(failure record.Failure) (cause, fix string) {
 	}
 	return string(failure), ""
 }
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}

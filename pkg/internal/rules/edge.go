@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -66,7 +67,7 @@ func edgeRules() []Rule {
 		Citation: "https://www.rfc-editor.org/rfc/rfc5280#section-4.1.2.5",
 		seen: func(v *view) []hit {
 			if c := v.probe.Connection; c != nil && c.CertificateDays != nil && *c.CertificateDays < 14 {
-				return []hit{{message: "the certificate expires in " + plural(*c.CertificateDays, "day"), evidence: record.Evidence{Count: *c.CertificateDays}}}
+				return []hit{{message: "the certificate expires in " + text.Plural(*c.CertificateDays, "day"), evidence: record.Evidence{Count: *c.CertificateDays}}}
 			}
 			return nil
 		},
@@ -109,7 +110,7 @@ func rateLimited(v *view) []hit {
 	if count == 0 {
 		return nil
 	}
-	h := hit{message: plural(count, "request") + " got HTTP 429, so the result is inconclusive", evidence: record.Evidence{Status: statusTooManyRequests, Count: count}}
+	h := hit{message: text.Plural(count, "request") + " got HTTP 429, so the result is inconclusive", evidence: record.Evidence{Status: statusTooManyRequests, Count: count}}
 	mark := func(e *record.Exchange, part string) {
 		if e != nil && e.Status == statusTooManyRequests {
 			h.parts = append(h.parts, part)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/protocol"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -132,7 +133,7 @@ func paginationRules() []Rule {
 					if l := era.Lists[method]; l != nil && l.Truncated && l.Items > 0 {
 						hits = append(hits, hit{
 							subject: method, evidence: record.Evidence{Method: method, Count: l.Pages},
-							message: fmt.Sprintf("%s goes on after %s; the rest was not checked", method, plural(l.Pages, "page")),
+							message: fmt.Sprintf("%s goes on after %s; the rest was not checked", method, text.Plural(l.Pages, "page")),
 						})
 					}
 				}

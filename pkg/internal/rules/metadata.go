@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -144,7 +145,7 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 			return
 		}
 		e := &d.Tried[max(i, 0)]
-		h := about("GET", e, fmt.Sprintf("the %s was not found at %s; the first %s", document, plural(len(d.Tried), "URL"), outcome(e)))
+		h := about("GET", e, fmt.Sprintf("the %s was not found at %s; the first %s", document, text.Plural(len(d.Tried), "URL"), outcome(e)))
 		if page {
 			found := cmp.Or(map[record.Media]string{record.MediaHTML: "an HTML page"}[e.Media], "something that has none of its members")
 			h.message, h.fix = "the URL of the "+document+" serves "+found, "Route /.well-known/ to the document, ahead of any catch-all page."

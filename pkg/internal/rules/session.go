@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -98,7 +99,7 @@ func sessionRules() []Rule {
 			if count == 0 {
 				return nil
 			}
-			return []hit{{message: plural(count, "session") + " left open, without --allow-session-lifecycle", evidence: record.Evidence{Count: count, Flag: "--allow-session-lifecycle"}}}
+			return []hit{{message: text.Plural(count, "session") + " left open, without --allow-session-lifecycle", evidence: record.Evidence{Count: count, Flag: "--allow-session-lifecycle"}}}
 		},
 	}, {
 		ID: "mcp.stream.cut", Severity: info,

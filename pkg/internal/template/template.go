@@ -49,7 +49,7 @@ func cutReference(s string) (reference Part, rest string, ok bool) {
 	if !ok {
 		return Part{}, "", false
 	}
-	length := len(inner) - len(strings.TrimLeftFunc(inner, isNameCharacter))
+	length := len(inner) - len(strings.TrimLeftFunc(inner, IsNameCharacter))
 	reference.Name, rest = inner[:length], inner[length:]
 	if !ValidName(reference.Name) {
 		return Part{}, "", false
@@ -64,10 +64,11 @@ func cutReference(s string) (reference Part, rest string, ok bool) {
 
 // ValidName reports whether name can stand in a reference.
 func ValidName(name string) bool {
-	return name != "" && (name[0] < '0' || name[0] > '9') && strings.TrimLeftFunc(name, isNameCharacter) == ""
+	return name != "" && (name[0] < '0' || name[0] > '9') && strings.TrimLeftFunc(name, IsNameCharacter) == ""
 }
 
-func isNameCharacter(r rune) bool {
+// IsNameCharacter reports whether r can be part of a variable's name.
+func IsNameCharacter(r rune) bool {
 	return r == '_' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z' || 'a' <= r && r <= 'z'
 }
 

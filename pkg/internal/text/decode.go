@@ -10,6 +10,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// NotUTF8 is what to tell someone whose text is still not valid once it is decoded.
+const NotUTF8 = "not valid UTF-8; save the file as UTF-8 or UTF-16"
+
 // NewReader yields UTF-8 without a byte order mark, from UTF-8 or UTF-16.
 // UTF-16 is also recognised without its mark, when it starts in ASCII.
 func NewReader(r io.Reader) io.Reader { return &decoder{source: r} }

@@ -1,7 +1,9 @@
 package mcp
 
 import (
+	"context"
 	"sync"
+	"time"
 
 	"mcplumb/pkg/internal/netguard"
 )
@@ -28,5 +30,17 @@ func SideBySide(checks ...func()) {
 func InTurn(checks ...func()) {
 	for _, check := range checks {
 		check()
+	}
+}
+
+// Sleep reports false when ctx ended first.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
