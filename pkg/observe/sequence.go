@@ -53,7 +53,8 @@ func (o *observer) observe(ctx context.Context) {
 func (o *observer) open(ctx context.Context) *mcp.Opening {
 	if o.Probe == nil {
 		opening := o.http.Open(ctx, o.Plan.Transport)
-		if o.facts.Modern = opening.ModernEra; opening.Discovery != nil {
+		o.facts.Modern = opening.ModernEra
+		if opening.Discovery != nil {
 			o.facts.Discover = opening.Discovery.Fact()
 		}
 		return opening
@@ -121,7 +122,8 @@ func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.
 		o.facts.ResumeTooLate = true
 		return nil
 	}
-	if mcp.Sleep(ctx, parser.Retry); o.thorough() {
+	mcp.Sleep(ctx, parser.Retry)
+	if o.thorough() {
 		deadline = deadline.Add(parser.Retry)
 	}
 	o.facts.Resume = o.reconnect(ctx, c, watching{deadline: deadline, window: min(o.opts.Window, defaultWindow), lastEventID: parser.LastID}).facts
@@ -148,7 +150,8 @@ func (o *observer) restart(ctx context.Context, lost *mcp.Conversation, deadline
 	}
 	o.http.Lose(lost, true)
 	second := o.watch(ctx, c, watching{deadline: deadline, window: min(o.opts.Window, defaultWindow), accompanied: o.thorough()}).facts
-	if o.facts.Restart.Get = second; second.Status == http.StatusNotFound {
+	o.facts.Restart.Get = second
+	if second.Status == http.StatusNotFound {
 		o.http.Lose(c, false)
 	} else if second.Beside != nil && mcp.Sleep(ctx, noticeTime) {
 		second.After = c.Request(ctx, c.Nudge()).Fact()

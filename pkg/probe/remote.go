@@ -62,7 +62,8 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 	mcp.SideBySide(ordinary...)
 	if r.at(record.LevelFull) {
 		for _, e := range eras {
-			if wrong = append(wrong, e.messageTrials(ctx)...); streamable {
+			wrong = append(wrong, e.messageTrials(ctx)...)
+			if streamable {
 				wrong = append(wrong, r.httpTrials(ctx, e)...)
 			}
 		}
@@ -118,7 +119,8 @@ func (r remote) checkOtherClients(ctx context.Context, first *era) {
 		if second.Failure != "" { // one lost connection is not yet a refusal
 			second = knock()
 		}
-		if first.note(record.TrialSecondClient, second); !second.Answered() {
+		first.note(record.TrialSecondClient, second)
+		if !second.Answered() {
 			first.trial(ctx, record.TrialAfterSecond, first.Nudge())()
 			return
 		}

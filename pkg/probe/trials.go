@@ -53,7 +53,8 @@ func (e *era) harmless(meta mcp.Object, header map[string]string) mcp.Call {
 	if e.Modern && e.Declares("tools") { // servers tend to excuse faults in server/discover
 		call.Method, call.Limit = "tools/list", mcp.MaxPageBytes
 	}
-	if call.Header = header; meta != nil {
+	call.Header = header
+	if meta != nil {
 		call.Params = mcp.Object{"_meta": meta}
 	}
 	return call

@@ -58,7 +58,11 @@ func keygenCommand() cli.Program {
 			if len(args) > 1 {
 				return errors.New("give one name for the pair")
 			}
-			return generatePair(opts.Type, append(args, "mcplumb")[0], streams.Out)
+			name := "mcplumb"
+			if len(args) == 1 {
+				name = args[0]
+			}
+			return generatePair(opts.Type, name, streams.Out)
 		},
 	}
 }

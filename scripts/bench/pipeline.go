@@ -43,7 +43,8 @@ func (p pipeline) run() (cost, error) {
 			err = errors.Join(err, fmt.Errorf("%s: %w", name, waitErr))
 		}
 		mb := peakMB(cmd.ProcessState)
-		if c.totalMB += mb; mb > c.peakMB {
+		c.totalMB += mb
+		if mb > c.peakMB {
 			c.peakMB, c.hungriest = mb, name
 		}
 	}

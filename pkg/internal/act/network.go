@@ -105,7 +105,8 @@ func parseProxy(value string, grants grants) (*netguard.Proxy, error) {
 		return nil, errors.New("a password on the command line is refused; write user:${NAME}@ in single quotes, and add --allow-env NAME")
 	}
 	f := filler{grants: grants, origin: u.Origin()}
-	if proxy.Login = f.fill(rest[:at], nil); f.refusal != nil {
+	proxy.Login = f.fill(rest[:at], nil)
+	if f.refusal != nil {
 		return nil, fmt.Errorf("the variable %[1]s must be set, and allowed with --allow-env %[1]s", f.refusal.Variable)
 	}
 	return proxy, nil

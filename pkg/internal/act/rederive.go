@@ -31,7 +31,8 @@ func (p *planSummary) rederive(j job) {
 	members := map[string]json.RawMessage{}
 	encoded, err := json.Marshal(derived)
 	err = errors.Join(err, json.Unmarshal(j.record.Get("plan"), &members))
-	if delete(members, "refusal"); errors.Join(err, json.Unmarshal(encoded, &members)) == nil {
+	delete(members, "refusal")
+	if errors.Join(err, json.Unmarshal(encoded, &members)) == nil {
 		j.record.Set("plan", members)
 	}
 }

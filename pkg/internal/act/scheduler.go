@@ -76,7 +76,8 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 		return
 	}
 	l.free--
-	if s.ready = append(s.ready, task{l, run}); s.idle > 0 {
+	s.ready = append(s.ready, task{l, run})
+	if s.idle > 0 {
 		s.idle--
 		s.workers.Go(s.work)
 	}

@@ -87,13 +87,17 @@ func (u URL) PortNumber() string {
 // Origin is the scheme, host and port in one spelling, for comparing.
 func (u URL) Origin() string { return u.Scheme + "://" + net.JoinHostPort(u.Name(), u.PortNumber()) }
 
-// Class is the network class that the URL shows without DNS.
+// Class is the network class that a URL which Parse accepted shows without DNS.
 func (u URL) Class() record.NetworkClass {
-	place := record.AddressPublic
-	if u.Loopback {
-		place = record.AddressLoopback
-	} else if u.Literal.IsValid() {
-		place = Classify(u.Literal)
+	secure, plain := record.NetworkPublicHTTPS, record.NetworkPublicHTTP
+	switch {
+	case u.Loopback:
+		secure, plain = record.NetworkLoopbackHTTPS, record.NetworkLoopbackHTTP
+	case u.Literal.IsValid() && Classify(u.Literal) != record.AddressPublic:
+		secure, plain = record.NetworkPrivateHTTPS, record.NetworkPrivateHTTP
 	}
-	return record.NetworkClass(string(place) + "_" + u.Scheme)
+	if u.Scheme == "https" {
+		return secure
+	}
+	return plain
 }

@@ -14,7 +14,7 @@ import (
 // prompt. It is for stdio servers alone: a remote server never gets these.
 func (cat *Catalog) Try(ctx context.Context) map[string]*record.Call {
 	calls := map[string]*record.Call{}
-	resources, prompts := cat.listings[1], cat.listings[3]
+	resources, prompts := cat.listingOf("resources"), cat.listingOf("prompts")
 	// On a page that was not read, a name might be listed again.
 	if cat.Tools() != nil {
 		calls["tools/call"] = cat.callTool(ctx)

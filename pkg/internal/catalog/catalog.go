@@ -53,6 +53,11 @@ func New(c *mcp.Conversation, recordNames bool) *Catalog {
 	return cat
 }
 
+// listingOf is for the lists that every catalog has.
+func (cat *Catalog) listingOf(member string) *listing {
+	return cat.listings[slices.IndexFunc(cat.listings, func(l *listing) bool { return l.member == member })]
+}
+
 // HasTasks reports whether the server lists tasks, in the one revision that has them.
 func HasTasks(c *mcp.Conversation) bool {
 	return c.Revision() == protocol.Rev20251125 && c.Declares("tasks.list")
@@ -89,7 +94,8 @@ func (cat *Catalog) read(ctx context.Context, l *listing) {
 	cursors, scope := map[string]bool{}, ""
 	for {
 		reply := cat.conversation.Request(ctx, call)
-		if l.facts.Last = reply.Exchange; !reply.Answered() {
+		l.facts.Last = reply.Exchange
+		if !reply.Answered() {
 			return
 		}
 		at := cat.conversation.Place(l.method, "")

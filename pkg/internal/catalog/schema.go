@@ -78,7 +78,8 @@ func (d dialect) subschemas(kind valueKind, value gjson.Result, at shape.Place) 
 	switch {
 	case kind == aSchemaOrBoolean && value.IsBool():
 	case kind == aSchemaList, kind == aSchemaOrList && value.IsArray():
-		if shape.Array(d.schema)(value, at); !value.Get("0").Exists() {
+		shape.Array(d.schema)(value, at)
+		if !value.Get("0").Exists() {
 			at.Report(at)
 		}
 	case kind >= aSchemaMap:
@@ -118,7 +119,10 @@ func (d dialect) allows(kind valueKind, value gjson.Result) bool {
 	case aDistinctArray:
 		return distinct(value, 1, gjson.Result.Exists)
 	case aNameList:
-		return distinct(value, map[dialect]int{draft4: 1}[d], isString)
+		if d == draft4 { // the later drafts allow an empty list
+			return distinct(value, 1, isString)
+		}
+		return distinct(value, 0, isString)
 	case aNameListMap:
 		valid := value.IsObject()
 		shape.Each(value, func(_ int, _ string, names gjson.Result) { valid = valid && d.allows(aNameList, names) })

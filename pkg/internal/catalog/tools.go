@@ -35,7 +35,7 @@ type candidate struct {
 
 // Tools returns nil unless the whole list was read.
 func (cat *Catalog) Tools() []record.Tool {
-	if list := cat.listings[0].facts; list == nil || !list.Last.Answered() || list.Truncated {
+	if list := cat.listingOf("tools").facts; list == nil || !list.Last.Answered() || list.Truncated {
 		return nil
 	}
 	return append([]record.Tool{}, cat.tools.digests...)
@@ -57,7 +57,8 @@ func (cat *Catalog) checkTool(tool gjson.Result, at shape.Place) {
 		})
 	}
 	cat.tools.keep(tool, identity)
-	if toolShape()(tool, at); !tool.IsObject() {
+	toolShape()(tool, at)
+	if !tool.IsObject() {
 		return
 	}
 	if name.Type == gjson.String {

@@ -135,7 +135,8 @@ func clientInfo() Object { return Object{"name": "mcplumb", "version": cli.Versi
 func (c *Conversation) Request(ctx context.Context, call Call) Reply {
 	call = c.prepare(call)
 	reply := c.transport.Send(ctx, c, call)
-	if reply.ID = call.ID; reply.Answered() {
+	reply.ID = call.ID
+	if reply.Answered() {
 		commonResult()(reply.Result, c.Place(call.Method, "/result"))
 	}
 	return reply

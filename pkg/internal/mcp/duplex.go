@@ -3,6 +3,8 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,14 +49,16 @@ func NewDuplex(modern bool, timeout time.Duration, write func(context.Context, C
 func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Reply) {
 	start := time.Now()
 	defer func() {
-		if reply.Millis = netguard.Millis(time.Since(start)); d.Transcript != nil {
+		reply.Millis = netguard.Millis(time.Since(start))
+		if d.Transcript != nil {
 			d.Transcript("stdio", call.Method, reply.Exchange)
 		}
 	}()
 	call.Patience = cmp.Or(call.Patience, d.timeout)
 	replies := d.expect(call)
 	defer d.forget(call.ID)
-	if reply.Exchange = d.write(ctx, call); call.ID == 0 || reply.Failure != "" || reply.Status >= 300 {
+	reply.Exchange = d.write(ctx, call)
+	if call.ID == 0 || reply.Failure != "" || reply.Status >= 300 {
 		return reply
 	}
 	select {
@@ -138,11 +142,11 @@ func (d *Duplex) deliver(message gjson.Result, size int) {
 		at.Breaks("rpc.request-answered")
 		return
 	case !sent: // with one request waiting, the response can only be meant for it
-		for _, call = range d.pending {
-		}
+		call = slices.Collect(maps.Values(d.pending))[0]
 	}
 	var reply Reply
-	if d.Conversation.readResponse(message, call.Call, &reply); call.Limit > 0 && size > call.Limit {
+	d.Conversation.readResponse(message, call.Call, &reply)
+	if call.Limit > 0 && size > call.Limit {
 		reply = Reply{Exchange: record.Exchange{Failure: record.FailureTooLarge}}
 	}
 	d.answered[call.ID] = sent

@@ -82,7 +82,8 @@ func (h *HTTP) poll(ctx context.Context, c *Conversation, call Call, parser *sse
 			parser = &sse.Parser{Limit: parser.Limit, LastID: parser.LastID, Retry: parser.Retry}
 			h.readEvents(ctx, c, call, response, parser, reply)
 		}
-		if response.Close(); !opened || reply.Reply != record.ReplyMissing {
+		response.Close()
+		if !opened || reply.Reply != record.ReplyMissing {
 			return
 		}
 	}
@@ -122,7 +123,8 @@ func (h *HTTP) Replay(ctx context.Context, c *Conversation, earlier Reply, limit
 		listener := &Conversation{transport: h, revision: c.Revision(), sessionID: c.session()}
 		h.readEvents(ctx, listener, Call{ID: earlier.ID}, response, &sse.Parser{Limit: limit}, &reply)
 	}
-	if h.finish(c, response, &reply); reply.Reply == record.ReplyWrongID {
+	h.finish(c, response, &reply)
+	if reply.Reply == record.ReplyWrongID {
 		c.Place("tools/list", "").Breaks("sse.resume-same-stream")
 	}
 	return reply.Fact()

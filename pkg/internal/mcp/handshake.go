@@ -94,7 +94,8 @@ type Discovery struct {
 // modern: some answer it only to list their legacy revisions.
 func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Discovery {
 	d := Discovery{Reply: c.Request(ctx, Call{Method: "server/discover", Patience: patience})}
-	if d.Listed = revisions(d.Result.Get("supportedVersions")); d.Code == protocol.CodeUnsupportedVersion {
+	d.Listed = revisions(d.Result.Get("supportedVersions"))
+	if d.Code == protocol.CodeUnsupportedVersion {
 		d.Listed = revisions(d.Error.Get("data.supported"))
 	}
 	claimed := slices.Contains(d.Listed, protocol.Rev20260728)

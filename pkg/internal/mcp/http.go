@@ -65,7 +65,8 @@ func (h *HTTP) post(c *Conversation, call Call) netguard.Request {
 		header.Set(MethodHeader, call.Method)
 	}
 	for name, value := range call.Header {
-		if header.Del(name); value != "" {
+		header.Del(name)
+		if value != "" {
 			header[name] = []string{value}
 		}
 	}

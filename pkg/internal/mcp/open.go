@@ -28,7 +28,8 @@ func (h *HTTP) Open(ctx context.Context, declared record.Transport) *Opening {
 		if !wrongTransport(o.Endpoint.Exchange) && !(Opened(o.Endpoint.Exchange) && o.Endpoint.Announced == "") {
 			return o
 		}
-		if h.openStreamable(ctx, o); !o.LegacyEra.Ready() && !o.ModernEra.Ready() {
+		h.openStreamable(ctx, o)
+		if !o.LegacyEra.Ready() && !o.ModernEra.Ready() {
 			return &Opening{Endpoint: o.Endpoint}
 		}
 		return o

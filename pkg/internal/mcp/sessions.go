@@ -105,7 +105,8 @@ func (h *HTTP) Deleted(c *Conversation) bool {
 
 func (h *HTTP) delete(ctx context.Context, s *session) {
 	header := s.owner.header("application/json, text/event-stream")
-	if header.Set(sessionHeader, s.id); s.stray {
+	header.Set(sessionHeader, s.id)
+	if s.stray {
 		header.Del(VersionHeader)
 	}
 	if s.madeUpToken != "" {

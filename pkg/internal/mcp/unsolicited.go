@@ -22,7 +22,8 @@ func (c *Conversation) remember(set *map[string]bool, key string) (seen bool) {
 		*set = map[string]bool{}
 	}
 	key = digest.Of([]byte(key))
-	if seen = (*set)[key]; len(*set) < maxRemembered {
+	seen = (*set)[key]
+	if len(*set) < maxRemembered {
 		(*set)[key] = true
 	}
 	return seen

@@ -176,7 +176,10 @@ func (c *Client) noteReply(to *destination, reply *http.Response, took time.Dura
 		c.throttled++
 	}
 	if first := c.connection; to == c.home && first != nil && first.HTTP == "" {
-		first.HTTP = map[bool]string{false: "HTTP/1.1", true: "HTTP/2"}[reply.ProtoMajor == 2]
+		first.HTTP = "HTTP/1.1"
+		if reply.ProtoMajor == 2 {
+			first.HTTP = "HTTP/2"
+		}
 		first.FirstByteMillis = Millis(max(took-Duration(first.ConnectMillis+first.TLSMillis), 0))
 	}
 }

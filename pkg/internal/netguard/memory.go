@@ -51,7 +51,8 @@ func (r *Response) makeRoom() {
 		a.overdrawn = true
 	case <-r.ctx.Done():
 	}
-	if r.deadline = time.Now().Add(left); running {
+	r.deadline = time.Now().Add(left)
+	if running {
 		r.clock.Reset(left)
 	}
 }

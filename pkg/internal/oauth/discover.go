@@ -121,8 +121,10 @@ func (d *discovery) find(ctx context.Context, facts *record.Document, member str
 			break
 		}
 		document, exchange := d.fetch(ctx, u)
-		if facts.Tried = append(facts.Tried, exchange); document.Exists() {
-			if facts.Found = c.place; exchange.Media != record.MediaJSON {
+		facts.Tried = append(facts.Tried, exchange)
+		if document.Exists() {
+			facts.Found = c.place
+			if exchange.Media != record.MediaJSON {
 				facts.Flaws = append(facts.Flaws, record.Flaw{Kind: record.FlawMediaType})
 			}
 			return document

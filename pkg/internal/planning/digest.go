@@ -85,7 +85,8 @@ func splitAtRoot(value, root string) []string {
 		}
 		before, after := value[:from+i], value[from+i+len(root):]
 		starts := before == "" || strings.ContainsAny(before[len(before)-1:], boundaries) || strings.HasSuffix(before, "file://")
-		if from += i + len(root); starts && (after == "" || strings.ContainsAny(after[:1], "/"+boundaries)) {
+		from += i + len(root)
+		if starts && (after == "" || strings.ContainsAny(after[:1], "/"+boundaries)) {
 			pieces, value, from = append(pieces, before), after, 0
 		}
 	}

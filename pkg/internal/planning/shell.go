@@ -169,7 +169,8 @@ func (w words) runsOutputOf(produces func(i int) bool) bool {
 		case word == "|" && producing && isInterpreter(w[i+1:min(i+lookAhead, len(w))].program()):
 			return true
 		case produces(i):
-			if producing = true; substituted {
+			producing = true
+			if substituted {
 				return true
 			}
 		}

@@ -65,7 +65,7 @@ func deploymentRules() []Rule {
 		Why:      "Real clients offer gzip, and the compressor keeps events until its buffer fills.",
 		Fix:      "Exclude text/event-stream from compression, for example from nginx's gzip_types.",
 		Example:  "gzip_types *, with proxy_buffering on",
-		Citation: legacySpec + "basic/transports#listening-for-messages-from-the-server",
+		Citation: listeningSpec,
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
 			return when(w.OnlyPlain, v.streamMethod(w), &w.Exchange, func() string {
 				return v.streamMethod(w) + " opens only when gzip is not offered: compression in a proxy holds it back"

@@ -41,7 +41,8 @@ func deviationHit(d record.Deviation, looks string) hit {
 	}}
 	if position, isTool := strings.CutPrefix(d.Pointer, "/tools/"); isTool {
 		position, _, _ = strings.Cut(position, "/")
-		if h.message = fmt.Sprintf("the tool at index %s %s", position, looks); d.ToolName != "" {
+		h.message = fmt.Sprintf("the tool at index %s %s", position, looks)
+		if d.ToolName != "" {
 			h.message = fmt.Sprintf("the tool %q (index %s) %s", d.ToolName, position, looks)
 		}
 	} else if d.Method != "" {

@@ -10,6 +10,9 @@ import (
 
 const httpSemantics = "https://www.rfc-editor.org/rfc/rfc9110"
 
+// expiringDays is how close to its end a certificate is reported.
+const expiringDays = 14
+
 // edgeRules are about what stands between a client and the MCP server.
 func edgeRules() []Rule {
 	notMCP := []string{remote + "http_status.invalid", remote + "content_type.invalid"}
@@ -66,7 +69,7 @@ func edgeRules() []Rule {
 		Example:  "A certificate with 5 days left",
 		Citation: "https://www.rfc-editor.org/rfc/rfc5280#section-4.1.2.5",
 		seen: func(v *view) []hit {
-			if c := v.probe.Connection; c != nil && c.CertificateDays != nil && *c.CertificateDays < 14 {
+			if c := v.probe.Connection; c != nil && c.CertificateDays != nil && *c.CertificateDays < expiringDays {
 				return []hit{{message: "the certificate expires in " + text.Plural(*c.CertificateDays, "day"), evidence: record.Evidence{Count: *c.CertificateDays}}}
 			}
 			return nil

@@ -148,7 +148,8 @@ func transportFailure(matches func(record.Failure) bool) func(*view) []hit {
 			return nil
 		}
 		h := about(o.method, o.Exchange, "")
-		if h.message, h.fix = explainFailure(o.Failure); o.Status != 0 {
+		h.message, h.fix = explainFailure(o.Failure)
+		if o.Status != 0 {
 			h.message = o.method + " got its headers, but " + h.message
 		}
 		return []hit{h}

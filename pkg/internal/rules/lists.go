@@ -98,7 +98,8 @@ func eachList(method string, describe func(*record.List) string) func(*view) []h
 			}
 			if looks := describe(l); looks != "" {
 				h := about(method, &l.Last, method+" "+looks)
-				if h.evidence.Revision = era.Revision; l.Last.Status == statusAccepted {
+				h.evidence.Revision = era.Revision
+				if l.Last.Status == statusAccepted {
 					h.fix = "Send each response as the reply to its own POST."
 				}
 				hits = append(hits, h)

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -115,7 +114,8 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			} else if flaw.Member == "authorization_servers" {
 				h.evidence.Document = resourceDocument
 			}
-			if h.message = fmt.Sprintf("in the %s, %s %s", h.evidence.Document, flaw.Member, looks); flaw.Member == "" {
+			h.message = fmt.Sprintf("in the %s, %s %s", h.evidence.Document, flaw.Member, looks)
+			if flaw.Member == "" {
 				h.message = "the " + document + " " + looks
 			}
 			if class == flawNotable {
@@ -141,13 +141,16 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 			return
 		}
 		i := slices.IndexFunc(d.Tried, func(e record.Exchange) bool { return e.Status == statusOK && e.Failure == "" })
-		if i >= 0 != page {
+		if answered := i >= 0; answered != page {
 			return
 		}
 		e := &d.Tried[max(i, 0)]
 		h := about("GET", e, fmt.Sprintf("the %s was not found at %s; the first %s", document, text.Plural(len(d.Tried), "URL"), outcome(e)))
 		if page {
-			found := cmp.Or(map[record.Media]string{record.MediaHTML: "an HTML page"}[e.Media], "something that has none of its members")
+			found := "something that has none of its members"
+			if e.Media == record.MediaHTML {
+				found = mediaName(e.Media)
+			}
 			h.message, h.fix = "the URL of the "+document+" serves "+found, "Route /.well-known/ to the document, ahead of any catch-all page."
 		}
 		h.subject, h.evidence.Document, h.evidence.Position = document, document, position

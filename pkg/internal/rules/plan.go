@@ -18,7 +18,7 @@ func planRules() []Rule {
 }
 
 // neverContacted is for a fault that leaves a server untouched: whatever an acting stage then reports follows from it.
-func neverContacted() []string { return []string{"plugin.runtime."} }
+func neverContacted() []string { return []string{runtime} }
 
 func fileProblems(kind record.ProblemKind) func(*record.Source) []hit {
 	return func(s *record.Source) []hit { return problemHits(s.Problems, kind) }

@@ -76,7 +76,12 @@ func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Excha
 		}
 		return fmt.Sprintf("a well-formed error %d", code)
 	}
-	unless := func(given bool, due string) string { return map[bool]string{false: due}[given] }
+	unless := func(given bool, due string) string {
+		if given {
+			return ""
+		}
+		return due
+	}
 	if e.Answered() && name != record.TrialBadTaskCursor {
 		return ""
 	}
@@ -84,9 +89,9 @@ func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Excha
 	case record.TrialUnknownMethod:
 		return exactly(statusNotFound, protocol.CodeUnknownMethod)
 	case record.TrialBadJSON: // a body parser in front of the server may answer without JSON-RPC
-		return unless(e.Status/100 == 4 && e.Reply == "" || e.Code == protocol.CodeParse && e.Status < 500, "error -32700, or a plain 400")
+		return unless(e.Status/100 == 4 && e.Reply == "" || e.Code == protocol.CodeParse && e.Status < statusInternalServerError, "error -32700, or a plain 400")
 	case record.TrialInvalidRequest:
-		return unless(e.Status/100 == 4 || e.Code == protocol.CodeInvalidRequest && e.Status < 500, "HTTP 400 or error -32600")
+		return unless(e.Status/100 == 4 || e.Code == protocol.CodeInvalidRequest && e.Status < statusInternalServerError, "HTTP 400 or error -32600")
 	case record.TrialUnknownNotification:
 		return unless(e.Status/100 == 4 || e.Status == statusAccepted && e.Reply == "", "an empty 202 or an error status")
 	case record.TrialForeignOrigin:

@@ -37,7 +37,8 @@ func (v *view) scorecard(causes, effects []match) *record.Scorecard {
 		}
 		return was
 	})
-	if c.Overall = worst(parts); c.Reliability != nil {
+	c.Overall = worst(parts)
+	if c.Reliability != nil {
 		c.Reliability.Overall = worst(parts[own:])
 	}
 	return c

@@ -18,6 +18,8 @@ type streamFault struct {
 	name                       string
 	severity                   record.Severity
 	summary, why, fix, example string
+	// requirements belong to the rule for the first stream.
+	requirements []string
 	// unsound faults also set disconnectSafety.
 	unsound bool
 	// describe completes "GET …", or returns "" for a stream without this fault.
@@ -29,6 +31,7 @@ func streamFaults() []streamFault {
 		name: "status", severity: fail, summary: "got an unexpected HTTP status",
 		why: "Clients report an error, or keep reconnecting.",
 		fix: "Answer with an event stream. A server that offers none answers a first GET with 405.", example: "answers 400 or 500",
+		requirements: []string{"http.get-stream-or-405", "sub.supported"},
 		describe: func(v *view, w *record.Watch) string {
 			restarted := w.Status == statusNotFound && v.stream.Restart != nil && w != v.stream.Listen
 			declined := w.Status == statusMethodNotAllowed && w != v.stream.Listen && w != v.stream.Resume
@@ -56,6 +59,7 @@ func streamFaults() []streamFault {
 		name: "malformed", severity: fail, unsound: true, summary: "is malformed",
 		why: "Clients cannot resume the stream, or cannot tell that it is theirs.",
 		fix: "Keep event ids to 1,024 bytes of visible ASCII, and acknowledge a subscription before anything else.", example: "sends an event id with a space",
+		requirements: []string{"sub.ack-first"},
 		describe: func(v *view, w *record.Watch) string {
 			switch {
 			case w.BadID:
@@ -118,7 +122,7 @@ func streamRules() (rules []Rule) {
 			ID: reliability + "get." + fault.name, Severity: fault.severity, parts: []string{"getSse"},
 			Summary: "The server's stream " + fault.summary, Why: fault.why, Fix: fault.fix,
 			Example: "GET " + fault.example, Citation: listeningSpec, seen: eachStream(check),
-			Requirements: map[string][]string{"status": {"http.get-stream-or-405", "sub.supported"}, "malformed": {"sub.ack-first"}}[fault.name],
+			Requirements: fault.requirements,
 		}
 		if fault.unsound {
 			get.parts = append(get.parts, "disconnectSafety")

@@ -41,7 +41,8 @@ func newView(s *record.Server) *view {
 		v.probe, v.visits = p, append(v.visits, &p.Visit)
 		v.addOpenings(p.Legacy, p.Modern, p.Discover, p.Endpoint)
 		for _, era := range p.Eras() {
-			if v.deviations = append(v.deviations, era.Deviations...); era.Complete {
+			v.deviations = append(v.deviations, era.Deviations...)
+			if era.Complete {
 				v.eras = append(v.eras, era)
 			}
 		}
@@ -49,7 +50,8 @@ func newView(s *record.Server) *view {
 	if st := s.Stream; st != nil {
 		v.stream, v.visits = st, append(v.visits, &st.Visit)
 		v.addOpenings(st.Legacy, st.Modern, st.Discover, st.Endpoint)
-		if v.streams = []*record.Watch{st.Get, st.Listen}; st.Restart != nil {
+		v.streams = []*record.Watch{st.Get, st.Listen}
+		if st.Restart != nil {
 			v.streams = append(v.streams, st.Restart.Get)
 		}
 		v.streams = slices.DeleteFunc(v.streams, func(w *record.Watch) bool { return w == nil })

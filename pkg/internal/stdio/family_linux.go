@@ -85,7 +85,8 @@ func (f *family) living() (pids []int) {
 			if !f.includes(p, pids) {
 				return false
 			}
-			if f.members[p.pid], grew = p.started, true; !p.zombie {
+			f.members[p.pid], grew = p.started, true
+			if !p.zombie {
 				pids = append(pids, p.pid)
 			} else if p.parent == os.Getpid() && p.pid != f.leader {
 				_, _ = unix.Wait4(p.pid, nil, unix.WNOHANG, nil) // an adopted orphan

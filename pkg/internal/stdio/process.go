@@ -142,8 +142,11 @@ func (p *Process) spawn() error {
 	var failed error
 	for i := range theirs {
 		r, w, err := os.Pipe()
-		if theirs[i], ours[i], failed = w, r, errors.Join(failed, err); i == 0 || i == 3 {
+		failed = errors.Join(failed, err)
+		if childReads := i == 0 || i == 3; childReads {
 			theirs[i], ours[i] = r, w
+		} else {
+			theirs[i], ours[i] = w, r
 		}
 		defer theirs[i].Close()
 	}

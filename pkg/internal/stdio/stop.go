@@ -44,10 +44,12 @@ func (p *Process) endLeader(ctx context.Context) record.Stop {
 	default:
 	}
 	p.family.noteMembers()
-	if p.stdin.Close(); p.exitsWithin(ctx, stdinGrace) {
+	p.stdin.Close()
+	if p.exitsWithin(ctx, stdinGrace) {
 		return record.StopStdin
 	}
-	if p.family.signal(syscall.SIGTERM); p.exitsWithin(ctx, termGrace) {
+	p.family.signal(syscall.SIGTERM)
+	if p.exitsWithin(ctx, termGrace) {
 		return record.StopTerm
 	}
 	p.family.signal(syscall.SIGKILL)
