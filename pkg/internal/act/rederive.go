@@ -31,7 +31,9 @@ func (p *planSummary) rederive(j job) {
 	members := map[string]json.RawMessage{}
 	encoded, err := json.Marshal(derived)
 	err = errors.Join(err, json.Unmarshal(j.record.Get("plan"), &members))
-	delete(members, "refusal")
+	for _, omittedWhenEmpty := range []string{"refusal", "networkClass", "requestCeiling"} {
+		delete(members, omittedWhenEmpty)
+	}
 	if errors.Join(err, json.Unmarshal(encoded, &members)) == nil {
 		j.record.Set("plan", members)
 	}
