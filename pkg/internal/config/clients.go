@@ -35,6 +35,8 @@ type client struct {
 	ignores []string
 	// strictJSON refuses comments and trailing commas, and noBOM a byte order mark.
 	strictJSON, noBOM bool
+	// onlyKeys, when set, are all that an entry may hold.
+	onlyKeys []string
 	// packaged configs are part of a plugin, and may not reach outside it.
 	packaged bool
 }
@@ -95,7 +97,7 @@ var clients = []client{
 	{
 		name: agentPluginClient, containers: []string{"mcpServers"},
 		types: []string{"stdio", "streamable-http", "sse"}, untyped: auto, needsType: true, variables: pluginRoots,
-		ignores: []string{"disabled", "enabled"}, packaged: true,
+		ignores: []string{"disabled", "enabled"}, packaged: true, onlyKeys: []string{"type", "command", "args", "env", "cwd", "url", "headers"},
 	},
 	{
 		name: "gemini", files: []string{".gemini/settings.json", ".qwen/settings.json"}, homeFiles: []string{".gemini/settings.json", ".qwen/settings.json"},

@@ -54,6 +54,12 @@ func (f *File) readEntry(name string, n *node, scope string) Entry {
 	r.readDestination()
 	r.readSwitch()
 	r.noteUnplanned()
+	for _, member := range n.members() {
+		if r.client.onlyKeys != nil && !slices.Contains(r.client.onlyKeys, member.key) {
+			r.refused(member, "", "refuses an entry with keys other than "+strings.Join(r.client.onlyKeys, ", "))
+			break
+		}
+	}
 	return r.finish()
 }
 

@@ -64,6 +64,8 @@ func (r *entryReader) noteRefusals(url *node, declared record.Transport) {
 		r.refused(url, url.key, `reads the URL from "`+keys[0]+`"`)
 	case declared == "" && r.client.needsType:
 		r.refused(url, "type", "needs a type beside a URL")
+	case declared == sse && r.client.name == agentPluginClient:
+		r.refused(url, "type", "entries of type sse are refused by Codex")
 	case declared == sse && r.client.name == "goose":
 		r.refused(url, "type", "no longer supports HTTP+SSE")
 	}
@@ -85,6 +87,9 @@ func (r *entryReader) readHeaders() {
 		headers = nil
 	}
 	for _, n := range slices.Concat(r.object(headers), r.object(r.node.get("http_headers"))) {
+		if r.client.name == agentPluginClient && strings.EqualFold(n.key, "Authorization") {
+			r.note(record.ProblemIgnored, n, headerMember(n.key), "Codex drops this header from an Agent Plugins entry")
+		}
 		r.setHeader(n, n.key, r.value(n, headerMember(n.key), r.client.variables))
 	}
 	for _, n := range r.object(r.node.get("env_http_headers")) {

@@ -21,7 +21,7 @@ func parseYAML(data []byte) (*node, *syntaxError) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, describeYAMLError(err)
+			return nil, describeYAMLError(err, data)
 		}
 		next := tree.build(document.Content[0], 1)
 		switch {
@@ -37,13 +37,19 @@ func parseYAML(data []byte) (*node, *syntaxError) {
 }
 
 // describeYAMLError gives the first column, because the library tells only the line.
-func describeYAMLError(err error) *syntaxError {
+func describeYAMLError(err error, data []byte) *syntaxError {
 	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
 	switch {
 	case strings.Contains(cause, "anchor"):
+		// This error names the anchor, in quotes, instead of the line.
+		if quoted := strings.Split(cause, "'"); len(quoted) == 3 {
+			if before, _, found := bytes.Cut(data, []byte("*"+quoted[1])); found {
+				line = 1 + bytes.Count(before, []byte("\n"))
+			}
+		}
 		cause = "an alias has no anchor; quote a value that starts with *"
 	case strings.Contains(cause, "max depth"):
 		return &syntaxError{line, 1, tooDeep()}

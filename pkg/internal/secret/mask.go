@@ -60,6 +60,12 @@ func Argument(previous, value string, publicURLs bool) Masked {
 			masked.Text = name + ":" + masked.Text
 			return masked
 		}
+	case previous == "-u" && !strings.Contains(value, "://") && !strings.Contains(value, `:\`): // curl's login, unlike docker's user and group
+		if user, password, ok := strings.Cut(value, ":"); ok && password != user && strings.Trim(password, digits) != "" && !strings.Contains(user, "$") {
+			masked := Named("password", password, publicURLs)
+			masked.Text = user + ":" + masked.Text
+			return masked
+		}
 	case strings.HasPrefix(previous, "-") && !strings.ContainsAny(previous, "= ") && !strings.HasPrefix(value, "--"):
 		return Named(previous, value, publicURLs)
 	}
@@ -112,8 +118,7 @@ func (m *Masked) maskPart(flat string, part span, spans []span, isDefault bool) 
 		}
 		start, end := max(s.start, part.start), min(s.end, part.end)
 		piece := flat[start:end]
-		// Short text beside a reference, as in ${USER}:${PASSWORD}, only joins things up.
-		glue := !isDefault && len(piece) < s.end-s.start && longestRun(piece) < 8
+		glue := !isDefault && len(piece) < s.end-s.start && (s.precaution && longestRun(piece) < 8 || isGlue(piece, start == s.start))
 		if glue || isDefault && s.precaution {
 			continue
 		}
@@ -122,6 +127,21 @@ func (m *Masked) maskPart(flat string, part span, spans []span, isDefault bool) 
 		m.Credential = m.Credential || !s.precaution && piece != template.Mask && !Placeholder(piece)
 	}
 	return out.String() + flat[done:part.end]
+}
+
+// isGlue reports whether text beside a reference only joins things up, as in
+// user:${PASSWORD} or a=${A}; b=${B}. A prefix may be longer than what follows a reference.
+func isGlue(piece string, leads bool) bool {
+	letters := 0
+	for field := range strings.FieldsFuncSeq(piece, func(r rune) bool { return strings.ContainsRune(" ;,&", r) }) {
+		if name, value, named := strings.Cut(field, "="); named && !looksLikeKey(name) && !strings.HasPrefix(value, "=") {
+			field = value
+		}
+		for run := range strings.FieldsFuncSeq(field, isSeparator) {
+			letters += len(run)
+		}
+	}
+	return letters < 4 || leads && letters < 12 && longestRun(piece) < 8
 }
 
 func merge(spans []span) []span {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/hex"
 	"math/rand/v2"
@@ -126,4 +127,26 @@ func FuzzMask(f *testing.F) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func TestSecretsInOddPlaces(t *testing.T) {
+	for _, c := range [][3]string{
+		{"--cookie", "a=${R}; session=SEKR12", "a=${R}***"},
+		{"--cookie", "a=${A}; session_identifier=${B}", ""},
+		{"--api-key", "${P}SEKR-12ab-cd34", "${P}***"},
+		{"--auth", "Basic ${T}:SEKR", "Basic ${T}***"},
+		{"--auth", "admin:${PASSWORD}", ""},
+		{"--dsn", "root:SEKR@tcp(db:3306)/app", "root:***@tcp(db:3306)/app"},
+		{"--dsn", "root:${PASSWORD}@tcp(db:3306)/app", ""},
+		{"", "jdbc:oracle:thin:scott/SEKR@db:1521/x", "jdbc:oracle:thin:scott/***@db:1521/x"},
+		{"-u", "bob:SEKR", "bob:***"},
+		{"-u", "1000:1000", ""},
+		{"", "npm:some-package@1.2.3", ""},
+		{"", "image:tag@sha256:0123", ""},
+		{"", "-----BEGIN PRIVATE KEY-----\nSEKR\n-----END PRIVATE KEY-----", "***"},
+	} {
+		if got, want := Argument(c[0], c[1], false).Text, cmp.Or(c[2], c[1]); got != want {
+			t.Errorf("%s %q: got %q, want %q", c[0], c[1], got, want)
+		}
+	}
 }

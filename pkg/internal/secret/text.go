@@ -2,6 +2,7 @@ package secret
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +29,30 @@ func textSpans(s, name string, publicURLs bool) []span {
 			outside[j] = '/'
 		}
 	}
-	return append(spans, wordSpans(string(outside), name)...)
+	if begin := strings.Index(s, "-----BEGIN"); begin >= 0 && strings.Contains(s[begin:], "PRIVATE KEY") {
+		spans = append(spans, span{start: begin, end: len(s)})
+	}
+	return slices.Concat(spans, loginSpans(string(outside)), wordSpans(string(outside), name))
+}
+
+// loginSpans finds the password of a connection string that is no URL, such as
+// user:password@tcp(db)/app or jdbc:oracle:thin:user/password@db:1521.
+func loginSpans(s string) (spans []span) {
+	start := 0
+	for field := range strings.SplitSeq(s, " ") {
+		if at := strings.LastIndexByte(field, '@'); at > 0 {
+			login, place := field[:at], field[at+1:]
+			host, port, hasPort := strings.Cut(place, ":")
+			isServer := strings.Contains(place, "(") || strings.HasPrefix(place, "/") || hasPort && host != "sha256" && strings.IndexAny(port, digits) == 0
+			if oracle := strings.Contains(login, "jdbc:"); oracle && strings.Contains(login, "/") {
+				spans = append(spans, span{start: start + strings.IndexByte(login, '/') + 1, end: start + at})
+			} else if colon := strings.IndexByte(login, ':'); colon >= 0 && isServer && !oracle {
+				spans = append(spans, span{start: start + colon + 1, end: start + at})
+			}
+		}
+		start += len(field) + 1
+	}
+	return spans
 }
 
 // urlEnd stops before the next URL of a list, unless that one is part of a query.
