@@ -71,8 +71,11 @@ func (e *era) note(name record.Trial, outcome *record.Exchange) {
 // leave moves what the era's checks found into the facts.
 func (e *era) leave() {
 	e.era.Lists, e.era.Deviations = e.catalog.Lists(), e.Take()
-	if e.facts.Tools == nil {
-		e.facts.Tools = e.catalog.Tools()
+	switch tools := e.catalog.Tools(); {
+	case tools != nil && len(e.facts.Tools) == 0:
+		e.facts.Tools = tools
+	case e.facts.Tools == nil && e.at(record.LevelStandard) && !e.Declares("tools"):
+		e.facts.Tools = []record.Tool{} // known to be none, so that a baseline sees them go
 	}
 	if e.opts.RecordNames && e.facts.ServerName == "" {
 		e.facts.ServerName = text.Bounded(e.ServerName(), catalog.MaxNameLength)

@@ -33,7 +33,7 @@ type Probe struct {
 	Endpoint  *Endpoint      `json:"endpoint,omitempty"`
 	Revisions []Revision     `json:"revisions,omitempty"`
 	Auth      *Authorization `json:"auth,omitempty"`
-	// Tools is absent unless the tools were listed to the last page.
+	// Tools is absent unless the tools were listed to the last page, or none is declared.
 	Tools []Tool `json:"tools,omitzero"`
 	// ServerName is recorded under --record-names.
 	ServerName string    `json:"serverName,omitempty"`

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/jessevdk/go-flags"
@@ -22,9 +25,20 @@ func (p Program) writeHelp(w io.Writer, parser *flags.Parser) error {
 	for _, sub := range p.Subcommands {
 		fmt.Fprintf(&help, "  %-16s %s\n", sub.Name, sub.Summary)
 	}
-	fmt.Fprintf(&help, "\nExample:\n  %s\n", p.Example)
+	fmt.Fprintf(&help, "\nExample:\n  %s\n", p.installedExample())
 	_, err := help.WriteTo(w)
 	return err
+}
+
+// installedExample calls the stages by the names that they were installed under.
+func (p Program) installedExample() string {
+	own, _, _ := strings.Cut(p.Name, " ")
+	prefix, renamed := strings.CutSuffix(filepath.Base(os.Args[0]), own)
+	if !renamed {
+		return p.Example
+	}
+	stage := regexp.MustCompile(`(?m)(^\s*|[|&;]\s+)(plan|probe|sse-observe|score|render|sign)\b`)
+	return stage.ReplaceAllString(p.Example, "${1}"+prefix+"${2}")
 }
 
 // writeManual writes one man page for the program and its subcommands.

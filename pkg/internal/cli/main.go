@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -127,7 +128,26 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	case common.Man:
 		return p.writeManual(streams.Out)
 	}
+	if flag := emptyFlag(parser.Groups()); flag != "" {
+		return fmt.Errorf("--%s is empty; is its variable set?", flag)
+	}
 	return p.Run(ctx, append(args, command...), streams)
+}
+
+// emptyFlag finds a flag that was given an empty value. Taking that for "not
+// given" would let an unset CI variable switch off a sandbox or a policy.
+func emptyFlag(groups []*flags.Group) string {
+	for _, group := range groups {
+		for _, option := range group.Options() {
+			if values, _ := option.Value().([]string); option.IsSet() && !option.IsSetDefault() && (option.Value() == "" || slices.Contains(values, "")) {
+				return option.LongName
+			}
+		}
+		if flag := emptyFlag(group.Groups()); flag != "" {
+			return flag
+		}
+	}
+	return ""
 }
 
 func (p Program) parser(common *commonFlags) (*flags.Parser, error) {

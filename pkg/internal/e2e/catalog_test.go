@@ -71,6 +71,7 @@ func catalogCases() []verdict {
 	const log = `"method":"notifications/message","params":{"level":"info","data":"LOG-MARKER"}`
 	cases := []verdict{
 		{name: "undeclared lists are not asked for", base: all(quick, declares("{}")), check: sent("tools/list", 0)},
+		{name: "no tools is a known catalog", base: all(quick, declares("{}")), check: fact("probe.tools", "[]")},
 		legacy("tools/list missing", answers("tools/list", rpcError(-32601)), badTools, "capability is declared"),
 		legacy("templates missing", answers("resources/templates/list", rpcError(-32601)), warns("mcp.catalog.templates_missing"), ""),
 		{name: "several pages", base: all(quick, pagesOf(7, 0)), check: fact("probe.legacy.lists.tools/list.[pages,items]", "[7,7]")},

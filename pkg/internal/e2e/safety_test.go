@@ -211,3 +211,32 @@ func TestRunningAgainReplacesWhatWasDerived(t *testing.T) {
 		t.Error(result)
 	}
 }
+
+func TestEmptyFlagSwitchesNothingOff(t *testing.T) {
+	for _, command := range []string{`plan --sandbox "" -- true`, `score --policy ""`, `score --baseline=`, `sign verify --max-age ""`, `probe --allow-env ""`} {
+		if result := testkit.Shell(t, command+" </dev/null"); result.Code != 2 || !strings.Contains(result.Stderr, "is empty; is its variable set?") {
+			t.Errorf("%s: %s", command, result)
+		}
+	}
+}
+
+func TestShardThatWasOnlyPlannedDoesNotPass(t *testing.T) {
+	f, _ := startFake(t, nil, quick)
+	result := testkit.Shell(t, `{ plan "$URL"`+pipeline(local)+`; plan "$URL/other"; } | render`, "URL="+f.url)
+	if result.Code != 2 || strings.HasPrefix(result.Stdout, "PASS") {
+		t.Error(result)
+	}
+}
+
+func TestAgentPluginEntriesThatCodexRefuses(t *testing.T) {
+	for entry, want := range map[string]string{
+		`"type":"sse","url":"https://a.example.test/"`: "refused by Codex", `"type":"stdio","command":"x","note":1`: "keys other than",
+		`"type":"streamable-http","url":"https://a.example.test/","headers":{"Authorization":"none"}`: "drops this header",
+	} {
+		config := `{"$schema":"https://agent-plugins.org/schemas/1.0.0/mcp.schema.json","mcpServers":{"a":{` + entry + `}}}`
+		server, _ := shellServer(t, `echo "$CONFIG" > mcp.json; plan mcp.json | score --plan-only`, "CONFIG="+config)
+		if got := server.Get("score.findings.#.message").Raw; !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", entry, got)
+		}
+	}
+}

@@ -8,7 +8,7 @@ import (
 
 const (
 	transportsSpec = legacySpec + "basic/transports"
-	securityAdvice = legacySpec + "basic/security_best_practices"
+	securityAdvice = "https://modelcontextprotocol.io/docs/2025-11-25/tutorials/security/security_best_practices"
 	pluginGuide    = "https://developers.openai.com/codex/plugins/build/"
 )
 

@@ -13,6 +13,8 @@ import (
 type Tracker struct {
 	failed   bool
 	unscored bool
+	// scored and planned say that there are servers with a score, and servers without.
+	scored, planned bool
 }
 
 // Observe notes one record of any kind.
@@ -20,12 +22,18 @@ func (t *Tracker) Observe(r *record.Record) {
 	switch r.Kind {
 	case record.KindEnd:
 		t.noteGate(r.Get("summary"))
+		t.scored = t.scored || present(r.Get("summary"))
 	case record.KindSource:
 		t.noteGate(r.Get("score"))
 	case record.KindServer:
 		t.noteGate(r.Get("score"))
-		if !present(r.Get("score")) && (present(r.Get("probe")) || present(r.Get("stream"))) {
+		switch {
+		case present(r.Get("score")):
+			t.scored = true
+		case present(r.Get("probe")) || present(r.Get("stream")):
 			t.unscored = true
+		default:
+			t.planned = true
 		}
 	}
 }
@@ -40,7 +48,8 @@ func (t *Tracker) noteGate(holder []byte) {
 // Failed reports whether any gate failed.
 func (t *Tracker) Failed() bool { return t.failed }
 
-// Unscored reports whether a server was probed or observed, but not scored.
-func (t *Tracker) Unscored() bool { return t.unscored }
+// Unscored reports whether a server lacks a score although it was probed or
+// observed, or although the rest of the stream has one.
+func (t *Tracker) Unscored() bool { return t.unscored || t.scored && t.planned }
 
 func present(member []byte) bool { return member != nil && string(member) != "null" }

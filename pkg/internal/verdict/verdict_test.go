@@ -9,7 +9,7 @@ import (
 
 func TestTracker(t *testing.T) {
 	for members, want := range map[string]Tracker{
-		`"kind":"server","plan":{}`:                          {},
+		`"kind":"server","plan":{}`:                          {unscored: true}, // beside a summary
 		`"kind":"server","probe":{},"score":{"gate":"pass"}`: {},
 		`"kind":"note","probe":{},"score":{"gate":"fail"}`:   {},
 		`"kind":"server","probe":{}`:                         {unscored: true},
