@@ -13,6 +13,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/netguard"
 	"mcplumb/pkg/record"
 )
@@ -116,6 +117,9 @@ func (stage Stage[Facts]) jobs(input *cli.Input, files []string, plan *planSumma
 					rec.Delete(stage.Derived...)
 				}
 				rec.Delete(stage.Member, "score")
+			}
+			if rec.Kind == record.KindSource {
+				plan.decision = plan.decision.Strongest(framing.SourceDecision(rec))
 			}
 			if rec.Kind == record.KindServer {
 				if server, err := rec.Server(); err != nil {

@@ -240,3 +240,11 @@ func TestAgentPluginEntriesThatCodexRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestEscapedPackageIsDeniedThroughEveryStage(t *testing.T) {
+	result := testkit.Shell(t, `mkdir -p p/.codex-plugin; echo '{"mcpServers":"../outside.json"}' > p/.codex-plugin/plugin.json
+		plan --allow-empty p | tee planned | probe --allow-empty | score --allow-empty; cat planned`)
+	if strings.Count(result.Stdout, `"decision":"deny"`) != 2 || !strings.Contains(result.Stdout, "plugin.security.path_traversal") {
+		t.Error(result)
+	}
+}

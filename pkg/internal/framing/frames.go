@@ -59,8 +59,19 @@ func (f *Frames) Read(r *record.Record) error {
 		f.filtered = f.filtered || !f.open
 	case record.KindSource:
 		f.filtered = f.filtered || !f.open
+		f.decision = f.decision.Strongest(SourceDecision(r))
 	}
 	return nil
+}
+
+// SourceDecision denies a package that is escaped, which may have no server to carry that decision.
+func SourceDecision(source *record.Record) record.Decision {
+	for _, kind := range gjson.GetBytes(source.Get("problems"), "#.kind").Array() {
+		if kind.Str == string(record.ProblemTraversal) {
+			return record.DecisionDeny
+		}
+	}
+	return ""
 }
 
 func (f *Frames) readEnd(r *record.Record) error {

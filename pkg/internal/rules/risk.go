@@ -45,7 +45,7 @@ func riskRules() []Rule {
 			Summary:  "A path or symbolic link leaves the package",
 			Why:      "It reads or runs files that are no part of what was reviewed. The package's commands are denied, and never started.",
 			Fix:      "Keep every file that the package uses inside it, and replace links with copies.",
-			Example:  `"mcpServers": "../shared/.mcp.json"`,
+			Example:  `"mcpServers": "../other/.mcp.json"`,
 			Citation: pluginGuide,
 			explains: neverContacted(),
 			source:   fileProblems(record.ProblemTraversal),
