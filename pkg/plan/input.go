@@ -166,7 +166,9 @@ func (p *planner) addFile(file *config.File, named bool) {
 		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
 		return
 	}
-	p.addSource(file.Source.Path, record.New(record.KindSource, file.Source))
+	source := record.New(record.KindSource, file.Source)
+	p.admitFramed(record.End{Complete: true}, func() { p.in.Admit(source) })
+	p.addSource(file.Source.Path, source)
 	for i := 0; i < len(file.Entries) && p.stop == nil; i++ {
 		p.addServer(file.Entries[i].Server(p.settings))
 	}
