@@ -107,13 +107,18 @@ func (o *observer) firstStream(ctx context.Context, c *mcp.Conversation, deadlin
 		plain := o.reconnect(ctx, c, watching{deadline: time.Now().Add(o.Settings.Timeout), window: defaultWindow, plain: true})
 		w.facts.OnlyPlain = mcp.Opened(plain.facts.Exchange) && (w.facts.Status == 0 || plain.received)
 	}
-	if w.facts.Beside != nil && mcp.Sleep(ctx, noticeTime) {
-		w.facts.After = c.Request(ctx, c.Nudge()).Fact()
-	}
+	askAfterDrop(ctx, c, w.facts)
 	if w.facts.After != nil && w.facts.After.Status == http.StatusNotFound {
 		o.http.Lose(c, false)
 	}
 	return w.facts, &w.parser
+}
+
+// askAfterDrop repeats the request that was made beside a stream, once the server has had time to notice its end.
+func askAfterDrop(ctx context.Context, c *mcp.Conversation, dropped *record.Watch) {
+	if dropped.Beside != nil && mcp.Sleep(ctx, noticeTime) {
+		dropped.After = c.Request(ctx, c.Nudge()).Fact()
+	}
 }
 
 // resume returns nil when the server's delay leaves no time for it.
@@ -153,7 +158,7 @@ func (o *observer) restart(ctx context.Context, lost *mcp.Conversation, deadline
 	o.facts.Restart.Get = second
 	if second.Status == http.StatusNotFound {
 		o.http.Lose(c, false)
-	} else if second.Beside != nil && mcp.Sleep(ctx, noticeTime) {
-		second.After = c.Request(ctx, c.Nudge()).Fact()
+	} else {
+		askAfterDrop(ctx, c, second)
 	}
 }

@@ -78,7 +78,7 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 // replicas that do not share it. It reports whether further checks make sense.
 func (r remote) keepsSessions(ctx context.Context, opening *mcp.Opening) bool {
 	facts, c := opening.LegacyEra, opening.Legacy
-	if facts == nil || facts.Initialized == nil || facts.Session != record.SessionValid || !facts.Complete && !refusesSession(facts.Initialized) {
+	if facts == nil || facts.Initialized == nil || facts.Session != record.SessionValid || !facts.Complete && !protocol.RefusesSession(facts.Initialized) {
 		return true
 	}
 	facts.Affinity = &record.Affinity{Tried: planning.NewConnections}
@@ -86,7 +86,7 @@ func (r remote) keepsSessions(ctx context.Context, opening *mcp.Opening) bool {
 		reply := c.Request(ctx, mcp.Call{Method: "ping", Fresh: true})
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if refusesSession(&reply.Exchange) {
+		if protocol.RefusesSession(&reply.Exchange) {
 			facts.Affinity.Refused++
 		} else if reply.Accepted() {
 			facts.Affinity.Answered++
@@ -102,10 +102,6 @@ func lostByReplicas(ctx context.Context, c *mcp.Conversation, facts *record.Era)
 		facts.Affinity.Answered++
 	}
 	return facts.Affinity.Answered > 0
-}
-
-func refusesSession(e *record.Exchange) bool {
-	return (e.Status == http.StatusNotFound || e.Status == http.StatusBadRequest) && e.Code != protocol.CodeUnknownMethod
 }
 
 // checkOtherClients sends a second client, and then one for each other legacy revision.

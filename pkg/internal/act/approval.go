@@ -18,18 +18,11 @@ import (
 const maxDifferences = 20
 
 // approve returns an error unless the whole input is what was approved.
-func approve(ctx context.Context, settings *Settings, jobs []job, input *cli.Input) error {
+func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSummary, input *cli.Input) error {
 	if !input.End().Complete {
 		return errors.New("approval refused: the plan is incomplete; nothing was contacted")
 	}
-	var servers []*record.Server
-	var digests []string
-	for _, j := range jobs {
-		if j.server != nil {
-			servers, digests = append(servers, j.server), append(digests, j.server.Plan.Digest)
-		}
-	}
-	if digest := framing.PlanDigest(digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
+	if digest := framing.PlanDigest(plan.digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
 		return fmt.Errorf("approval refused: the plan's digest is %s, not the approved one; nothing was contacted. Review it with render --format markdown", digest)
 	}
 	if settings.ApprovedPlan == nil {
@@ -40,9 +33,12 @@ func approve(ctx context.Context, settings *Settings, jobs []job, input *cli.Inp
 		return err
 	}
 	var differences []error
-	for _, server := range servers {
-		if difference := compare(server, approved[server.Name]); difference != "" && len(differences) < maxDifferences {
-			differences = append(differences, fmt.Errorf("%s: %s", server.Name, difference))
+	for _, j := range jobs {
+		if j.server == nil {
+			continue
+		}
+		if difference := compare(j.server, approved[j.server.Name]); difference != "" && len(differences) < maxDifferences {
+			differences = append(differences, fmt.Errorf("%s: %s", j.server.Name, difference))
 		}
 	}
 	if len(differences) > 0 {

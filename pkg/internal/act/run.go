@@ -80,7 +80,7 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	jobs := stage.jobs(input, settings.Files, &plan)
 	if settings.ApprovalDigest != nil || settings.ApprovedPlan != nil {
 		all := slices.Collect(jobs)
-		if err := approve(ctx, &settings, all, input); err != nil {
+		if err := approve(ctx, &settings, all, &plan, input); err != nil {
 			r.write(input.Begin(), record.New(record.KindEnd, record.End{}))
 			return err
 		}

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/record"
 )
 
@@ -119,17 +120,13 @@ func singleClient(v *view) []hit {
 	if conclusive(second) && !second.Answered() && (refused || alive(after) && second.Status == 0) {
 		return []hit{about("initialize", second, "a second client's initialize "+outcome(second)+": the server serves one client only")}
 	}
-	return when(alive(first.Trials[record.TrialPing]) && sessionRefused(after), "ping", after, func() string {
+	return when(alive(first.Trials[record.TrialPing]) && protocol.RefusesSession(after), "ping", after, func() string {
 		return "the first client's session ended when a second client came: the server serves one client only"
 	})
 }
 
 func down(e *record.Exchange) bool {
 	return conclusive(e) && (e.Status >= statusInternalServerError || e.Failure != "" && e.Failure != record.FailureTimeout)
-}
-
-func sessionRefused(e *record.Exchange) bool {
-	return e != nil && (e.Status == statusNotFound || e.Status == statusBadRequest) && !alive(e)
 }
 
 func (v *view) speaksOldSSE() bool {

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 
+	"mcplumb/pkg/internal/protocol"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -65,7 +66,7 @@ func sessionRules() []Rule {
 			if e == nil && !alive(v.stream.Get.After) {
 				e = v.stream.Get.Beside
 			}
-			return when(sessionRefused(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
+			return when(protocol.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
 		},
 	}, {
 		ID: reliability + "termination.failed", Severity: fail, parts: []string{"termination"},
