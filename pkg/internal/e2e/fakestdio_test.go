@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	goruntime "runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -21,6 +22,13 @@ const (
 	readOnlyTool = `{"name":"look","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","required":["n","s"],"properties":{"n":{"type":"integer","minimum":5},"s":{"enum":["x"]}}}}`
 	writingTool  = `{"name":"write_file","inputSchema":{"type":"object"}}`
 )
+
+// Only an init function can keep a server on its first thread, which "headless" ends.
+func init() {
+	if len(os.Args) > 2 && os.Args[1] == fakeCommand {
+		goruntime.LockOSThread()
+	}
+}
 
 // journal appends to the file that the test watches.
 func journal(line string) {
@@ -61,6 +69,8 @@ func beforeServing(fault string) {
 	case "daemonizer":
 		spawn("sleeper", &syscall.SysProcAttr{Setsid: true})
 		syscall.Exit(0)
+	case "headless":
+		syscall.RawSyscall(syscall.SYS_EXIT, 0, 0, 0) // on Linux, the other threads live on
 	case "exits":
 		syscall.Exit(3)
 	case "banner":
@@ -73,6 +83,8 @@ func beforeServing(fault string) {
 		spawn("sleeper", nil)
 	case "leaves a daemon":
 		_ = spawn("daemonizer", nil).Wait()
+	case "leaves threads":
+		spawn("headless", nil)
 	case "environment":
 		journal(strings.Join(os.Environ(), "\n"))
 	case "escapes":

@@ -47,8 +47,10 @@ func stdioCases() []stdioCase {
 		{fault: "refuses on tools/call", want: advises("mcp.call.refused"), card: "toolsCall=skipped"},
 		{fault: "large on tools/call", want: advises("mcp.call.large_content"), card: "toolsCall=pass"},
 	}
-	if goruntime.GOOS == "linux" { // only there can a daemon be traced
-		cases = append(cases, stdioCase{fault: "leaves a daemon", want: fails("mcp.shutdown.left_running"), says: "child"})
+	if goruntime.GOOS == "linux" { // only there can a daemon be traced, or a thread outlive the first
+		cases = append(cases,
+			stdioCase{fault: "leaves a daemon", want: fails("mcp.shutdown.left_running"), says: "child"},
+			stdioCase{fault: "leaves threads", want: fails("mcp.shutdown.left_running"), says: "child"})
 	}
 	for _, m := range [][3]string{
 		{"tools/list", "tools_list", "toolsList"}, {"tools/call", "tool_call", "toolsCall"}, {"resources/list", "resources_list", "resourcesList"},

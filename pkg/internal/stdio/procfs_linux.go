@@ -28,7 +28,9 @@ func listProcesses() (processes []process) {
 		if len(fields) < 20 {
 			continue
 		}
-		p := process{pid: pid, zombie: fields[0] == "Z" || fields[0] == "X"}
+		// The state is that of the first thread, which the others may outlive.
+		threads, _ := strconv.Atoi(fields[17])
+		p := process{pid: pid, zombie: (fields[0] == "Z" || fields[0] == "X") && threads <= 1}
 		p.parent, _ = strconv.Atoi(fields[1])
 		p.session, _ = strconv.Atoi(fields[3])
 		p.started, _ = strconv.ParseUint(fields[19], 10, 64)
