@@ -25,38 +25,41 @@ func (p Program) writeHelp(w io.Writer, parser *flags.Parser) error {
 	for _, sub := range p.Subcommands {
 		fmt.Fprintf(&help, "  %-16s %s\n", sub.Name, sub.Summary)
 	}
-	fmt.Fprintf(&help, "\nExample:\n  %s\n", p.installedExample())
+	fmt.Fprintf(&help, "\nExample:\n  %s\n", p.example(p.installedPrefix()))
 	_, err := help.WriteTo(w)
 	return err
 }
 
-// installedExample calls the stages by the names that they were installed under.
-func (p Program) installedExample() string {
+func (p Program) installedPrefix() string {
 	own, _, _ := strings.Cut(p.Name, " ")
-	prefix, renamed := strings.CutSuffix(filepath.Base(os.Args[0]), own)
-	if !renamed {
-		return p.Example
+	if prefix, renamed := strings.CutSuffix(filepath.Base(os.Args[0]), own); renamed {
+		return prefix
 	}
+	return ""
+}
+
+// example calls the stages by the names that they were installed under.
+func (p Program) example(prefix string) string {
 	stage := regexp.MustCompile(`(?m)(^\s*|[|&;]\s+)(plan|probe|sse-observe|score|render|sign)\b`)
 	return stage.ReplaceAllString(p.Example, "${1}"+prefix+"${2}")
 }
 
 // writeManual writes one man page for the program and its subcommands.
-func (p Program) writeManual(w io.Writer) error {
+func (p Program) writeManual(w io.Writer, prefix string) error {
 	var page bytes.Buffer
-	fmt.Fprintf(&page, ".TH %s 1 \"\" \"mcplumb %s\"\n.SH NAME\n%s \\- %s\n", strings.ToUpper(p.Name), Version(), p.Name, roff(p.Summary))
+	fmt.Fprintf(&page, ".TH %s 1 \"\" \"mcplumb %s\"\n.SH NAME\n%s \\- %s\n", strings.ToUpper(prefix+p.Name), Version(), prefix+p.Name, roff(p.Summary))
 	for i, program := range append([]Program{p}, p.Subcommands...) {
 		heading := "SYNOPSIS"
 		if i > 0 {
 			heading = strings.ToUpper(program.Name)
 		}
-		fmt.Fprintf(&page, ".SH %s\n.B %s\n%s\n.PP\n%s\n", heading, program.Name, roff(program.Usage), roff(program.Description))
+		fmt.Fprintf(&page, ".SH %s\n.B %s\n%s\n.PP\n%s\n", heading, prefix+program.Name, roff(program.Usage), roff(program.Description))
 		parser, err := program.parser(new(commonFlags))
 		if err != nil {
 			return err
 		}
 		writeManualOptions(&page, parser.Groups())
-		fmt.Fprintf(&page, ".PP\nExample:\n.PP\n.nf\n%s\n.fi\n", roff(program.Example))
+		fmt.Fprintf(&page, ".PP\nExample:\n.PP\n.nf\n%s\n.fi\n", roff(program.example(prefix)))
 	}
 	page.WriteString(".SH EXIT STATUS\n0: done, and no gate failed. 1: the gate failed, or a signature did not verify. 2: the job could not be done.\n")
 	_, err := page.WriteTo(w)

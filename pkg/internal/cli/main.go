@@ -60,7 +60,8 @@ type Program struct {
 type commonFlags struct {
 	Help    bool `short:"h" long:"help" description:"Show this help"`
 	Version bool `long:"version" description:"Show the version"`
-	Man     bool `long:"man" hidden:"true"`
+	// Man holds the prefix that the programs are installed under.
+	Man *string `long:"man" hidden:"true"`
 }
 
 // Main runs the program on the process's own arguments and streams, and
@@ -125,8 +126,8 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	case common.Version:
 		_, err = fmt.Fprintf(streams.Out, "%s (mcplumb) %s, record format %d\n", p.Name, Version(), record.Version)
 		return err
-	case common.Man:
-		return p.writeManual(streams.Out)
+	case common.Man != nil:
+		return p.writeManual(streams.Out, *common.Man)
 	}
 	if flag := emptyFlag(parser.Groups()); flag != "" {
 		return fmt.Errorf("--%s is empty; is its variable set?", flag)

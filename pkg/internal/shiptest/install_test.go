@@ -21,11 +21,12 @@ func TestInstall(t *testing.T) {
 		"mcp-plan mcp-probe mcp-render mcp-score mcp-sign mcp-sse-observe mcplumb ")
 	for _, stage := range stages {
 		name := "mcp-" + stage
-		contains(t, read(t, prefix, "share/man/man1", name+".1"), ".SH NAME", "v9.8.7")
+		contains(t, read(t, prefix, "share/man/man1", name+".1"), ".SH NAME\n"+name+" ", ".B "+name+"\n", "v9.8.7")
 		contains(t, read(t, prefix, "share/bash-completion/completions", name), " "+name+"\n")
 		contains(t, read(t, prefix, "share/zsh/site-functions", "_"+name), "#compdef "+name+"\n")
 		contains(t, read(t, prefix, "share/fish/vendor_completions.d", name+".fish"), "--command "+name+" ")
 	}
+	contains(t, read(t, prefix, "share/man/man1/mcp-score.1"), `| mcp\-probe `)
 	contains(t, read(t, prefix, "share/man/man1/mcplumb.1"), ".BR mcp-plan (1)")
 
 	result := run(t, 0, `ln -s "$TO/bin/mcplumb" link; ./link --version; ./link `+loopback+` --require-remote-reliability "$URL"`, env...)
