@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -118,7 +119,7 @@ func TestReviewHidesNothing(t *testing.T) {
 		expect(t, review, digest)
 	}
 	expect(t, rendered("text", stream(nil, servers...)), "This is an overview")
-	expect(t, rendered("markdown", lines(remote)+"cut"), "Do not approve")
+	expect(t, rendered("markdown", testkit.Unframed(remote)+"cut"), "Do not approve")
 }
 
 // A member added to the plan must be added to the review too.

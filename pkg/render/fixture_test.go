@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -125,35 +126,19 @@ func fleet(size int) []*record.Server {
 	return servers
 }
 
-func line(kind record.Kind, body any) string {
-	return string(record.New(kind, body).AppendJSON(nil)) + "\n"
-}
-
-func lines(servers ...*record.Server) string {
-	var text strings.Builder
-	for _, s := range servers {
-		text.WriteString(line(record.KindServer, s))
-	}
-	return text.String()
-}
-
-func framed(end record.End, body string) string {
-	return line(record.KindBegin, nil) + body + line(record.KindEnd, end)
-}
-
 func stream(summary *record.Summary, servers ...*record.Server) string {
-	return framed(record.End{Complete: true, Summary: summary}, lines(servers...))
+	return testkit.Framed(record.End{Complete: true, Summary: summary}, testkit.Unframed(servers...))
 }
 
 func shard(number, of int, summary *record.Summary, servers ...*record.Server) string {
 	shards := &record.Shards{Have: []int{number}, Of: of, PlanDigest: "sha256:whole"}
-	return framed(record.End{Complete: true, Partial: true, Shards: shards, Summary: summary}, lines(servers...))
+	return testkit.Framed(record.End{Complete: true, Partial: true, Shards: shards, Summary: summary}, testkit.Unframed(servers...))
 }
 
 // withSource puts a config file behind the begin record.
 func withSource(stream string) string {
 	source := record.Source{Path: ".mcp.json", Score: &record.Score{Status: pass, Gate: pass}}
-	return strings.Replace(stream, "\n", "\n"+line(record.KindSource, source), 1)
+	return strings.Replace(stream, "\n", "\n"+testkit.Line(record.KindSource, source), 1)
 }
 
 type result struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -57,7 +58,7 @@ func TestSARIFContent(t *testing.T) {
 		}
 	}
 	expect(t, rendered("sarif", "cut"), `"executionSuccessful":false`)
-	expect(t, rendered("sarif", lines(unprobed("a"))), "Skipped for a: not contacted")
+	expect(t, rendered("sarif", testkit.Unframed(unprobed("a"))), "Skipped for a: not contacted")
 }
 
 type parsedSuites struct {
@@ -107,7 +108,7 @@ func TestJUnitFailsWhereTheGateDoes(t *testing.T) {
 		{stream(&passedRun, warned("a")), "failure", "[]"},
 		{stream(&failedRun, strict), "failure", "[a/mcplumb.gate]"},
 		{stream(&failedRun, healthy("a")), "failure", "[mcplumb/mcplumb.gate]"},
-		{lines(healthy("a")) + "cut", "error", "[mcplumb/input]"},
+		{testkit.Unframed(healthy("a")) + "cut", "error", "[mcplumb/input]"},
 		{stream(&passedRun, healthy("a")), "skipped", "[a/authorization a/resumability a/sessionRestart a/termination]"},
 		{stream(nil, planned("a")), "skipped", "[a/server]"},
 		{stream(&record.Summary{Gate: pass, PlanOnly: true}, unprobed("a")), "passed", "[]"},

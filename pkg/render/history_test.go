@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -31,7 +32,7 @@ func TestFilesMakeATrendOrOneRun(t *testing.T) {
 			shard(1, 3, &failedRun, broken("a")), shard(2, 3, &passedRun, healthy("b")), shard(3, 3, &passedRun),
 			shard(1, 3, &passedRun, later(healthy("a"), day)), shard(2, 3, &passedRun, later(healthy("b"), day)), shard(3, 3, &passedRun),
 		}, 2, 0, "2 servers passed"},
-		"an old cut run": {[]string{line(record.KindBegin, nil) + lines(healthy("a")), stream(&passedRun, later(healthy("a"), day))}, 2, 2, "1 server passed"},
+		"an old cut run": {[]string{testkit.Line(record.KindBegin, nil) + testkit.Unframed(healthy("a")), stream(&passedRun, later(healthy("a"), day))}, 2, 2, "1 server passed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			opts := Options{Format: "html"}

@@ -16,6 +16,7 @@ import (
 	rawhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -72,7 +73,7 @@ func hostileStreams(text string) []string {
 	plan := record.Server{Name: text, Source: server.Source, Plan: server.Plan}
 	command := plan
 	command.Plan.Transport, command.Plan.Enabled = record.TransportStdio, nil
-	file := line(record.KindSource, source)
+	file := testkit.Line(record.KindSource, source)
 	return []string{file + stream(&summary, &server), stream(&summary, slices.Repeat([]*record.Server{&server}, 5)...), file + stream(nil, &plan, &command)}
 }
 
@@ -173,7 +174,7 @@ func TestHostileNameCanStillBeRead(t *testing.T) {
 
 	server.Name = strings.Join(hostilePieces, "")
 	var document struct{ Servers []record.Server }
-	if err := json.Unmarshal([]byte(rendered("json", lines(server))), &document); err != nil || document.Servers[0].Name != server.Name {
+	if err := json.Unmarshal([]byte(rendered("json", testkit.Unframed(server))), &document); err != nil || document.Servers[0].Name != server.Name {
 		t.Errorf("JSON changed the name: %v, %+v", err, document)
 	}
 }
@@ -181,7 +182,7 @@ func TestHostileNameCanStillBeRead(t *testing.T) {
 // Whichever member jq has deleted or nulled, every format must cope.
 func TestAnyMemberMayBeAbsent(t *testing.T) {
 	var tree map[string]any
-	if err := json.Unmarshal([]byte(lines(broken("a"))), &tree); err != nil {
+	if err := json.Unmarshal([]byte(testkit.Unframed(broken("a"))), &tree); err != nil {
 		t.Fatal(err)
 	}
 	var visit func(node any)

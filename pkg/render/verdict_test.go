@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -30,19 +31,19 @@ func TestVerdictAndExitCode(t *testing.T) {
 		"known failure":         {Options{}, stream(&passedRun, known), 0, "WARN  the gate passed, with failures", `"warn"`},
 		"failure":               {Options{}, stream(&failedRun, healthy("a"), broken("b")), 1, "FAIL  the gate failed for 1 of 2", `"fail","color":"red"`},
 		"failure, exit zero":    {Options{ExitZero: true}, stream(&failedRun, broken("b")), 0, "FAIL", `"fail"`},
-		"failure without frame": {Options{}, lines(broken("b")), 1, "FAIL", `"fail, partial"`},
-		"failure filtered out":  {Options{Selection: cli.Selection{Where: `.name == "a"`}}, lines(healthy("a"), broken("b")), 1, "FAIL", `"fail, partial"`},
+		"failure without frame": {Options{}, testkit.Unframed(broken("b")), 1, "FAIL", `"fail, partial"`},
+		"failure filtered out":  {Options{Selection: cli.Selection{Where: `.name == "a"`}}, testkit.Unframed(healthy("a"), broken("b")), 1, "FAIL", `"fail, partial"`},
 		"failure in summary":    {Options{}, stream(&failedRun, healthy("a")), 1, "FAIL", `"fail"`},
 		"one server off":        {Options{}, stream(&passedRun, healthy("a"), switchedOff), 0, "PASS  1 of 2 servers passed", `"pass, 1 skipped","color":"yellowgreen"`},
 		"every server off":      {Options{}, stream(&passedRun, switchedOff), 0, "SKIPPED", `"skipped","color":"lightgrey"`},
 		"bare plan":             {Options{}, stream(nil, planned("a")), 0, "PLAN  1 server planned", `"not checked","color":"lightgrey"`},
 		"plan only":             {Options{}, stream(planOnly, advised), 0, "PLAN ONLY", `"plan only","color":"lightgrey"`},
-		"plan only, no summary": {Options{}, lines(unprobed("a")), 0, "PLAN ONLY", `"plan only, partial"`},
+		"plan only, no summary": {Options{}, testkit.Unframed(unprobed("a")), 0, "PLAN ONLY", `"plan only, partial"`},
 		"one shard":             {Options{}, shard(1, 2, &passedRun, healthy("a")), 0, "PASS  1 server passed\nPartial: this holds 1 of 2 shards", `"pass, partial"`},
 		"empty shard":           {Options{}, shard(1, 2, &passedRun), 0, "SKIPPED", `"skipped, partial"`},
 		"all shards":            {Options{}, shard(2, 2, &failedRun, broken("b")) + shard(1, 2, &passedRun, healthy("a")), 1, "FAIL", `"fail",`},
 		"unscored":              {Options{ExitZero: true}, stream(nil, unscored), 2, "UNSCORED", `"unscored","color":"red"`},
-		"interrupted":           {Options{ExitZero: true}, framed(record.End{Summary: &passedRun}, lines(healthy("a"))), 2, "INCOMPLETE", `"incomplete","color":"red"`},
+		"interrupted":           {Options{ExitZero: true}, testkit.Framed(record.End{Summary: &passedRun}, testkit.Unframed(healthy("a"))), 2, "INCOMPLETE", `"incomplete","color":"red"`},
 		"bad line":              {Options{}, good + "oops\n", 2, "INCOMPLETE", `"incomplete"`},
 		"wrong type":            {Options{}, strings.Replace(good, `"findings":null`, `"findings":7`, 1), 2, "INCOMPLETE", `"incomplete"`},
 		"no input":              {Options{}, "", 2, "INCOMPLETE", `"incomplete"`},
@@ -81,8 +82,8 @@ func TestEveryFormatShowsWhatQualifiesTheVerdict(t *testing.T) {
 		"server gate": {stream(&failedRun, gated), "the team gate is false", "mcplumb_gate_passed 0", "fail"},
 		"run gate":    {stream(&record.Summary{Gate: fail, GateReasons: []string{"shards are missing"}}, healthy("a")), "shards are missing", "mcplumb_gate_passed 0", "fail"},
 		"plan only":   {stream(&record.Summary{Gate: pass, PlanOnly: true}, unprobed("a")), "did not look at any running server", "mcplumb_plan_only 1", "plan only"},
-		"incomplete":  {line(record.KindBegin, nil) + lines(healthy("a")), "incomplete", "mcplumb_complete 0", "incomplete"},
-		"partial":     {lines(healthy("a")), "partial", "mcplumb_partial 1", "partial"},
+		"incomplete":  {testkit.Line(record.KindBegin, nil) + testkit.Unframed(healthy("a")), "incomplete", "mcplumb_complete 0", "incomplete"},
+		"partial":     {testkit.Unframed(healthy("a")), "partial", "mcplumb_partial 1", "partial"},
 	} {
 		for _, format := range formats {
 			t.Run(name+"/"+format, func(t *testing.T) {

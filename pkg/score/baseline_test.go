@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -138,7 +139,7 @@ func TestServerIsGoneOnlyFromAWholeStream(t *testing.T) {
 	if drift := run(t, opts, rest).expect(t, 0).end.Summary.Drift; len(drift) != 1 || drift[0].Kind != record.DriftServerGone || drift[0].Server != "b" {
 		t.Errorf("got %+v", drift)
 	}
-	for _, input := range []string{unframed(healthy("a")), rest[:len(rest)-5]} {
+	for _, input := range []string{testkit.Unframed(healthy("a")), rest[:len(rest)-5]} {
 		if drift := run(t, opts, input).end.Summary.Drift; drift != nil {
 			t.Errorf("got %+v", drift)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -54,8 +55,8 @@ func TestOutputMatchesTheSchema(t *testing.T) {
 	}
 	schema := compiler.MustCompile("urn:record")
 	opts := since(t, withPolicy(t, suppressing("server: b")), stream(healthy("a", streamRefused), healthy("gone")))
-	input := frame(line(record.KindSource, record.Source{Path: ".mcp.json"}) +
-		unframed(healthy("a"), healthy("b", badSession), healthy("c", noConsent), healthy("d", disabled)))
+	input := frame(testkit.Line(record.KindSource, record.Source{Path: ".mcp.json"}) +
+		testkit.Unframed(healthy("a"), healthy("b", badSession), healthy("c", noConsent), healthy("d", disabled)))
 	for text := range strings.Lines(run(t, opts, input).expect(t, 1, `"resolved"`, `"drift"`, `"suppression"`).stdout) {
 		value, _ := jsonschema.UnmarshalJSON(strings.NewReader(text))
 		if err := schema.Validate(value); err != nil {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -61,7 +62,7 @@ func TestStatusAndGate(t *testing.T) {
 }
 
 func TestGatesOfTheWholeStream(t *testing.T) {
-	emptyShard := line(record.KindBegin, nil) + line(record.KindEnd, record.End{Complete: true, Partial: true, Shards: &record.Shards{Have: []int{1}, Of: 2}})
+	emptyShard := testkit.Line(record.KindBegin, nil) + testkit.Line(record.KindEnd, record.End{Complete: true, Partial: true, Shards: &record.Shards{Have: []int{1}, Of: 2}})
 	allowEmpty := Options{Selection: cli.Selection{AllowEmpty: true}}
 	onlyA := Options{Selection: cli.Selection{Where: `.name == "a"`}}
 	two := stream(healthy("a"), healthy("b", streamRefused))
@@ -74,7 +75,7 @@ func TestGatesOfTheWholeStream(t *testing.T) {
 	run(t, allowEmpty, "").expect(t, 2, `"gate":"fail"`)
 	run(t, Options{}, emptyShard).expect(t, 0)
 	run(t, Options{RequireWhole: true}, emptyShard).expect(t, 1, "--require-whole")
-	run(t, Options{RequireWhole: true}, unframed(healthy("a"))).expect(t, 1, "--require-whole")
+	run(t, Options{RequireWhole: true}, testkit.Unframed(healthy("a"))).expect(t, 1, "--require-whole")
 	run(t, onlyA, two).expect(t, 0, `"partial":true`)
 	run(t, Options{}, two).expect(t, 1)
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/digest"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -80,23 +81,11 @@ func throttled(s *record.Server) {
 	s.Probe, s.Stream = &record.Probe{Visit: record.Visit{Throttled: 1}, Legacy: &record.Era{Handshake: record.Exchange{Status: 429}}}, nil
 }
 
-func line(kind record.Kind, body any) string {
-	return string(record.New(kind, body).AppendJSON(nil)) + "\n"
-}
-
-func unframed(servers ...*record.Server) string {
-	var text strings.Builder
-	for _, server := range servers {
-		text.WriteString(line(record.KindServer, server))
-	}
-	return text.String()
-}
-
 func frame(records string) string {
-	return line(record.KindBegin, nil) + records + line(record.KindEnd, record.End{Complete: true})
+	return testkit.Framed(record.End{Complete: true}, records)
 }
 
-func stream(servers ...*record.Server) string { return frame(unframed(servers...)) }
+func stream(servers ...*record.Server) string { return frame(testkit.Unframed(servers...)) }
 
 type result struct {
 	stdout, stderr string

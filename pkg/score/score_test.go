@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -26,7 +27,7 @@ func TestSummaryMergesServers(t *testing.T) {
 
 func TestScoringAgainReplacesOnlyWhatScoreWrote(t *testing.T) {
 	const note, extra = `{"v":1,"kind":"note","score":null,"n":9007199254740993}` + "\n", `"ticket":{"b":1.50,"a":2},`
-	input := frame(note + strings.Replace(unframed(healthy("a", streamCloses)), `"plan"`, extra+`"plan"`, 1))
+	input := frame(note + strings.Replace(testkit.Unframed(healthy("a", streamCloses)), `"plan"`, extra+`"plan"`, 1))
 	first := run(t, Options{}, input).expect(t, 0, note, extra)
 	strict := run(t, Options{Policy: "security", Now: "2026-01-01"}, input).expect(t, 1)
 	signed := strict.stdout + `{"v":1,"kind":"attestation","envelope":{}}`
@@ -51,7 +52,7 @@ func TestCutStreamNeverPasses(t *testing.T) {
 
 func TestUnreadableServerIsKeptWithoutItsScore(t *testing.T) {
 	const broken = `{"v":1,"kind":"server","name":"x","plan":{"transport":7}`
-	got := run(t, Options{}, frame(broken+`,"score":{"gate":"pass"}}`+"\n"+unframed(healthy("a"))))
+	got := run(t, Options{}, frame(broken+`,"score":{"gate":"pass"}}`+"\n"+testkit.Unframed(healthy("a"))))
 	got.expect(t, 2, "stdin:2: .plan.transport has a value of the wrong type", broken+"}\n", `"complete":false`)
 	if len(got.scores) != 1 || got.scores[0].Status != "pass" {
 		t.Errorf("got %s", got.stdout)
@@ -86,7 +87,7 @@ func TestEachRecordIsWrittenBeforeTheNextArrives(t *testing.T) {
 	defer output.Close()
 	lines := bufio.NewScanner(output)
 	for _, name := range []string{"a", "b", "c"} {
-		fmt.Fprint(feed, unframed(healthy(name)))
+		fmt.Fprint(feed, testkit.Unframed(healthy(name)))
 		for !strings.Contains(lines.Text(), `"name":"`+name+`"`) {
 			if !lines.Scan() {
 				t.Fatalf("the output ended before %s: %v", name, lines.Err())
@@ -102,7 +103,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 func TestWriteErrorDoesNotWaitForInput(t *testing.T) {
 	stalled, feed := io.Pipe()
 	defer feed.Close()
-	stdin := io.MultiReader(strings.NewReader(unframed(healthy("a"))), stalled)
+	stdin := io.MultiReader(strings.NewReader(testkit.Unframed(healthy("a"))), stalled)
 	if err := Run(t.Context(), Options{ExitZero: true}, stdin, fullDisk{}, io.Discard); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("got %v", err)
 	}
