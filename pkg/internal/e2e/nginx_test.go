@@ -48,9 +48,10 @@ func startNginx(t *testing.T, directives string, backends ...string) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = nginx.Wait() })
+	// nginx writes this file once it listens. A dial proves less: a process that
+	// another test is starting may still hold the listener that was closed above.
 	for range 500 {
-		if conn, err := net.Dial("tcp", front); err == nil {
-			conn.Close()
+		if _, err := os.Stat(filepath.Join(dir, "nginx.pid")); err == nil {
 			return "http://" + front + "/mcp"
 		}
 		time.Sleep(20 * time.Millisecond)
