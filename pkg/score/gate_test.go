@@ -62,7 +62,7 @@ func TestStatusAndGate(t *testing.T) {
 }
 
 func TestGatesOfTheWholeStream(t *testing.T) {
-	emptyShard := testkit.Line(record.KindBegin, nil) + testkit.Line(record.KindEnd, record.End{Complete: true, Partial: true, Shards: &record.Shards{Have: []int{1}, Of: 2}})
+	emptyShard := testkit.Framed(record.End{Complete: true, Partial: true, Shards: &record.Shards{Have: []int{1}, Of: 2}}, "")
 	allowEmpty := Options{Selection: cli.Selection{AllowEmpty: true}}
 	onlyA := Options{Selection: cli.Selection{Where: `.name == "a"`}}
 	two := stream(healthy("a"), healthy("b", streamRefused))

@@ -23,9 +23,11 @@ const (
 	writingTool  = `{"name":"write_file","inputSchema":{"type":"object"}}`
 )
 
+func actsAsServer() bool { return len(os.Args) > 2 && os.Args[1] == fakeCommand }
+
 // Only an init function can keep a server on its first thread, which "headless" ends.
 func init() {
-	if len(os.Args) > 2 && os.Args[1] == fakeCommand {
+	if actsAsServer() {
 		goruntime.LockOSThread()
 	}
 }

@@ -37,7 +37,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	if len(os.Args) > 2 && os.Args[1] == fakeCommand {
+	if actsAsServer() {
 		serveStdio(os.Args[2])
 		return
 	}
