@@ -8,10 +8,9 @@ import (
 	"io"
 	"time"
 
-	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/sse"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/sse"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -30,7 +29,7 @@ func describeCaptures(ctx context.Context, opts Options, stdin io.Reader, stdout
 	d := &describer{output: record.NewWriter(stdout), start: time.Now()}
 	d.last = d.start
 	err := d.output.Write(record.New(record.KindBegin, nil))
-	for _, file := range cli.FilesOrStdin(opts.Files) {
+	for _, file := range stream.FilesOrStdin(opts.Files) {
 		if err == nil {
 			err = d.describeFile(ctx, file, stdin)
 		}
@@ -43,12 +42,12 @@ func describeCaptures(ctx context.Context, opts Options, stdin io.Reader, stdout
 }
 
 func (d *describer) describeFile(ctx context.Context, file string, stdin io.Reader) error {
-	opened, err := cli.Open(ctx, file, stdin)
+	opened, err := stream.Open(ctx, file, stdin)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
-	source, path := text.NewReader(opened), cli.DisplayName(file)
+	source, path := text.NewReader(opened), stream.DisplayName(file)
 	parser := sse.Parser{Limit: mcp.MaxPageBytes}
 	for buffer := make([]byte, 32<<10); ; {
 		n, readErr := source.Read(buffer)
@@ -75,7 +74,7 @@ func (d *describer) describe(f *sse.Frame, finished bool) {
 	d.frames++
 	// A write error sticks, and the next flush reports it.
 	_ = d.output.Write(record.New(record.KindFrame, record.Frame{
-		Index: d.frames, Bytes: f.Bytes, AtMillis: netguard.Millis(now.Sub(d.start)), GapMillis: netguard.Millis(now.Sub(d.last)),
+		Index: d.frames, Bytes: f.Bytes, AtMillis: record.Millis(now.Sub(d.start)), GapMillis: record.Millis(now.Sub(d.last)),
 		Event: f.IsEvent(), DataLines: f.DataLines, DataBytes: len(f.Data), Comments: f.Comments, UnknownFields: f.UnknownFields,
 		HasType: f.HasType, HasID: f.HasID, BadID: f.BadID, HasRetry: f.HasRetry, BadRetry: f.BadRetry,
 		LineEnds: f.LineEnds, Finished: finished,

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/act"
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/planning"
-	"mcplumb/pkg/internal/sse"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/client/sse"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
@@ -27,7 +27,7 @@ type observer struct {
 func (o *observer) thorough() bool { return o.Plan.Checks.Includes(record.LevelStandard) }
 
 func (o *observer) observe(ctx context.Context) {
-	_, ceiling := planning.Ceilings(o.Plan.Checks)
+	_, ceiling := spec.Ceilings(o.Plan.Checks)
 	client := o.Connect(ctx, &o.facts.Visit, ceiling)
 	if client == nil {
 		return
@@ -44,7 +44,7 @@ func (o *observer) observe(ctx context.Context) {
 	if opening.ModernEra.Ready() {
 		sequences = append(sequences, func() { o.facts.Listen, _ = o.firstStream(ctx, opening.Modern, time.Now().Add(o.Settings.Timeout)) })
 	}
-	mcp.SideBySide(sequences...)
+	netguard.Concurrently(sequences...)
 	o.facts.Sessions = o.http.EndSessions(ctx, o.Settings.AllowSessionLifecycle)
 	client.Close(&o.facts.Visit)
 }
@@ -90,7 +90,7 @@ func (o *observer) followSession(ctx context.Context, c *mcp.Conversation) {
 	case last.Status == http.StatusNotFound && c.HasSession():
 		o.restart(ctx, c, nextDeadline())
 	case o.thorough() && c.HasSession() && o.facts.Get.Beside == nil:
-		o.facts.Legacy.Trials = map[record.Trial]*record.Exchange{record.TrialPing: c.Request(ctx, c.Nudge()).Fact()}
+		o.facts.Legacy.Trials = map[record.Trial]*record.Exchange{record.TrialPing: c.Request(ctx, c.LivenessCall()).Fact()}
 	}
 }
 
@@ -116,8 +116,8 @@ func (o *observer) firstStream(ctx context.Context, c *mcp.Conversation, deadlin
 
 // askAfterDrop repeats the request that was made beside a stream, once the server has had time to notice its end.
 func askAfterDrop(ctx context.Context, c *mcp.Conversation, dropped *record.Watch) {
-	if dropped.Beside != nil && mcp.Sleep(ctx, noticeTime) {
-		dropped.After = c.Request(ctx, c.Nudge()).Fact()
+	if dropped.Beside != nil && netguard.Sleep(ctx, noticeTime) {
+		dropped.After = c.Request(ctx, c.LivenessCall()).Fact()
 	}
 }
 
@@ -127,7 +127,7 @@ func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.
 		o.facts.ResumeTooLate = true
 		return nil
 	}
-	mcp.Sleep(ctx, parser.Retry)
+	netguard.Sleep(ctx, parser.Retry)
 	if o.thorough() {
 		deadline = deadline.Add(parser.Retry)
 	}
@@ -138,7 +138,7 @@ func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.
 // reconnect tries once more when the server still counts the last stream as open.
 func (o *observer) reconnect(ctx context.Context, c *mcp.Conversation, how watching) *watcher {
 	w := o.watch(ctx, c, how)
-	if w.facts.Status == http.StatusConflict && mcp.Sleep(ctx, min(5*noticeTime, time.Until(how.deadline)/2)) {
+	if w.facts.Status == http.StatusConflict && netguard.Sleep(ctx, min(5*noticeTime, time.Until(how.deadline)/2)) {
 		w = o.watch(ctx, c, how)
 	}
 	return w

@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"time"
 
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/sse"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/record"
 )
 
@@ -68,7 +68,7 @@ func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watching)
 	var beside chan *record.Exchange
 	if how.accompanied {
 		beside = make(chan *record.Exchange, 1)
-		go func() { beside <- c.Request(ctx, c.Nudge()).Fact() }()
+		go func() { beside <- c.Request(ctx, c.LivenessCall()).Fact() }()
 	}
 	w.follow(ctx, response, beside)
 	if deviations := c.Take(); o.thorough() {
@@ -158,7 +158,7 @@ func (w *watcher) take(ctx context.Context, response *netguard.Response, chunk [
 		if w.frames++; w.frames == 1 {
 			w.firstFrame = w.lastByte
 		} else if w.long() {
-			w.facts.KeepAliveMillis = netguard.Millis(w.lastByte.Sub(w.firstFrame) / time.Duration(w.frames-1))
+			w.facts.KeepAliveMillis = record.Millis(w.lastByte.Sub(w.firstFrame) / time.Duration(w.frames-1))
 		}
 		if frame.IsEvent() {
 			w.facts.Events++
@@ -173,7 +173,7 @@ func (w *watcher) take(ctx context.Context, response *netguard.Response, chunk [
 func (w *watcher) noteSilence() {
 	now := time.Now()
 	if w.long() {
-		w.facts.LongestSilenceMillis = max(w.facts.LongestSilenceMillis, netguard.Millis(now.Sub(w.lastByte)))
+		w.facts.LongestSilenceMillis = max(w.facts.LongestSilenceMillis, record.Millis(now.Sub(w.lastByte)))
 	}
 	w.lastByte = now
 }
@@ -194,7 +194,7 @@ func (w *watcher) finish(response *netguard.Response, chunks <-chan []byte, fail
 		response.Failure = cmp.Or(response.Failure, record.FailureTimeout)
 	}
 	response.Close()
-	facts.Exchange, facts.OpenMillis = response.Exchange, netguard.Millis(time.Since(w.opened))
+	facts.Exchange, facts.OpenMillis = response.Exchange, record.Millis(time.Since(w.opened))
 	facts.Unfinished = w.parser.MidEvent() && (facts.Events == 0 || facts.Ended == record.EndedByServer)
 	facts.Cut = w.long() && facts.Ended != record.EndedByClient
 }

@@ -13,9 +13,9 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
-	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -60,7 +60,7 @@ func (p *planner) readFile(name string, info fs.FileInfo) {
 // readStream takes records, and lists from a pipe, as they arrive.
 func (p *planner) readStream(name string, source io.Reader, regular bool) {
 	if !regular {
-		source = flushing{cli.Draining(p.ctx, source), p.out}
+		source = flushing{stream.Draining(p.ctx, source), p.out}
 	}
 	input := bufio.NewReader(text.NewReader(source))
 	format, head, err := sniff(input)
@@ -162,7 +162,7 @@ func (p *planner) addFile(file *config.File, named bool) {
 		}
 		p.say("%s: the file holds no server", file.Name())
 	}
-	if len(p.digests)+len(file.Entries) > framing.MaxServers {
+	if len(p.digests)+len(file.Entries) > stream.MaxServers {
 		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
 		return
 	}

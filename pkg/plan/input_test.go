@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"mcplumb/pkg/internal/config"
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/plan"
 	"mcplumb/pkg/record"
 )
@@ -182,7 +182,7 @@ func TestMissingInput(t *testing.T) {
 }
 
 func TestTooManyServers(t *testing.T) {
-	project(t, files{"fleet.txt": strings.Repeat("https://a.test\n", framing.MaxServers+1)})
+	project(t, files{"fleet.txt": strings.Repeat("https://a.test\n", stream.MaxServers+1)})
 	if got := run(t, arguments("fleet.txt"), ""); len(got.servers) > 0 || got.end.Complete || !strings.Contains(got.messages(), "limit of 100000") {
 		t.Errorf("got %d servers and %q", len(got.servers), got.messages())
 	}

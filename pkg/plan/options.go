@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -28,7 +28,7 @@ type Options struct {
 	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap or docker"`
 	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker, pinned as NAME@sha256:DIGEST"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
-	cli.Selection
+	stream.Selection
 
 	// Files holds URLs, files and folders; "-" is standard input.
 	Files []string

@@ -12,8 +12,8 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
-	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -24,7 +24,7 @@ type planner struct {
 	streams  cli.Streams
 	settings config.Settings
 	shard    shard
-	in       *cli.Input
+	in       *stream.Input
 	out      *record.Writer
 
 	names config.Namer
@@ -50,7 +50,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
-	if p.in, err = cli.NewInput(ctx, "plan", opts.Selection, p.streams); err != nil {
+	if p.in, err = stream.NewInput(ctx, "plan", opts.Selection, p.streams); err != nil {
 		return err
 	}
 	arguments := opts.Files
@@ -103,7 +103,7 @@ func (p *planner) derive(s *record.Server) {
 }
 
 func (p *planner) admitServer(s *record.Server, r *record.Record) {
-	if len(p.digests) == framing.MaxServers {
+	if len(p.digests) == stream.MaxServers {
 		p.stop = errTooMany
 		return
 	}
@@ -119,7 +119,7 @@ func (p *planner) admitServer(s *record.Server, r *record.Record) {
 	}
 }
 
-var errTooMany = fmt.Errorf("there are more servers than the limit of %d in one plan", framing.MaxServers)
+var errTooMany = fmt.Errorf("there are more servers than the limit of %d in one plan", stream.MaxServers)
 
 // addSource gives a file to one shard only, so that merged shards report it once.
 func (p *planner) addSource(path string, r *record.Record) {
@@ -140,7 +140,7 @@ func (p *planner) write(r *record.Record) {
 
 func (p *planner) finish() error {
 	if p.shard.of > 0 {
-		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: framing.PlanDigest(p.digests)}
+		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: stream.PlanDigest(p.digests)}
 		if len(p.digests) > 0 || p.opts.AllowEmpty {
 			p.admitFramed(record.End{Complete: true, Shards: shards}, func() {})
 		}

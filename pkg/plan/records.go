@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -23,7 +23,7 @@ func (p *planner) readRecords(reader *record.Reader) {
 		}
 	}
 	if p.in.Open() && p.stop == nil {
-		p.in.Complain(framing.ErrCut)
+		p.in.Complain(stream.ErrCut)
 		p.in.Admit(record.New(record.KindEnd, record.End{Complete: true}))
 	}
 }

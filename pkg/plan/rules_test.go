@@ -6,26 +6,27 @@ import (
 	"strings"
 	"testing"
 
-	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
 // planFindings plans a folder, lets visit stand in for the acting stages, and judges every record.
-func planFindings(t *testing.T, tree files, visit func(*record.Server)) (findings []record.Finding) {
+func planFindings(t *testing.T, tree files, visit func(*record.Server)) []record.Finding {
 	t.Helper()
 	project(t, tree)
 	got := run(t, arguments("."), "")
 	if len(got.sources) == 0 {
 		t.Fatalf("plan read no config: %s", got.messages())
 	}
+	var records string
 	for _, source := range got.sources {
-		findings = append(findings, rules.JudgeSource(source)...)
+		records += testkit.Line(record.KindSource, source)
 	}
 	for _, server := range got.servers {
 		visit(server)
-		findings = append(findings, rules.Judge(server).Findings...)
+		records += testkit.Line(record.KindServer, server)
 	}
-	return findings
+	return testkit.Findings(t, records)
 }
 
 func unvisited(*record.Server) {}
@@ -90,21 +91,22 @@ func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
 		record.RiskInsecureHTTP:   {projectEntry(`{"type": "http", "url": "http://a.test"}`), projectEntry(`{"type": "http", "url": "http://localhost"}`)},
 	}
 	prefixes := []string{"mcp.config.", "mcp.server.", "plugin.manifest.", "plugin.mcp.", "plugin.skill", "plugin.security."}
-	for _, rule := range rules.Catalog() {
-		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(rule.ID, prefix) }) {
+	for _, rule := range testkit.Rules(t) {
+		id := rule.ID
+		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(id, prefix) }) {
 			continue
 		}
-		t.Run(rule.ID, func(t *testing.T) {
-			c, ok := cases[rule.ID]
+		t.Run(id, func(t *testing.T) {
+			c, ok := cases[id]
 			if !ok {
 				t.Fatal("the rule has no case")
 			}
-			delete(cases, rule.ID)
+			delete(cases, id)
 			// A bind address is an invalid URL too.
 			got := slices.DeleteFunc(planFindings(t, c.failing, unvisited), func(f record.Finding) bool {
-				return rule.ID == "mcp.server.bind_address" && f.ID == "plugin.runtime.remote.url.invalid"
+				return id == "mcp.server.bind_address" && f.ID == "plugin.runtime.remote.url.invalid"
 			})
-			if len(got) != 1 || got[0].ID != rule.ID || got[0].Severity != rule.Severity || got[0].Message == "" {
+			if len(got) != 1 || got[0].ID != id || got[0].Severity != rule.Severity || got[0].Message == "" {
 				t.Errorf("the failing case gave %+v", got)
 			}
 			if got := planFindings(t, c.passing, unvisited); len(got) > 0 {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 )
 
 // shard is one of several parts of a plan. The zero value is the whole.
@@ -20,8 +20,8 @@ func parseShard(flag string) (shard, error) {
 	first, second, _ := strings.Cut(flag, "/")
 	number, _ := strconv.Atoi(first)
 	of, _ := strconv.Atoi(second)
-	if number < 1 || number > of || of > framing.MaxServers {
-		return shard{}, fmt.Errorf("--shard must be I/N, with I from 1 to N, and N at most %d", framing.MaxServers)
+	if number < 1 || number > of || of > stream.MaxServers {
+		return shard{}, fmt.Errorf("--shard must be I/N, with I from 1 to N, and N at most %d", stream.MaxServers)
 	}
 	return shard{number, of}, nil
 }

@@ -4,9 +4,8 @@ import (
 	"context"
 	"time"
 
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/stdio"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/stdio"
 	"mcplumb/pkg/record"
 )
 
@@ -51,7 +50,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 }
 
 func (p *prober) discoverPatience(legacy *record.Era) time.Duration {
-	startup := netguard.Duration(legacy.Handshake.Millis)
+	startup := record.Duration(legacy.Handshake.Millis)
 	if legacy.Handshake.Failure == record.FailureTimeout {
 		startup = 0
 	}
@@ -67,12 +66,12 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	facts := handshake(process.Conversation)
 	e := p.enter(process.Conversation, facts)
 	if e != nil && p.at(record.LevelStandard) {
-		mcp.InTurn(e.ordinaryChecks(ctx)...)
+		inTurn(e.ordinaryChecks(ctx)...)
 		if !p.called {
 			facts.Calls, p.called = e.catalog.Try(ctx), true
 		}
 		if p.at(record.LevelFull) {
-			mcp.InTurn(e.messageTrials(ctx)...)
+			inTurn(e.messageTrials(ctx)...)
 		}
 	}
 	ending := process.Stop(ctx)
@@ -86,4 +85,11 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 		return record.FailureNoSandbox
 	}
 	return ""
+}
+
+// inTurn runs checks one after the other, for a server that may serve only one request at a time.
+func inTurn(checks ...func()) {
+	for _, check := range checks {
+		check()
+	}
 }

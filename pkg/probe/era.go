@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"mcplumb/pkg/internal/act"
-	"mcplumb/pkg/internal/catalog"
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/protocol"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/probe/internal/lists"
 	"mcplumb/pkg/record"
 )
 
@@ -33,7 +33,7 @@ type era struct {
 	*prober
 	*mcp.Conversation
 	era     *record.Era
-	catalog *catalog.Catalog
+	catalog *lists.Catalog
 }
 
 // enter returns nil unless the handshake completed.
@@ -42,14 +42,14 @@ func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
 		return nil
 	}
 	c.Strict = p.at(record.LevelFull)
-	return &era{p, c, facts, catalog.New(c, p.opts.RecordNames)}
+	return &era{p, c, facts, lists.New(c, p.opts.RecordNames)}
 }
 
 // ordinaryChecks are what any client does after the handshake.
 func (e *era) ordinaryChecks(ctx context.Context) []func() {
 	checks := e.catalog.Reads(ctx)
 	if !e.Modern {
-		checks = append(checks, e.trial(ctx, record.TrialPing, e.Nudge()))
+		checks = append(checks, e.trial(ctx, record.TrialPing, e.LivenessCall()))
 	}
 	return checks
 }
@@ -78,7 +78,7 @@ func (e *era) leave() {
 		e.facts.Tools = []record.Tool{} // known to be none, so that a baseline sees them go
 	}
 	if e.opts.RecordNames && e.facts.ServerName == "" {
-		e.facts.ServerName = text.Bounded(e.ServerName(), catalog.MaxNameLength)
+		e.facts.ServerName = text.Bounded(e.ServerName(), lists.MaxNameLength)
 	}
 }
 
@@ -102,11 +102,11 @@ func (p *prober) noteOpening(discovery *mcp.Discovery, legacy, modern *record.Er
 			p.revision(name).Listed = true
 		}
 		if p.facts.Connected() && discovery.Failure == "" && discovery.Status < http.StatusTooManyRequests {
-			p.revision(protocol.Rev20260728).Accepted = new(modern.Ready())
+			p.revision(spec.Rev20260728).Accepted = new(modern.Ready())
 		}
 	}
 	if legacy.Ready() || legacy == nil && modern.Ready() {
-		p.revision(protocol.Rev20251125).Accepted = new(false)
+		p.revision(spec.Rev20251125).Accepted = new(false)
 	}
 	if legacy != nil && legacy.Revision != "" {
 		p.revision(legacy.Revision).Accepted = new(true)

@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"slices"
 
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/oauth"
-	"mcplumb/pkg/internal/planning"
-	"mcplumb/pkg/internal/protocol"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/client/oauth"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
@@ -20,7 +20,7 @@ type remote struct {
 }
 
 func (p *prober) probeRemote(ctx context.Context) {
-	ceiling, _ := planning.Ceilings(p.Plan.Checks)
+	ceiling, _ := spec.Ceilings(p.Plan.Checks)
 	client := p.Connect(ctx, &p.facts.Visit, ceiling)
 	if client == nil {
 		return
@@ -44,7 +44,7 @@ func (p *prober) probeRemote(ctx context.Context) {
 	r.checkAuthorization(ctx)
 	p.facts.Sessions = r.http.EndSessions(ctx, p.Settings.AllowSessionLifecycle)
 	if legacy != nil && p.at(record.LevelFull) && r.http.Deleted(legacy.Conversation) {
-		legacy.trial(ctx, record.TrialDeletedSession, legacy.Nudge())()
+		legacy.trial(ctx, record.TrialDeletedSession, legacy.LivenessCall())()
 	}
 	for _, e := range eras {
 		e.leave()
@@ -59,7 +59,7 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 	for _, e := range eras {
 		ordinary = append(ordinary, e.ordinaryChecks(ctx)...)
 	}
-	mcp.SideBySide(ordinary...)
+	netguard.Concurrently(ordinary...)
 	if r.at(record.LevelFull) {
 		for _, e := range eras {
 			wrong = append(wrong, e.messageTrials(ctx)...)
@@ -67,7 +67,7 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 				wrong = append(wrong, r.httpTrials(ctx, e)...)
 			}
 		}
-		mcp.SideBySide(wrong...)
+		netguard.Concurrently(wrong...)
 	}
 	if streamable && len(eras) > 0 {
 		r.checkOtherClients(ctx, eras[0])
@@ -78,27 +78,27 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 // replicas that do not share it. It reports whether further checks make sense.
 func (r remote) keepsSessions(ctx context.Context, opening *mcp.Opening) bool {
 	facts, c := opening.LegacyEra, opening.Legacy
-	if facts == nil || facts.Initialized == nil || facts.Session != record.SessionValid || !facts.Complete && !protocol.RefusesSession(facts.Initialized) {
+	if facts == nil || facts.Initialized == nil || facts.Session != record.SessionValid || !facts.Complete && !spec.RefusesSession(facts.Initialized) {
 		return true
 	}
-	facts.Affinity = &record.Affinity{Tried: planning.NewConnections}
+	facts.Affinity = &record.Affinity{Tried: spec.NewConnections}
 	try := func() {
 		reply := c.Request(ctx, mcp.Call{Method: "ping", Fresh: true})
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if protocol.RefusesSession(&reply.Exchange) {
+		if spec.RefusesSession(&reply.Exchange) {
 			facts.Affinity.Refused++
 		} else if reply.Accepted() {
 			facts.Affinity.Answered++
 		}
 	}
-	mcp.SideBySide(slices.Repeat([]func(){try}, planning.NewConnections)...)
+	netguard.Concurrently(slices.Repeat([]func(){try}, spec.NewConnections)...)
 	return facts.Affinity.Refused == 0 || !lostByReplicas(ctx, c, facts)
 }
 
 // lostByReplicas rules out a server that refuses ping on every connection, the first included.
 func lostByReplicas(ctx context.Context, c *mcp.Conversation, facts *record.Era) bool {
-	if facts.Affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.Nudge()).Fact().Accepted() {
+	if facts.Affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
 		facts.Affinity.Answered++
 	}
 	return facts.Affinity.Answered > 0
@@ -117,13 +117,13 @@ func (r remote) checkOtherClients(ctx context.Context, first *era) {
 		}
 		first.note(record.TrialSecondClient, second)
 		if !second.Answered() {
-			first.trial(ctx, record.TrialAfterSecond, first.Nudge())()
+			first.trial(ctx, record.TrialAfterSecond, first.LivenessCall())()
 			return
 		}
 	}
 	var checks []func()
 	if first.HasSession() {
-		checks = append(checks, first.trial(ctx, record.TrialAfterSecond, first.Nudge()))
+		checks = append(checks, first.trial(ctx, record.TrialAfterSecond, first.LivenessCall()))
 	}
 	for _, name := range mcp.LegacyRevisions {
 		if r.revision(name).Accepted == nil {
@@ -133,7 +133,7 @@ func (r remote) checkOtherClients(ctx context.Context, first *era) {
 	if r.at(record.LevelFull) && !first.Modern {
 		checks = append(checks, func() { first.note(record.TrialUnknownVersion, r.offerUnknownVersion(ctx)) })
 	}
-	mcp.SideBySide(checks...)
+	netguard.Concurrently(checks...)
 }
 
 func (r remote) tryRevision(ctx context.Context, name string) {
@@ -149,7 +149,7 @@ func (r remote) tryRevision(ctx context.Context, name string) {
 func (r remote) checkAuthorization(ctx context.Context) {
 	reached := r.facts.Discover != nil && r.facts.Discover.Status != 0 || r.facts.Endpoint != nil && r.facts.Endpoint.Status != 0
 	if len(r.http.Client.Credentials) > 0 && reached {
-		r.http.Knock(ctx, r.facts.Transport, nil)
+		r.http.InitializeAnonymously(ctx, r.facts.Transport, nil)
 	}
 	denial := r.http.Denial()
 	if denial == nil {
@@ -158,6 +158,6 @@ func (r remote) checkAuthorization(ctx context.Context) {
 	r.facts.Auth = oauth.Discover(ctx, r.http.Client, denial, r.PlannedURL())
 	// Where a stranger may shake hands, a handshake proves nothing about tokens.
 	if r.at(record.LevelFull) && r.facts.Transport == record.TransportHTTP && (len(r.http.Client.Credentials) > 0 || !r.facts.Connected()) {
-		r.facts.Auth.MadeUpToken = new(r.http.Knock(ctx, record.TransportHTTP, map[string]string{"Authorization": "Bearer mcplumb-" + rand.Text()}))
+		r.facts.Auth.MadeUpToken = new(r.http.InitializeAnonymously(ctx, record.TransportHTTP, map[string]string{"Authorization": "Bearer mcplumb-" + rand.Text()}))
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/catalog"
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/protocol"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/probe/internal/lists"
 	"mcplumb/pkg/record"
 )
 
@@ -24,7 +24,7 @@ const (
 // messageTrials are the wrong requests that every transport can carry.
 func (e *era) messageTrials(ctx context.Context) []func() {
 	trials := append(e.catalog.Rechecks(ctx), e.trial(ctx, record.TrialUnknownMethod, mcp.Call{Method: "mcplumb/unknown"}))
-	if catalog.HasTasks(e.Conversation) {
+	if lists.HasTasks(e.Conversation) {
 		trials = append(trials,
 			e.trial(ctx, record.TrialBadTaskCursor, mcp.Call{Method: "tasks/list", Params: mcp.Object{"cursor": madeUp}}),
 			e.trial(ctx, record.TrialUnknownTask, mcp.Call{Method: "tasks/get", Params: mcp.Object{"taskId": madeUp}}))
@@ -37,7 +37,7 @@ func (e *era) messageTrials(ctx context.Context) []func() {
 	future[mcp.MetaVersion] = futureVersion
 	return append(trials,
 		e.trial(ctx, record.TrialNoClientInfo, e.harmless(anonymous, nil)),
-		e.trial(ctx, record.TrialNoMeta, e.harmless(mcp.Object{mcp.MetaVersion: protocol.Rev20260728}, nil)),
+		e.trial(ctx, record.TrialNoMeta, e.harmless(mcp.Object{mcp.MetaVersion: spec.Rev20260728}, nil)),
 		func() {
 			reply := e.Request(ctx, e.harmless(future, map[string]string{mcp.VersionHeader: futureVersion}))
 			if reply.Reply == record.ReplyError && !reply.Error.Get("data.supported").IsArray() {
@@ -49,7 +49,7 @@ func (e *era) messageTrials(ctx context.Context) []func() {
 
 // harmless is a read-only request, with another _meta or other headers where they are given.
 func (e *era) harmless(meta mcp.Object, header map[string]string) mcp.Call {
-	call := e.Nudge()
+	call := e.LivenessCall()
 	if e.Modern && e.Declares("tools") { // servers tend to excuse faults in server/discover
 		call.Method, call.Limit = "tools/list", mcp.MaxPageBytes
 	}
@@ -66,7 +66,7 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 		return e.trial(ctx, name, e.harmless(nil, map[string]string{header: value}))
 	}
 	withBody := func(name record.Trial, body string) func() {
-		return e.trial(ctx, name, mcp.Call{Method: e.Nudge().Method, Body: []byte(body)})
+		return e.trial(ctx, name, mcp.Call{Method: e.LivenessCall().Method, Body: []byte(body)})
 	}
 	trials := []func(){
 		func() { r.tryForeignOrigin(ctx, e) },
@@ -75,7 +75,7 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 	}
 	if e.Modern {
 		method := e.harmless(nil, nil).Method
-		lowerCase := map[string]string{strings.ToLower(mcp.MethodHeader): method, strings.ToLower(mcp.VersionHeader): protocol.Rev20260728}
+		lowerCase := map[string]string{strings.ToLower(mcp.MethodHeader): method, strings.ToLower(mcp.VersionHeader): spec.Rev20260728}
 		future := mcp.Meta()
 		future[mcp.MetaVersion] = futureVersion
 		return append(trials,
@@ -88,10 +88,10 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 			e.trial(ctx, record.TrialLowerCaseHeaders, e.harmless(nil, lowerCase)))
 	}
 	trials = append(trials, func() { e.note(record.TrialUnknownNotification, e.Notify(ctx, "notifications/mcplumb/unknown").Fact()) })
-	if e.Revision() >= protocol.Rev20250618 {
+	if e.Revision() >= spec.Rev20250618 {
 		trials = append(trials, withHeader(record.TrialBadVersionHeader, mcp.VersionHeader, pastVersion))
 	}
-	if e.Revision() == protocol.Rev20250326 {
+	if e.Revision() == spec.Rev20250326 {
 		trials = append(trials, e.trial(ctx, record.TrialBatch, mcp.Call{Method: "ping", Batched: true}))
 	}
 	if first := e.catalog.FirstToolPage; first.FirstEventID != "" {

@@ -124,34 +124,6 @@ type Affinity struct {
 	Refused  int `json:"refused"`
 }
 
-// List is one catalog, read page by page.
-type List struct {
-	// Last is the request for the last page that was asked for.
-	Last  Exchange `json:"last"`
-	Pages int      `json:"pages"`
-	Items int      `json:"items"`
-	Bytes int      `json:"bytes"`
-	// Truncated says that more pages were left than are read.
-	Truncated bool `json:"truncated,omitempty"`
-}
-
-// Call is a tools/call, resources/read or prompts/get.
-type Call struct {
-	// Exchange is absent when nothing was safe to call.
-	Exchange *Exchange `json:"exchange,omitempty"`
-	Position int       `json:"position"`
-	Bytes    int       `json:"bytes,omitempty"`
-}
-
-// Tool identifies a tool by digests of its name, schemas and description.
-type Tool struct {
-	NameDigest        string `json:"nameDigest"`
-	SchemaDigest      string `json:"schemaDigest"`
-	DescriptionDigest string `json:"descriptionDigest"`
-	// Name is recorded under --record-names.
-	Name string `json:"name,omitempty"`
-}
-
 // Revision says whether a server lists a revision, and whether it really accepts it.
 type Revision struct {
 	Revision string `json:"revision"`
@@ -185,25 +157,3 @@ type Sessions struct {
 	// Delete is the DELETE that went worst.
 	Delete *Exchange `json:"delete,omitempty"`
 }
-
-// Process is one run of a stdio server.
-type Process struct {
-	Stopped Stop `json:"stopped"`
-	// ExitCode is set when the process ended by itself before it was asked to.
-	ExitCode *int `json:"exitCode,omitempty"`
-	// LeftChildren says that descendants outlived it, and were killed.
-	LeftChildren bool `json:"leftChildren,omitempty"`
-	// CleanupFailed says that its container could not be removed.
-	CleanupFailed bool `json:"cleanupFailed,omitempty"`
-}
-
-// Stop is what it took to end a process.
-type Stop string
-
-// The ways a process ends.
-const (
-	StopEarly Stop = "early"
-	StopStdin Stop = "stdin"
-	StopTerm  Stop = "sigterm"
-	StopKill  Stop = "sigkill"
-)

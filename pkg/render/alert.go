@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -40,7 +39,7 @@ func (s *subject) alerts() []finding {
 }
 
 func (s *subject) fingerprint(about ...string) string {
-	return digest.Of([]byte(strings.Join(append(about, s.source.Path, s.source.Scope, s.name, s.destination()), "\x00")))
+	return record.Digest([]byte(strings.Join(append(about, s.source.Path, s.source.Scope, s.name, s.destination()), "\x00")))
 }
 
 // position is where in the config file the finding points. Zero is unknown.

@@ -148,7 +148,7 @@ func (b *browser) expectRows(visible int, first string) {
 func TestPageFiltersAndSortsInABrowser(t *testing.T) {
 	hostile := warned("z")
 	hostile.Name = "z" + strings.Join(hostilePieces, "")
-	path := save(t, "report.html", rendered("html", stream(&failedRun, append(fleet(999), hostile)...)))
+	path := save(t, "report.html", rendered("html", captureOf(&failedRun, append(fleet(999), hostile)...)))
 	b := startBrowser(t)
 	b.open(path, 1280)
 	b.expectRows(1000, "server-1")

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
 func TestHealthyServerIsShort(t *testing.T) {
-	input := stream(&passedRun, healthy("docs"))
+	input := captureOf(&passedRun, healthy("docs"))
 	text := rendered("text", input)
 	if n := strings.Count(text, "\n"); n > 20 {
 		t.Errorf("%d lines:\n%s", n, text)
@@ -25,14 +25,14 @@ func TestHealthyServerIsShort(t *testing.T) {
 
 func TestFailuresComeFirstAndAdviceLast(t *testing.T) {
 	for _, format := range []string{"text", "markdown", "html"} {
-		expect(t, rendered(format, stream(&failedRun, warned("a"), warned("b"), broken("c"))),
+		expect(t, rendered(format, captureOf(&failedRun, warned("a"), warned("b"), broken("c"))),
 			"FAIL", "Fix first", "Replicas lack session affinity", ".mcp.json:3", "Route by Mcp-Session-Id", "The media type is unusual",
 			"Servers", "Advice", "Tool 2 has none")
 	}
 }
 
 func TestFleetIsSummedUpUnlessAllIsAsked(t *testing.T) {
-	input := stream(&failedRun, fleet(1000)...)
+	input := captureOf(&failedRun, fleet(1000)...)
 	for _, format := range []string{"text", "markdown"} {
 		short := rendered(format, input)
 		if n := strings.Count(short, "\n"); n > 100 {
@@ -48,12 +48,12 @@ func TestStdioScorecardAndLongWatch(t *testing.T) {
 	local.Plan.Transport, local.Plan.Command = record.TransportStdio, "node"
 	local.Score.Scorecard = &record.Scorecard{Initialize: pass, ToolsList: pass, ToolsCall: skipped, PromptGet: record.StatusUnsupported, Overall: pass}
 	*watched.Stream.Get = record.Watch{OpenMillis: 42000, KeepAliveMillis: 15000, LongestSilenceMillis: 15200, Cut: true}
-	text := strings.Join(strings.Fields(rendered("text", stream(&passedRun, local))), " ")
+	text := strings.Join(strings.Fields(rendered("text", captureOf(&passedRun, local))), " ")
 	expect(t, text, "initialize pass toolsList pass toolsCall skipped promptGet unsupported")
 	refute(t, text, "Reliability")
 	for _, format := range []string{"text", "markdown", "html"} {
 		for _, others := range []int{0, 5} {
-			expect(t, rendered(format, stream(&failedRun, append(fleet(others), watched)...)), "open for 42.0 s", "keep-alive every 15.0 s", "longest silence 15.2 s", "cut before")
+			expect(t, rendered(format, captureOf(&failedRun, append(fleet(others), watched)...)), "open for 42.0 s", "keep-alive every 15.0 s", "longest silence 15.2 s", "cut before")
 		}
 	}
 }
@@ -66,7 +66,7 @@ func compared() string {
 	known.Score.Findings[0].Baseline, fresh.Score.Findings[0].Baseline = record.NoveltyKnown, record.NoveltyNew
 	known.Score.Resolved = warned("known").Score.Findings
 	known.Score.Drift = []record.Drift{{Kind: record.DriftToolRemoved, Message: "Tool search was removed."}}
-	return stream(&record.Summary{
+	return captureOf(&record.Summary{
 		Gate: fail, Baseline: "sha256:old", Notices: []string{"a suppression has expired"},
 		Drift: []record.Drift{{Kind: record.DriftServerGone, Server: "retired", Message: "The server is gone."}},
 	}, waived, known, fresh)
@@ -87,7 +87,7 @@ func TestFindingThatFailsTheGateIsNotShelved(t *testing.T) {
 	blocking.Score.Findings[0].Baseline = record.NoveltyKnown
 	blocking.Score.GateReasons = []string{"fail finding test.affinity prevents probing, so the baseline does not waive it"}
 	advised.Score.Gate, advised.Score.GateReasons, advised.Score.Findings = fail, []string{"info finding test.description"}, []record.Finding{advice("b")}
-	expect(t, rendered("text", stream(&failedRun, blocking, advised)), "Fix first", "test.affinity", "Describe each tool", "Why the gate failed", "info finding")
+	expect(t, rendered("text", captureOf(&failedRun, blocking, advised)), "Fix first", "test.affinity", "Describe each tool", "Why the gate failed", "info finding")
 }
 
 func TestReviewHidesNothing(t *testing.T) {
@@ -109,8 +109,8 @@ func TestReviewHidesNothing(t *testing.T) {
 	for _, s := range servers {
 		digests = append(digests, s.Plan.Digest)
 	}
-	review := rendered("markdown", stream(nil, servers...))
-	expect(t, review, "Decision:** **sandbox_recommended", "`--allow-exec` `--allow-network`", framing.PlanDigest(digests),
+	review := rendered("markdown", captureOf(nil, servers...))
+	expect(t, review, "Decision:** **sandbox_recommended", "`--allow-exec` `--allow-network`", stream.PlanDigest(digests),
 		"What will be done", "31 remote servers, with at most 1240 requests", "Start 1 command", "What will not be done", "`off` is left alone (switched off)",
 		"### `local`", "runs a shell", "`-c \"a | b\" \"\" \"line\\nbreak\" \"line\\\\nbreak\" p\u0430ypal \"a \\x20 b\" "+long+"` (has characters outside ASCII)",
 		"/srv/app", "TOKEN = ***", "docker node@sha256:abc", "Withheld secrets:** `env.TOKEN`", "tools/call (one tool)",
@@ -118,7 +118,7 @@ func TestReviewHidesNothing(t *testing.T) {
 	for _, digest := range digests {
 		expect(t, review, digest)
 	}
-	expect(t, rendered("text", stream(nil, servers...)), "This is an overview")
+	expect(t, rendered("text", captureOf(nil, servers...)), "This is an overview")
 	expect(t, rendered("markdown", testkit.Unframed(remote)+"cut"), "Do not approve")
 }
 

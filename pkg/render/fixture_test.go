@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -37,7 +36,7 @@ func planned(name string) *record.Server {
 			Transport: record.TransportHTTP, Checks: record.LevelStandard, URL: "https://" + name + ".example.com/mcp",
 			NetworkClass: record.NetworkPublicHTTPS, ProbeMethods: []string{"POST initialize", "POST tools/list"}, RequestCeiling: 40,
 			ApprovalRequirements: []string{"--allow-network"}, RiskLevel: record.RiskLow, Decision: record.DecisionReview,
-			Digest: digest.Of([]byte(name)),
+			Digest: record.Digest([]byte(name)),
 		},
 	}
 }
@@ -80,7 +79,7 @@ func broken(name string) *record.Server {
 		ID: "test.affinity", Severity: record.SeverityFail, Title: "Replicas lack session affinity",
 		Message: "A live session was refused on 4 of 8 new connections.", Impact: "Clients lose their session whenever they reconnect.",
 		SuggestedFix: "Route by Mcp-Session-Id, or make the server stateless.", Evidence: record.Evidence{Status: 404, Method: "ping"},
-		Reference: "https://modelcontextprotocol.io/specification/2025-11-25/basic/transports", Fingerprint: digest.Of([]byte("affinity" + name)),
+		Reference: "https://modelcontextprotocol.io/specification/2025-11-25/basic/transports", Fingerprint: record.Digest([]byte("affinity" + name)),
 	}, advice(name)}
 	return s
 }
@@ -90,7 +89,7 @@ func warned(name string) *record.Server {
 	s.Score.Status, s.Score.Scorecard.ContentType, s.Score.Scorecard.Overall = warn, warn, warn
 	s.Score.Findings = []record.Finding{{
 		ID: "test.media", Severity: record.SeverityWarn, Title: "The media type is unusual", Message: "The reply was labelled as plain text.",
-		Impact: "Strict clients refuse it.", SuggestedFix: "Send application/json.", Fingerprint: digest.Of([]byte("media" + name)),
+		Impact: "Strict clients refuse it.", SuggestedFix: "Send application/json.", Fingerprint: record.Digest([]byte("media" + name)),
 	}}
 	return s
 }
@@ -98,7 +97,7 @@ func warned(name string) *record.Server {
 func advice(name string) record.Finding {
 	return record.Finding{
 		ID: "test.description", Severity: record.SeverityInfo, Title: "A tool has no description", Message: "Tool 2 has none.",
-		Impact: "Models choose tools by it.", SuggestedFix: "Describe each tool.", Fingerprint: digest.Of([]byte("advice" + name)),
+		Impact: "Models choose tools by it.", SuggestedFix: "Describe each tool.", Fingerprint: record.Digest([]byte("advice" + name)),
 	}
 }
 
@@ -126,7 +125,7 @@ func fleet(size int) []*record.Server {
 	return servers
 }
 
-func stream(summary *record.Summary, servers ...*record.Server) string {
+func captureOf(summary *record.Summary, servers ...*record.Server) string {
 	return testkit.Framed(record.End{Complete: true, Summary: summary}, testkit.Unframed(servers...))
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/prometheus/common/model"
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -22,7 +21,7 @@ import (
 func TestSARIFMeetsItsSchema(t *testing.T) {
 	bare, spaced := broken("from a URL"), broken("b")
 	bare.Source, spaced.Source.Path = nil, "/home/my files/c#.json"
-	inputs := []string{compared(), "", stream(&passedRun, healthy("a")), stream(nil, planned("a")), stream(&failedRun, bare, spaced)}
+	inputs := []string{compared(), "", captureOf(&passedRun, healthy("a")), captureOf(nil, planned("a")), captureOf(&failedRun, bare, spaced)}
 	for _, input := range append(inputs, hostileStreams(strings.Join(hostilePieces, ""))...) {
 		out := rendered("sarif", input)
 		log, err := sarif.FromString(out)
@@ -33,7 +32,7 @@ func TestSARIFMeetsItsSchema(t *testing.T) {
 			t.Errorf("%v in:\n%.3000s", err, out)
 		}
 	}
-	expect(t, rendered("sarif", stream(&failedRun, bare, spaced)), `"uri":"file:///home/my%20files/c%23.json"`, `"uri":"mcplumb/from%20a%20URL"`)
+	expect(t, rendered("sarif", captureOf(&failedRun, bare, spaced)), `"uri":"file:///home/my%20files/c%23.json"`, `"uri":"mcplumb/from%20a%20URL"`)
 }
 
 func TestSARIFContent(t *testing.T) {
@@ -43,7 +42,7 @@ func TestSARIFContent(t *testing.T) {
 		affinity + "#.baselineState":                         `["new","unchanged"]`,
 		affinity + "#.suppressions.0.justification":          `["suppressed until 2026-05-31: moving in May"]`,
 		affinity + ".level":                                  "error",
-		affinity + ".partialFingerprints.mcplumb/v1":         digest.Of([]byte("affinityfresh")),
+		affinity + ".partialFingerprints.mcplumb/v1":         record.Digest([]byte("affinityfresh")),
 		affinity + ".locations.0.physicalLocation":           `{"artifactLocation":{"uri":".mcp.json"},"region":{"startLine":3}}`,
 		`tool.driver.rules.#(id=="test.affinity").help.text`: "Clients lose their session whenever they reconnect. Route by Mcp-Session-Id, or make the server stateless.",
 		"invocations.0.executionSuccessful":                  "true",
@@ -105,13 +104,13 @@ func TestJUnitFailsWhereTheGateDoes(t *testing.T) {
 	strict.Score.Gate, strict.Score.GateReasons = fail, []string{"warn finding test.media"}
 	for _, c := range []struct{ input, outcome, want string }{
 		{compared(), "failure", "[fresh/test.affinity]"},
-		{stream(&passedRun, warned("a")), "failure", "[]"},
-		{stream(&failedRun, strict), "failure", "[a/mcplumb.gate]"},
-		{stream(&failedRun, healthy("a")), "failure", "[mcplumb/mcplumb.gate]"},
+		{captureOf(&passedRun, warned("a")), "failure", "[]"},
+		{captureOf(&failedRun, strict), "failure", "[a/mcplumb.gate]"},
+		{captureOf(&failedRun, healthy("a")), "failure", "[mcplumb/mcplumb.gate]"},
 		{testkit.Unframed(healthy("a")) + "cut", "error", "[mcplumb/input]"},
-		{stream(&passedRun, healthy("a")), "skipped", "[a/authorization a/resumability a/sessionRestart a/termination]"},
-		{stream(nil, planned("a")), "skipped", "[a/server]"},
-		{stream(&record.Summary{Gate: pass, PlanOnly: true}, unprobed("a")), "passed", "[]"},
+		{captureOf(&passedRun, healthy("a")), "skipped", "[a/authorization a/resumability a/sessionRestart a/termination]"},
+		{captureOf(nil, planned("a")), "skipped", "[a/server]"},
+		{captureOf(&record.Summary{Gate: pass, PlanOnly: true}, unprobed("a")), "passed", "[]"},
 	} {
 		if got := fmt.Sprint(parseJUnit(t, rendered("junit", c.input)).outcomes[c.outcome]); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.outcome, got, c.want)
@@ -144,7 +143,7 @@ func parseMetrics(t *testing.T, text string) map[string]float64 {
 }
 
 func TestMetrics(t *testing.T) {
-	values := parseMetrics(t, rendered("prometheus", stream(&failedRun, healthy("a"), broken("b"), broken("b"), unprobed("c"))))
+	values := parseMetrics(t, rendered("prometheus", captureOf(&failedRun, healthy("a"), broken("b"), broken("b"), unprobed("c"))))
 	const a, b = " a .mcp.json https://a.example.com/mcp", " b .mcp.json https://b.example.com/mcp"
 	for series, want := range map[string]float64{
 		"verdict fail": 1, "gate_passed": 0, "servers fail": 2, "servers skipped": 1, "findings info": 2,
@@ -212,7 +211,7 @@ func TestJSONKeepsWholeRecordsAndMergesSummaries(t *testing.T) {
 }
 
 func TestQuery(t *testing.T) {
-	input := stream(&failedRun, healthy("a"), broken("b"))
+	input := captureOf(&failedRun, healthy("a"), broken("b"))
 	for query, want := range map[string]string{
 		".name":                                  "b\na\n",
 		".summary.servers.fail":                  "1\n",
@@ -234,7 +233,7 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 		"on the end record":  {Query: ".plan.probeMethods[]"},
 		"no-such.ndjson":     {Files: []string{"no-such.ndjson"}},
 	} {
-		if got := run(opts, stream(&passedRun, healthy("a"))); got.code != 2 || !strings.Contains(got.messages, want) {
+		if got := run(opts, captureOf(&passedRun, healthy("a"))); got.code != 2 || !strings.Contains(got.messages, want) {
 			t.Errorf("exit %d and %q, want %q", got.code, got.messages, want)
 		}
 	}

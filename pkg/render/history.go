@@ -13,8 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -94,7 +93,7 @@ func (l loader) rereadable(files []string) (_ []string, cleanUp func(), err erro
 }
 
 func (l loader) copyPipe(name, destination string) error {
-	source, err := cli.Open(l.ctx, name, l.streams.In)
+	source, err := stream.Open(l.ctx, name, l.streams.In)
 	if err != nil {
 		return err
 	}
@@ -115,7 +114,7 @@ func survey(name string) *capture {
 		return c
 	}
 	defer file.Close()
-	var frames framing.Frames
+	var frames stream.Frames
 	for reader := record.NewReader(file, name); ; {
 		r, err := reader.Next()
 		if errors.Is(err, io.EOF) {

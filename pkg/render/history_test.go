@@ -22,9 +22,9 @@ func TestFilesMakeATrendOrOneRun(t *testing.T) {
 		runs, code   int
 		newestServes string
 	}{
-		"two days":       {[]string{stream(&failedRun, broken("a")), stream(&passedRun, later(healthy("a"), day))}, 2, 0, "1 server passed"},
-		"a second apart": {[]string{stream(&passedRun, healthy("a")), stream(&failedRun, later(broken("a"), time.Second))}, 2, 1, "1 of 1 server"},
-		"two fleets":     {[]string{stream(&failedRun, broken("a")), stream(&passedRun, later(healthy("b"), time.Minute))}, 0, 1, "1 of 2 servers"},
+		"two days":       {[]string{captureOf(&failedRun, broken("a")), captureOf(&passedRun, later(healthy("a"), day))}, 2, 0, "1 server passed"},
+		"a second apart": {[]string{captureOf(&passedRun, healthy("a")), captureOf(&failedRun, later(broken("a"), time.Second))}, 2, 1, "1 of 1 server"},
+		"two fleets":     {[]string{captureOf(&failedRun, broken("a")), captureOf(&passedRun, later(healthy("b"), time.Minute))}, 0, 1, "1 of 2 servers"},
 		"slow shards": {[]string{
 			shard(1, 3, &failedRun, broken("a")), shard(2, 3, &passedRun), shard(3, 3, &passedRun, later(healthy("a"), day)),
 		}, 0, 1, "1 of 2 servers"},
@@ -32,7 +32,7 @@ func TestFilesMakeATrendOrOneRun(t *testing.T) {
 			shard(1, 3, &failedRun, broken("a")), shard(2, 3, &passedRun, healthy("b")), shard(3, 3, &passedRun),
 			shard(1, 3, &passedRun, later(healthy("a"), day)), shard(2, 3, &passedRun, later(healthy("b"), day)), shard(3, 3, &passedRun),
 		}, 2, 0, "2 servers passed"},
-		"an old cut run": {[]string{testkit.Line(record.KindBegin, nil) + testkit.Unframed(healthy("a")), stream(&passedRun, later(healthy("a"), day))}, 2, 2, "1 server passed"},
+		"an old cut run": {[]string{testkit.Line(record.KindBegin, nil) + testkit.Unframed(healthy("a")), captureOf(&passedRun, later(healthy("a"), day))}, 2, 2, "1 server passed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			opts := Options{Format: "html"}
@@ -54,6 +54,6 @@ func TestFilesMakeATrendOrOneRun(t *testing.T) {
 }
 
 func TestTrendTakesAPipe(t *testing.T) {
-	opts := Options{Format: "html", Files: []string{"-", save(t, "old.ndjson", stream(&failedRun, broken("a")))}}
-	expect(t, run(opts, stream(&passedRun, later(healthy("a"), 48*time.Hour))).out, "PASS", "2026-03-16", "1 pass", "2026-03-14", "1 fail")
+	opts := Options{Format: "html", Files: []string{"-", save(t, "old.ndjson", captureOf(&failedRun, broken("a")))}}
+	expect(t, run(opts, captureOf(&passedRun, later(healthy("a"), 48*time.Hour))).out, "PASS", "2026-03-16", "1 pass", "2026-03-14", "1 fail")
 }

@@ -74,7 +74,7 @@ func hostileStreams(text string) []string {
 	command := plan
 	command.Plan.Transport, command.Plan.Enabled = record.TransportStdio, nil
 	file := testkit.Line(record.KindSource, source)
-	return []string{file + stream(&summary, &server), stream(&summary, slices.Repeat([]*record.Server{&server}, 5)...), file + stream(nil, &plan, &command)}
+	return []string{file + captureOf(&summary, &server), captureOf(&summary, slices.Repeat([]*record.Server{&server}, 5)...), file + captureOf(nil, &plan, &command)}
 }
 
 func TestHostileTextStaysText(t *testing.T) {
@@ -162,7 +162,7 @@ func TestHostileNameCanStillBeRead(t *testing.T) {
 	const name = "<b>a</b> *b* `c` | [d](https://e.test) &amp; \\ ]]> %0A"
 	server := broken("a")
 	server.Name = name
-	input := stream(&failedRun, append(fleet(4), server)...)
+	input := captureOf(&failedRun, append(fleet(4), server)...)
 	expect(t, rendered("text", input), name)
 	expect(t, html.UnescapeString(rendered("html", input)), name)
 	markdown := markdownToHTML(t, rendered("markdown", input))

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
@@ -15,14 +16,14 @@ var errUnscored = errors.New("these results were probed but not scored; pipe the
 // loader reads records into a report.
 type loader struct {
 	ctx       context.Context
-	selection cli.Selection
+	selection stream.Selection
 	streams   cli.Streams
 	// spool is set for the formats that print whole records.
 	spool *spool
 }
 
 func (l loader) load(files []string) (*report, error) {
-	in, err := cli.NewInput(l.ctx, "render", l.selection, l.streams)
+	in, err := stream.NewInput(l.ctx, "render", l.selection, l.streams)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func content(t *testing.T, path string) string {
 }
 
 func TestOutputIsReplacedWholeOrNotAtAll(t *testing.T) {
-	input, path := stream(&failedRun, broken("a")), save(t, "report", "old")
+	input, path := captureOf(&failedRun, broken("a")), save(t, "report", "old")
 	alias := filepath.Join(t.TempDir(), "alias")
 	if err := os.Symlink(path, alias); err != nil {
 		t.Fatal(err)
@@ -48,7 +48,7 @@ func TestBrokenRunReplacesAStalePass(t *testing.T) {
 }
 
 func TestOutputNeverReplacesTheInput(t *testing.T) {
-	input := stream(&passedRun, healthy("a"))
+	input := captureOf(&passedRun, healthy("a"))
 	path := save(t, "run.ndjson", input)
 	if got := run(Options{Files: []string{path}, Output: path}, ""); got.code != 2 || content(t, path) != input {
 		t.Errorf("exit %d: %s", got.code, got.messages)
@@ -57,7 +57,7 @@ func TestOutputNeverReplacesTheInput(t *testing.T) {
 
 func TestUnwritableOutputNamesTheFile(t *testing.T) {
 	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "missing", "report")} {
-		expect(t, run(Options{Output: path}, stream(&passedRun, healthy("a"))).messages, "cannot write "+path+": ")
+		expect(t, run(Options{Output: path}, captureOf(&passedRun, healthy("a"))).messages, "cannot write "+path+": ")
 	}
 }
 
@@ -68,7 +68,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 func TestFullDiskOutranksTheVerdict(t *testing.T) {
 	for _, opts := range everyOutput() {
 		opts.ExitZero = true
-		err := Run(context.Background(), opts, strings.NewReader(stream(&failedRun, broken("a"))), fullDisk{}, io.Discard)
+		err := Run(context.Background(), opts, strings.NewReader(captureOf(&failedRun, broken("a"))), fullDisk{}, io.Discard)
 		if !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("%+v: %v", opts, err)
 		}

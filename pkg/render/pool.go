@@ -3,7 +3,7 @@ package render
 import (
 	"strings"
 
-	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
@@ -71,13 +71,14 @@ func (p *pool) shareScore(score *record.Score) {
 	}
 	share(p, &card.Session)
 	share(p, &card.Overall)
-	parts := scorecard.Parts(card)
 	if card.Reliability != nil {
 		share(p, &card.Reliability.Overall)
-		parts = append(parts, scorecard.ReliabilityParts(card.Reliability)...)
 	}
-	for _, part := range parts {
-		share(p, part.Status)
+	for _, part := range spec.Parts {
+		if status := part.Status(card); status != "" {
+			share(p, &status)
+			part.Set(card, status)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/jq"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -25,7 +26,7 @@ type Options struct {
 	Output   string `short:"o" long:"output" value-name:"FILE" description:"Replace this file atomically, instead of printing"`
 	All      bool   `long:"all" description:"Shorten nothing in text and markdown"`
 	ExitZero bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
-	cli.Selection
+	stream.Selection
 	// Files are read in place of standard input.
 	Files []string
 }

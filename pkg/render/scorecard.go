@@ -1,7 +1,7 @@
 package render
 
 import (
-	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
@@ -23,11 +23,11 @@ func mainChecks(card *record.Scorecard) []check {
 		return nil
 	}
 	var checks []check
-	for _, part := range scorecard.Parts(card) {
-		if *part.Status != "" {
-			checks = append(checks, newCheck(part.Name, *part.Status))
+	for _, part := range spec.Parts {
+		if !part.InReliability() && part.Status(card) != "" {
+			checks = append(checks, newCheck(part.Name, part.Status(card)))
 		}
-		if part.Name == "contentType" && card.Session != "" {
+		if part == spec.PartContentType && card.Session != "" {
 			checks = append(checks, sessionCheck(card.Session))
 		}
 	}
@@ -52,8 +52,10 @@ func reliabilityChecks(card *record.Scorecard) []check {
 		return nil
 	}
 	var checks []check
-	for _, part := range scorecard.ReliabilityParts(card.Reliability) {
-		checks = append(checks, newCheck(part.Name, *part.Status))
+	for _, part := range spec.Parts {
+		if part.InReliability() {
+			checks = append(checks, newCheck(part.Name, part.Status(card)))
+		}
 	}
 	return checks
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -19,7 +19,7 @@ func TestVerdictAndExitCode(t *testing.T) {
 	advised := unprobed("a")
 	advised.Score.Status, advised.Score.Findings = pass, []record.Finding{advice("a")}
 	planOnly := &record.Summary{Gate: pass, PlanOnly: true}
-	good := stream(&passedRun, healthy("a"))
+	good := captureOf(&passedRun, healthy("a"))
 	for name, c := range map[string]struct {
 		opts          Options
 		input         string
@@ -27,28 +27,28 @@ func TestVerdictAndExitCode(t *testing.T) {
 		opening, sign string
 	}{
 		"healthy":               {Options{}, good, 0, "PASS  1 server passed", `"pass","color":"brightgreen"`},
-		"warning":               {Options{}, stream(&passedRun, warned("a")), 0, "WARN  the gate passed, with 1 warning", `"warn","color":"yellow"`},
-		"known failure":         {Options{}, stream(&passedRun, known), 0, "WARN  the gate passed, with failures", `"warn"`},
-		"failure":               {Options{}, stream(&failedRun, healthy("a"), broken("b")), 1, "FAIL  the gate failed for 1 of 2", `"fail","color":"red"`},
-		"failure, exit zero":    {Options{ExitZero: true}, stream(&failedRun, broken("b")), 0, "FAIL", `"fail"`},
+		"warning":               {Options{}, captureOf(&passedRun, warned("a")), 0, "WARN  the gate passed, with 1 warning", `"warn","color":"yellow"`},
+		"known failure":         {Options{}, captureOf(&passedRun, known), 0, "WARN  the gate passed, with failures", `"warn"`},
+		"failure":               {Options{}, captureOf(&failedRun, healthy("a"), broken("b")), 1, "FAIL  the gate failed for 1 of 2", `"fail","color":"red"`},
+		"failure, exit zero":    {Options{ExitZero: true}, captureOf(&failedRun, broken("b")), 0, "FAIL", `"fail"`},
 		"failure without frame": {Options{}, testkit.Unframed(broken("b")), 1, "FAIL", `"fail, partial"`},
-		"failure filtered out":  {Options{Selection: cli.Selection{Where: `.name == "a"`}}, testkit.Unframed(healthy("a"), broken("b")), 1, "FAIL", `"fail, partial"`},
-		"failure in summary":    {Options{}, stream(&failedRun, healthy("a")), 1, "FAIL", `"fail"`},
-		"one server off":        {Options{}, stream(&passedRun, healthy("a"), switchedOff), 0, "PASS  1 of 2 servers passed", `"pass, 1 skipped","color":"yellowgreen"`},
-		"every server off":      {Options{}, stream(&passedRun, switchedOff), 0, "SKIPPED", `"skipped","color":"lightgrey"`},
-		"bare plan":             {Options{}, stream(nil, planned("a")), 0, "PLAN  1 server planned", `"not checked","color":"lightgrey"`},
-		"plan only":             {Options{}, stream(planOnly, advised), 0, "PLAN ONLY", `"plan only","color":"lightgrey"`},
+		"failure filtered out":  {Options{Selection: stream.Selection{Where: `.name == "a"`}}, testkit.Unframed(healthy("a"), broken("b")), 1, "FAIL", `"fail, partial"`},
+		"failure in summary":    {Options{}, captureOf(&failedRun, healthy("a")), 1, "FAIL", `"fail"`},
+		"one server off":        {Options{}, captureOf(&passedRun, healthy("a"), switchedOff), 0, "PASS  1 of 2 servers passed", `"pass, 1 skipped","color":"yellowgreen"`},
+		"every server off":      {Options{}, captureOf(&passedRun, switchedOff), 0, "SKIPPED", `"skipped","color":"lightgrey"`},
+		"bare plan":             {Options{}, captureOf(nil, planned("a")), 0, "PLAN  1 server planned", `"not checked","color":"lightgrey"`},
+		"plan only":             {Options{}, captureOf(planOnly, advised), 0, "PLAN ONLY", `"plan only","color":"lightgrey"`},
 		"plan only, no summary": {Options{}, testkit.Unframed(unprobed("a")), 0, "PLAN ONLY", `"plan only, partial"`},
 		"one shard":             {Options{}, shard(1, 2, &passedRun, healthy("a")), 0, "PASS  1 server passed\nPartial: this holds 1 of 2 shards", `"pass, partial"`},
 		"empty shard":           {Options{}, shard(1, 2, &passedRun), 0, "SKIPPED", `"skipped, partial"`},
 		"all shards":            {Options{}, shard(2, 2, &failedRun, broken("b")) + shard(1, 2, &passedRun, healthy("a")), 1, "FAIL", `"fail",`},
-		"unscored":              {Options{ExitZero: true}, stream(nil, unscored), 2, "UNSCORED", `"unscored","color":"red"`},
+		"unscored":              {Options{ExitZero: true}, captureOf(nil, unscored), 2, "UNSCORED", `"unscored","color":"red"`},
 		"interrupted":           {Options{ExitZero: true}, testkit.Framed(record.End{Summary: &passedRun}, testkit.Unframed(healthy("a"))), 2, "INCOMPLETE", `"incomplete","color":"red"`},
 		"bad line":              {Options{}, good + "oops\n", 2, "INCOMPLETE", `"incomplete"`},
 		"wrong type":            {Options{}, strings.Replace(good, `"findings":null`, `"findings":7`, 1), 2, "INCOMPLETE", `"incomplete"`},
 		"no input":              {Options{}, "", 2, "INCOMPLETE", `"incomplete"`},
-		"no server":             {Options{}, stream(&passedRun), 2, "SKIPPED", `"skipped"`},
-		"no server, allowed":    {Options{Selection: cli.Selection{AllowEmpty: true}}, stream(&passedRun), 0, "SKIPPED", `"skipped"`},
+		"no server":             {Options{}, captureOf(&passedRun), 2, "SKIPPED", `"skipped"`},
+		"no server, allowed":    {Options{Selection: stream.Selection{AllowEmpty: true}}, captureOf(&passedRun), 0, "SKIPPED", `"skipped"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, c.opts.Format = range formats {
@@ -67,7 +67,7 @@ func TestVerdictAndExitCode(t *testing.T) {
 }
 
 func TestCutStreamNeverPasses(t *testing.T) {
-	whole := strings.TrimSpace(stream(&passedRun, healthy("a"), healthy("b")))
+	whole := strings.TrimSpace(captureOf(&passedRun, healthy("a"), healthy("b")))
 	for length := 0; length < len(whole); length += 7 {
 		if got := run(Options{}, whole[:length]); got.code != 2 || !strings.HasPrefix(got.out, "INCOMPLETE") {
 			t.Fatalf("cut at %d: exit %d\n%s", length, got.code, got.out)
@@ -79,9 +79,9 @@ func TestEveryFormatShowsWhatQualifiesTheVerdict(t *testing.T) {
 	gated := healthy("a")
 	gated.Score.Gate, gated.Score.GateReasons = fail, []string{"the team gate is false"}
 	for name, c := range map[string]struct{ input, words, metric, badge string }{
-		"server gate": {stream(&failedRun, gated), "the team gate is false", "mcplumb_gate_passed 0", "fail"},
-		"run gate":    {stream(&record.Summary{Gate: fail, GateReasons: []string{"shards are missing"}}, healthy("a")), "shards are missing", "mcplumb_gate_passed 0", "fail"},
-		"plan only":   {stream(&record.Summary{Gate: pass, PlanOnly: true}, unprobed("a")), "did not look at any running server", "mcplumb_plan_only 1", "plan only"},
+		"server gate": {captureOf(&failedRun, gated), "the team gate is false", "mcplumb_gate_passed 0", "fail"},
+		"run gate":    {captureOf(&record.Summary{Gate: fail, GateReasons: []string{"shards are missing"}}, healthy("a")), "shards are missing", "mcplumb_gate_passed 0", "fail"},
+		"plan only":   {captureOf(&record.Summary{Gate: pass, PlanOnly: true}, unprobed("a")), "did not look at any running server", "mcplumb_plan_only 1", "plan only"},
 		"incomplete":  {testkit.Line(record.KindBegin, nil) + testkit.Unframed(healthy("a")), "incomplete", "mcplumb_complete 0", "incomplete"},
 		"partial":     {testkit.Unframed(healthy("a")), "partial", "mcplumb_partial 1", "partial"},
 	} {

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"mcplumb/pkg/internal/digest"
-	"mcplumb/pkg/internal/framing"
-	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // baseline is what is kept of an earlier scored capture.
@@ -58,7 +57,7 @@ func loadBaseline(path string, p *policy) (*baseline, error) {
 	}
 	hash := sha256.New()
 	reader := record.NewReader(file, path)
-	var frames framing.Frames
+	var frames stream.Frames
 	for {
 		r, err := reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -78,7 +77,7 @@ func loadBaseline(path string, p *policy) (*baseline, error) {
 	case len(b.servers) == 0 && len(frames.Summaries) == 0:
 		return nil, fmt.Errorf("%s holds no scored capture", path)
 	}
-	b.digest = digest.Format(hash.Sum(nil))
+	b.digest = record.FormatDigest(hash.Sum(nil))
 	return b, nil
 }
 

@@ -17,21 +17,21 @@ func since(t *testing.T, opts Options, input string) Options {
 }
 
 func TestOnlyNewFindingsFailTheGate(t *testing.T) {
-	opts := since(t, Options{}, stream(healthy("known", streamRefused), healthy("fixed", streamRefused), healthy("new")))
+	opts := since(t, Options{}, captureOf(healthy("known", streamRefused), healthy("fixed", streamRefused), healthy("new")))
 	moved := func(s *record.Server) { s.Source.Line = 40 }
-	got := run(t, opts, stream(healthy("known", streamRefused, moved), healthy("fixed"), healthy("new"))).expect(t, 0, `"baseline":"sha256:`)
+	got := run(t, opts, captureOf(healthy("known", streamRefused, moved), healthy("fixed"), healthy("new"))).expect(t, 0, `"baseline":"sha256:`)
 	if got.scores[0].Status != "fail" || find(got.scores[0].Findings, getStatusID).Baseline != record.NoveltyKnown ||
 		find(got.scores[1].Resolved, getStatusID).Baseline != record.NoveltyResolved || got.end.Summary.Findings.Resolved != 1 {
 		t.Errorf("got %s", got.stdout)
 	}
-	got = run(t, opts, stream(healthy("known", streamRefused), healthy("new", streamRefused))).expect(t, 1, "new fail finding")
+	got = run(t, opts, captureOf(healthy("known", streamRefused), healthy("new", streamRefused))).expect(t, 1, "new fail finding")
 	if got.scores[0].Gate != "pass" || got.end.Summary.Findings.New != 1 {
 		t.Errorf("got %s", got.stdout)
 	}
 }
 
 func TestFindingThatGotWorseIsNew(t *testing.T) {
-	input := stream(healthy("a", streamRefused))
+	input := captureOf(healthy("a", streamRefused))
 	milder := since(t, withPolicy(t, "severity: {"+getStatusID+": warn}"), input)
 	run(t, Options{Baseline: milder.Baseline}, input).expect(t, 1, `"baseline":"new"`)
 	milder.FailOn = []string{"warn"}
@@ -39,9 +39,9 @@ func TestFindingThatGotWorseIsNew(t *testing.T) {
 }
 
 func TestBaselineNeverWaivesWhatPreventedProbing(t *testing.T) {
-	input := stream(healthy("a", noConsent))
+	input := captureOf(healthy("a", noConsent))
 	run(t, since(t, Options{}, input), input).expect(t, 1, noConsentID+" prevents probing")
-	input = stream(healthy("a", throttled))
+	input = captureOf(healthy("a", throttled))
 	run(t, since(t, Options{}, input), input).expect(t, 1, "not checked")
 }
 
@@ -64,19 +64,19 @@ func TestFindingIsResolvedOnlyIfRechecked(t *testing.T) {
 		"another destination":    {streamRefused, func(s *record.Server) { s.Plan.URL += "/v2" }, false},
 		"event no longer needed": {func(s *record.Server) { s.Stream.ExpectEvent = true }, same, false},
 	} {
-		before := stream(healthy("a", c.before))
+		before := captureOf(healthy("a", c.before))
 		if run(t, Options{}, before).scores[0].Status == record.StatusPass {
 			t.Fatalf("%s: the baseline has no fault", name)
 		}
-		if got := run(t, since(t, Options{}, before), stream(healthy("a", c.now))); (got.scores[0].Resolved != nil) != c.resolved {
+		if got := run(t, since(t, Options{}, before), captureOf(healthy("a", c.now))); (got.scores[0].Resolved != nil) != c.resolved {
 			t.Errorf("%s: got %+v", name, got.scores[0].Resolved)
 		}
 	}
 }
 
 func TestTeamFindingIsNotResolvedByDroppingItsRule(t *testing.T) {
-	opts := since(t, withPolicy(t, "rules: [{id: team.few_tools, require: '.probe.tools | length < 3'}]"), stream(healthy("a")))
-	fewer := stream(healthy("a", func(s *record.Server) { s.Probe.Tools = s.Probe.Tools[:2] }))
+	opts := since(t, withPolicy(t, "rules: [{id: team.few_tools, require: '.probe.tools | length < 3'}]"), captureOf(healthy("a")))
+	fewer := captureOf(healthy("a", func(s *record.Server) { s.Probe.Tools = s.Probe.Tools[:2] }))
 	run(t, opts, fewer).expect(t, 0, `"baseline":"resolved"`)
 	if got := run(t, Options{Baseline: opts.Baseline}, fewer); got.scores[0].Resolved != nil {
 		t.Errorf("got %s", got.stdout)
@@ -124,7 +124,7 @@ func TestDrift(t *testing.T) {
 		"guard not reached":      {guarded, throttled, nil},
 	} {
 		var got []record.DriftKind
-		for _, drift := range run(t, since(t, Options{}, stream(healthy("a", c.before))), stream(healthy("a", c.now))).scores[0].Drift {
+		for _, drift := range run(t, since(t, Options{}, captureOf(healthy("a", c.before))), captureOf(healthy("a", c.now))).scores[0].Drift {
 			got = append(got, drift.Kind)
 		}
 		if !slices.Equal(got, c.want) {
@@ -134,8 +134,8 @@ func TestDrift(t *testing.T) {
 }
 
 func TestServerIsGoneOnlyFromAWholeStream(t *testing.T) {
-	opts := since(t, Options{}, stream(healthy("a"), healthy("b")))
-	rest := stream(healthy("a"))
+	opts := since(t, Options{}, captureOf(healthy("a"), healthy("b")))
+	rest := captureOf(healthy("a"))
 	if drift := run(t, opts, rest).expect(t, 0).end.Summary.Drift; len(drift) != 1 || drift[0].Kind != record.DriftServerGone || drift[0].Server != "b" {
 		t.Errorf("got %+v", drift)
 	}
@@ -147,7 +147,7 @@ func TestServerIsGoneOnlyFromAWholeStream(t *testing.T) {
 }
 
 func TestUnusableBaseline(t *testing.T) {
-	input := stream(healthy("a"))
+	input := captureOf(healthy("a"))
 	scored := run(t, Options{}, input).stdout
 	for content, message := range map[string]string{
 		"":              "holds no scored capture",

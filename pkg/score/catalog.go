@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/digest"
-	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 func catalogCommands() []cli.Program {
@@ -66,7 +65,7 @@ func writeSchema(w io.Writer) error {
 	if err := listRules(&listing); err != nil {
 		return err
 	}
-	if err := json.Indent(&schema, record.Schema(digest.Of(listing.Bytes())), "", "  "); err != nil {
+	if err := json.Indent(&schema, record.Schema(record.Digest(listing.Bytes())), "", "  "); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintln(w, &schema)
@@ -91,8 +90,8 @@ func suggest(fragment string) string {
 	const most = 5
 	var similar []string
 	for _, rule := range rules.Catalog() {
-		if strings.Contains(rule.ID, fragment) {
-			similar = append(similar, rule.ID)
+		if strings.Contains(string(rule.ID), fragment) {
+			similar = append(similar, string(rule.ID))
 		}
 	}
 	if len(similar) == 0 || len(similar) > most {

@@ -12,10 +12,9 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"mcplumb/pkg/internal/digest"
-	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 var update = flag.Bool("update", false, "write docs/rules.md from the catalog")
@@ -34,8 +33,8 @@ func TestEveryRuleIsListedAndExplained(t *testing.T) {
 		if err := json.Unmarshal([]byte(text), &rule); err != nil {
 			t.Fatal(err)
 		}
-		if err := explain(&page, rule.ID); err != nil || !strings.Contains(page.String(), rule.Fix) || !strings.Contains(page.String(), rule.Citation) {
-			t.Errorf("%s: got %q and %v", rule.ID, &page, err)
+		if err := explain(&page, string(rule.ID)); err != nil || !strings.Contains(page.String(), rule.Fix) || !strings.Contains(page.String(), rule.Citation) {
+			t.Errorf("%s: got %q and %v", string(rule.ID), &page, err)
 		}
 	}
 	if err := explain(nil, "remote.session.invalid"); err == nil || !strings.Contains(err.Error(), "did you mean "+sessionID) {
@@ -45,7 +44,7 @@ func TestEveryRuleIsListedAndExplained(t *testing.T) {
 
 func TestOutputMatchesTheSchema(t *testing.T) {
 	var text, listing bytes.Buffer
-	if writeSchema(&text) != nil || listRules(&listing) != nil || !strings.Contains(text.String(), digest.Of(listing.Bytes())) {
+	if writeSchema(&text) != nil || listRules(&listing) != nil || !strings.Contains(text.String(), record.Digest(listing.Bytes())) {
 		t.Fatal("the schema lacks the digest of the catalog")
 	}
 	document, err := jsonschema.UnmarshalJSON(&text)
@@ -54,7 +53,7 @@ func TestOutputMatchesTheSchema(t *testing.T) {
 		t.Fatal("the schema is not JSON")
 	}
 	schema := compiler.MustCompile("urn:record")
-	opts := since(t, withPolicy(t, suppressing("server: b")), stream(healthy("a", streamRefused), healthy("gone")))
+	opts := since(t, withPolicy(t, suppressing("server: b")), captureOf(healthy("a", streamRefused), healthy("gone")))
 	input := frame(testkit.Line(record.KindSource, record.Source{Path: ".mcp.json"}) +
 		testkit.Unframed(healthy("a"), healthy("b", badSession), healthy("c", noConsent), healthy("d", disabled)))
 	for text := range strings.Lines(run(t, opts, input).expect(t, 1, `"resolved"`, `"drift"`, `"suppression"`).stdout) {
@@ -92,14 +91,14 @@ func rulesPage() string {
 	rows := map[string]string{}
 	cell := strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "$", `\$`).Replace
 	for _, rule := range rules.Catalog() {
-		heading, mark := area(rule.ID), ""
+		heading, mark := area(string(rule.ID)), ""
 		if rows[heading] == "" {
 			areas = append(areas, heading)
 		}
 		if rule.Blocking {
 			mark = " †"
 		}
-		rows[heading] += fmt.Sprintf("| [`%s`](%s) | %s%s | %s | %s |\n", rule.ID, rule.Citation, rule.Severity, mark, cell(rule.Summary), cell(rule.Fix))
+		rows[heading] += fmt.Sprintf("| [`%s`](%s) | %s%s | %s | %s |\n", string(rule.ID), rule.Citation, rule.Severity, mark, cell(rule.Summary), cell(rule.Fix))
 	}
 	slices.Sort(areas)
 	page := rulesIntroduction

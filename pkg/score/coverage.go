@@ -3,9 +3,9 @@ package score
 import (
 	"slices"
 
-	"mcplumb/pkg/internal/rules"
-	"mcplumb/pkg/internal/scorecard"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // coverage names the things that a run exercised. A finding that is absent
@@ -22,9 +22,9 @@ func (c *coverage) addIf(condition bool, item string) {
 	}
 }
 
-func (c *coverage) addParts(parts []scorecard.Part, statuses ...record.Status) {
-	for _, part := range parts {
-		c.addIf(slices.Contains(statuses, *part.Status), part.Name)
+func (c *coverage) addParts(card *record.Scorecard, inReliability bool, statuses ...record.Status) {
+	for _, part := range spec.Parts {
+		c.addIf(part.InReliability() == inReliability && slices.Contains(statuses, part.Status(card)), part.Name)
 	}
 }
 
@@ -103,7 +103,7 @@ func probeCoverage(server *record.Server, card *record.Scorecard, statuses ...re
 		}
 	}
 	if card != nil {
-		c.addParts(scorecard.Parts(card), statuses...)
+		c.addParts(card, false, statuses...)
 	}
 	return c
 }
@@ -115,7 +115,7 @@ func streamCoverage(server *record.Server, card *record.Scorecard, statuses ...r
 	c := visitCoverage("stream", &server.Plan, server.Stream.Visit)
 	c.addIf(server.Stream.ExpectEvent, "event expected")
 	if card != nil && card.Reliability != nil {
-		c.addParts(scorecard.ReliabilityParts(card.Reliability), statuses...)
+		c.addParts(card, true, statuses...)
 	}
 	return c
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/tidwall/match"
 
 	"mcplumb/pkg/internal/jq"
-	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // threshold says which findings fail the gate, besides the failures.

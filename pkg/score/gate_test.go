@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -40,10 +40,10 @@ func TestStatusAndGate(t *testing.T) {
 		"reliability doubtful":  {streamCloses, reliable, "warn", "reliability is warn"},
 		"reliability of stdio":  {stdio, reliable, "pass", ""},
 		"gate on the score":     {streamCloses, Options{Gates: []string{"true", `.score.status == "pass"`}}, "warn", "--gate is false: .score.status"},
-		"disabled":              {disabled, Options{RequireRemoteReliability: true, Gates: []string{"false"}, Selection: cli.Selection{AllowEmpty: true}}, "skipped", ""},
+		"disabled":              {disabled, Options{RequireRemoteReliability: true, Gates: []string{"false"}, Selection: stream.Selection{AllowEmpty: true}}, "skipped", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			input, code, gate := stream(healthy("a", c.change)), 0, record.StatusPass
+			input, code, gate := captureOf(healthy("a", c.change)), 0, record.StatusPass
 			if c.reason != "" {
 				code, gate = 1, record.StatusFail
 			}
@@ -63,15 +63,15 @@ func TestStatusAndGate(t *testing.T) {
 
 func TestGatesOfTheWholeStream(t *testing.T) {
 	emptyShard := testkit.Framed(record.End{Complete: true, Partial: true, Shards: &record.Shards{Have: []int{1}, Of: 2}}, "")
-	allowEmpty := Options{Selection: cli.Selection{AllowEmpty: true}}
-	onlyA := Options{Selection: cli.Selection{Where: `.name == "a"`}}
-	two := stream(healthy("a"), healthy("b", streamRefused))
+	allowEmpty := Options{Selection: stream.Selection{AllowEmpty: true}}
+	onlyA := Options{Selection: stream.Selection{Where: `.name == "a"`}}
+	two := captureOf(healthy("a"), healthy("b", streamRefused))
 
-	run(t, Options{}, stream(healthy("a", disabled))).expect(t, 1, "no server was checked")
-	run(t, Options{PlanOnly: true}, stream(healthy("a", disabled))).expect(t, 0)
-	run(t, Options{}, stream(healthy("a", disabled), healthy("b"))).expect(t, 0)
-	run(t, Options{PlanOnly: true, ExitZero: true}, stream()).expect(t, 2, "--allow-empty", `"gate":"fail"`)
-	run(t, allowEmpty, stream()).expect(t, 0, `"status":"skipped","gate":"pass"`)
+	run(t, Options{}, captureOf(healthy("a", disabled))).expect(t, 1, "no server was checked")
+	run(t, Options{PlanOnly: true}, captureOf(healthy("a", disabled))).expect(t, 0)
+	run(t, Options{}, captureOf(healthy("a", disabled), healthy("b"))).expect(t, 0)
+	run(t, Options{PlanOnly: true, ExitZero: true}, captureOf()).expect(t, 2, "--allow-empty", `"gate":"fail"`)
+	run(t, allowEmpty, captureOf()).expect(t, 0, `"status":"skipped","gate":"pass"`)
 	run(t, allowEmpty, "").expect(t, 2, `"gate":"fail"`)
 	run(t, Options{}, emptyShard).expect(t, 0)
 	run(t, Options{RequireWhole: true}, emptyShard).expect(t, 1, "--require-whole")
@@ -89,7 +89,7 @@ func TestExpressionThatFailsCannotPassLaterStages(t *testing.T) {
 		"policy rule team.a: the result is null":        {Policy: policy},
 	} {
 		opts.ExitZero = true
-		got := run(t, opts, stream(healthy("a"))).expect(t, 2, cause)
+		got := run(t, opts, captureOf(healthy("a"))).expect(t, 2, cause)
 		if got.end.Complete || got.end.Summary.Gate != record.StatusFail || got.scores[0].Gate != record.StatusFail {
 			t.Errorf("got %s", got.stdout)
 		}
@@ -105,7 +105,7 @@ func TestUsageErrorsComeBeforeAnyOutput(t *testing.T) {
 		"neither a file nor one of":            {Policy: "mcp-strikt"},
 		"--baseline: open":                     {Baseline: "absent.ndjson"},
 	} {
-		if got := run(t, opts, stream(healthy("a"))).expect(t, 2, message); got.stdout != "" {
+		if got := run(t, opts, captureOf(healthy("a"))).expect(t, 2, message); got.stdout != "" {
 			t.Errorf("%s: wrote %s", message, got.stdout)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -42,7 +41,7 @@ func healthy(name string, changes ...change) *record.Server {
 			Transport: record.TransportHTTP, Checks: record.LevelStandard, URL: "https://" + name + ".example.com/mcp",
 			NetworkClass: record.NetworkPublicHTTPS, ApprovalRequirements: []string{"--allow-network"},
 			ProbeMethods: []string{"POST server/discover", "POST initialize", "POST notifications/initialized", "POST tools/list", "GET stream"},
-			RiskLevel:    record.RiskLow, Decision: record.DecisionReview, Digest: digest.Of([]byte(name)),
+			RiskLevel:    record.RiskLow, Decision: record.DecisionReview, Digest: record.Digest([]byte(name)),
 		},
 		Probe: &record.Probe{
 			Visit: visit, Transport: record.TransportHTTP, Legacy: era(),
@@ -62,7 +61,7 @@ func healthy(name string, changes ...change) *record.Server {
 }
 
 func tool(name string) record.Tool {
-	digest := func(part string) string { return digest.Of([]byte(part + name)) }
+	digest := func(part string) string { return record.Digest([]byte(part + name)) }
 	return record.Tool{NameDigest: digest("name"), SchemaDigest: digest("schema"), DescriptionDigest: digest("description")}
 }
 
@@ -85,7 +84,7 @@ func frame(records string) string {
 	return testkit.Framed(record.End{Complete: true}, records)
 }
 
-func stream(servers ...*record.Server) string { return frame(testkit.Unframed(servers...)) }
+func captureOf(servers ...*record.Server) string { return frame(testkit.Unframed(servers...)) }
 
 type result struct {
 	stdout, stderr string

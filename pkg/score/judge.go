@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/jq"
-	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // judge holds everything that a verdict depends on. It is safe for concurrent use.

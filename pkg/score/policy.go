@@ -8,9 +8,9 @@ import (
 	"github.com/tidwall/match"
 
 	"mcplumb/pkg/internal/jq"
-	"mcplumb/pkg/internal/rules"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // policy is a team's adjustments to the catalog. The zero value changes nothing.
@@ -41,7 +41,7 @@ type suppression struct {
 func (p *policy) ruleIDs() []string {
 	var ids []string
 	for _, rule := range rules.Catalog() {
-		ids = append(ids, rule.ID)
+		ids = append(ids, string(rule.ID))
 	}
 	for _, rule := range p.teamRules {
 		ids = append(ids, rule.finding.ID)

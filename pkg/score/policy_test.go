@@ -21,7 +21,7 @@ func suppressing(selectors string) string {
 
 func TestMostSpecificSeverityWins(t *testing.T) {
 	opts := withPolicy(t, fmt.Sprintf("severity: {%s: fail, '*.reliability.get.*': info, 'plugin.*': warn}", inconclusiveID))
-	got := run(t, opts, stream(healthy("a", streamCloses), healthy("b", streamRefused), healthy("c", badSession))).expect(t, 1)
+	got := run(t, opts, captureOf(healthy("a", streamCloses), healthy("b", streamRefused), healthy("c", badSession))).expect(t, 1)
 	for i, want := range []record.Status{"fail", "pass", "warn"} {
 		if got.scores[i].Status != want {
 			t.Errorf("server %d: got %+v", i, got.scores[i])
@@ -38,7 +38,7 @@ rules:
     require: .plan.url | startswith("https://ours.")
     message: The host is not ours.
 `)
-	input := stream(healthy("ours"), healthy("theirs"), healthy("off", disabled))
+	input := captureOf(healthy("ours"), healthy("theirs"), healthy("off", disabled))
 	got := run(t, opts, input).expect(t, 0, `"policy":{"name":"platform","digest":"sha256:`)
 	finding := find(got.scores[1].Findings, "team.own_hosts")
 	if finding == nil || finding.Message != "The host is not ours." || finding.SuggestedFix == "" || got.end.Summary.Findings.Warn != 1 {
@@ -49,7 +49,7 @@ rules:
 }
 
 func TestSuppressions(t *testing.T) {
-	input := stream(healthy("docs-eu", streamRefused))
+	input := captureOf(healthy("docs-eu", streamRefused))
 	fingerprint := find(run(t, Options{}, input).scores[0].Findings, getStatusID).Fingerprint
 	for _, selectors := range []string{"rule: '*.get.*'", "server: docs-*", "fingerprint: '" + fingerprint + "'", "server: docs-eu, rule: " + getStatusID} {
 		opts := withPolicy(t, suppressing(selectors))
@@ -67,7 +67,7 @@ func TestSuppressions(t *testing.T) {
 
 func TestPolicyCannotPassWhatWasNotChecked(t *testing.T) {
 	for _, policy := range []string{suppressing("rule: '*'"), "severity: {'*': info}"} {
-		got := run(t, withPolicy(t, policy), stream(healthy("a", noConsent), healthy("b", throttled))).expect(t, 1)
+		got := run(t, withPolicy(t, policy), captureOf(healthy("a", noConsent), healthy("b", throttled))).expect(t, 1)
 		for _, score := range got.scores {
 			if score.Status != "skipped" || score.Gate != "fail" {
 				t.Errorf("%s: got %+v", policy, score)
@@ -80,7 +80,7 @@ func TestPolicyReadsAlikeHoweverItIsSaved(t *testing.T) {
 	const yamlPolicy = "# waivers\nfailOn: warn\nrules:\nsuppressions:\n  - server: b\n    reason: see a/b 😀\n    expires: 2026-06-30\n"
 	const jsonPolicy = "// waivers\n{\n\t\"failOn\": [\"warn\"], \"rules\": null,\n\t\"suppressions\": [{\"server\": \"b\", " +
 		`"reason": "see a\/b \ud83d\ude00", "expires": "2026-06-30"},]}`
-	input := stream(healthy("a", streamCloses), healthy("b", streamRefused))
+	input := captureOf(healthy("a", streamCloses), healthy("b", streamRefused))
 	want := run(t, withPolicy(t, yamlPolicy), input).expect(t, 1, "see a/b 😀")
 	for _, policy := range []string{jsonPolicy, "---\n" + yamlPolicy + "---\n", "\ufeff" + strings.ReplaceAll(yamlPolicy, "\n", "\r\n")} {
 		if got := run(t, withPolicy(t, policy), input).expect(t, 1); got.stdout != want.stdout {
@@ -144,6 +144,6 @@ func TestPolicyOfTheManual(t *testing.T) {
 	_, rest, _ := strings.Cut(string(page), "```yaml\n")
 	policy, _, _ := strings.Cut(rest, "```")
 	opts, elsewhere := withPolicy(t, policy), func(s *record.Server) { s.Plan.URL = "https://example.org/mcp" }
-	run(t, opts, stream(healthy("docs", streamRefused))).expect(t, 0)
-	run(t, opts, stream(healthy("docs", elsewhere))).expect(t, 1, "fail finding team.own_hosts")
+	run(t, opts, captureOf(healthy("docs", streamRefused))).expect(t, 0)
+	run(t, opts, captureOf(healthy("docs", elsewhere))).expect(t, 1, "fail finding team.own_hosts")
 }

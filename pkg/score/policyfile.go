@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -75,7 +74,7 @@ func (f *policyFile) compile(doc *document) (*policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &policy{identity: &record.Policy{Name: cmp.Or(f.Name, filepath.Base(doc.path)), Digest: digest.Of(content)}}
+	p := &policy{identity: &record.Policy{Name: cmp.Or(f.Name, filepath.Base(doc.path)), Digest: record.Digest(content)}}
 	for i, entry := range f.Rules {
 		rule, err := entry.compile(p.ruleIDs())
 		if err != nil {

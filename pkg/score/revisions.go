@@ -4,12 +4,12 @@ import (
 	"slices"
 	"time"
 
-	"mcplumb/pkg/internal/protocol"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
 // firstModern divides the eras.
-const firstModern = protocol.Rev20260728
+const firstModern = spec.Rev20260728
 
 // revisions is what a run showed about the protocol revisions of a server.
 type revisions struct {

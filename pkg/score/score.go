@@ -9,12 +9,13 @@ import (
 	"io"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
 // Options are the flags of score. The zero value gives the defaults.
 type Options struct {
-	cli.Selection
+	stream.Selection
 	PlanOnly                 bool     `long:"plan-only" description:"Gate on the plan alone; without this, a server that was not checked fails"`
 	FailOn                   []string `long:"fail-on" value-name:"warn|RULE" description:"Also fail the gate on warnings, or on the rules that match this glob (repeatable)"`
 	Gates                    []string `long:"gate" value-name:"JQ" unquote:"false" description:"A jq expression that must be true for every scored server (repeatable)"`
@@ -36,7 +37,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
-	in, err := cli.NewInput(ctx, "score", opts.Selection, cli.Streams{In: stdin, Out: stdout, Err: stderr})
+	in, err := stream.NewInput(ctx, "score", opts.Selection, cli.Streams{In: stdin, Out: stdout, Err: stderr})
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestSummaryMergesServers(t *testing.T) {
-	got := run(t, Options{}, stream(healthy("a"), healthy("b", streamCloses), healthy("c", badSession), healthy("d", disabled))).expect(t, 1)
+	got := run(t, Options{}, captureOf(healthy("a"), healthy("b", streamCloses), healthy("c", badSession), healthy("d", disabled))).expect(t, 1)
 	summary := got.end.Summary
 	card := summary.Scorecard
 	if summary.Status != "fail" || summary.Servers != (record.Tally{Total: 4, Pass: 1, Warn: 1, Fail: 1, Skipped: 1}) ||
@@ -37,7 +37,7 @@ func TestScoringAgainReplacesOnlyWhatScoreWrote(t *testing.T) {
 }
 
 func TestCutStreamNeverPasses(t *testing.T) {
-	whole := stream(healthy("a"), healthy("b"))
+	whole := captureOf(healthy("a"), healthy("b"))
 	for cut := range len(whole) - 1 {
 		if cut%97 != 0 && whole[cut] != '\n' && whole[cut-1] != '\n' {
 			continue
@@ -66,7 +66,7 @@ func fleet(size int) string {
 			streamCloses(servers[i])
 		}
 	}
-	return stream(servers...)
+	return captureOf(servers...)
 }
 
 func TestOrderIsKept(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gowebpki/jcs"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -57,7 +56,7 @@ func (d *streamDigest) exactNumbers() string {
 	if d.exact == nil {
 		return ""
 	}
-	return digest.Format(d.exact.Sum(nil))
+	return record.FormatDigest(d.exact.Sum(nil))
 }
 
 // canonicalize fails on a repeated key or half a surrogate pair, which readers

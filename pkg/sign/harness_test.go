@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/record"
 )
 
@@ -21,7 +20,7 @@ const (
 	configText = `{"mcpServers":{}}`
 )
 
-var sourceLine = `{"v":1,"kind":"source","path":".mcp.json","digest":"` + digest.Of([]byte(configText)) + `"}` + "\n"
+var sourceLine = `{"v":1,"kind":"source","path":".mcp.json","digest":"` + record.Digest([]byte(configText)) + `"}` + "\n"
 
 func serverLine(name, gate string, age time.Duration) string {
 	return fmt.Sprintf(`{"v":1,"kind":"server","name":%q,"plan":{"transport":"http","digest":"d%[1]s"},"probe":{"observedAt":%[3]q,"ms":1.5},`+

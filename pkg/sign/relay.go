@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"io"
 
-	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
 // relay passes a stream on, and notes what the statement says about it.
 type relay struct {
-	in       *cli.Input
+	in       *stream.Input
 	out      *record.Writer
 	digest   *streamDigest
 	contents contents
 }
 
-func newRelay(in *cli.Input, stdout io.Writer) *relay {
+func newRelay(in *stream.Input, stdout io.Writer) *relay {
 	r := &relay{in: in, out: record.NewWriter(stdout), digest: newStreamDigest()}
 	in.Observe = r.contents.observeInput
 	return r

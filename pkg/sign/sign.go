@@ -11,12 +11,13 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
 // Options are the flags of sign. One of Key and KeyEnv must be set.
 type Options struct {
-	cli.Selection
+	stream.Selection
 	Key           string   `long:"key" value-name:"FILE" description:"An Ed25519 or ECDSA P-256 private key, in PEM or OpenSSH form"`
 	KeyEnv        string   `long:"sign-key-env" value-name:"NAME" description:"Sign with HMAC-SHA256 under the secret in this environment variable"`
 	Subjects      []string `long:"subject" value-name:"FILE" description:"Also vouch for this file, such as a release archive (repeatable)"`
@@ -42,7 +43,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
-	in, err := cli.NewInput(ctx, "sign", opts.Selection, streams)
+	in, err := stream.NewInput(ctx, "sign", opts.Selection, streams)
 	if err != nil {
 		return err
 	}

@@ -8,9 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/digest"
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -26,11 +24,11 @@ func TestStreamIsPassedOnAndDescribed(t *testing.T) {
 	claim := statementOf(t, evidence)
 	p := claim.Predicate
 	switch {
-	case len(claim.Subjects) != 2 || claim.Subjects[1].Name != "app.tgz" || "sha256:"+claim.Subjects[1].Digest.SHA256 != digest.Of([]byte("archive")):
+	case len(claim.Subjects) != 2 || claim.Subjects[1].Name != "app.tgz" || "sha256:"+claim.Subjects[1].Digest.SHA256 != record.Digest([]byte("archive")):
 		t.Errorf("subjects: %+v", claim.Subjects)
 	case len(p.Configs) != 1 || p.Configs[0].Name != ".mcp.json", len(p.Policies) != 1 || p.Policies[0].Name != "team":
 		t.Errorf("configs and policies: %+v", p)
-	case p.PlanDigest != framing.PlanDigest([]string{"ddocs"}), *p.Verdict != outcome{Status: "pass", Gate: "pass", Judged: 1}:
+	case p.PlanDigest != stream.PlanDigest([]string{"ddocs"}), *p.Verdict != outcome{Status: "pass", Gate: "pass", Judged: 1}:
 		t.Errorf("plan and verdict: %+v", p)
 	}
 }
@@ -53,7 +51,7 @@ func TestFailedGateIsSignedAndRepeated(t *testing.T) {
 	for input, opts := range map[string]Options{
 		capture("fail"):                   {},
 		serverLine("bad", "fail", 0):      {AllowPartial: true},
-		hidden:                            {AllowPartial: true, Selection: cli.Selection{Where: `.name == "good"`}},
+		hidden:                            {AllowPartial: true, Selection: stream.Selection{Where: `.name == "good"`}},
 		capture("fail") + capture("pass"): {},
 	} {
 		evidence := signText(t, opts, input).expect(t, 1, "")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -39,8 +40,8 @@ func Verify(ctx context.Context, opts VerifyOptions, stdin io.Reader, stdout, st
 	}
 	streams := cli.Streams{In: stdin, Out: stdout, Err: stderr}
 	var failures []error
-	for _, file := range cli.FilesOrStdin(opts.Files) {
-		name := cli.DisplayName(file)
+	for _, file := range stream.FilesOrStdin(opts.Files) {
+		name := stream.DisplayName(file)
 		signed, err := readEvidence(ctx, file, streams)
 		if err != nil {
 			return fmt.Errorf("%s: not verified: %w", name, err)
@@ -74,7 +75,7 @@ type evidence struct {
 }
 
 func readEvidence(ctx context.Context, file string, streams cli.Streams) (*evidence, error) {
-	in, err := cli.NewInput(ctx, "sign verify", cli.Selection{AllowEmpty: true}, streams)
+	in, err := stream.NewInput(ctx, "sign verify", stream.Selection{AllowEmpty: true}, streams)
 	if err != nil {
 		return nil, err
 	}

@@ -11,18 +11,18 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
 const maxDifferences = 20
 
 // approve returns an error unless the whole input is what was approved.
-func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSummary, input *cli.Input) error {
+func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSummary, input *stream.Input) error {
 	if !input.End().Complete {
 		return errors.New("approval refused: the plan is incomplete; nothing was contacted")
 	}
-	if digest := framing.PlanDigest(plan.digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
+	if digest := stream.PlanDigest(plan.digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
 		return fmt.Errorf("approval refused: the plan's digest is %s, not the approved one; nothing was contacted. Review it with render --format markdown", digest)
 	}
 	if settings.ApprovedPlan == nil {
@@ -50,7 +50,7 @@ func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSumm
 // readApproved returns the plans of a file by server name.
 func readApproved(ctx context.Context, path string) (map[string][]record.Plan, error) {
 	var complaints strings.Builder
-	input, err := cli.NewInput(ctx, "--approved-plan", cli.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
+	input, err := stream.NewInput(ctx, "--approved-plan", stream.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 )

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"reflect"
 
-	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -41,6 +41,6 @@ func (p *planSummary) rederive(j job) {
 
 func (p *planSummary) correct(end *record.End) {
 	if end.PlanDigest != "" {
-		end.PlanDigest, end.Decision = framing.PlanDigest(p.digests), p.decision
+		end.PlanDigest, end.Decision = stream.PlanDigest(p.digests), p.decision
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/config"
-	"mcplumb/pkg/internal/framing"
-	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -72,7 +72,7 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	ctx, r.stop = context.WithCancel(ctx)
 	defer r.stop()
 	streams.Err = lockedWriter{r}
-	input, err := cli.NewInput(ctx, stage.Name, settings.Selection, streams)
+	input, err := stream.NewInput(ctx, stage.Name, settings.Selection, streams)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (r *run) configure() (err error) {
 }
 
 // jobs yields the records without what this stage replaces, and with each plan derived anew.
-func (stage Stage[Facts]) jobs(input *cli.Input, files []string, plan *planSummary) iter.Seq[job] {
+func (stage Stage[Facts]) jobs(input *stream.Input, files []string, plan *planSummary) iter.Seq[job] {
 	return func(yield func(job) bool) {
 		for rec := range input.Relayed(files) {
 			j := job{record: rec}
@@ -119,7 +119,7 @@ func (stage Stage[Facts]) jobs(input *cli.Input, files []string, plan *planSumma
 				rec.Delete(stage.Member, "score")
 			}
 			if rec.Kind == record.KindSource {
-				plan.decision = plan.decision.Strongest(framing.SourceDecision(rec))
+				plan.decision = plan.decision.Strongest(stream.SourceDecision(rec))
 			}
 			if rec.Kind == record.KindServer {
 				if server, err := rec.Server(); err != nil {
@@ -168,7 +168,7 @@ func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
 	defer cancel()
 	facts, visit := stage.Visit(limited, &Target{Server: j.server, Settings: r.settings, run: r})
 	if ctx.Err() == nil {
-		visit.ObservedAt, visit.Millis = start.UTC().Truncate(time.Millisecond), netguard.Millis(time.Since(start))
+		visit.ObservedAt, visit.Millis = start.UTC().Truncate(time.Millisecond), record.Millis(time.Since(start))
 		visit.OutOfBudget = visit.OutOfBudget || limited.Err() != nil
 		j.record.Set(stage.Member, facts)
 	}

@@ -5,7 +5,7 @@ import (
 	"syscall"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/netguard"
+	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/record"
 )
 

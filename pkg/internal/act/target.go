@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/stdio"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/client/stdio"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -164,7 +164,7 @@ func (t *Target) Transcribe(method, purpose string, e record.Exchange) {
 	if e.Failure != "" {
 		outcome = append(outcome, string(e.Failure))
 	}
-	t.Say("%s %s %s %v", method, purpose, strings.Join(outcome, " "), netguard.Duration(e.Millis).Round(10*time.Microsecond))
+	t.Say("%s %s %s %v", method, purpose, strings.Join(outcome, " "), record.Duration(e.Millis).Round(10*time.Microsecond))
 }
 
 // Say prints a line about the server on standard error.

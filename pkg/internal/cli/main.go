@@ -1,4 +1,4 @@
-// Package cli is what the six programs share: flags, input, exit codes and signals.
+// Package cli is what the six programs share: flags, help, exit codes and signals.
 package cli
 
 import (

@@ -10,7 +10,12 @@ import (
 	"time"
 )
 
-var lastRites struct {
+// DrainTime is how long a stage keeps reading after an interrupt. Ctrl-C
+// reaches the whole pipeline, and the later stages must outlive the earlier
+// ones to report what those finished.
+const DrainTime = 4 * time.Second
+
+var exitHooks struct {
 	sync.Mutex
 	actions map[*func()]struct{}
 }
@@ -18,16 +23,16 @@ var lastRites struct {
 // BeforeForcedExit registers quick work, such as killing a child, that must
 // happen even when a second interrupt cuts the clean-up short.
 func BeforeForcedExit(action func()) (withdraw func()) {
-	lastRites.Lock()
-	defer lastRites.Unlock()
-	if lastRites.actions == nil {
-		lastRites.actions = map[*func()]struct{}{}
+	exitHooks.Lock()
+	defer exitHooks.Unlock()
+	if exitHooks.actions == nil {
+		exitHooks.actions = map[*func()]struct{}{}
 	}
-	lastRites.actions[&action] = struct{}{}
+	exitHooks.actions[&action] = struct{}{}
 	return func() {
-		lastRites.Lock()
-		defer lastRites.Unlock()
-		delete(lastRites.actions, &action)
+		exitHooks.Lock()
+		defer exitHooks.Unlock()
+		delete(exitHooks.actions, &action)
 	}
 }
 
@@ -35,7 +40,7 @@ func BeforeForcedExit(action func()) (withdraw func()) {
 // the time to wind down, ends the process.
 func watchSignals() (ctx context.Context, caught func() syscall.Signal) {
 	const (
-		windDown = 2 * drainTime
+		windDown = 2 * DrainTime
 		// timeout(1) and some CI runners signal both the process and its group.
 		echo = 100 * time.Millisecond
 	)
@@ -61,8 +66,8 @@ func watchSignals() (ctx context.Context, caught func() syscall.Signal) {
 		case <-signals:
 		case <-time.After(windDown):
 		}
-		lastRites.Lock()
-		for action := range lastRites.actions {
+		exitHooks.Lock()
+		for action := range exitHooks.actions {
 			(*action)()
 		}
 		os.Exit(dieBy(sig))

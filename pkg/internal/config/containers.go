@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
 
@@ -121,7 +121,7 @@ func (f *File) readContainer(container *node, scope string, off map[string]bool)
 	}
 	positions := make(map[string]int, len(container.children))
 	for i, n := range container.children {
-		if len(f.Entries) > framing.MaxServers {
+		if len(f.Entries) > stream.MaxServers {
 			return
 		}
 		name := n.key

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -67,7 +66,7 @@ func readRegular(name string) ([]byte, error) {
 func Parse(path Path, raw []byte) *File {
 	f := newFile(path)
 	if len(raw) <= MaxBytes {
-		f.Source.Digest = digest.Of(raw)
+		f.Source.Digest = record.Digest(raw)
 	}
 	data, err := decode(raw)
 	if err == nil {

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"mcplumb/pkg/internal/framing"
 	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -78,7 +78,7 @@ func (f *File) readList(data []byte) {
 		} else {
 			f.Entries = append(f.Entries, entry)
 		}
-		return len(f.Entries) <= framing.MaxServers
+		return len(f.Entries) <= stream.MaxServers
 	})
 }
 
@@ -170,7 +170,7 @@ func (f *File) readArray() bool {
 		return false
 	}
 	var names Namer
-	for _, item := range items[:min(len(items), framing.MaxServers+1)] {
+	for _, item := range items[:min(len(items), stream.MaxServers+1)] {
 		f.Entries = append(f.Entries, f.listObject(item, &names))
 	}
 	return true

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcplumb/pkg/internal/framing"
+	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
@@ -44,7 +44,7 @@ func (f *File) readListing(listing *node, scope string) {
 	retired := status.get("status").str() == "deleted" || status.get("isLatest").str() == "false"
 	for _, key := range []string{"remotes", "packages"} {
 		for i, target := range server.get(key).items() {
-			if len(f.Entries) > framing.MaxServers {
+			if len(f.Entries) > stream.MaxServers {
 				return
 			}
 			r := f.newEntryReader(name, target, scope+key+"."+strconv.Itoa(i))

@@ -14,9 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/mcp"
-	"mcplumb/pkg/internal/netguard"
-	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
 
@@ -121,7 +121,7 @@ func judgeThrough(t *testing.T, guard *netguard.Guard, url string) gjson.Result 
 		server.Probe.Legacy = mcp.NewConversation(&mcp.HTTP{Client: client}, false).Handshake(t.Context(), 0)
 		client.Close(&server.Probe.Visit)
 	}
-	server.Score = &record.Score{Findings: rules.Judge(server).Findings}
+	server.Score = &record.Score{Findings: testkit.Findings(t, testkit.Unframed(server))}
 	encoded, err := json.Marshal(server)
 	if err != nil {
 		t.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcplumb/pkg/internal/rules"
+	"mcplumb/pkg/internal/testkit"
 )
 
 // casesElsewhere are the rules on the plan alone, which have the same test beside it.
@@ -22,16 +22,17 @@ func TestEveryRuleHasAFailingAndAPassingCase(t *testing.T) {
 		wants(stdioCases(), func(c stdioCase) []string { return c.want }),
 		wants(dockerCases(), func(c dockerCase) []string { return c.want }),
 		wants(addressCases(), func(c addressCase) []string { return c.want }))
-	for _, rule := range rules.Catalog() {
-		if slices.ContainsFunc(casesElsewhere, func(prefix string) bool { return strings.HasPrefix(rule.ID, prefix) }) {
+	for _, rule := range testkit.Rules(t) {
+		id := rule.ID
+		if slices.ContainsFunc(casesElsewhere, func(prefix string) bool { return strings.HasPrefix(id, prefix) }) {
 			continue
 		}
-		isRule := func(finding string) bool { return strings.HasSuffix(finding, " "+rule.ID) }
+		isRule := func(finding string) bool { return strings.HasSuffix(finding, " "+id) }
 		if !slices.ContainsFunc(tables, func(table [][]string) bool {
 			return slices.ContainsFunc(table, func(want []string) bool { return slices.ContainsFunc(want, isRule) }) &&
 				slices.ContainsFunc(table, func(want []string) bool { return len(want) == 0 })
 		}) {
-			t.Errorf("%s lacks a failing or a passing case", rule.ID)
+			t.Errorf("%s lacks a failing or a passing case", id)
 		}
 	}
 }
@@ -41,14 +42,4 @@ func wants[Case any](cases []Case, want func(Case) []string) (table [][]string) 
 		table = append(table, want(c))
 	}
 	return table
-}
-
-func TestEveryRuleIsDescribed(t *testing.T) {
-	seen := map[string]bool{}
-	for _, rule := range rules.Catalog() {
-		if seen[rule.ID] || slices.Contains([]string{rule.Summary, rule.Why, rule.Fix, rule.Example, string(rule.Severity)}, "") || !strings.HasPrefix(rule.Citation, "https://") {
-			t.Errorf("%s is listed twice, or lacks part of its text", rule.ID)
-		}
-		seen[rule.ID] = true
-	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
@@ -46,7 +47,7 @@ func deriveActive(s *record.Server) {
 	}
 	if p.Refusal == nil {
 		p.ApprovalRequirements = consents
-		p.ProbeMethods, p.RequestCeiling = traffic(p)
+		p.ProbeMethods, p.RequestCeiling = spec.Traffic(p)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"mcplumb/pkg/internal/digest"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
@@ -48,7 +47,7 @@ func serverDigest(s *record.Server) string {
 	f.add(string(sandbox.Kind), sandbox.Image, string(refusal.Reason), string(p.RiskLevel), string(p.Decision))
 	f.add(p.RiskReasons...)
 	f.add(p.ProbeMethods...)
-	return digest.Of(f.data)
+	return record.Digest(f.data)
 }
 
 // fields writes lists of strings with their lengths, so that no two plans read alike.

@@ -3,7 +3,6 @@ package verdict
 import (
 	"slices"
 
-	"mcplumb/pkg/internal/scorecard"
 	"mcplumb/pkg/record"
 )
 
@@ -65,7 +64,7 @@ func addScorecard(summary *record.Summary, card *record.Scorecard) {
 	if summary.Scorecard == nil {
 		summary.Scorecard = new(record.Scorecard)
 	}
-	scorecard.Merge(summary.Scorecard, card)
+	mergeScorecard(summary.Scorecard, card)
 }
 
 // WithholdPass keeps the servers that arrived from speaking for those that did not.

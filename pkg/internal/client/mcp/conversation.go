@@ -1,0 +1,198 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// Object is a JSON object on its way to the server.
+type Object = map[string]any
+
+// The _meta keys of 2026-07-28.
+const (
+	MetaVersion      = "io.modelcontextprotocol/protocolVersion"
+	MetaClientInfo   = "io.modelcontextprotocol/clientInfo"
+	metaCapabilities = "io.modelcontextprotocol/clientCapabilities"
+	metaServerInfo   = "io.modelcontextprotocol/serverInfo"
+	metaSubscription = "io.modelcontextprotocol/subscriptionId"
+)
+
+// Transport carries the messages of conversations.
+type Transport interface {
+	// Send sends one message and, unless it has no id, waits for its response.
+	Send(ctx context.Context, c *Conversation, call Call) Reply
+}
+
+// Call is one message to the server.
+type Call struct {
+	Method string
+	Params Object
+	// ID is set by the conversation.
+	ID int64
+	// Body is built from the members above unless it is given.
+	Body []byte
+	// Limit bounds the response, and Patience the wait, in place of the defaults.
+	Limit    int
+	Patience time.Duration
+	// Header replaces HTTP headers; an empty value removes one.
+	Header map[string]string
+	// Fresh sends the message on a new connection.
+	Fresh bool
+	// Batched wraps it in an array, as 2025-03-26 allows.
+	Batched bool
+}
+
+// Reply is what came of a call. Only its Exchange may enter a record.
+type Reply struct {
+	record.Exchange
+	Result, Error gjson.Result
+	Header        http.Header
+	// FirstEventID is the id of the event that primed the reply's stream.
+	FirstEventID string
+	// ID is that of the request.
+	ID int64
+}
+
+// Fact returns a copy of the exchange, which does not keep the reply's content alive.
+func (r Reply) Fact() *record.Exchange { return new(r.Exchange) }
+
+// Conversation is one client's dealings with a server, in one era.
+// After its handshake it is safe for concurrent use.
+type Conversation struct {
+	Notes
+	// Modern selects 2026-07-28. Stranger leaves the credential out.
+	Modern, Stranger bool
+	// Strict also holds the server to unique event ids.
+	Strict bool
+
+	transport Transport
+	lastID    atomic.Int64
+
+	mu             sync.Mutex
+	revision       string
+	sessionID      string
+	capabilities   gjson.Result
+	serverName     string
+	serverRequests map[string]bool
+	eventIDs       map[string]bool
+}
+
+// NewConversation prepares a conversation. It sends nothing.
+func NewConversation(transport Transport, modern bool) *Conversation {
+	c := &Conversation{transport: transport, Modern: modern}
+	if modern {
+		c.revision = spec.Rev20260728
+	}
+	return c
+}
+
+// Revision is the one in use, or "" before a legacy handshake.
+func (c *Conversation) Revision() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.revision
+}
+
+// HasSession reports whether the server issued a session id.
+func (c *Conversation) HasSession() bool { return c.session() != "" }
+
+func (c *Conversation) session() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.sessionID
+}
+
+// ServerName is the server's own name for itself.
+func (c *Conversation) ServerName() string { return c.serverName }
+
+// Declares reports whether the server declared a capability, such as "tasks.list".
+func (c *Conversation) Declares(capability string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.capabilities.Get(capability).IsObject()
+}
+
+// Meta is what every modern request carries.
+func Meta() Object {
+	return Object{MetaVersion: spec.Rev20260728, metaCapabilities: Object{}, MetaClientInfo: clientInfo()}
+}
+
+func clientInfo() Object { return Object{"name": "mcplumb", "version": cli.Version()} }
+
+// Request sends a request and waits for its response.
+func (c *Conversation) Request(ctx context.Context, call Call) Reply {
+	call = c.prepare(call)
+	reply := c.transport.Send(ctx, c, call)
+	reply.ID = call.ID
+	if reply.Answered() {
+		commonResult()(reply.Result, c.Place(call.Method, "/result"))
+	}
+	return reply
+}
+
+func (c *Conversation) prepare(call Call) Call {
+	call.ID = c.lastID.Add(1)
+	if _, given := call.Params["_meta"]; c.Modern && !given {
+		params := Object{"_meta": Meta()}
+		maps.Copy(params, call.Params)
+		call.Params = params
+	}
+	if call.Body == nil {
+		call.Body = encode(envelope{"2.0", call.ID, call.Method, call.Params})
+	}
+	if call.Batched {
+		call.Body = encode([]json.RawMessage{call.Body})
+	}
+	return call
+}
+
+// Notify sends a notification.
+func (c *Conversation) Notify(ctx context.Context, method string) Reply {
+	return c.transport.Send(ctx, c, Call{Method: method, Body: encode(envelope{Version: "2.0", Method: method})})
+}
+
+// LivenessCall is the cheapest request that the era has.
+func (c *Conversation) LivenessCall() Call {
+	if c.Modern {
+		return Call{Method: "server/discover"}
+	}
+	return Call{Method: "ping"}
+}
+
+// Place starts a check of a message, whose deviations are noted under method.
+func (c *Conversation) Place(method, pointer string) shape.Place {
+	revision := spec.Rev20260728
+	if !c.Modern {
+		revision = min(c.Revision(), spec.Rev20251125)
+	}
+	return shape.Place{Revision: revision, Pointer: pointer, Report: func(at shape.Place) {
+		c.Add(record.Deviation{Requirement: at.Requirement.Name, Method: method, Pointer: at.Pointer})
+	}}
+}
+
+type envelope struct {
+	Version string `json:"jsonrpc"`
+	ID      int64  `json:"id,omitempty"`
+	Method  string `json:"method"`
+	Params  Object `json:"params,omitzero"`
+}
+
+func encode[Message any](message Message) []byte {
+	body, err := json.Marshal(message)
+	if err != nil {
+		panic(err) // messages hold only data and JSON that was validated
+	}
+	return body
+}

@@ -1,0 +1,141 @@
+package mcp
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/client/sse"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// Initialize opens a legacy conversation with its first request.
+func (c *Conversation) Initialize(ctx context.Context, revision string, base Call) (*record.Era, Reply) {
+	base.Method = "initialize"
+	base.Params = Object{"protocolVersion": revision, "capabilities": Object{}, "clientInfo": clientInfo()}
+	reply := c.Request(ctx, base)
+	era := &record.Era{Handshake: reply.Exchange, Session: sessionState(reply)}
+	if !reply.Answered() {
+		return era, reply
+	}
+	era.Missing = firstBreach(reply.Result, shape.Object(
+		shape.Required("protocolVersion", shape.Text(isRevision)),
+		shape.Required("capabilities", shape.Object()),
+		shape.Required("serverInfo", shape.Object(shape.Required("name", shape.String), shape.Required("version", shape.String))),
+		shape.Optional("instructions", shape.String)))
+	if era.Missing == "" {
+		c.adopt(era, "initialize", reply.Result.Get("protocolVersion").Str, reply.Result, reply.Result.Get("serverInfo"))
+	}
+	return era, reply
+}
+
+// Handshake is the whole legacy handshake. A server that refuses the newest
+// revision and names others is asked once more.
+func (c *Conversation) Handshake(ctx context.Context, patience time.Duration) *record.Era {
+	era, reply := c.Initialize(ctx, spec.Rev20251125, Call{Patience: patience})
+	if other := newestLegacy(revisions(reply.Error.Get("data.supported"))); other != "" && other != spec.Rev20251125 {
+		era, _ = c.Initialize(ctx, other, Call{})
+		era.Retried = true
+	}
+	if era.Revision == "" || era.Session == record.SessionInvalid {
+		return era
+	}
+	reply = c.Notify(ctx, "notifications/initialized")
+	if _, overHTTP := c.transport.(*HTTP); overHTTP {
+		era.Initialized = reply.Fact()
+		era.Complete = reply.Status == http.StatusAccepted && reply.Reply == "" && reply.Failure == ""
+	} else if era.Complete = reply.Failure == "" && reply.Status < http.StatusMultipleChoices; !era.Complete {
+		era.Initialized = reply.Fact()
+	}
+	return era
+}
+
+func sessionState(reply Reply) record.SessionState {
+	ids := reply.Header.Values(sessionHeader)
+	switch {
+	case reply.Sign == record.SignBadSessionHeader:
+		return record.SessionInvalid
+	case reply.Header == nil:
+		return ""
+	case len(ids) == 0 || !reply.Accepted():
+		return record.SessionAbsent
+	case len(ids) > 1 || ids[0] == "" || !sse.Visible(ids[0]):
+		return record.SessionInvalid
+	}
+	return record.SessionValid
+}
+
+func (c *Conversation) adopt(era *record.Era, method, revision string, result, serverInfo gjson.Result) {
+	c.mu.Lock()
+	// Clones, so that a large reply is not kept for the sake of a few bytes.
+	c.revision, c.capabilities = strings.Clone(revision), gjson.Parse(strings.Clone(result.Get("capabilities").Raw))
+	c.serverName = strings.Clone(serverInfo.Get("name").Str)
+	era.Revision, era.Capabilities = c.revision, declared(c.capabilities)
+	c.mu.Unlock()
+	capabilities()(result.Get("capabilities"), c.Place(method, "/result/capabilities"))
+}
+
+// Discovery is what server/discover told about a server.
+type Discovery struct {
+	Reply
+	// Listed holds the revisions that the server says it supports.
+	Listed []string
+	// Era is nil unless the reply is that of a modern server.
+	Era *record.Era
+}
+
+// Discover opens a modern conversation. A result alone does not make a server
+// modern: some answer it only to list their legacy revisions.
+func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Discovery {
+	d := Discovery{Reply: c.Request(ctx, Call{Method: "server/discover", Patience: patience})}
+	d.Listed = revisions(d.Result.Get("supportedVersions"))
+	if d.Code == spec.CodeUnsupportedVersion {
+		d.Listed = revisions(d.Error.Get("data.supported"))
+	}
+	claimed := slices.Contains(d.Listed, spec.Rev20260728)
+	if !claimed && d.Code != spec.CodeHeaderMismatch && d.Code != spec.CodeMissingCapability {
+		return d
+	}
+	if d.Era = d.attempt(); d.Answered() && d.Era.Missing == "" {
+		c.adopt(d.Era, "server/discover", spec.Rev20260728, d.Result, d.Result.Get("_meta").Get(gjson.Escape(metaServerInfo)))
+		Cacheable()(d.Result, c.Place("server/discover", "/result"))
+		d.Era.Complete = true
+	}
+	return d
+}
+
+func (d Discovery) attempt() *record.Era {
+	era := &record.Era{Handshake: d.Exchange, Revision: spec.Rev20260728}
+	if d.Answered() {
+		versions := shape.Where(func(v gjson.Result) bool { return v.IsArray() && len(d.Listed) > 0 })
+		era.Missing = firstBreach(d.Result, shape.Object(
+			shape.Required("supportedVersions", versions), shape.Required("capabilities", shape.Object())))
+	}
+	return era
+}
+
+// Settle decides which of the two attempts the server is judged on: an era
+// that it refused and never claimed is not a fault.
+func Settle(d Discovery, legacy *record.Era) (settledLegacy, modern *record.Era) {
+	modern = d.Era
+	if legacy == nil || legacy.Handshake.Answered() || legacy.Handshake.Unauthorized() || newestLegacy(d.Listed) != "" {
+		return legacy, modern
+	}
+	switch {
+	case modern.Ready():
+		return nil, modern
+	case modern == nil && len(d.Listed) > 0 && d.Listed[len(d.Listed)-1] > spec.Rev20260728:
+		return nil, nil
+	case legacy.Handshake.Code == spec.CodeUnsupportedVersion, modern != nil && legacy.Handshake.Reply == record.ReplyError,
+		d.Result.Get("resultType").Exists(),
+		d.Status == http.StatusNotFound && d.Code == spec.CodeUnknownMethod && legacy.Handshake.Reply == record.ReplyError:
+		return nil, d.attempt()
+	}
+	return legacy, modern
+}

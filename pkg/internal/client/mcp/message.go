@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// The bounds on a server's JSON, far above anything real.
+const (
+	maxDepth = 200
+	maxBatch = 1000
+)
+
+// The error codes that JSON-RPC reserves, the lowest of those that it leaves to
+// MCP, and the two that 2026-07-28 retired.
+const (
+	lowestReservedCode   = -32768
+	highestReservedCode  = -32000
+	lowestMCPCode        = -32099
+	codeResourceNotFound = -32002
+	codeURLElicitation   = -32042
+)
+
+// ParseJSON validates a server's JSON. When it fails, broken names the requirement.
+func ParseJSON(data []byte) (value gjson.Result, broken spec.Requirement) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	switch {
+	case text.NestedDeeper(data, maxDepth):
+		return value, spec.LimitNesting
+	case !gjson.ValidBytes(data):
+		return value, spec.HTTPJSONOneMessage
+	case !utf8.Valid(data):
+		return value, spec.RPCUTF8
+	}
+	return gjson.ParseBytes(data), broken
+}
+
+// split returns the messages in a body, an event or a line.
+func (c *Conversation) split(data []byte) (messages []gjson.Result, broken spec.Requirement) {
+	value, broken := ParseJSON(data)
+	switch {
+	case broken.Name != "":
+		return nil, broken
+	case value.IsObject():
+		return []gjson.Result{value}, broken
+	case value.IsArray() && c.Revision() == spec.Rev20250326:
+		return shape.First(maxBatch, value), broken
+	case value.IsArray():
+		return nil, spec.RPCNoBatch
+	}
+	return nil, spec.HTTPJSONOneMessage
+}
+
+// isResponse must be asked before ids are matched, since each side has its own.
+func isResponse(message gjson.Result) bool { return !message.Get("method").Exists() }
+
+// looksLikeResponse is for streams that may also carry JSON of other kinds.
+func looksLikeResponse(message gjson.Result) bool {
+	return message.Get("id").Exists() && (message.Get("result").Exists() || message.Get("error").Exists())
+}
+
+// readResponse classifies a response to the request with the given id.
+func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
+	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")
+	ownID := id.Type == gjson.Number && id.Num == float64(call.ID)
+	reply.Reply, reply.Broken = record.ReplyMalformed, ""
+	switch {
+	case result.Exists() == failure.Exists():
+		reply.Broken = spec.RPCResultXorError.Name
+	case message.Get("jsonrpc").Str != "2.0":
+		reply.Broken = spec.RPCVersionMember.Name
+	case failure.Exists():
+		c.readError(failure, call, reply)
+		if !ownID && reply.Broken == "" {
+			reply.Broken = spec.RPCErrorID.Name
+		}
+	case !ownID:
+		reply.Reply, reply.Broken = record.ReplyWrongID, spec.RPCResultID.Name
+	case !result.IsObject():
+		reply.Broken = spec.RPCResultObject.Name
+	default:
+		reply.Reply, reply.Result = record.ReplyResult, result
+	}
+}
+
+func (c *Conversation) readError(failure gjson.Result, call Call, reply *Reply) {
+	reply.Reply, reply.Error = record.ReplyError, failure
+	code := failure.Get("code")
+	if !shape.IsInteger(code) || failure.Get("message").Type != gjson.String {
+		reply.Broken = spec.RPCErrorShape.Name
+		return
+	}
+	if code.Num >= lowestReservedCode && code.Num <= highestReservedCode {
+		reply.Code = int(code.Num)
+	}
+	switch at := c.Place(call.Method, "/error/code"); {
+	case !c.Modern:
+	case reply.Code == codeResourceNotFound || reply.Code == codeURLElicitation:
+		at.Breaks(spec.ModernCodesRetired)
+	case reply.Code < spec.CodeUnsupportedVersion && reply.Code >= lowestMCPCode:
+		at.Breaks(spec.ModernCodesReserved)
+	}
+}

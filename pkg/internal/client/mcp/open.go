@@ -1,0 +1,109 @@
+package mcp
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// Opening is the outcome of detecting a server's transport and eras.
+type Opening struct {
+	// Discovery is nil when server/discover was not sent.
+	Discovery *Discovery
+	// An era is nil when the server does not serve it.
+	LegacyEra, ModernEra *record.Era
+	Legacy, Modern       *Conversation
+	Endpoint             *record.Endpoint
+	// OldSSE is set when the legacy era runs over it. The caller hangs up.
+	OldSSE *OldSSE
+}
+
+// Open tries the declared transport, and then the other one.
+func (h *HTTP) Open(ctx context.Context, declared record.Transport) *Opening {
+	if declared == record.TransportSSE {
+		o := h.OpenOld(ctx)
+		if !wrongTransport(o.Endpoint.Exchange) && !(Opened(o.Endpoint.Exchange) && o.Endpoint.Announced == "") {
+			return o
+		}
+		h.openStreamable(ctx, o)
+		if !o.LegacyEra.Ready() && !o.ModernEra.Ready() {
+			return &Opening{Endpoint: o.Endpoint}
+		}
+		return o
+	}
+	o := new(Opening)
+	h.openStreamable(ctx, o)
+	if o.ModernEra == nil && o.LegacyEra != nil && wrongTransport(o.LegacyEra.Handshake) {
+		if old := h.OpenOld(ctx); old.Endpoint.Announced != "" || old.Endpoint.Unauthorized() {
+			return old
+		}
+	}
+	return o
+}
+
+func wrongTransport(e record.Exchange) bool {
+	return e.Sign == "" && (e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound || e.Status == http.StatusMethodNotAllowed)
+}
+
+// OpenOld shakes hands over HTTP+SSE alone.
+func (h *HTTP) OpenOld(ctx context.Context) *Opening {
+	o := new(Opening)
+	if o.Endpoint, o.OldSSE = h.openOldSSE(ctx, false); o.OldSSE != nil {
+		o.Legacy = o.OldSSE.Conversation
+		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
+	}
+	return o
+}
+
+func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
+	o.Legacy, o.Modern = NewConversation(h, false), NewConversation(h, true)
+	discovered := make(chan Discovery, 1)
+	go func() { discovered <- o.Modern.Discover(ctx, 0) }()
+	// Some legacy servers never answer a method that they do not know. Starting
+	// the handshake beside it keeps a silent server from costing two timeouts.
+	slow := time.NewTimer(h.Client.Timeout() / 4)
+	defer slow.Stop()
+	var discovery Discovery
+	select {
+	case discovery = <-discovered:
+		if worthInitializing(discovery.Exchange) {
+			o.LegacyEra = o.Legacy.Handshake(ctx, 0)
+		}
+	case <-slow.C:
+		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
+		discovery = <-discovered
+	}
+	o.Discovery = &discovery
+	o.LegacyEra, o.ModernEra = Settle(discovery, o.LegacyEra)
+}
+
+// worthInitializing is false when any request would meet the same end.
+func worthInitializing(discover record.Exchange) bool {
+	switch discover.Failure {
+	case "", record.FailureReset, record.FailureTooLarge, record.FailureNotHTTP, record.FailureEncoding:
+		return discover.Status != http.StatusTooManyRequests && !discover.Unauthorized()
+	}
+	return false
+}
+
+// InitializeAnonymously makes the opening request without a credential, or with a made-up one
+// in header, and returns how the server met it.
+func (h *HTTP) InitializeAnonymously(ctx context.Context, declared record.Transport, header map[string]string) record.Exchange {
+	if declared == record.TransportSSE && header == nil {
+		endpoint, connection := h.openOldSSE(ctx, true)
+		if connection != nil {
+			connection.Hangup()
+		}
+		return endpoint.Exchange
+	}
+	modern, legacy := NewConversation(h, true), NewConversation(h, false)
+	modern.Stranger, legacy.Stranger = true, true
+	reply := modern.Request(ctx, Call{Method: "server/discover", Header: header})
+	if !reply.Answered() && worthInitializing(reply.Exchange) {
+		_, reply = legacy.Initialize(ctx, spec.Rev20251125, Call{Header: header})
+	}
+	return reply.Exchange
+}

@@ -1,0 +1,103 @@
+package mcp
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/spec"
+)
+
+var metaKey = sync.OnceValue(func() *regexp.Regexp {
+	const label = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`
+	return regexp.MustCompile(`^(` + label + `(\.` + label + `)*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?$`)
+})
+
+var traceParent = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}`)
+})
+
+var never = shape.Where(func(gjson.Result) bool { return false })
+
+// MetaShape is the _meta member that results and catalog items may have.
+func MetaShape() shape.Shape {
+	return shape.Since(spec.Rev20250618, shape.Optional("_meta", shape.Under(spec.RPCMetaKeySyntax, shape.Map(func(key string) shape.Shape {
+		switch {
+		case key == metaServerInfo:
+			return shape.Present
+		case key == "traceparent":
+			return shape.Since(spec.Rev20260728, shape.Under(spec.ModernTraceContext, shape.Text(traceParent().MatchString)))
+		case key == "tracestate" || key == "baggage":
+			return shape.Since(spec.Rev20260728, shape.Under(spec.ModernTraceContext, shape.String))
+		case metaKey().MatchString(key):
+			return shape.Present
+		}
+		return never
+	}))))
+}
+
+var commonResult = sync.OnceValue(func() shape.Shape {
+	return shape.Object(MetaShape(), shape.Since(spec.Rev20260728, shape.Required("resultType", func(value gjson.Result, at shape.Place) {
+		switch {
+		case value.Type != gjson.String:
+			at.Breaks(spec.ModernResultType)
+		case value.Str != "complete" && value.Str != "input_required":
+			at.Breaks(spec.ModernResultTypeKnown)
+		}
+	})))
+})
+
+// Cacheable is what 2026-07-28 asks of discover and list results.
+func Cacheable() shape.Shape {
+	hint := func(name string, present, valid spec.Requirement, inner shape.Shape) shape.Shape {
+		return shape.Object(
+			shape.Under(present, shape.Required(name, shape.Present)),
+			shape.Under(valid, shape.Optional(name, inner)))
+	}
+	return shape.Since(spec.Rev20260728, shape.Object(
+		hint("ttlMs", spec.CacheHintsPresentTTL, spec.CacheTTLRange, shape.Count),
+		hint("cacheScope", spec.CacheHintsPresentScope, spec.CacheScopeValue, shape.OneOf("public", "private")),
+		shape.Under(spec.ModernNoInputRequired, shape.Optional("resultType",
+			shape.Where(func(v gjson.Result) bool { return v.Str != "input_required" })))))
+}
+
+var capabilities = sync.OnceValue(func() shape.Shape {
+	object, flag := shape.Object(), func(name string) shape.Shape { return shape.Optional(name, shape.Boolean) }
+	tasks := shape.Object(shape.Optional("list", object), shape.Optional("cancel", object),
+		shape.Optional("requests", shape.Object(shape.Optional("tools", shape.Object(shape.Optional("call", object))))))
+	extensions := shape.Map(func(key string) shape.Shape {
+		if strings.Contains(key, "/") && metaKey().MatchString(key) {
+			return object
+		}
+		return never
+	})
+	return shape.Under(spec.CapabilityShape, shape.Object(
+		shape.Optional("tools", shape.Object(flag("listChanged"))),
+		shape.Optional("prompts", shape.Object(flag("listChanged"))),
+		shape.Optional("resources", shape.Object(flag("listChanged"), flag("subscribe"))),
+		shape.Optional("logging", object),
+		shape.Optional("experimental", object),
+		shape.Since(spec.Rev20250326, shape.Optional("completions", object)),
+		shape.Since(spec.Rev20251125, shape.Before(spec.Rev20260728, shape.Under(spec.TaskCapabilityShape, shape.Optional("tasks", tasks)))),
+		shape.Since(spec.Rev20260728, shape.Under(spec.CapabilityExtensionIDs, shape.Optional("extensions", extensions))),
+	))
+})
+
+// firstBreach returns the pointer of the first place that does not have the shape, or "".
+func firstBreach(value gjson.Result, want shape.Shape) (pointer string) {
+	want(value, shape.Place{Pointer: "/result", Report: func(at shape.Place) {
+		if pointer == "" {
+			pointer = at.Pointer
+		}
+	}})
+	return pointer
+}
+
+func declared(capabilities gjson.Result) []string {
+	known := []string{"completions", "logging", "prompts", "resources", "tasks", "tools"}
+	return slices.DeleteFunc(known, func(name string) bool { return !capabilities.Get(name).IsObject() })
+}

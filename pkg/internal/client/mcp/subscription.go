@@ -1,0 +1,90 @@
+package mcp
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+const listenMethod = "subscriptions/listen"
+
+// Listener checks the messages of a stream that the server keeps open.
+type Listener struct {
+	http         *HTTP
+	conversation *Conversation
+	facts        *record.Watch
+	// id is that of the subscriptions/listen request, or 0 on a GET stream.
+	id      int64
+	heard   int
+	granted gjson.Result
+}
+
+// Listener prepares to hear the conversation's GET stream, and to note what comes in facts.
+func (h *HTTP) Listener(c *Conversation, facts *record.Watch) *Listener {
+	return &Listener{http: h, conversation: c, facts: facts}
+}
+
+// Subscribe returns the request for a subscription to all list changes, which the listener then expects.
+func (l *Listener) Subscribe() netguard.Request {
+	filter := Object{"toolsListChanged": true, "promptsListChanged": true, "resourcesListChanged": true}
+	call := l.conversation.prepare(Call{Method: listenMethod, Params: Object{"notifications": filter}})
+	l.id = call.ID
+	request := l.http.post(l.conversation, call)
+	request.Stream = true
+	return request
+}
+
+// Refusal reads and closes the reply of a server that did not open the stream.
+func (l *Listener) Refusal(response *netguard.Response) record.Exchange {
+	return l.http.refusal(l.conversation, Call{Method: listenMethod, ID: l.id}, response)
+}
+
+// Hear takes the data of one event.
+func (l *Listener) Hear(ctx context.Context, data []byte) {
+	c := l.conversation
+	messages, broken := c.split(data)
+	if broken.Name != "" {
+		l.heard++
+		c.Place("", "").Breaks(spec.SSEEventFraming)
+	}
+	for _, message := range messages {
+		l.heard++
+		switch {
+		case !isResponse(message):
+			if l.id != 0 {
+				l.hearSubscribed(message)
+			}
+			l.http.answer(ctx, c, c.hear(message))
+		case looksLikeResponse(message):
+			l.facts.Responses++
+		}
+	}
+}
+
+// Heard reports whether any message has come.
+func (l *Listener) Heard() bool { return l.heard > 0 }
+
+func (l *Listener) hearSubscribed(message gjson.Result) {
+	at := l.conversation.Place(listenMethod, "/params")
+	method, params := message.Get("method").Str, message.Get("params")
+	switch list, changed := strings.CutSuffix(strings.TrimPrefix(method, "notifications/"), "/list_changed"); {
+	case l.heard == 1 && method == "notifications/subscriptions/acknowledged":
+		l.facts.Acknowledged, l.granted = true, params.Get("notifications")
+		if !l.granted.IsObject() || l.granted.Get("resourceSubscriptions.0").Exists() {
+			at.At("notifications").Breaks(spec.SubscriptionAckSubset)
+		}
+	case !l.facts.Acknowledged || method == "notifications/cancelled":
+		return
+	case !changed || !l.granted.Get(gjson.Escape(list+"ListChanged")).Bool():
+		at.Breaks(spec.SubscriptionFilterHonoured)
+	}
+	if tag := params.Get("_meta").Get(gjson.Escape(metaSubscription)); !shape.IsInteger(tag) || int64(tag.Num) != l.id {
+		at.At("_meta").Breaks(spec.SubscriptionIDTag)
+	}
+}

@@ -1,0 +1,93 @@
+package mcp
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// maxRemembered bounds the ids that a conversation keeps to spot repeats.
+const maxRemembered = 1024
+
+// remember reports whether key was in the set already.
+func (c *Conversation) remember(set *map[string]bool, key string) (seen bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if *set == nil {
+		*set = map[string]bool{}
+	}
+	key = record.Digest([]byte(key))
+	seen = (*set)[key]
+	if len(*set) < maxRemembered {
+		(*set)[key] = true
+	}
+	return seen
+}
+
+// hear checks a request or notification from the server, and returns the
+// answer that it is owed, if any.
+func (c *Conversation) hear(message gjson.Result) (answer []byte) {
+	method, id := message.Get("method").Str, message.Get("id")
+	at := c.Place("", "")
+	switch {
+	case message.Get("jsonrpc").Str != "2.0" || method == "":
+		at.Breaks(spec.RPCNotificationShape)
+	case !id.Exists():
+		c.hearNotification(method, message, at)
+	case strings.HasPrefix(method, "notifications/"):
+		at.At("id").Breaks(spec.RPCNotificationNoID)
+	case c.Modern:
+		at.Breaks(spec.ModernNoServerRequests)
+	case id.Type != gjson.String && !shape.IsInteger(id):
+		at.At("id").Breaks(spec.RPCServerRequestID)
+	default:
+		return c.answer(method, id, at)
+	}
+	return nil
+}
+
+func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []byte {
+	if c.remember(&c.serverRequests, id.Raw) {
+		at.At("id").Breaks(spec.RPCServerRequestIDFresh)
+	}
+	answer := Object{"jsonrpc": "2.0", "id": json.RawMessage(id.Raw)}
+	if method == "ping" {
+		answer["result"] = Object{}
+		return encode(answer)
+	}
+	if at.Revision >= spec.Rev20250618 { // the probe declares no capability
+		at.Breaks(spec.InitNegotiatedOnly)
+	}
+	answer["error"] = Object{"code": spec.CodeUnknownMethod, "message": "Method not found"}
+	return encode(answer)
+}
+
+func (c *Conversation) hearNotification(method string, message gjson.Result, at shape.Place) {
+	params := message.Get("params")
+	at.Requirement = spec.RPCNotificationShape
+	switch method {
+	case "notifications/progress": // the probe never asks for progress
+		at.Breaks(spec.RPCProgressToken)
+	case "notifications/cancelled":
+		if !c.Modern && !c.remember(&c.serverRequests, params.Get("requestId").Raw) {
+			at.Breaks(spec.RPCCancelOwnRequests)
+		} else if c.Modern && !params.Get("_meta").Get(gjson.Escape(metaSubscription)).Exists() {
+			at.Breaks(spec.ModernCancelOnlyListen)
+		}
+	case "notifications/message":
+		levels := shape.OneOf("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")
+		shape.Object(shape.Required("level", levels), shape.Required("data", shape.Present))(params, at.At("params"))
+		if c.Modern {
+			at.Breaks(spec.LogOnlyWhenAsked)
+		} else if at.Revision != "" && !c.Declares("logging") {
+			at.Breaks(spec.CapabilityLoggingDeclared)
+		}
+	case "notifications/resources/updated":
+		shape.Object(shape.Required("uri", shape.String))(params, at.At("params"))
+	}
+}

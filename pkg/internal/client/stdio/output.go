@@ -1,0 +1,67 @@
+package stdio
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// The bounds on a line of standard output, and on one that is relayed from standard error.
+const (
+	maxLineBytes    = 16 << 20
+	maxRelayedBytes = 4 << 10
+)
+
+// readLines calls handle for each line. Of a longer line it keeps limit bytes,
+// and skips the rest.
+func readLines(r io.Reader, limit int, handle func(line []byte, whole bool)) {
+	reader := bufio.NewReaderSize(r, 64<<10)
+	var line []byte
+	for skipping := false; ; {
+		piece, err := reader.ReadSlice('\n')
+		ended := !errors.Is(err, bufio.ErrBufferFull)
+		if !skipping {
+			line = append(line, piece...)
+			if skipping = len(line) > limit; skipping {
+				handle(line[:limit], false)
+			} else if ended && len(line) > 0 {
+				handle(bytes.TrimSpace(line), true)
+			}
+		}
+		if ended && err != nil {
+			return
+		}
+		if ended || skipping {
+			line, skipping = nil, skipping && !ended
+		}
+	}
+}
+
+func (p *Process) readMessages(ctx context.Context) {
+	defer p.Close(record.FailureExited)
+	number := 0
+	readLines(p.outputs[0], maxLineBytes, func(line []byte, whole bool) {
+		number++
+		switch {
+		case !whole && p.Fail(record.Exchange{Failure: record.FailureTooLarge}):
+		case !whole || len(line) > 0 && !p.Receive(ctx, line):
+			p.Conversation.Add(record.Deviation{Requirement: spec.StdioOnlyMessages.Name, Line: number})
+			if bytes.Contains(line, []byte(`"result"`)) { // a response, glued to other output or spread over lines
+				p.Conversation.Add(record.Deviation{Requirement: spec.StdioOneLine.Name, Line: number})
+			}
+		}
+	})
+}
+
+func drain(stderr io.Reader, relay func(string)) {
+	if relay == nil {
+		_, _ = io.Copy(io.Discard, stderr) // it ends when the pipe does
+		return
+	}
+	readLines(stderr, maxRelayedBytes, func(line []byte, _ bool) { relay(string(line)) })
+}

@@ -1,0 +1,122 @@
+package lists
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/shape"
+)
+
+const sampleText = "mcplumb"
+
+// The bounds on made-up arguments, against schemas that refer to themselves.
+const (
+	maxSampleValues = 200
+	maxSampleWidth  = 32
+	maxSampleBytes  = 32 << 10
+)
+
+// sampler makes the smallest value that a schema is likely to accept.
+type sampler struct {
+	root gjson.Result
+	made int
+}
+
+func sampleArguments(schema gjson.Result) mcp.Object { return (&sampler{root: schema}).object(schema) }
+
+func (s *sampler) object(schema gjson.Result) mcp.Object {
+	members, size := mcp.Object{}, 0
+	for _, name := range shape.First(maxSampleWidth, schema.Get("required")) {
+		if s.made < maxSampleValues && size < maxSampleBytes {
+			value := s.value(schema.Get("properties").Get(gjson.Escape(name.Str)))
+			members[name.Str], size = value, size+len(value)
+		}
+	}
+	return members
+}
+
+func (s *sampler) value(schema gjson.Result) json.RawMessage {
+	if s.made++; s.made > maxSampleValues {
+		return json.RawMessage("null")
+	}
+	for _, given := range []string{"const", "default", "enum.0", "examples.0"} {
+		if value := schema.Get(given); value.Exists() && value.Type != gjson.Null {
+			return json.RawMessage(value.Raw)
+		}
+	}
+	if other := s.standIn(schema); other.Exists() {
+		return s.value(other)
+	}
+	switch {
+	case hasType(schema, "object"):
+		encoded, _ := json.Marshal(s.object(schema)) // its members are valid JSON
+		return encoded
+	case hasType(schema, "array"):
+		item := "," + string(s.value(schema.Get("items")))
+		count := min(max(schema.Get("minItems").Int(), 0), int64(maxSampleBytes/len(item)), maxSampleWidth)
+		return json.RawMessage("[" + strings.TrimPrefix(strings.Repeat(item, int(count)), ",") + "]")
+	case hasType(schema, "integer"), hasType(schema, "number"):
+		return json.RawMessage(strconv.FormatFloat(sampleNumber(schema), 'f', -1, 64))
+	case hasType(schema, "boolean"):
+		return json.RawMessage("false")
+	case schema.Get("type").Str == "null":
+		return json.RawMessage("null")
+	}
+	return json.RawMessage(strconv.Quote(sampleString(schema)))
+}
+
+// standIn is the schema that a local $ref names, or the first of several choices.
+func (s *sampler) standIn(schema gjson.Result) gjson.Result {
+	if pointer, local := strings.CutPrefix(schema.Get(`\$ref`).Str, "#/"); local {
+		target := s.root
+		for step := range strings.SplitSeq(pointer, "/") {
+			target = target.Get(gjson.Escape(step))
+		}
+		return target
+	}
+	for _, choices := range []string{"anyOf.0", "oneOf.0", "allOf.0"} {
+		if first := schema.Get(choices); first.Exists() && !schema.Get("type").Exists() {
+			return first
+		}
+	}
+	return gjson.Result{}
+}
+
+func sampleNumber(schema gjson.Result) float64 {
+	const largest = 1 << 53
+	low, high := float64(-largest), float64(largest)
+	if bound := schema.Get("minimum"); bound.Type == gjson.Number {
+		low = bound.Num
+	} else if bound := schema.Get("exclusiveMinimum"); bound.Type == gjson.Number {
+		low = math.Floor(bound.Num) + 1
+	}
+	if bound := schema.Get("maximum"); bound.Type == gjson.Number {
+		high = bound.Num
+	} else if bound := schema.Get("exclusiveMaximum"); bound.Type == gjson.Number {
+		high = math.Ceil(bound.Num) - 1
+	}
+	return max(min(max(cmp.Or(schema.Get("multipleOf").Num, 1), low), high, largest), -largest)
+}
+
+func sampleString(schema gjson.Result) string {
+	formatted := map[string]string{
+		"date": "2025-01-01", "date-time": "2025-01-01T00:00:00Z", "time": "00:00:00Z", "duration": "PT1S",
+		"email": "mcplumb@example.invalid", "hostname": "example.invalid", "uri": "https://example.invalid/",
+		"uuid": "00000000-0000-4000-8000-000000000000", "ipv4": "127.0.0.1", "ipv6": "::1",
+	}
+	if sample, known := formatted[schema.Get("format").Str]; known {
+		return sample
+	}
+	length := max(int64(len(sampleText)), schema.Get("minLength").Int())
+	if longest := schema.Get("maxLength"); longest.Exists() {
+		length = min(length, max(longest.Int(), 0))
+	}
+	length = min(length, 1<<10)
+	return strings.Repeat(sampleText, int(length))[:length]
+}

@@ -1,0 +1,23 @@
+package record
+
+// Process is one run of a stdio server.
+type Process struct {
+	Stopped Stop `json:"stopped"`
+	// ExitCode is set when the process ended by itself before it was asked to.
+	ExitCode *int `json:"exitCode,omitempty"`
+	// LeftChildren says that descendants outlived it, and were killed.
+	LeftChildren bool `json:"leftChildren,omitempty"`
+	// CleanupFailed says that its container could not be removed.
+	CleanupFailed bool `json:"cleanupFailed,omitempty"`
+}
+
+// Stop is what it took to end a process.
+type Stop string
+
+// The ways a process ends.
+const (
+	StopEarly Stop = "early"
+	StopStdin Stop = "stdin"
+	StopTerm  Stop = "sigterm"
+	StopKill  Stop = "sigkill"
+)

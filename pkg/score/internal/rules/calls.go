@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+var callMethods = []string{"tools/call", "resources/read", "prompts/get"}
+
+// largeContent is about what fills a tenth of a model's context.
+const largeContent = 100 << 10
+
+func callRules() []Rule {
+	const citation = legacySpec + "server/tools#error-handling"
+	return slices.Concat(
+		callPair(runtime+"tool_call", "tools/call", legacySpec+"server/tools#calling-tools", "A result without a content array"),
+		callPair(runtime+"resource_read", "resources/read", legacySpec+"server/resources#reading-resources", "Contents with neither text nor blob"),
+		callPair(runtime+"prompt_get", "prompts/get", legacySpec+"server/prompts#getting-a-prompt", "A message without a role"),
+		[]Rule{{
+			ID: runtime + "tool_call.skipped", Severity: info,
+			Summary:  "No tool was called",
+			Why:      "Only a tool that declares readOnlyHint is safe to call, so tools/call was not checked.",
+			Fix:      "Set annotations.readOnlyHint on the tools that change nothing.",
+			Example:  "No tool has annotations",
+			Citation: legacySpec + "server/tools#tool",
+			seen: func(v *view) []hit {
+				if slices.ContainsFunc(v.eras, func(e *record.Era) bool { c := e.Calls["tools/call"]; return c != nil && c.Exchange == nil }) {
+					return []hit{{message: "no tool declares readOnlyHint: true, so none was called"}}
+				}
+				return nil
+			},
+		}, {
+			ID: "mcp.call.refused", Severity: info,
+			Summary:  "A call with made-up arguments was refused",
+			Why:      "A well-formed error is no protocol fault, but a successful result could not be checked.",
+			Fix:      "Give required arguments a default or an example in the schema.",
+			Example:  "Error -32602 for a path that does not exist",
+			Citation: citation,
+			seen: eachCall(func(c *record.Call) string {
+				if refusedCall(c.Exchange) {
+					return outcome(c.Exchange)
+				}
+				return ""
+			}, callMethods...),
+		}, {
+			ID: "mcp.call.large_content", Severity: info,
+			Summary:  "A result is very large",
+			Why:      "Clients cut it short, or it crowds out the model's context.",
+			Fix:      "Return a summary, a page or a resource link.",
+			Example:  "A tool returns a whole log file",
+			Citation: legacySpec + "server/tools#tool-result",
+			seen: eachCall(func(c *record.Call) string {
+				switch {
+				case c.Exchange.Failure == record.FailureTooLarge:
+					return "returned more than 16 MiB, which was not read"
+				case c.Bytes > largeContent:
+					return fmt.Sprintf("returned %d KiB", c.Bytes>>10)
+				}
+				return ""
+			}, callMethods...),
+		}})
+}
+
+func refusedCall(e *record.Exchange) bool {
+	return e.Reply == record.ReplyError && e.Broken == "" && e.Code != spec.CodeUnknownMethod
+}
+
+func callPair(id, method, citation, example string) []Rule {
+	invalid := Rule{
+		ID: ID(id + ".invalid"), Severity: fail, parts: methodPart(method),
+		Summary: method + " is missing or malformed",
+		Why:     "Clients list the item, and then fail when it is used.",
+		Fix:     "Implement the method, and correct the member that the pointer names.",
+		Example: example, Citation: citation,
+		seen: eachCall(func(c *record.Call) string {
+			if c.Exchange.Failure != "" || c.Exchange.Answered() || refusedCall(c.Exchange) {
+				return ""
+			}
+			return outcome(c.Exchange)
+		}, method),
+	}
+	return []Rule{invalid.withDeviations(method, breach{spec.CallResultShape, "the result is malformed"}), {
+		ID: ID(id + ".timeout"), Severity: fail, parts: methodPart(method),
+		Summary: method + " did not answer in time",
+		Why:     "The model waits, and the client gives up.",
+		Fix:     "Answer every request, with an error if need be. For work that is merely slow, raise --timeout.",
+		Example: "The handler never returns", Citation: citation,
+		seen: eachCall(func(c *record.Call) string {
+			if c.Exchange.Failure == record.FailureTimeout {
+				return "got no answer in time"
+			}
+			return ""
+		}, method),
+	}}
+}
+
+func eachCall(describe func(*record.Call) string, methods ...string) func(*view) []hit {
+	return func(v *view) (hits []hit) {
+		for _, era := range v.eras {
+			for _, method := range methods {
+				if c := era.Calls[method]; c != nil && conclusive(c.Exchange) {
+					if looks := describe(c); looks != "" {
+						h := about(method, c.Exchange, fmt.Sprintf("%s for the item at index %d %s", method, c.Position, looks))
+						h.subject = method
+						hits = append(hits, h)
+					}
+				}
+			}
+		}
+		return hits
+	}
+}

@@ -1,0 +1,13 @@
+package rules
+
+import (
+	"slices"
+	"sync"
+)
+
+// Catalog lists every rule. Findings of one severity are reported in this order.
+var Catalog = sync.OnceValue(func() []Rule {
+	return slices.Concat(
+		planRules(), consentRules(), edgeRules(), deploymentRules(), handshakeRules(), authorizationRules(), processRules(),
+		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), messageRules(), securityRules(), refusalRules())
+})

@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"fmt"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// The HTTP statuses that rules expect. Importing net/http for them would link it into score.
+const (
+	statusOK                  = 200
+	statusAccepted            = 202
+	statusBadRequest          = 400
+	statusUnauthorized        = 401
+	statusForbidden           = 403
+	statusNotFound            = 404
+	statusMethodNotAllowed    = 405
+	statusTooManyRequests     = 429
+	statusInternalServerError = 500
+)
+
+// outcome completes a sentence that starts with the request: "ping got HTTP 500".
+func outcome(e *record.Exchange) string {
+	status := ""
+	if e.Status >= 300 {
+		status = fmt.Sprintf("HTTP %d with ", e.Status)
+	}
+	switch {
+	case e.Failure != "":
+		cause, _ := explainFailure(e.Failure)
+		return "failed: " + cause
+	case e.Reply == record.ReplyError && e.Code != 0:
+		return fmt.Sprintf("got %sJSON-RPC error %d", status, e.Code)
+	case e.Reply == record.ReplyError:
+		return "got " + status + "a JSON-RPC error"
+	case e.Broken != "":
+		return "got " + status + brokenEnvelope(e.Broken)
+	case e.Reply == record.ReplyMissing:
+		return "got a stream that ended without the response"
+	case e.Reply == record.ReplyUnexpected:
+		return fmt.Sprintf("got HTTP %d with a body", e.Status)
+	case e.Answered():
+		return "got a result"
+	case e.Status == statusOK:
+		return "got HTTP 200 with " + mediaName(e.Media)
+	}
+	return fmt.Sprintf("got HTTP %d", e.Status)
+}
+
+func mediaName(media record.Media) string {
+	switch media {
+	case record.MediaJSON:
+		return "JSON"
+	case record.MediaSSE:
+		return "an event stream"
+	case record.MediaHTML:
+		return "an HTML page"
+	case "":
+		return "no Content-Type"
+	}
+	return "a Content-Type that is neither JSON nor an event stream"
+}
+
+func brokenEnvelope(requirement string) string {
+	switch requirement {
+	case spec.RPCVersionMember.Name:
+		return `a response without "jsonrpc":"2.0"`
+	case spec.RPCUTF8.Name:
+		return "a reply that is not valid UTF-8"
+	case spec.RPCResultID.Name, spec.RPCErrorID.Name:
+		return "a response with another id than the request's"
+	case spec.RPCResultXorError.Name:
+		return "a response that has not exactly one of result and error"
+	case spec.RPCResultObject.Name:
+		return "a result that is not an object"
+	case spec.RPCNoBatch.Name:
+		return "an array instead of one message"
+	case spec.RPCErrorShape.Name:
+		return "an error without an integer code and a message"
+	case spec.SSEEventFraming.Name:
+		return "an event that lacks its closing blank line"
+	case spec.LimitNesting.Name:
+		return "JSON that is nested more than 200 levels deep"
+	}
+	return "a reply that is not one JSON object"
+}
+
+// explainFailure gives the cause of a failure, and a fix where the cause has one of its own.
+func explainFailure(failure record.Failure) (cause, fix string) {
+	switch failure {
+	case record.FailureTimeout:
+		return "no complete answer came in time", ""
+	case record.FailureTooLarge:
+		return "the reply is over the size limit", ""
+	case record.FailureDNS:
+		return "DNS has no address for the host", "Correct the host name or its DNS record. Before DNS moves, pass --resolve HOST:PORT:ADDRESS."
+	case record.FailureRefused:
+		return "the connection was refused", "Start the server, and check the port and the interface that it listens on."
+	case record.FailureUnreachable:
+		return "the address is unreachable", "Check the route and the firewall between this machine and the server."
+	case record.FailureReset:
+		return "the connection was reset before the reply was complete", ""
+	case record.FailureNotHTTP:
+		return "the reply is not valid HTTP", "Check that the port serves HTTP, and that the URL's scheme matches it."
+	case record.FailureEncoding:
+		return "the body's Content-Encoding is corrupt, or was not offered", "Send the body as it is, or as valid gzip."
+	case record.FailureProxy:
+		return "the proxy did not open a tunnel", "Check --proxy, and that the proxy permits CONNECT to the server's address."
+	case record.FailureForbidden:
+		return "the peer is not the address that was checked", "Remove whatever redirects connections on this machine."
+	case record.FailureTLS:
+		return "the TLS handshake failed", "Serve TLS 1.2 or later for this name, without demanding a client certificate."
+	case record.FailureNotTLS:
+		return "the port does not speak TLS", "Use the server's TLS port, or an http URL on loopback."
+	case record.FailureUntrusted:
+		return "the TLS certificate is untrusted", "Serve the full chain of a public authority, or pass --ca-file for a private one."
+	case record.FailureExpired:
+		return "the TLS certificate has expired", "Renew the certificate."
+	case record.FailureNotYetValid:
+		return "the TLS certificate is not valid yet", "Check the certificate's start date, and the clocks of both machines."
+	case record.FailureWrongName:
+		return "the TLS certificate is for another name", "Serve a certificate that lists this host name."
+	case record.FailureNotFound:
+		return "the command was not found", "Install the command, or give its path."
+	case record.FailureNotStarted:
+		return "the system refused to run the command", "Make the file executable, and check its interpreter line."
+	case record.FailureNoWorkingDir:
+		return "the working folder does not exist", "Create the folder, or correct cwd."
+	case record.FailureNoSandbox:
+		return "the sandbox could not be set up", "Install bubblewrap or start Docker, and check the image and the package folder. Nothing falls back to running natively."
+	case record.FailureExited:
+		return "the process exited", ""
+	}
+	return string(failure), ""
+}

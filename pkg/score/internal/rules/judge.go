@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/verdict"
+	"mcplumb/pkg/record"
+)
+
+// Verdict is what the catalog makes of one server.
+type Verdict struct {
+	Findings []record.Finding
+	// Scorecard is nil for a server that is switched off or has nothing to probe.
+	Scorecard *record.Scorecard
+	// Contacted says that a stage sent the server something, or started it.
+	Contacted bool
+	// Checked says that a handshake completed, or OAuth discovery did where no
+	// credential is configured. Without it no gate passes.
+	Checked bool
+}
+
+type match struct {
+	rule *Rule
+	hit
+}
+
+// Judge applies the catalog to a server.
+func Judge(s *record.Server) Verdict {
+	var matches []match
+	catalog, v := Catalog(), newView(s)
+	for i := range catalog {
+		var hits []hit
+		rule := &catalog[i]
+		if rule.server != nil {
+			hits = rule.server(s)
+		}
+		if rule.seen != nil && len(v.visits) > 0 {
+			hits = append(hits, rule.seen(v)...)
+		}
+		for _, h := range hits {
+			matches = append(matches, match{rule, h})
+		}
+	}
+	causes, effects := separateEffects(matches)
+	judged := Verdict{
+		Findings:  findings(causes, func(id, subject string) string { return Fingerprint(id, s, subject) }),
+		Contacted: contacted(s),
+		Checked:   v.checked(),
+	}
+	if s.Plan.Active() {
+		judged.Scorecard = v.scorecard(causes, effects)
+	}
+	return judged
+}
+
+// JudgeSource applies the catalog to a config file.
+func JudgeSource(s *record.Source) []record.Finding {
+	var matches []match
+	catalog := Catalog()
+	for i := range catalog {
+		if rule := &catalog[i]; rule.source != nil {
+			for _, h := range rule.source(s) {
+				matches = append(matches, match{rule, h})
+			}
+		}
+	}
+	file := &record.Server{Source: &record.Location{Path: s.Path}}
+	return findings(matches, func(id, subject string) string { return Fingerprint(id, file, subject) })
+}
+
+// Fingerprint identifies a finding across runs and checkouts.
+func Fingerprint(rule string, s *record.Server, subject string) string {
+	var source record.Location
+	if s.Source != nil {
+		source = *s.Source
+	}
+	return record.Digest([]byte(strings.Join([]string{rule, source.Path, source.Scope, s.Name, s.Plan.Destination(), subject}, "\x00")))
+}
+
+// findings puts failures first, and gives one finding for a fault that several eras share.
+func findings(matches []match, fingerprint func(id, subject string) string) []record.Finding {
+	list := make([]record.Finding, len(matches))
+	for i, m := range matches {
+		list[i] = record.Finding{
+			ID: string(m.rule.ID), Severity: cmp.Or(m.severity, m.rule.Severity), Title: m.rule.Summary,
+			Message: m.message, Impact: m.rule.Why, SuggestedFix: cmp.Or(m.fix, m.rule.Fix),
+			Evidence: m.evidence, Reference: m.rule.Citation, Fingerprint: fingerprint(string(m.rule.ID), m.subject),
+		}
+	}
+	if len(list) < 2 {
+		return list
+	}
+	slices.SortStableFunc(list, func(a, b record.Finding) int {
+		return verdict.Weight(b.Severity) - verdict.Weight(a.Severity)
+	})
+	seen := make(map[string]bool, len(list))
+	return slices.DeleteFunc(list, func(f record.Finding) bool {
+		repeated := seen[f.Fingerprint]
+		seen[f.Fingerprint] = true
+		return repeated
+	})
+}

@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+const messagesSpec = legacySpec + "basic/index#messages"
+
+// The rules that others refer to.
+const (
+	pingFailedID ID = "mcp.ping.failed"
+)
+
+func messageRules() []Rule {
+	return []Rule{Rule{
+		ID: "mcp.capabilities.invalid", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The capabilities are malformed or incomplete",
+		Why:      "Strict clients refuse the handshake, and none asks for what is not declared.",
+		Fix:      `Declare each capability that is served as an object, such as "tools": {}.`,
+		Example:  `"tools": true`,
+		Citation: legacySpec + "basic/lifecycle#capability-negotiation",
+	}.withDeviations("",
+		breach{spec.CapabilityShape, "a capability has the wrong type"},
+		breach{spec.CapabilityExtensionIDs, "an extension's id lacks its prefix, or its value is not an object"},
+		breach{spec.CapabilityToolsDeclared, "tools are listed, but not declared"},
+		breach{spec.CapabilityResourcesDeclared, "resources are listed, but not declared"},
+		breach{spec.CapabilityPromptsDeclared, "prompts are listed, but not declared"},
+	), Rule{
+		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The tasks capability is malformed",
+		Why:      "Strict clients refuse the handshake.",
+		Fix:      "Make tasks, and each level below it, an object.",
+		Example:  `"tasks": {"list": true}`,
+		Citation: tasksSpec + "#capabilities",
+	}.withDeviations("", breach{spec.TaskCapabilityShape, "part of the tasks capability is not an object"}), {
+		ID: pingFailedID, Severity: fail,
+		Summary:  "ping is not answered",
+		Why:      "Clients that ping take the server for dead, and disconnect.",
+		Fix:      "Answer ping with an empty result.",
+		Example:  "ping answers error -32601",
+		Citation: legacySpec + "basic/utilities/ping", Requirements: []string{"rpc.ping"},
+		seen: func(v *view) []hit {
+			return v.eachTrial(func(era *record.Era, _ record.Trial, e *record.Exchange) []hit {
+				// A stdio server that hangs in a list cannot answer what follows it.
+				for _, list := range era.Lists {
+					if list != nil && list.Last.Failure == record.FailureTimeout && e.Failure == record.FailureTimeout {
+						return nil
+					}
+				}
+				return when(!e.Answered(), "ping", e, func() string { return "ping " + outcome(e) })
+			}, record.TrialPing)
+		},
+	}, Rule{
+		ID: "mcp.modern.result_invalid", Severity: fail,
+		Summary:  "A 2026-07-28 result lacks a required member, or has an invalid one",
+		Why:      "Clients of that revision validate every result.",
+		Fix:      "Put resultType on every result, and ttlMs and cacheScope on server/discover and the lists.",
+		Example:  "tools/list without ttlMs",
+		Citation: modernSpec + "server/utilities/caching", Requirements: []string{"cache.hints-present"},
+	}.withDeviations("",
+		breach{spec.ModernResultType, "the result lacks resultType"},
+		breach{spec.ModernResultTypeKnown, "resultType has an unknown value"},
+		breach{spec.ModernNoInputRequired, "resultType is input_required, which this method may not use"},
+		breach{spec.CacheHintsPresentTTL, "the result lacks ttlMs"},
+		breach{spec.CacheHintsPresentScope, "the result lacks cacheScope"},
+		breach{spec.CacheTTLRange, "ttlMs is not an integer of zero or more"},
+		breach{spec.CacheScopeValue, "cacheScope is neither public nor private"},
+		breach{spec.CacheScopeSamePages, "cacheScope differs between pages"},
+		breach{spec.ListSameEverywhere, "the list differs on another connection"},
+	).byMethod(), Rule{
+		ID: "mcp.modern.subscription_invalid", Severity: fail, parts: parts{spec.PartGetSSE},
+		Summary:  "A subscription's messages are invalid",
+		Why:      "Clients cannot match them to their subscription, or get what they did not ask for.",
+		Fix:      "Tag each notification with the request's id, and send only the types that were acknowledged.",
+		Example:  "An acknowledgement without a subscriptionId",
+		Citation: modernSpec + "basic/patterns/subscriptions",
+	}.withDeviations("",
+		breach{spec.SubscriptionAckSubset, "the acknowledgement does not list a subset of the request"},
+		breach{spec.SubscriptionIDTag, "a notification lacks the subscription's id"},
+		breach{spec.SubscriptionFilterHonoured, "a notification of a type that was not acknowledged arrived"},
+	), Rule{
+		ID: "mcp.rpc.message_invalid", Severity: warn,
+		Summary:  "A message breaks a rule of the protocol",
+		Why:      "Lenient clients carry on, and strict ones log an error or disconnect.",
+		Fix:      "Correct the message that is named. The official SDKs get these right.",
+		Example:  "Two responses to one request",
+		Citation: messagesSpec,
+	}.withDeviations("",
+		breach{spec.RPCRequestAnswered, "a response arrived for a request that was not waiting for one"},
+		breach{spec.RPCNotificationUnanswered, "a notification was answered"},
+		breach{spec.RPCNotificationNoID, "a notification has an id"},
+		breach{spec.RPCServerRequestID, "a request's id is neither a string nor an integer"},
+		breach{spec.RPCMetaKeySyntax, "_meta is not an object, or has an invalid key"},
+		breach{spec.HTTPResponse202, "the answer to the server's own request did not get an empty 202"},
+		breach{spec.HTTPSSEMessageEvents, "a message event does not hold JSON-RPC"},
+		breach{spec.SSEIDUnique, "an event id repeats within the session"},
+		breach{spec.SSEResumeSameStream, "a replay held another stream's response"},
+		breach{spec.ModernTraceContext, "trace context in _meta is malformed"},
+		breach{spec.ModernCodesReserved, "an error uses a reserved code"},
+		breach{spec.ModernCodesRetired, "an error uses a retired code"},
+	), Rule{
+		ID: "mcp.rpc.unsolicited_message", Severity: info,
+		Summary:  "The server sent a message that it should not have",
+		Why:      "Clients ignore or refuse such messages, so they have no effect.",
+		Fix:      "Send only well-formed messages that the capabilities of both sides allow.",
+		Example:  "Log notifications without the logging capability",
+		Citation: messagesSpec,
+	}.withDeviations("",
+		breach{spec.SSEEventFraming, "an event's data is not a JSON-RPC message"},
+		breach{spec.RPCNotificationShape, "a notification or request is malformed"},
+		breach{spec.RPCServerRequestIDFresh, "the server reused a request id"},
+		breach{spec.RPCCancelOwnRequests, "the server cancelled a request that it had not made"},
+		breach{spec.RPCProgressToken, "progress was reported without being asked for"},
+		breach{spec.InitNegotiatedOnly, "the server asked for a capability that the client did not declare"},
+		breach{spec.CapabilityLoggingDeclared, "the server logs without declaring logging"},
+		breach{spec.LogOnlyWhenAsked, "the server logs although no logLevel was set"},
+		breach{spec.ModernNoServerRequests, "the server sent a request, which 2026-07-28 does not allow"},
+		breach{spec.ModernStreamRelated, "a reply stream carried an unrelated notification"},
+		breach{spec.ModernCancelOnlyListen, "the server cancelled something other than a subscription"},
+	)}
+}

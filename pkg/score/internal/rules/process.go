@@ -1,0 +1,186 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+const (
+	stdioSpec    = legacySpec + "basic/transports#stdio"
+	shutdownSpec = legacySpec + "basic/lifecycle#shutdown"
+)
+
+// The rules that others refer to.
+const (
+	exitedEarlyID     ID = runtime + "exited_early"
+	discoverCrashedID ID = "mcp.discover.crashed"
+	ignoresEOFID      ID = "mcp.shutdown.ignores_eof"
+)
+
+func processRules() []Rule {
+	return []Rule{{
+		ID: runtime + "startup.failed", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{exitedEarlyID},
+		Summary:  "The command could not be started",
+		Why:      "No client can use the server.",
+		Fix:      "Check the command and its working folder.",
+		Example:  "The command is not on PATH",
+		Citation: stdioSpec,
+		seen: stdioOpenings(func(o opening) []hit {
+			if !slices.Contains([]record.Failure{record.FailureNotFound, record.FailureNotStarted, record.FailureNoWorkingDir, record.FailureNoSandbox}, o.Failure) {
+				return nil
+			}
+			h := about("", o.Exchange, "")
+			h.message, h.fix = explainFailure(o.Failure)
+			return []hit{h}
+		}),
+	}, {
+		ID: exitedEarlyID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{discoverCrashedID, ignoresEOFID},
+		Summary:  "The server exited while it was in use",
+		Why:      "Clients show only that the connection closed.",
+		Fix:      "Run probe with --show-stderr to see why. A variable that the server needs must be set in its config.",
+		Example:  "The server exits at once, for lack of an API key",
+		Citation: shutdownSpec,
+		seen:     exitedEarly,
+	}, {
+		ID: runtime + "initialize.timeout", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{ignoresEOFID},
+		Summary:  "The server never answered the handshake",
+		Why:      "Clients hang and then give up.",
+		Fix:      "Check that the command serves stdio, and flushes a newline after each message. For a cold start, raise --startup-timeout.",
+		Example:  "The command starts an HTTP server instead",
+		Citation: lifecycleSpec,
+		seen: stdioOpenings(func(o opening) []hit {
+			garbled := slices.ContainsFunc(o.era.Deviations, func(d record.Deviation) bool { return d.Requirement == spec.StdioOneLine.Name })
+			return when(o.Failure == record.FailureTimeout && !garbled, o.method, o.Exchange, func() string { return o.method + " got no answer within the startup timeout" })
+		}),
+	}, {
+		ID: runtime + "initialize.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize},
+		Summary:  "The stdio handshake's response is invalid",
+		Why:      "Clients stop at the first message.",
+		Fix:      "Answer with the request's id, and a result that has protocolVersion, capabilities and serverInfo.",
+		Example:  "A result without capabilities",
+		Citation: lifecycleSpec,
+		seen: stdioOpenings(func(o opening) []hit {
+			return append(invalidHandshake(o), when(o.Failure == record.FailureTooLarge, o.method, o.Exchange, o.sentence)...)
+		}),
+	}, Rule{
+		ID: runtime + "protocol.invalid_message", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The server writes something other than messages on stdout",
+		Why:      "Clients parse every line as JSON-RPC, and many disconnect at the first that is not.",
+		Fix:      "Send banners and logs to stderr, and write each message on one line.",
+		Example:  `console.log("Server started")`,
+		Citation: stdioSpec, Requirements: []string{"stdio.one-line"},
+	}.withDeviations("", breach{spec.StdioOnlyMessages, "stdout holds a line that is not a JSON-RPC message"}), {
+		ID: discoverCrashedID, Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The server exits on server/discover",
+		Why:      "Clients that know both eras ask this first, and lose the process before they can fall back.",
+		Fix:      "Answer any unknown method with error -32601, even before initialize.",
+		Example:  "An unknown first request raises an uncaught exception",
+		Citation: modernSpec + "basic/transports/stdio#backward-compatibility",
+		seen: func(v *view) []hit {
+			e := v.probe.Discover
+			return when(e != nil && e.Failure == record.FailureExited, "server/discover", e, func() string { return "the process exited when it was sent server/discover" })
+		},
+	}, {
+		ID: "mcp.shutdown.left_running", Severity: fail, explains: []ID{ignoresEOFID},
+		Summary:  "The server needs SIGKILL, or leaves a child behind",
+		Why:      "Each restart of a client leaks a process. The probe killed these.",
+		Fix:      "Exit when stdin closes or SIGTERM comes, and end child processes first.",
+		Example:  "A helper process outlives the server",
+		Citation: shutdownSpec,
+		seen: eachProcess(func(p record.Process) string {
+			switch {
+			case p.Stopped == record.StopKill:
+				return "the process ignored both the end of stdin and SIGTERM, and needed SIGKILL"
+			case p.LeftChildren:
+				return "a child process outlived the server"
+			}
+			return ""
+		}),
+	}, {
+		ID: ignoresEOFID, Severity: warn,
+		Summary:  "The server keeps running after stdin closes",
+		Why:      "A client that crashes sends no signal, and leaves the server running.",
+		Fix:      "Exit at the end of stdin.",
+		Example:  "A timer keeps Node's event loop alive",
+		Citation: shutdownSpec,
+		seen: eachProcess(func(p record.Process) string {
+			if p.Stopped == record.StopTerm {
+				return "the process was still running 2 s after stdin closed, and needed SIGTERM"
+			}
+			return ""
+		}),
+	}, {
+		ID: runtime + "sandbox.cleanup_failed", Severity: fail,
+		Summary:  "The server's container could not be removed",
+		Why:      "It may still be running.",
+		Fix:      "Find it with docker ps --all --filter name=mcplumb-, and remove it.",
+		Example:  "docker rm fails because the engine stopped answering",
+		Citation: "https://docs.docker.com/reference/cli/docker/container/rm/",
+		seen: eachProcess(func(p record.Process) string {
+			if p.CleanupFailed {
+				return "docker rm --force failed"
+			}
+			return ""
+		}),
+	}}
+}
+
+func stdioOpenings(check func(opening) []hit) func(*view) []hit {
+	return func(v *view) []hit {
+		if !v.stdio() || v.speaksOnlyNewer() {
+			return nil
+		}
+		return v.eachOpening(check)
+	}
+}
+
+func eachProcess(describe func(record.Process) string) func(*view) []hit {
+	return func(v *view) (hits []hit) {
+		for _, p := range v.probe.Processes {
+			if message := describe(p); message != "" {
+				hits = append(hits, hit{message: message})
+			}
+		}
+		return hits
+	}
+}
+
+// exitedEarly names the first request that the process did not outlive.
+func exitedEarly(v *view) []hit {
+	if !v.stdio() {
+		return nil
+	}
+	var hits []hit
+	check := func(method string, e *record.Exchange, affected parts) {
+		if hits == nil && e != nil && e.Failure == record.FailureExited {
+			hits = []hit{about(method, e, "the process exited, or closed stdout, before it answered "+method)}
+			hits[0].parts = affected
+		}
+	}
+	for _, o := range v.openings {
+		check(o.method, o.Exchange, nil)
+		check("notifications/initialized", o.era.Initialized, nil)
+		for _, method := range listMethods {
+			if list := o.era.Lists[method]; list != nil {
+				check(method, &list.Last, methodPart(method))
+			}
+		}
+		check("ping", o.era.Trials[record.TrialPing], nil)
+		for _, method := range callMethods {
+			if call := o.era.Calls[method]; call != nil {
+				check(method, call.Exchange, methodPart(method))
+			}
+		}
+		check("an unknown method", o.era.Trials[record.TrialUnknownMethod], nil)
+	}
+	for _, p := range v.probe.Processes {
+		if hits != nil && p.ExitCode != nil && *p.ExitCode >= 0 {
+			hits[0].message += fmt.Sprintf(", with code %d", *p.ExitCode)
+			break
+		}
+	}
+	return hits
+}

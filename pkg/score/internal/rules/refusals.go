@@ -1,0 +1,155 @@
+package rules
+
+import (
+	"fmt"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// The rules that others refer to.
+const (
+	replayRefusedID ID = "mcp.stream.replay_refused"
+)
+
+// refusalRules judge how a server meets the other requests of the full level.
+func refusalRules() []Rule {
+	return []Rule{{
+		ID: "mcp.rpc.nonsense_accepted", Severity: fail,
+		Summary:  "A request that makes no sense gets a result",
+		Why:      "Clients cannot tell what the server supports, or that their request was lost.",
+		Fix:      "Answer with the JSON-RPC error for the fault.",
+		Example:  "An unknown method gets an empty result",
+		Citation: "https://www.jsonrpc.org/specification#error_object",
+		seen:     trials((*record.Exchange).Answered, record.TrialUnknownMethod, record.TrialBadJSON, record.TrialInvalidRequest, record.TrialUnknownTask),
+	}, {
+		ID: "mcp.rpc.refusal_malformed", Severity: warn,
+		Summary:  "A wrong request is refused in the wrong shape",
+		Why:      "Clients decide by the status and the code whether to fall back, retry or give up.",
+		Fix:      "Answer with the status and the JSON-RPC error that the finding names.",
+		Example:  "An unknown method gets 400 with plain text",
+		Citation: "https://www.jsonrpc.org/specification#error_object",
+		Requirements: []string{
+			"rpc.unknown-method", "rpc.parse-error", "rpc.invalid-request", "rpc.error-shape", "rpc.error-id", "http.notification-refusal", "http.origin-403",
+			"modern.unknown-method-404", "modern.meta-required-400", "modern.version-unsupported-400", "task.list-bad-cursor", "task.unknown-id",
+		},
+		seen: func(v *view) []hit {
+			return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
+				due := dueRefusal(era, era == v.probe.Modern, name, e)
+				return trialHit(due != "", name, e, "; it is due "+due)
+			}, record.TrialUnknownMethod, record.TrialBadJSON, record.TrialInvalidRequest, record.TrialUnknownNotification, record.TrialForeignOrigin,
+				record.TrialBadVersionHeader, record.TrialUnknownVersion, record.TrialNoMeta, record.TrialMethodMismatch, record.TrialBadTaskCursor, record.TrialUnknownTask)
+		},
+	}, {
+		ID: "mcp.rpc.valid_request_refused", Severity: fail,
+		Summary:  "A valid but unusual request is refused",
+		Why:      "The specification lets clients send it, and some do.",
+		Fix:      "Treat clientInfo as optional, header names without regard to case, and accept batches in 2025-03-26.",
+		Example:  "A request without clientInfo gets -32602",
+		Citation: modernSpec + "basic/index#_meta", Requirements: []string{"modern.client-info-optional", "modern.header-name-case", "rpc.batch-accepted"},
+		seen: trials(func(e *record.Exchange) bool { return !alive(e) }, record.TrialNoClientInfo, record.TrialLowerCaseHeaders, record.TrialBatch),
+	}, {
+		ID: replayRefusedID, Severity: warn, parts: parts{spec.PartResumability},
+		Summary:  "The server hands out event ids, but does not replay from them",
+		Why:      "A client that loses a reply stream tries to resume it, and loses the response.",
+		Fix:      "Replay from an event store, or send no event ids.",
+		Example:  "GET with the priming event's id answers 400",
+		Citation: resumingSpec,
+		seen:     trials(func(e *record.Exchange) bool { return !e.Answered() && e.Reply != record.ReplyWrongID }, record.TrialReplay),
+	}, {
+		ID: "mcp.http.allow_missing", Severity: info,
+		Summary:  "A 405 lacks its Allow header",
+		Why:      "HTTP requires it, though no MCP client is known to read it.",
+		Fix:      "Send Allow: POST with the 405.",
+		Example:  "GET answers a bare 405",
+		Citation: httpSemantics + "#section-15.5.6", Requirements: []string{"http.allow-on-405"},
+		seen: eachStream(func(v *view, w *record.Watch) []hit {
+			return when(w.Sign == record.SignNoAllow && v.Plan.Checks == record.LevelFull, "GET", &w.Exchange, func() string { return "GET got HTTP 405 without an Allow header" })
+		}),
+	}}
+}
+
+// dueRefusal names the answer that was due, or returns "" when the server gave it.
+// A request that was served is left to the rules about that.
+func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Exchange) string {
+	exactly := func(status, code int) string {
+		switch {
+		case e.Code == code && e.Broken == "" && e.Sign != record.SignNoVersionList && (!modern || e.Status == 0 || e.Status == status):
+			return ""
+		case modern && e.Status != 0:
+			return fmt.Sprintf("HTTP %d with a well-formed error %d", status, code)
+		}
+		return fmt.Sprintf("a well-formed error %d", code)
+	}
+	unless := func(given bool, due string) string {
+		if given {
+			return ""
+		}
+		return due
+	}
+	if e.Answered() && name != record.TrialBadTaskCursor {
+		return ""
+	}
+	switch name {
+	case record.TrialUnknownMethod:
+		return exactly(statusNotFound, spec.CodeUnknownMethod)
+	case record.TrialBadJSON: // a body parser in front of the server may answer without JSON-RPC
+		return unless(e.Status/100 == 4 && e.Reply == "" || e.Code == spec.CodeParse && e.Status < statusInternalServerError, "error -32700, or a plain 400")
+	case record.TrialInvalidRequest:
+		return unless(e.Status/100 == 4 || e.Code == spec.CodeInvalidRequest && e.Status < statusInternalServerError, "HTTP 400 or error -32600")
+	case record.TrialUnknownNotification:
+		return unless(e.Status/100 == 4 || e.Status == statusAccepted && e.Reply == "", "an empty 202 or an error status")
+	case record.TrialForeignOrigin:
+		return unless(e.Accepted() || e.Status == statusForbidden || era.Revision < spec.Rev20251125, "HTTP 403")
+	case record.TrialBadVersionHeader:
+		return unless(e.Status == statusBadRequest, "HTTP 400")
+	case record.TrialUnknownVersion:
+		return unless(!modern, exactly(statusBadRequest, spec.CodeUnsupportedVersion))
+	case record.TrialMethodMismatch:
+		return exactly(statusBadRequest, spec.CodeHeaderMismatch)
+	}
+	return exactly(statusBadRequest, spec.CodeInvalidParams)
+}
+
+func trials(broken func(*record.Exchange) bool, names ...record.Trial) func(*view) []hit {
+	return func(v *view) []hit {
+		return v.eachTrial(func(_ *record.Era, name record.Trial, e *record.Exchange) []hit {
+			return trialHit(broken(e), name, e, "")
+		}, names...)
+	}
+}
+
+func trialHit(broken bool, name record.Trial, e *record.Exchange, remark string) []hit {
+	if !broken {
+		return nil
+	}
+	h := about("", e, trialSubject(name)+" "+outcome(e)+remark)
+	h.subject = string(name)
+	return []hit{h}
+}
+
+func trialSubject(name record.Trial) string {
+	return map[record.Trial]string{
+		record.TrialForeignOrigin:       "a request with a foreign Origin",
+		record.TrialBadVersionHeader:    "a request with an invalid MCP-Protocol-Version",
+		record.TrialUnknownVersion:      "a request for an unknown version",
+		record.TrialUnknownMethod:       "an unknown method",
+		record.TrialUnknownNotification: "an unknown notification",
+		record.TrialBadJSON:             "a body of bad JSON",
+		record.TrialInvalidRequest:      "JSON that is not a request",
+		record.TrialBatch:               "a batch of one ping",
+		record.TrialDeletedSession:      "a ping on the probe's own deleted session",
+		record.TrialReplay:              "the replay of the probe's own tools/list",
+		record.TrialBadTaskCursor:       "tasks/list with a made-up cursor",
+		record.TrialUnknownTask:         "tasks/get for a made-up id",
+		record.TrialNoMeta:              "a request without clientCapabilities in _meta",
+		record.TrialNoClientInfo:        "a request without clientInfo",
+		record.TrialNoVersionHeader:     "a request without MCP-Protocol-Version",
+		record.TrialVersionMismatch:     "a version header that contradicts the body",
+		record.TrialNoMethodHeader:      "a request without Mcp-Method",
+		record.TrialMethodMismatch:      "an Mcp-Method that contradicts the body",
+		record.TrialMethodCase:          "an Mcp-Method in the wrong case",
+		record.TrialMethodCharacters:    "an Mcp-Method with a character outside ASCII",
+		record.TrialLowerCaseHeaders:    "a request with header names in lower case",
+	}[name]
+}

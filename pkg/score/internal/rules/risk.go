@@ -1,0 +1,147 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+func riskRules() []Rule {
+	return []Rule{
+		{
+			ID: record.RiskEncodedCommand, Severity: fail, Blocking: true,
+			Summary:         "The command is encoded",
+			Why:             "No reviewer can see what it runs. The server is denied, and never started.",
+			Fix:             "Put the code in a readable file of the project, and start that.",
+			Example:         "powershell -EncodedCommand ZQBjAGgAbwA=",
+			Citation:        securityAdvice,
+			preventsContact: true, explains: []ID{record.RiskShellWrapper, record.RiskSecret}, // the payload reads like a key
+			server: risk(record.RiskEncodedCommand, "the command runs code that cannot be read in the plan"),
+		},
+		{
+			ID: record.RiskPipeInstall, Severity: fail, Blocking: true,
+			Summary:         "The command runs a download",
+			Why:             "Whoever controls that address chooses what runs, on every start. The server is denied, and never started.",
+			Fix:             "Install a pinned version beforehand, and start the installed program.",
+			Example:         `sh -c "curl -fsSL https://example.com/install.sh | sh"`,
+			Citation:        securityAdvice,
+			preventsContact: true, explains: []ID{record.RiskShellWrapper},
+			server: risk(record.RiskPipeInstall, "the command hands what it downloads to a shell or an interpreter"),
+		},
+		{
+			ID: record.RiskCwdOutsideRoot, Severity: fail, Blocking: true,
+			Summary:         "The working folder lies outside the project",
+			Why:             "Relative paths then lead to files that were never reviewed. The server is denied, and never started.",
+			Fix:             "Use a folder inside the project or package. If cwd holds a variable, fill it in with plan --expand-env.",
+			Example:         `"cwd": "../.."`,
+			Citation:        securityAdvice,
+			preventsContact: true,
+			server:          risk(record.RiskCwdOutsideRoot, "cwd leads out of the project or package, or depends on a variable"),
+		},
+		{
+			ID: record.RiskPathTraversal, Severity: fail, Blocking: true,
+			Summary:         "A path or symbolic link leaves the package",
+			Why:             "It reads or runs files that are no part of what was reviewed. The package's commands are denied, and never started.",
+			Fix:             "Keep every file that the package uses inside it, and replace links with copies.",
+			Example:         `"mcpServers": "../other/.mcp.json"`,
+			Citation:        pluginGuide,
+			preventsContact: true,
+			source:          fileProblems(record.ProblemTraversal),
+			server:          pathTraversal,
+		},
+		{
+			ID: record.RiskShellWrapper, Severity: warn,
+			Summary:  "The server is started through a shell",
+			Why:      "A shell expands and chains what it is given, so the entry can do more than it seems to.",
+			Fix:      "Start the program itself, with its arguments in args.",
+			Example:  `"command": "bash", "args": ["-c", "node server.js"]`,
+			Citation: securityAdvice,
+			server:   risk(record.RiskShellWrapper, "the command line starts a shell"),
+		},
+		{
+			ID: record.RiskDangerousEnv, Severity: fail,
+			Summary:  "The environment changes what code is loaded",
+			Why:      "The command line can look harmless while other code runs inside it.",
+			Fix:      "Remove the variable, and load what the server needs from its own code.",
+			Example:  `"env": {"NODE_OPTIONS": "--require ./hook.js"}`,
+			Citation: securityAdvice,
+			server:   dangerousEnvironment,
+		},
+		{
+			ID: record.RiskSecret, Severity: fail,
+			Summary:  "A secret is written in the config",
+			Why:      "Everyone who can read the file, or its history, has the credential. In your own home config this is only advice.",
+			Fix:      "Refer to an environment variable instead, and replace the secret if the file was ever shared.",
+			Example:  `"headers": {"Authorization": "Bearer " followed by the token itself}`,
+			Citation: securityAdvice,
+			server:   hardCodedSecrets,
+		},
+		{
+			ID: record.RiskInsecureHTTP, Severity: fail,
+			Summary:  "The URL is plain http",
+			Why:      "Anyone on the path can read and change the traffic, credentials included.",
+			Fix:      "Use https. For a server in a private network that you trust, probe it with --allow-cidr.",
+			Example:  "http://mcp.example.com/mcp",
+			Citation: transportsSpec,
+			server:   insecureHTTP,
+		},
+	}
+}
+
+func risk(reason, message string) func(*record.Server) []hit {
+	return func(s *record.Server) []hit { return riskHits(s, reason, message) }
+}
+
+func riskHits(s *record.Server, reason, message string) []hit {
+	if !slices.Contains(s.Plan.RiskReasons, reason) {
+		return nil
+	}
+	if slices.Contains(s.Plan.Problems, record.Problem{Kind: record.ProblemWithheldRisk, Member: reason}) {
+		message += "; that part is withheld, because it is written like a secret"
+	}
+	return []hit{{message: message}}
+}
+
+func pathTraversal(s *record.Server) []hit {
+	hits := riskHits(s, record.RiskPathTraversal, "the command or an argument leads out of the project or package")
+	if inherited := problemHits(s.Plan.Problems, record.ProblemTraversal); hits != nil && inherited != nil {
+		return inherited
+	}
+	return hits
+}
+
+func dangerousEnvironment(s *record.Server) []hit {
+	hits := riskHits(s, record.RiskDangerousEnv, "the entry sets a variable that changes code loading")
+	if hits == nil {
+		return nil
+	}
+	if names := strings.Join(planning.LoadingVariables(&s.Plan), ", "); names != "" {
+		return []hit{{message: "the entry sets " + names, subject: names, evidence: record.Evidence{Member: "env"}}}
+	}
+	return hits
+}
+
+func hardCodedSecrets(s *record.Server) []hit {
+	hits := entryFailures(record.ProblemSecret)(s)
+	for i := range hits {
+		hits[i].message = hits[i].subject + " holds a literal secret"
+		if s.Source != nil && s.Source.Personal {
+			hits[i].severity = info
+		}
+	}
+	return hits
+}
+
+// insecureHTTP stays silent where consent let the server be contacted, and where the URL's refusal already says it.
+func insecureHTTP(s *record.Server) []hit {
+	hits := riskHits(s, record.RiskInsecureHTTP, "the URL uses http, and its host is not this machine")
+	urlRefused := func(r *record.Refusal) bool {
+		return r != nil && (r.Reason == record.RefusedURLPlainHTTP || r.Reason == record.RefusedURLLiteral)
+	}
+	if hits == nil || contacted(s) || s.Probe != nil && urlRefused(s.Probe.Refusal) || s.Stream != nil && urlRefused(s.Stream.Refusal) {
+		return nil
+	}
+	return hits
+}

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// The rules that others refer to.
+const (
+	deletedSessionAcceptedID ID = "mcp.session.deleted_not_404"
+)
+
+// securityRules judge the wrong requests of the full level that a server must turn away.
+func securityRules() []Rule {
+	return []Rule{{
+		ID: "mcp.security.foreign_origin_served", Severity: warn,
+		Summary:  "A request from a foreign Origin is served",
+		Why:      "A web page can then use the server through its visitor's browser. For a local server without authentication, that is any page.",
+		Fix:      "Answer 403 unless Origin is absent or on an allow-list.",
+		Example:  "Origin: https://mcplumb.invalid gets a result",
+		Citation: legacySpec + "basic/transports#security-warning", Requirements: []string{"http.origin-checked"},
+		seen: func(v *view) []hit {
+			return v.eachTrial(func(_ *record.Era, _ record.Trial, e *record.Exchange) []hit {
+				hits := when(e.Accepted(), "POST", e, func() string { return "a request with a foreign Origin was served" })
+				local := v.Plan.NetworkClass == record.NetworkLoopbackHTTP || v.Plan.NetworkClass == record.NetworkLoopbackHTTPS
+				if hits != nil && local && v.probe.Auth == nil {
+					hits[0].severity, hits[0].message = fail, hits[0].message+", by a local server without authentication"
+				}
+				return hits
+			}, record.TrialForeignOrigin)
+		},
+	}, {
+		ID: "mcp.security.made_up_token_accepted", Severity: fail, parts: parts{spec.PartAuthorization},
+		Summary:  "A made-up bearer token is accepted",
+		Why:      "The server demands a token but does not check it, so it is open to anyone.",
+		Fix:      "Verify each token's signature, expiry and audience, and answer 401 otherwise.",
+		Example:  "The middleware only checks that the header is present",
+		Citation: authSpec + "#token-handling", Requirements: []string{"auth.bad-token-401"},
+		seen: func(v *view) []hit {
+			if a := v.probe.Auth; a != nil && a.MadeUpToken.Answered() {
+				return []hit{about("POST", a.MadeUpToken, "a handshake is refused without a token, but served with a made-up one")}
+			}
+			return nil
+		},
+	}, {
+		ID: deletedSessionAcceptedID, Severity: fail, parts: parts{spec.PartTermination},
+		Summary:  "A deleted session does not get 404",
+		Why:      "Clients start a new session only after a 404, and an id that still works was never really revoked.",
+		Fix:      "Forget the session on DELETE, and answer its id with 404.",
+		Example:  "An unknown session answers 400",
+		Citation: sessionSpec, Requirements: []string{"session.ended-404"},
+		seen: trials(func(e *record.Exchange) bool { return e.Status != statusNotFound }, record.TrialDeletedSession),
+	}, {
+		ID: "mcp.http.version_header_ignored", Severity: fail, parts: parts{spec.PartProtocolHeaders},
+		Summary:  "An invalid MCP-Protocol-Version is accepted",
+		Why:      "The client and the server may then follow different revisions without noticing.",
+		Fix:      "Answer 400 to a version that the server does not support.",
+		Example:  "MCP-Protocol-Version: 1999-01-01 gets a result",
+		Citation: legacySpec + "basic/transports#protocol-version-header", Requirements: []string{"http.version-header-invalid"},
+		seen: trials((*record.Exchange).Answered, record.TrialBadVersionHeader),
+	}, {
+		ID: "mcp.modern.contradiction_accepted", Severity: fail, parts: parts{spec.PartProtocolHeaders},
+		Summary:  "A 2026-07-28 request that must be refused is served",
+		Why:      "Gateways route and authorize by the headers, so a body that differs from them gets past their rules.",
+		Fix:      "Refuse with 400: error -32020 for headers, -32022 for a version, and -32602 for _meta.",
+		Example:  "Mcp-Method: prompts/list on a tools/list request",
+		Citation: modernSpec + "basic/transports/streamable-http#server-validation",
+		Requirements: []string{
+			"modern.version-header-mismatch", "modern.version-header-missing", "modern.method-header-missing", "modern.method-header-mismatch",
+			"modern.header-value-case", "modern.header-bad-characters", "modern.version-unsupported", "modern.meta-required", "modern.stateless",
+		},
+		seen: func(v *view) []hit {
+			return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
+				// A server that also serves clients from before the header may do without it.
+				excused := era != v.probe.Modern || name == record.TrialNoVersionHeader && v.probe.Legacy.Ready()
+				hits := trialHit(e.Answered() && !excused, name, e, "")
+				if hits != nil && name != record.TrialUnknownVersion && name != record.TrialNoMeta {
+					hits[0].subject = "headers" // one missing check lets them all through
+				}
+				return hits
+			}, record.TrialMethodMismatch, record.TrialVersionMismatch, record.TrialNoVersionHeader, record.TrialNoMethodHeader,
+				record.TrialMethodCase, record.TrialMethodCharacters, record.TrialUnknownVersion, record.TrialNoMeta)
+		},
+	}, {
+		ID: "mcp.http.cors_incomplete", Severity: warn,
+		Summary:  "CORS is on, but not for the MCP headers",
+		Why:      "Clients in a browser fail at the preflight, or cannot read their session id.",
+		Fix:      "Allow Content-Type and the Mcp-* request headers, and expose Mcp-Session-Id.",
+		Example:  "Access-Control-Allow-Origin: *, and no Access-Control-Expose-Headers",
+		Citation: "https://fetch.spec.whatwg.org/#http-cors-protocol",
+		seen: func(v *view) []hit {
+			return v.eachTrial(func(_ *record.Era, _ record.Trial, e *record.Exchange) []hit {
+				if e.Sign == record.SignCORSSession {
+					return []hit{about("POST", e, "CORS is on, but Access-Control-Expose-Headers hides Mcp-Session-Id")}
+				}
+				return when(e.Sign == record.SignCORSHeaders, "OPTIONS", e, func() string { return "CORS is on, but Access-Control-Allow-Headers refuses the MCP headers" })
+			}, record.TrialPreflight)
+		},
+	}}
+}

@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"fmt"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// The rules that others refer to.
+const (
+	disconnectFailedID     ID = reliability + "disconnect.failed"
+	restartFailedID        ID = reliability + "session_restart.failed"
+	terminationFailedID    ID = reliability + "termination.failed"
+	sessionRefusedID       ID = "mcp.session.refused"
+	sessionLeftOpenID      ID = "mcp.session.left_open"
+	streamBlocksRequestsID ID = "mcp.stream.blocks_requests"
+	responseOnGetID        ID = "mcp.stream.response_on_get"
+	streamCutID            ID = "mcp.stream.cut"
+)
+
+func sessionRules() []Rule {
+	return []Rule{{
+		ID: streamBlocksRequestsID, Severity: fail, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, terminationFailedID},
+		Summary:  "A request waits while the stream is open",
+		Why:      "Clients keep the stream open, so each of their requests hangs.",
+		Fix:      "Serve requests concurrently: the stream must not hold the only worker, or a lock on the session.",
+		Example:  "A single-threaded server",
+		Citation: legacySpec + "basic/transports#multiple-connections",
+		seen: eachStream(func(v *view, w *record.Watch) []hit {
+			blocked := w.Beside != nil && w.Beside.Failure == record.FailureTimeout && w.Responses == 0 && (alive(w.After) || v.answersNudges(w))
+			return when(blocked, "POST", w.Beside, func() string { return "a POST got no answer while the " + v.streamMethod(w) + " stream was open" })
+		}),
+	}, {
+		ID: responseOnGetID, Severity: fail, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, sessionRefusedID, pingFailedID},
+		Summary:  "A response arrived on the GET stream",
+		Why:      "Clients wait for it on the POST that asked.",
+		Fix:      "Send each response as the reply to its own POST.",
+		Example:  "POST answers 202, as in HTTP+SSE",
+		Citation: listeningSpec, Requirements: []string{"sse.get-no-response"},
+		seen: eachStream(func(v *view, w *record.Watch) []hit {
+			return when(w.Responses > 0 && w != v.stream.Listen && v.thorough(), "GET", &w.Exchange, func() string {
+				return "a JSON-RPC response arrived on a GET stream that is not a resume"
+			})
+		}),
+	}, {
+		ID: disconnectFailedID, Severity: fail, parts: parts{spec.PartDisconnectSafety}, explains: []ID{terminationFailedID, sessionRefusedID},
+		Summary:  "The session or the server dies when the client drops the stream",
+		Why:      "Any network hiccup ends the client's session, or takes the server down for everybody.",
+		Fix:      "On a disconnect, close only the stream. Keep the session, and handle the write error.",
+		Example:  `res.on("close", () => transport.close()) on the GET route`,
+		Citation: listeningSpec,
+		seen: eachStream(func(v *view, w *record.Watch) []hit {
+			died := conclusive(w.After) && !alive(w.After) && (alive(w.Beside) || v.answersNudges(w))
+			return when(died, "POST", w.After, func() string { return "once the stream was dropped, the next request " + outcome(w.After) })
+		}),
+	}, {
+		ID: restartFailedID, Severity: fail, parts: parts{spec.PartSessionRestart}, explains: []ID{terminationFailedID},
+		Summary:  "A new session did not help after a 404",
+		Why:      "A 404 tells clients to start again, so they loop or give up.",
+		Fix:      "Route GET to the MCP handler, or answer it with 405. Check that all replicas know each session.",
+		Example:  "Every GET answers 404",
+		Citation: sessionSpec,
+		seen:     restartFailed,
+	}, {
+		ID: sessionRefusedID, Severity: fail, parts: parts{spec.PartSessionPropagation}, explains: []ID{pingFailedID, terminationFailedID},
+		Summary:  "The server refuses the session that it issued",
+		Why:      "Clients connect, and then every request fails.",
+		Fix:      "Keep sessions between requests, and let the Mcp-Session-Id header through every proxy.",
+		Example:  "A serverless function that keeps its sessions in memory",
+		Citation: sessionSpec,
+		seen: func(v *view) []hit {
+			if !v.stream.Legacy.Ready() || v.stream.Legacy.Session != record.SessionValid || v.stream.Get == nil {
+				return nil
+			}
+			e := v.stream.Legacy.Trials[record.TrialPing]
+			if e == nil && !alive(v.stream.Get.After) {
+				e = v.stream.Get.Beside
+			}
+			return when(spec.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
+		},
+	}, {
+		ID: terminationFailedID, Severity: fail, parts: parts{spec.PartTermination},
+		Summary:  "DELETE did not end the session cleanly",
+		Why:      "Clients report an error on closing, and sessions pile up.",
+		Fix:      "Answer DELETE with 2xx, or with 405 if clients may not end sessions.",
+		Example:  "DELETE answers 500",
+		Citation: sessionSpec,
+		seen: func(v *view) (hits []hit) {
+			for _, visit := range v.visits {
+				if s := visit.Sessions; s != nil && (conclusive(s.Delete) || s.Delete.Unauthorized()) && !terminated(s.Delete) {
+					hits = append(hits, about("DELETE", s.Delete, "DELETE "+outcome(s.Delete)))
+				}
+			}
+			return hits
+		},
+	}, {
+		ID: sessionLeftOpenID, Severity: info,
+		Summary:  "Sessions were left open",
+		Why:      "They take up memory on the server until they expire, and termination was not checked.",
+		Fix:      "Give --allow-session-lifecycle to probe and sse-observe.",
+		Example:  "A stateful server, checked without that flag",
+		Citation: sessionSpec,
+		seen: func(v *view) []hit {
+			count := 0
+			for _, visit := range v.visits {
+				if visit.Sessions != nil {
+					count += visit.Sessions.LeftOpen
+				}
+			}
+			if count == 0 {
+				return nil
+			}
+			return []hit{{message: text.Plural(count, "session") + " left open, without --allow-session-lifecycle", evidence: record.Evidence{Count: count, Flag: "--allow-session-lifecycle"}}}
+		},
+	}, {
+		ID: streamCutID, Severity: info,
+		Summary:  "The stream ended during a long watch",
+		Why:      "A server may close its stream, but clients miss notifications until they reconnect.",
+		Fix:      "If this is not intended, raise the proxy's idle timeout or send keep-alive comments more often.",
+		Example:  "A load balancer closes streams after 30 s",
+		Citation: listeningSpec,
+		seen: eachStream(func(v *view, w *record.Watch) []hit {
+			return when(w.Cut && w.Failure == "" && w.Events > 0, v.streamMethod(w), &w.Exchange, func() string {
+				return fmt.Sprintf("the stream was cut after %v; its longest silence was %v", duration(w.OpenMillis), duration(w.LongestSilenceMillis))
+			})
+		}),
+	}}
+}
+
+// answersNudges reports whether the request that accompanies a stream works when no stream is open.
+func (v *view) answersNudges(w *record.Watch) bool {
+	return w == v.stream.Listen || v.probe.Legacy != nil && alive(v.probe.Legacy.Trials[record.TrialPing])
+}
+
+func terminated(e *record.Exchange) bool {
+	return e.Accepted() || e != nil && e.Status == statusMethodNotAllowed
+}
+
+func restartFailed(v *view) []hit {
+	restart := v.stream.Restart
+	if restart == nil || restart.Legacy == nil {
+		return nil
+	}
+	if second := restart.Get; second != nil {
+		return when(second.Status == statusNotFound, "GET", &second.Exchange, func() string { return "GET got HTTP 404 again, with a new session" })
+	}
+	e := &restart.Legacy.Handshake
+	if restart.Legacy.Initialized != nil {
+		e = restart.Legacy.Initialized
+	}
+	return when(conclusive(e) || e.Unauthorized(), "initialize", e, func() string { return "after GET got HTTP 404, the new handshake did not complete: it " + outcome(e) })
+}
