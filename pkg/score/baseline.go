@@ -170,10 +170,7 @@ func (b *baseline) compareSource(source *record.Source, score *record.Score) {
 
 // blocked reports whether a fault kept the other checks from running.
 func blocked(findings []record.Finding) bool {
-	return slices.ContainsFunc(findings, func(f record.Finding) bool {
-		rule, _ := rules.Lookup(f.ID)
-		return rule.Blocking
-	})
+	return slices.ContainsFunc(findings, func(f record.Finding) bool { return rules.Blocking(f.ID) })
 }
 
 func (b *baseline) compareServer(server *record.Server, checked bool, score *record.Score) {

@@ -50,41 +50,34 @@ func expand(glob string, knownIDs []string) ([]string, error) {
 	return matched, nil
 }
 
-// reasons gives one reason for each rule whose findings fail the gate.
-func (t *threshold) reasons(findings []record.Finding) []string {
-	var reasons []string
-	for i := range findings {
-		if reason := t.reason(&findings[i]); reason != "" && !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
+// gate fails a score's gate for the findings that reach the threshold.
+func (t *threshold) gate(score *record.Score) {
+	for i := range score.Findings {
+		if f := &score.Findings[i]; t.reachedBy(f) {
+			verdict.Fail(score, verdict.ForFinding(f.ID, f.Severity, f.Baseline))
 		}
 	}
-	return reasons
 }
 
-func (t *threshold) reason(f *record.Finding) string {
+func (t *threshold) reachedBy(f *record.Finding) bool {
 	counts := verdict.Weight(f.Severity) >= verdict.Weight(cmp.Or(t.severity, record.SeverityFail)) || slices.Contains(t.ruleIDs, f.ID)
 	if !counts || f.Suppression != nil {
-		return ""
+		return false
 	}
-	if f.Baseline == record.NoveltyKnown {
-		if rule, _ := rules.Lookup(f.ID); !rule.Blocking {
-			return ""
-		}
-	}
-	return verdict.FindingReason(f)
+	return f.Baseline != record.NoveltyKnown || rules.Blocking(f.ID)
 }
 
 // unmetRequirements are the reasons that no policy or baseline can waive.
-func (j *judge) unmetRequirements(server *record.Server, judged rules.Verdict) []string {
-	var reasons []string
+func (j *judge) unmetRequirements(server *record.Server, judged rules.Verdict) []verdict.Reason {
+	var reasons []verdict.Reason
 	switch {
 	case judged.Checked || j.opts.PlanOnly:
 	case server.Probe == nil && server.Stream == nil:
-		reasons = append(reasons, verdict.NotChecked+" run probe first, or pass --plan-only")
+		reasons = append(reasons, verdict.NotProbed)
 	case judged.Contacted:
-		reasons = append(reasons, verdict.NotChecked+" no handshake was completed")
+		reasons = append(reasons, verdict.NoHandshake)
 	default:
-		reasons = append(reasons, verdict.NotChecked+" the server was not contacted")
+		reasons = append(reasons, verdict.NotContacted)
 	}
 	if j.opts.RequireRemoteReliability && server.Plan.Remote() {
 		overall := record.StatusSkipped
@@ -94,7 +87,7 @@ func (j *judge) unmetRequirements(server *record.Server, judged rules.Verdict) [
 			}
 		}
 		if overall != record.StatusPass {
-			reasons = append(reasons, "--require-remote-reliability: reliability is "+string(overall))
+			reasons = append(reasons, verdict.Unreliable(overall))
 		}
 	}
 	return reasons
@@ -120,17 +113,9 @@ func (j *judge) applyGates(r *record.Record, score *record.Score) error {
 			return fmt.Errorf("--gate %s: %w", gate.source, err)
 		}
 		if !holds {
-			settle(score, append(score.GateReasons, "--gate is false: "+gate.source))
+			verdict.Fail(score, verdict.FalseExpression(gate.source))
 			r.Set("score", score)
 		}
 	}
 	return nil
-}
-
-// settle sets the gate from the reasons against it.
-func settle(score *record.Score, reasons []string) {
-	score.Gate, score.GateReasons = record.StatusPass, reasons
-	if len(reasons) > 0 {
-		score.Gate = record.StatusFail
-	}
 }

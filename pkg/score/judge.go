@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/jq"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/rules"
 )
@@ -86,13 +87,13 @@ func (j *judge) scoreSource(r *record.Record) outcome {
 	if err != nil {
 		return outcome{record: r, problem: err}
 	}
-	score := &record.Score{Findings: rules.JudgeSource(source)}
+	score := &record.Score{Gate: record.StatusPass, Findings: rules.JudgeSource(source)}
 	if j.baseline != nil {
 		j.baseline.compareSource(source, score)
 	}
 	j.policy.apply(score.Findings, nil, j.today)
 	score.Status = status(score.Findings, true)
-	settle(score, j.failOn.reasons(score.Findings))
+	j.failOn.gate(score)
 	r.Set("score", score)
 	return outcome{record: r, score: score}
 }
@@ -117,7 +118,8 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	j.policy.apply(score.Findings, server, j.today)
 	if o.active {
 		score.Status = status(score.Findings, judged.Checked)
-		settle(score, append(j.failOn.reasons(score.Findings), j.unmetRequirements(server, judged)...))
+		j.failOn.gate(score)
+		verdict.Fail(score, j.unmetRequirements(server, judged)...)
 	}
 	r.Set("score", score)
 	if o.active && err == nil {
@@ -125,7 +127,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	}
 	if err != nil {
 		o.problem = &record.LineError{File: r.File, Line: r.Line, Cause: err.Error()}
-		settle(score, append(score.GateReasons, "an expression could not be evaluated"))
+		verdict.Fail(score, verdict.BadExpression)
 		r.Set("score", score)
 	}
 	return o

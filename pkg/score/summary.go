@@ -80,10 +80,10 @@ func (j *judge) streamReasons(t *totals, end record.End, inputErr error) []strin
 	case inputErr != nil:
 		reasons = append(reasons, inputErr.Error())
 	case t.active == 0 && !j.opts.PlanOnly && !j.opts.AllowEmpty && end.Shards == nil:
-		reasons = append(reasons, "no server was checked, as none is enabled and can be probed; pass --allow-empty if that is expected")
+		reasons = append(reasons, string(verdict.NoServer))
 	}
 	if j.opts.RequireWhole && end.Partial {
-		reasons = append(reasons, "--require-whole: servers were filtered out, or shards are missing")
+		reasons = append(reasons, string(verdict.NotWhole))
 	}
 	return reasons
 }

@@ -6,10 +6,10 @@ import (
 	"mcplumb/pkg/record"
 )
 
+var severities = []record.Severity{record.SeverityInfo, record.SeverityWarn, record.SeverityFail}
+
 // Weight orders the severities, and is zero for anything else.
-func Weight(severity record.Severity) int {
-	return 1 + slices.Index([]record.Severity{record.SeverityInfo, record.SeverityWarn, record.SeverityFail}, severity)
-}
+func Weight(severity record.Severity) int { return 1 + slices.Index(severities, severity) }
 
 // CountServer adds one server to a summary. Its scorecard may be nil.
 func CountServer(summary *record.Summary, status record.Status, card *record.Scorecard) {

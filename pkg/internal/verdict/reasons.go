@@ -1,35 +1,71 @@
 package verdict
 
 import (
-	"strings"
+	"slices"
 
 	"mcplumb/pkg/record"
 )
 
-// A gate's reasons are sentences. Both the code that words them and the code
-// that recognises them are here, since stored streams hold them as they are.
+// Reason is one reason for a failed gate. Records hold it as this sentence, so
+// a stored one is recognised by comparing it with the values declared here.
+type Reason string
+
+// The reasons that have no variable part.
 const (
-	// NotChecked starts the reason of a server that no stage got through to.
-	NotChecked = "not checked:"
-	newPrefix  = "new "
+	NotProbed     Reason = "not checked: run probe first, or pass --plan-only"
+	NotContacted  Reason = "not checked: the server was not contacted"
+	NoHandshake   Reason = "not checked: no handshake was completed"
+	BadExpression Reason = "an expression could not be evaluated"
+	NoServer      Reason = "no server was checked, as none is enabled and can be probed; pass --allow-empty if that is expected"
+	NotWhole      Reason = "--require-whole: servers were filtered out, or shards are missing"
 )
 
-// FindingReason words the reason that a finding gives against the gate.
-func FindingReason(f *record.Finding) string {
-	reason := string(f.Severity) + " " + citation(f.ID)
-	switch f.Baseline {
+// ForFinding is the reason that a finding gives. A known one counts only if it prevents probing.
+func ForFinding(ruleID string, severity record.Severity, novelty record.Novelty) Reason {
+	reason := Reason(string(severity) + " finding " + ruleID)
+	switch novelty {
 	case record.NoveltyNew:
-		return newPrefix + reason
+		return "new " + reason
 	case record.NoveltyKnown:
 		return reason + " prevents probing, so the baseline does not waive it"
 	}
 	return reason
 }
 
-// Cites reports whether a reason is about a finding of this rule. One about new findings spares a known one.
-func Cites(reason, ruleID string, novelty record.Novelty) bool {
-	spared := novelty == record.NoveltyKnown && strings.HasPrefix(reason, newPrefix)
-	return !spared && strings.Contains(reason+" ", citation(ruleID)+" ")
+// Unreliable is the reason of --require-remote-reliability.
+func Unreliable(status record.Status) Reason {
+	return "--require-remote-reliability: reliability is " + Reason(status)
 }
 
-func citation(ruleID string) string { return "finding " + ruleID }
+// FalseExpression is the reason of --gate.
+func FalseExpression(source string) Reason { return "--gate is false: " + Reason(source) }
+
+// Unchecked reports whether the reason is that no stage got through to the server.
+func (r Reason) Unchecked() bool { return r == NotProbed || r == NotContacted || r == NoHandshake }
+
+// Cites reports whether the reason is about a finding of this rule and novelty.
+func (r Reason) Cites(ruleID string, novelty record.Novelty) bool {
+	for _, severity := range severities {
+		if r == ForFinding(ruleID, severity, novelty) {
+			return true
+		}
+	}
+	return false
+}
+
+// Fail fails a score's gate for each of the reasons that it does not have yet.
+func Fail(score *record.Score, reasons ...Reason) {
+	for _, reason := range reasons {
+		score.Gate = record.StatusFail
+		if !slices.Contains(score.GateReasons, string(reason)) {
+			score.GateReasons = append(score.GateReasons, string(reason))
+		}
+	}
+}
+
+// NotChecked and Cites remain until render has moved to Reason.
+const NotChecked = "not checked:"
+
+func Cites(reason, ruleID string, novelty record.Novelty) bool {
+	return Reason(reason).Cites(ruleID, novelty)
+}

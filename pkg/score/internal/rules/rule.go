@@ -73,3 +73,9 @@ func Lookup(id string) (Rule, bool) {
 	}
 	return Rule{}, false
 }
+
+// Blocking reports whether a rule's fault prevents probing.
+func Blocking(id string) bool {
+	rule, _ := Lookup(id)
+	return rule.Blocking
+}
