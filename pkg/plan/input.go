@@ -13,6 +13,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/stream"
@@ -77,7 +78,7 @@ func (p *planner) readStream(name string, source io.Reader, regular bool) {
 	case len(bytes.TrimSpace(head)) == 0:
 		p.say("%s: the input is empty", name)
 	default:
-		data, err := io.ReadAll(io.LimitReader(whole, config.MaxBytes+1))
+		data, err := io.ReadAll(io.LimitReader(whole, document.MaxBytes+1))
 		if err != nil {
 			p.in.Complain(fmt.Errorf("%s: %w", name, err))
 			return
@@ -95,7 +96,7 @@ func sniff(input *bufio.Reader) (format config.Format, head []byte, err error) {
 		head = append(head, line...)
 		switch {
 		case errors.Is(err, io.EOF):
-			head = config.WithLineFeeds(head)
+			head = document.WithLineFeeds(head)
 			return config.Sniff(head), head, nil
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err != nil:

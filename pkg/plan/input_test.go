@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/plan"
 	"mcplumb/pkg/record"
@@ -138,7 +138,7 @@ func TestBadFileIsNamedAndSinksNoOther(t *testing.T) {
 		{"a.json", "{\"caf\xe9\": 1}", "a.json:1:6: not valid UTF-8"},
 		{"a.json", strings.Repeat("[", 1<<20), "limit of 64 levels"},
 		{"a.json", "[" + strings.Repeat("1,", 1<<20) + "1]", "limit of 1000000 values"},
-		{"a.json", "{" + strings.Repeat(" ", config.MaxBytes) + "}", "limit of 32 MiB"},
+		{"a.json", "{" + strings.Repeat(" ", document.MaxBytes) + "}", "limit of 32 MiB"},
 		{"a.toml", "a = 1\nkey = hunter2", "a.toml:2:7: not valid TOML"},
 		{"a.toml", "[a]\nb = 1\n[a]", "a.toml:3:2: not valid TOML: a table is defined twice"},
 		{"a.toml", "a = " + strings.Repeat("[", 1<<20), "limit of 64 levels"},

@@ -5,21 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
 
-func (r *entryReader) readCommand(command *node) {
-	args := r.list(r.node.get("args"))
-	if words := command.items(); len(words) > 0 {
+func (r *entryReader) readCommand(command *document.Node) {
+	args := r.list(r.node.Get("args"))
+	if words := command.Items(); len(words) > 0 {
 		if r.client.name != openCodeClient && r.client.name != genericClient {
 			r.refused(command, "command", "needs the command as a string, and the rest in args")
 		}
 		command, args = words[0], slices.Concat(words[1:], args)
 	}
-	if !command.is(stringNode) || command.text == "" {
+	if !command.Is(document.String) || command.Text == "" {
 		r.fail(record.ProblemEntry, command, "command", "it must be a string")
 	}
 	if r.first("type") == nil && r.client.needsType && r.client.name != claudeCodeClient && r.client.name != "roo" {
@@ -50,34 +51,34 @@ func (r *entryReader) readCommand(command *node) {
 }
 
 func (r *entryReader) readEnvironment() {
-	for _, n := range slices.Concat(r.list(r.node.get("env_vars")), r.list(r.node.get("env_keys"))) {
-		if name := n.get("name"); name != nil {
+	for _, n := range slices.Concat(r.list(r.node.Get("env_vars")), r.list(r.node.Get("env_keys"))) {
+		if name := n.Get("name"); name != nil {
 			n = name
 		}
-		r.plan.Env = with(r.plan.Env, n.text, r.reference(n, "env_vars"))
+		r.plan.Env = with(r.plan.Env, n.Text, r.reference(n, "env_vars"))
 	}
 	for _, key := range []string{"env", "envs", "environment"} {
-		for _, n := range r.object(r.node.get(key)) {
-			if n.key == "" || strings.ContainsAny(n.key, "=\x00") {
+		for _, n := range r.object(r.node.Get(key)) {
+			if n.Key == "" || strings.ContainsAny(n.Key, "=\x00") {
 				r.fail(record.ProblemEntry, n, key, "a variable's name is not valid")
-			} else if !n.is(nullNode) {
-				r.plan.Env = with(r.plan.Env, n.key, r.value(n, "env."+n.key, r.client.variables))
+			} else if !n.Is(document.Null) {
+				r.plan.Env = with(r.plan.Env, n.Key, r.value(n, "env."+n.Key, r.client.variables))
 			}
 		}
 	}
 }
 
 // reference reads a setting that names a variable. People paste the token itself there.
-func (r *entryReader) reference(n *node, member string) string {
-	if !n.is(stringNode) || !template.ValidName(n.text) || !r.fits(n, 2*len(n.text)) ||
-		n.text != strings.ToUpper(n.text) && secret.Argument("", n.text, false).Credential {
+func (r *entryReader) reference(n *document.Node, member string) string {
+	if !n.Is(document.String) || !template.ValidName(n.Text) || !r.fits(n, 2*len(n.Text)) ||
+		n.Text != strings.ToUpper(n.Text) && secret.Argument("", n.Text, false).Credential {
 		r.fail(record.ProblemEntry, n, member, "it must be the name of an environment variable")
 	}
-	return "${" + n.text + "}"
+	return "${" + n.Text + "}"
 }
 
 // unwrapBridge plans mcp-remote as the server that it reaches.
-func (r *entryReader) unwrapBridge(args []*node) bool {
+func (r *entryReader) unwrapBridge(args []*document.Node) bool {
 	start := bridgeArguments(r.plan.Command, r.plan.Args)
 	if start < 0 {
 		return false
@@ -92,12 +93,12 @@ func (r *entryReader) unwrapBridge(args []*node) bool {
 	r.plan = record.Plan{Transport: auto, Fallback: true, Problems: command.Problems}
 	r.setURL(args[at], command.Args[at])
 	for i := start; i+1 < len(args); i++ {
-		switch option, value := args[i].text, args[i+1]; {
+		switch option, value := args[i].Text, args[i+1]; {
 		case option == "--header":
 			r.bridgeHeader(value, command.Env)
-		case option == "--transport" && value.text == "http-only":
+		case option == "--transport" && value.Text == "http-only":
 			r.plan.Transport, r.plan.Fallback = http, false
-		case option == "--transport" && value.text == "sse-only":
+		case option == "--transport" && value.Text == "sse-only":
 			r.plan.Transport, r.plan.Fallback = sse, false
 		}
 	}
@@ -130,8 +131,8 @@ func bridgeArguments(command string, args []string) int {
 }
 
 // bridgeHeader fills in ${NAME} from the entry's own environment, as the bridge does.
-func (r *entryReader) bridgeHeader(n *node, env map[string]string) {
-	name, written, _ := strings.Cut(n.text, ":")
+func (r *entryReader) bridgeHeader(n *document.Node, env map[string]string) {
+	name, written, _ := strings.Cut(n.Text, ":")
 	value, _ := r.translate(written, r.client.variables|braced)
 	var filled strings.Builder
 	for _, part := range template.Parse(value) {

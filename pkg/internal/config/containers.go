@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
@@ -19,9 +20,9 @@ func (f *File) readDocument() {
 	_, isManifest := cutEnding(f.path, manifestFile)
 	switch {
 	case f.client.name == genericClient && f.readArray():
-	case f.document != nil && !f.document.is(objectNode):
+	case f.tree != nil && !f.tree.Is(document.Object):
 		if !f.General || f.client.name != genericClient {
-			f.problem(record.ProblemShape, f.document, "", "the top level is not an object")
+			f.problem(record.ProblemShape, f.tree, "", "the top level is not an object")
 		}
 	case isManifest && f.client.name == codexPluginClient:
 		f.readManifest()
@@ -29,7 +30,7 @@ func (f *File) readDocument() {
 		f.readRegistry()
 	default:
 		f.readInputs()
-		if found := f.readServers(f.document); !f.readProjects() && !found && !f.General {
+		if found := f.readServers(f.tree); !f.readProjects() && !found && !f.General {
 			f.problem(record.ProblemShape, nil, "", "there is no "+f.ownContainer()+" key")
 		}
 	}
@@ -43,10 +44,10 @@ func (f *File) ownContainer() string {
 }
 
 // readServers reads every container of servers, and reports whether there was one.
-func (f *File) readServers(document *node) (found bool) {
+func (f *File) readServers(tree *document.Node) (found bool) {
 	off := f.switchedOff()
 	for _, key := range f.client.containers {
-		container := document.get(strings.Split(key, ">")...)
+		container := tree.Get(strings.Split(key, ">")...)
 		if key == "mcp>servers" && isEntry(container) || key == "mcp" && found {
 			continue // OpenCode's first version allows a server that is called "servers"
 		}
@@ -56,44 +57,44 @@ func (f *File) readServers(document *node) (found bool) {
 		}
 	}
 	for _, key := range commonContainers {
-		container := document.get(key)
-		if !slices.Contains(f.client.containers, key) && slices.ContainsFunc(container.members(), isEntry) {
+		container := tree.Get(key)
+		if !slices.Contains(f.client.containers, key) && slices.ContainsFunc(container.Members(), isEntry) {
 			f.problem(record.ProblemForeignKey, container, key, f.client.name+" looks for servers under "+f.ownContainer())
 			f.readContainer(container, key, off)
 			found = true
 		}
 	}
-	if !found && f.client.directMap && !f.General && slices.ContainsFunc(document.members(), isEntry) {
-		return f.readDirectMap(document, off)
+	if !found && f.client.directMap && !f.General && slices.ContainsFunc(tree.Members(), isEntry) {
+		return f.readDirectMap(tree, off)
 	}
 	return found
 }
 
 // readDirectMap takes an unknown file for a map of servers only if it holds nothing else.
-func (f *File) readDirectMap(document *node, off map[string]bool) bool {
-	entries := slices.DeleteFunc(slices.Clone(document.children), func(n *node) bool { return strings.HasPrefix(n.key, "$") })
-	if f.client.name == genericClient && slices.ContainsFunc(entries, (*node).isScalar) {
+func (f *File) readDirectMap(tree *document.Node, off map[string]bool) bool {
+	entries := slices.DeleteFunc(slices.Clone(tree.Children), func(n *document.Node) bool { return strings.HasPrefix(n.Key, "$") })
+	if f.client.name == genericClient && slices.ContainsFunc(entries, (*document.Node).IsScalar) {
 		return false
 	}
-	f.readContainer(&node{kind: objectNode, children: entries}, "", off)
+	f.readContainer(&document.Node{Kind: document.Object, Children: entries}, "", off)
 	return true
 }
 
-func isEntry(n *node) bool {
+func isEntry(n *document.Node) bool {
 	return slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, func(key string) bool {
-		return n.get(key).is(stringNode) || n.get(key).is(listNode)
+		return n.Get(key).Is(document.String) || n.Get(key).Is(document.List)
 	})
 }
 
 // switchedOff gives the servers that are turned off by name, away from their entries.
 func (f *File) switchedOff() map[string]bool {
 	if f.client.name == "gemini" || f.client.name == genericClient {
-		return f.document.get("mcp", "excluded").names()
+		return f.tree.Get("mcp", "excluded").Names()
 	}
 	off := map[string]bool{}
 	if f.client.name == claudeCodeClient && filepath.Base(f.path) == ".mcp.json" {
 		for _, settings := range []string{".claude/settings.json", ".claude/settings.local.json"} {
-			maps.Copy(off, f.sibling(settings).get("disabledMcpjsonServers").names())
+			maps.Copy(off, f.sibling(settings).Get("disabledMcpjsonServers").Names())
 		}
 	}
 	return off
@@ -104,29 +105,29 @@ func (f *File) readProjects() (found bool) {
 	if f.client.name != claudeCodeClient {
 		return false
 	}
-	for _, project := range f.document.get("projects").members() {
-		if container := project.get("mcpServers"); container != nil {
-			f.readContainer(container, project.key, project.get("disabledMcpServers").names())
+	for _, project := range f.tree.Get("projects").Members() {
+		if container := project.Get("mcpServers"); container != nil {
+			f.readContainer(container, project.Key, project.Get("disabledMcpServers").Names())
 			found = true
 		}
 	}
 	return found
 }
 
-func (f *File) readContainer(container *node, scope string, off map[string]bool) {
-	isList := container.is(listNode) && f.client.name == "continue"
-	if !container.is(objectNode) && !isList {
-		f.problem(record.ProblemShape, container, container.key, "it must be an object that maps names to servers")
+func (f *File) readContainer(container *document.Node, scope string, off map[string]bool) {
+	isList := container.Is(document.List) && f.client.name == "continue"
+	if !container.Is(document.Object) && !isList {
+		f.problem(record.ProblemShape, container, container.Key, "it must be an object that maps names to servers")
 		return
 	}
-	positions := make(map[string]int, len(container.children))
-	for i, n := range container.children {
+	positions := make(map[string]int, len(container.Children))
+	for i, n := range container.Children {
 		if len(f.Entries) > stream.MaxServers {
 			return
 		}
-		name := n.key
+		name := n.Key
 		if isList {
-			name = cmp.Or(n.get("name").str(), n.get("uses").str(), container.key+"."+strconv.Itoa(i))
+			name = cmp.Or(n.Get("name").Str(), n.Get("uses").Str(), container.Key+"."+strconv.Itoa(i))
 		}
 		entry := f.readEntry(name, n, scope)
 		if off[name] {
@@ -147,9 +148,9 @@ func (f *File) readContainer(container *node, scope string, off map[string]bool)
 
 func (f *File) readInputs() {
 	f.inputs = map[string]string{}
-	for _, input := range slices.Concat(f.document.get("inputs").items(), f.document.get("mcp", "inputs").items()) {
-		if input.get("password").str() != "true" {
-			f.inputs[input.get("id").str()] = input.get("default").str()
+	for _, input := range slices.Concat(f.tree.Get("inputs").Items(), f.tree.Get("mcp", "inputs").Items()) {
+		if input.Get("password").Str() != "true" {
+			f.inputs[input.Get("id").Str()] = input.Get("default").Str()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
 )
 
@@ -124,21 +125,23 @@ func displayPath(path string) string {
 }
 
 // clientByShape is for a file whose path does not tell.
-func clientByShape(root *node, format Format) *client {
-	servers := root.get("mcpServers")
-	anyEntry := func(container *node, test func(*node) bool) bool {
-		return slices.ContainsFunc(container.members(), test)
+func clientByShape(root *document.Node, format Format) *client {
+	servers := root.Get("mcpServers")
+	anyEntry := func(container *document.Node, test func(*document.Node) bool) bool {
+		return slices.ContainsFunc(container.Members(), test)
 	}
-	has := func(key string) func(*node) bool { return func(entry *node) bool { return entry.get(key) != nil } }
+	has := func(key string) func(*document.Node) bool {
+		return func(entry *document.Node) bool { return entry.Get(key) != nil }
+	}
 	name := genericClient
 	switch {
-	case strings.Contains(root.get("$schema").str(), "agent-plugins.org"):
+	case strings.Contains(root.Get("$schema").Str(), "agent-plugins.org"):
 		name = agentPluginClient
 	case format == tomlFormat:
 		name = codexClient
-	case servers.is(listNode) && (format == yamlFormat || root.get("schema") != nil):
+	case servers.Is(document.List) && (format == yamlFormat || root.Get("schema") != nil):
 		name = "continue"
-	case anyEntry(root.get("projects"), has("mcpServers")):
+	case anyEntry(root.Get("projects"), has("mcpServers")):
 		name = claudeCodeClient
 	case anyEntry(servers, has("httpUrl")):
 		name = "gemini"
@@ -147,19 +150,19 @@ func clientByShape(root *node, format Format) *client {
 	case servers != nil:
 	case isRegistry(root):
 		name = registryClient
-	case root.get("context_servers") != nil:
+	case root.Get("context_servers") != nil:
 		name = "zed"
-	case anyEntry(root.get("mcp"), isOpenCodeEntry), anyEntry(root.get("mcp", "servers"), isOpenCodeEntry):
+	case anyEntry(root.Get("mcp"), isOpenCodeEntry), anyEntry(root.Get("mcp", "servers"), isOpenCodeEntry):
 		name = openCodeClient
-	case root.get("servers") != nil, root.get("mcp", "servers") != nil, root.get("mcp.servers") != nil:
+	case root.Get("servers") != nil, root.Get("mcp", "servers") != nil, root.Get("mcp.servers") != nil:
 		name = "vscode"
-	case anyEntry(root.get("extensions"), has("type")):
+	case anyEntry(root.Get("extensions"), has("type")):
 		name = "goose"
 	}
 	return clientNamed(name)
 }
 
-func isOpenCodeEntry(entry *node) bool {
-	kind := entry.get("type").str()
+func isOpenCodeEntry(entry *document.Node) bool {
+	kind := entry.Get("type").Str()
 	return kind == "local" || kind == "remote"
 }

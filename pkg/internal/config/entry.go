@@ -7,10 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
+
+// maxEntryBytes keeps every server within the limit on a record.
+const maxEntryBytes = 256 << 10
 
 // Entry is one server as it was written, secrets included. [Entry.Server] is its public form.
 type Entry struct {
@@ -30,23 +34,23 @@ type Entry struct {
 type entryReader struct {
 	*File
 	Entry
-	node *node
+	node *document.Node
 	size int
 	// fault is the first reason why the entry cannot be used.
 	fault *record.Problem
 }
 
-func (f *File) newEntryReader(name string, n *node, scope string) *entryReader {
+func (f *File) newEntryReader(name string, n *document.Node, scope string) *entryReader {
 	const maxName = 1000
 	if len(name) > maxName {
 		name = text.Bounded(name, maxName)
 	}
-	return &entryReader{File: f, node: n, Entry: Entry{Name: name, Source: f.location(n.line, scope), trusted: f.personal}}
+	return &entryReader{File: f, node: n, Entry: Entry{Name: name, Source: f.location(n.Line, scope), trusted: f.personal}}
 }
 
-func (f *File) readEntry(name string, n *node, scope string) Entry {
+func (f *File) readEntry(name string, n *document.Node, scope string) Entry {
 	r := f.newEntryReader(name, n, scope)
-	if !n.is(objectNode) {
+	if !n.Is(document.Object) {
 		r.fail(record.ProblemEntry, n, "", "the entry is not an object")
 		return r.finish()
 	}
@@ -54,8 +58,8 @@ func (f *File) readEntry(name string, n *node, scope string) Entry {
 	r.readDestination()
 	r.readSwitch()
 	r.noteUnplanned()
-	for _, member := range n.members() {
-		if r.client.onlyKeys != nil && !slices.Contains(r.client.onlyKeys, member.key) {
+	for _, member := range n.Members() {
+		if r.client.onlyKeys != nil && !slices.Contains(r.client.onlyKeys, member.Key) {
 			r.refused(member, "", "refuses an entry with keys other than "+strings.Join(r.client.onlyKeys, ", "))
 			break
 		}
@@ -73,41 +77,41 @@ func (r *entryReader) finish() Entry {
 	return r.Entry
 }
 
-func (r *entryReader) fail(kind record.ProblemKind, at *node, member, detail string) {
+func (r *entryReader) fail(kind record.ProblemKind, at *document.Node, member, detail string) {
 	if r.fault == nil {
 		r.fault = new(newProblem(kind, at, member, detail))
 	}
 }
 
-func (r *entryReader) note(kind record.ProblemKind, at *node, member, detail string) {
+func (r *entryReader) note(kind record.ProblemKind, at *document.Node, member, detail string) {
 	r.plan.Problems = appendProblem(r.plan.Problems, newProblem(kind, at, member, detail))
 }
 
-func (r *entryReader) refused(at *node, member, what string) {
+func (r *entryReader) refused(at *document.Node, member, what string) {
 	r.note(record.ProblemClientRefuses, at, member, r.client.name+" "+what)
 }
 
 // flattenTransport lifts the members of a nested "transport" object, and of Zed's oldest "command".
 func (r *entryReader) flattenTransport() {
-	members := r.node.children
-	if nested := r.node.get("transport"); nested.is(objectNode) {
-		members = slices.Concat(nested.children, members)
+	members := r.node.Children
+	if nested := r.node.Get("transport"); nested.Is(document.Object) {
+		members = slices.Concat(nested.Children, members)
 		if r.client.name != genericClient {
 			r.refused(nested, "transport", "does not read a nested transport object")
 		}
 	}
-	if nested := r.node.get("command"); nested.get("path") != nil {
-		program := *nested.get("path")
-		program.key = "command"
-		members = slices.Concat(members, nested.children, []*node{&program})
+	if nested := r.node.Get("command"); nested.Get("path") != nil {
+		program := *nested.Get("path")
+		program.Key = "command"
+		members = slices.Concat(members, nested.Children, []*document.Node{&program})
 	}
-	r.node = &node{kind: objectNode, line: r.node.line, children: members}
+	r.node = &document.Node{Kind: document.Object, Line: r.node.Line, Children: members}
 }
 
 // first finds the first of these keys that holds something.
-func (r *entryReader) first(keys ...string) *node {
+func (r *entryReader) first(keys ...string) *document.Node {
 	for _, key := range keys {
-		if n := r.node.get(key); n != nil && (!n.is(stringNode) || strings.TrimSpace(n.text) != "") {
+		if n := r.node.Get(key); n != nil && (!n.Is(document.String) || strings.TrimSpace(n.Text) != "") {
 			return n
 		}
 	}
@@ -124,7 +128,7 @@ func (r *entryReader) readDestination() {
 	case url != nil && command != nil:
 		r.fail(record.ProblemTransportConflict, url, "", "it has both a command and a URL")
 	case url != nil && declared == stdio, command != nil && (declared != stdio && declared != "" || r.plan.SkipReason != ""):
-		r.fail(record.ProblemTransportConflict, r.node.get("type"), "type", "the type does not match the rest of the entry")
+		r.fail(record.ProblemTransportConflict, r.node.Get("type"), "type", "the type does not match the rest of the entry")
 	case url != nil:
 		r.readRemote(url, declared)
 	case command != nil:
@@ -138,11 +142,11 @@ func (r *entryReader) readDestination() {
 func (r *entryReader) readBare() {
 	r.plan.Transport = record.TransportNone
 	switch {
-	case r.client.name == "zed" && (r.node.get("settings") != nil || r.node.get("source").str() == "extension"):
+	case r.client.name == "zed" && (r.node.Get("settings") != nil || r.node.Get("source").Str() == "extension"):
 		r.plan.SkipReason = "a Zed extension provides this server"
-	case r.node.get("uses") != nil:
+	case r.node.Get("uses") != nil:
 		r.plan.SkipReason = "a hub reference cannot be resolved offline"
-	case r.client.name == openCodeClient && len(r.node.children) == 1 && r.first("enabled", "disabled") != nil:
+	case r.client.name == openCodeClient && len(r.node.Children) == 1 && r.first("enabled", "disabled") != nil:
 		r.plan.SkipReason = "the entry only switches a server that is defined elsewhere"
 	default:
 		r.fail(record.ProblemTransportMissing, r.node, "", "it has neither a command nor a URL")
@@ -152,16 +156,16 @@ func (r *entryReader) readBare() {
 // declaredTransport is empty when the entry does not say.
 func (r *entryReader) declaredTransport() record.Transport {
 	n := r.first("type")
-	if legacy := r.first("transport", "transportType"); n == nil && legacy.is(stringNode) && r.client.name != "cline" {
+	if legacy := r.first("transport", "transportType"); n == nil && legacy.Is(document.String) && r.client.name != "cline" {
 		n = legacy
 	}
 	if n == nil {
 		return ""
 	}
-	if len(r.client.types) > 0 && !slices.Contains(r.client.types, n.text) {
-		r.refused(n, n.key, "accepts only the types "+strings.Join(r.client.types, ", "))
+	if len(r.client.types) > 0 && !slices.Contains(r.client.types, n.Text) {
+		r.refused(n, n.Key, "accepts only the types "+strings.Join(r.client.types, ", "))
 	}
-	switch strings.ToLower(strings.Join(strings.FieldsFunc(n.text, func(r rune) bool { return strings.ContainsRune("-_ ", r) }), "")) {
+	switch strings.ToLower(strings.Join(strings.FieldsFunc(n.Text, func(r rune) bool { return strings.ContainsRune("-_ ", r) }), "")) {
 	case "stdio", "local":
 		return stdio
 	case "http", "streamablehttp", "streamable", "httpurl":
@@ -175,21 +179,21 @@ func (r *entryReader) declaredTransport() record.Transport {
 	case "builtin", "platform", "frontend", "inlinepython", "sdk":
 		r.plan.SkipReason = "the server runs inside its client"
 	default:
-		r.fail(record.ProblemEntry, n, n.key, "the type is not one that any client knows")
+		r.fail(record.ProblemEntry, n, n.Key, "the type is not one that any client knows")
 	}
 	return ""
 }
 
 func (r *entryReader) readSwitch() {
 	for _, setting := range []struct{ key, off string }{{"disabled", "true"}, {"enabled", "false"}} {
-		switch n := r.node.get(setting.key); {
+		switch n := r.node.Get(setting.key); {
 		case n == nil:
-		case !n.is(literalNode) || n.text != "true" && n.text != "false":
-			r.fail(record.ProblemEntry, n, n.key, "it must be true or false")
-		case n.text != setting.off:
-		case slices.Contains(r.client.ignores, n.key):
+		case !n.Is(document.Literal) || n.Text != "true" && n.Text != "false":
+			r.fail(record.ProblemEntry, n, n.Key, "it must be true or false")
+		case n.Text != setting.off:
+		case slices.Contains(r.client.ignores, n.Key):
 			r.markedOff = true
-			r.note(record.ProblemIgnored, n, n.key, r.client.name+" does not switch a server off this way")
+			r.note(record.ProblemIgnored, n, n.Key, r.client.name+" does not switch a server off this way")
 		default:
 			r.plan.Enabled = new(false)
 		}
@@ -212,36 +216,36 @@ func (r *entryReader) noteUnplanned() {
 
 // noteSecrets reports the secrets in an object that is left out of the plan.
 func (r *entryReader) noteSecrets(key string) {
-	for _, n := range r.node.get(key).members() {
-		if value, _ := r.translate(n.text, r.client.variables); secret.Named(n.key, value, true).Credential {
-			r.note(record.ProblemSecret, n, key+"."+n.key, "")
+	for _, n := range r.node.Get(key).Members() {
+		if value, _ := r.translate(n.Text, r.client.variables); secret.Named(n.Key, value, true).Credential {
+			r.note(record.ProblemSecret, n, key+"."+n.Key, "")
 		}
 	}
 }
 
 // value reads a scalar as a template.
-func (r *entryReader) value(n *node, member string, variables syntax) string {
-	if !n.isScalar() || strings.Contains(n.text, "\x00") {
+func (r *entryReader) value(n *document.Node, member string, variables syntax) string {
+	if !n.IsScalar() || strings.Contains(n.Text, "\x00") {
 		r.fail(record.ProblemEntry, cmp.Or(n, r.node), member, "it must be a string, without NUL characters")
 		return ""
 	}
-	if !r.fits(n, len(n.text)+len(member)) {
+	if !r.fits(n, len(n.Text)+len(member)) {
 		return ""
 	}
-	value, foreign := r.translate(n.text, variables)
-	if !r.fits(n, len(value)-len(n.text)) {
+	value, foreign := r.translate(n.Text, variables)
+	if !r.fits(n, len(value)-len(n.Text)) {
 		return ""
 	}
 	if foreign {
 		r.note(record.ProblemVariableSyntax, n, member, r.client.name+" does not expand a variable written this way")
 	}
-	if secret.Placeholder(n.text) {
+	if secret.Placeholder(n.Text) {
 		r.note(record.ProblemPlaceholder, n, member, "it holds a placeholder")
 	}
 	return value
 }
 
-func (r *entryReader) fits(n *node, more int) bool {
+func (r *entryReader) fits(n *document.Node, more int) bool {
 	if r.size += more; r.size > maxEntryBytes {
 		r.fail(record.ProblemEntry, n, "", fmt.Sprintf("the entry is over the limit of %d KiB", maxEntryBytes>>10))
 	}
@@ -249,19 +253,19 @@ func (r *entryReader) fits(n *node, more int) bool {
 }
 
 // object gives the members of a setting that must be an object.
-func (r *entryReader) object(n *node) []*node {
-	if n != nil && !n.is(objectNode) {
-		r.fail(record.ProblemEntry, n, n.key, "it must be an object")
+func (r *entryReader) object(n *document.Node) []*document.Node {
+	if n != nil && !n.Is(document.Object) {
+		r.fail(record.ProblemEntry, n, n.Key, "it must be an object")
 	}
-	return n.members()
+	return n.Members()
 }
 
 // list gives the items of a setting that must be a list.
-func (r *entryReader) list(n *node) []*node {
-	if n != nil && !n.is(listNode) {
-		r.fail(record.ProblemEntry, n, n.key, "it must be a list")
+func (r *entryReader) list(n *document.Node) []*document.Node {
+	if n != nil && !n.Is(document.List) {
+		r.fail(record.ProblemEntry, n, n.Key, "it must be a list")
 	}
-	return n.items()
+	return n.Items()
 }
 
 func argumentName(index int) string { return "args." + strconv.Itoa(index) }

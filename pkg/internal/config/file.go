@@ -1,14 +1,14 @@
+// Package config reads the MCP servers out of client configs, plugin packages
+// and URL lists. It reads files, and never runs or resolves anything.
 package config
 
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -25,8 +25,8 @@ type File struct {
 	General bool
 
 	place
-	path     string
-	document *node
+	path string
+	tree *document.Node
 	// inputs holds the defaults of VS Code's inputs.
 	inputs map[string]string
 }
@@ -38,37 +38,20 @@ type Path struct {
 
 // Load reads a regular file.
 func Load(path Path) (*File, error) {
-	data, err := readRegular(path.Name)
+	data, err := document.ReadFile(path.Name)
 	if err != nil {
 		return nil, err
 	}
 	return Parse(path, data), nil
 }
 
-// readRegular stops one byte past the limit, and never opens a pipe or a device, which could block.
-func readRegular(name string) ([]byte, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not a regular file", name)
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
-}
-
 // Parse reads the content of a config. Its name is [record.UnnamedFile] when it came from a pipe.
 func Parse(path Path, raw []byte) *File {
 	f := newFile(path)
-	if len(raw) <= MaxBytes {
+	if len(raw) <= document.MaxBytes {
 		f.Source.Digest = record.Digest(raw)
 	}
-	data, err := decode(raw)
+	data, err := document.Decode(raw)
 	if err == nil {
 		err = f.parse(data, len(data) != len(raw))
 	}
@@ -78,7 +61,7 @@ func Parse(path Path, raw []byte) *File {
 	if err != nil {
 		f.syntaxError(err)
 	}
-	f.document = nil
+	f.tree = nil
 	return f
 }
 
@@ -97,48 +80,23 @@ func newFile(path Path) *File {
 	return f
 }
 
-func decode(raw []byte) ([]byte, *syntaxError) {
-	if len(raw) > MaxBytes {
-		return nil, tooLarge(MaxBytes)
-	}
-	data, err := text.Decode(raw)
-	if err != nil || !utf8.Valid(data) {
-		offset := 0
-		for r, size := utf8.DecodeRune(data); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(data[offset:]) {
-			offset += size
-		}
-		return nil, errorAt(data, offset, text.NotUTF8)
-	}
-	return WithLineFeeds(data), nil
-}
-
-// WithLineFeeds turns each carriage return that ends a line by itself into a line feed, in place.
-func WithLineFeeds(data []byte) []byte {
-	for i, c := range data {
-		if c == '\r' && (i+1 == len(data) || data[i+1] != '\n') {
-			data[i] = '\n'
-		}
-	}
-	return data
-}
-
-func (f *File) parse(data []byte, marked bool) (err *syntaxError) {
+func (f *File) parse(data []byte, marked bool) (err *document.Error) {
 	lenient, format := false, f.format(data)
 	switch {
 	case format == ListFormat:
 		f.readList(data)
 		return nil
 	case format == tomlFormat:
-		f.document, err = parseTOML(data)
+		f.tree, err = document.ParseTOML(data)
 	case format == yamlFormat:
-		f.document, err = parseYAML(data)
+		f.tree, err = document.ParseYAML(data)
 	default:
-		f.document, lenient, err = parseJSON(data)
+		f.tree, lenient, err = document.ParseJSON(data)
 	}
 	if err != nil {
 		return err
 	}
-	f.client = cmp.Or(f.client, clientByShape(f.document, format))
+	f.client = cmp.Or(f.client, clientByShape(f.tree, format))
 	if lenient && f.client.strictJSON {
 		f.problem(record.ProblemLenient, nil, "", f.client.name+" is reported to refuse comments and trailing commas")
 	}
@@ -157,12 +115,12 @@ func (f *File) Name() string {
 	return f.Source.Path
 }
 
-func (f *File) syntaxError(err *syntaxError) {
+func (f *File) syntaxError(err *document.Error) {
 	f.Errors = append(f.Errors, fmt.Errorf("%s:%w", f.Name(), err))
-	f.addProblem(record.Problem{Kind: record.ProblemSyntax, Detail: err.cause, Line: err.line, Column: err.column})
+	f.addProblem(record.Problem{Kind: record.ProblemSyntax, Detail: err.Cause, Line: err.Line, Column: err.Column})
 }
 
-func (f *File) problem(kind record.ProblemKind, at *node, member, detail string) {
+func (f *File) problem(kind record.ProblemKind, at *document.Node, member, detail string) {
 	f.addProblem(newProblem(kind, at, member, detail))
 }
 
@@ -186,18 +144,18 @@ func appendProblem(problems []record.Problem, problem record.Problem) []record.P
 	return append(problems, problem)
 }
 
-func newProblem(kind record.ProblemKind, at *node, member, detail string) record.Problem {
+func newProblem(kind record.ProblemKind, at *document.Node, member, detail string) record.Problem {
 	problem := record.Problem{Kind: kind, Member: text.Bounded(member, 200), Detail: detail}
 	if at != nil {
-		problem.Line = at.line
+		problem.Line = at.Line
 	}
 	return problem
 }
 
 // sibling reads another JSON file of the project, or gives nil.
-func (f *File) sibling(name string) *node {
-	raw, _ := readRegular(filepath.Join(f.root, name))
-	data, _ := decode(raw)
-	root, _, _ := parseJSON(data)
+func (f *File) sibling(name string) *document.Node {
+	raw, _ := document.ReadFile(filepath.Join(f.root, name))
+	data, _ := document.Decode(raw)
+	root, _, _ := document.ParseJSON(data)
 	return root
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 )
@@ -44,8 +45,8 @@ func Sniff(head []byte) Format {
 }
 
 func sniffObject(head []byte) Format {
-	length, depth := text.ScanNesting(head, 0, maxDepth)
-	if depth > maxDepth {
+	length, depth := text.ScanNesting(head, 0, document.MaxDepth)
+	if depth > document.MaxDepth {
 		return jsonFormat
 	} else if depth > 0 {
 		return UnknownFormat

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
@@ -60,7 +61,7 @@ func Command(words []string, env map[string]string) (Entry, error) {
 func List(r io.Reader) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		f := newFile(Path{record.UnnamedFile, listClient})
-		f.scanList(r, func(entry Entry, err *syntaxError) bool {
+		f.scanList(r, func(entry Entry, err *document.Error) bool {
 			if err != nil {
 				return yield(entry, err)
 			}
@@ -72,7 +73,7 @@ func List(r io.Reader) iter.Seq2[Entry, error] {
 
 func (f *File) readList(data []byte) {
 	f.client = clientNamed(listClient)
-	f.scanList(bytes.NewReader(data), func(entry Entry, err *syntaxError) bool {
+	f.scanList(bytes.NewReader(data), func(entry Entry, err *document.Error) bool {
 		if err != nil {
 			f.syntaxError(err)
 		} else {
@@ -82,7 +83,7 @@ func (f *File) readList(data []byte) {
 	})
 }
 
-func (f *File) scanList(r io.Reader, yield func(Entry, *syntaxError) bool) {
+func (f *File) scanList(r io.Reader, yield func(Entry, *document.Error) bool) {
 	var names Namer
 	items := bufio.NewScanner(r)
 	items.Buffer(nil, maxEntryBytes)
@@ -102,9 +103,9 @@ func (f *File) scanList(r io.Reader, yield func(Entry, *syntaxError) bool) {
 		}
 	}
 	if err := items.Err(); errors.Is(err, bufio.ErrTooLong) {
-		yield(Entry{}, &syntaxError{line, 1, fmt.Sprintf("a line is over the limit of %d KiB", maxEntryBytes>>10)})
+		yield(Entry{}, document.ErrorOnLine(line, fmt.Sprintf("a line is over the limit of %d KiB", maxEntryBytes>>10)))
 	} else if err != nil {
-		yield(Entry{}, &syntaxError{line, 1, err.Error()})
+		yield(Entry{}, document.ErrorOnLine(line, err.Error()))
 	}
 }
 
@@ -113,7 +114,7 @@ func splitItems(data []byte, atEOF bool) (int, []byte, error) {
 	pretty := bytes.HasPrefix(data, []byte("{\n")) || bytes.HasPrefix(data, []byte("{\r\n"))
 	from := 0
 	if pretty {
-		from, _ = text.ScanNesting(data, 0, maxDepth)
+		from, _ = text.ScanNesting(data, 0, document.MaxDepth)
 	}
 	if i := bytes.IndexByte(data[from:], '\n'); i >= 0 {
 		return from + i + 1, data[:from+i+1], nil
@@ -124,27 +125,27 @@ func splitItems(data []byte, atEOF bool) (int, []byte, error) {
 	return 0, nil, nil
 }
 
-func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *syntaxError) {
+func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *document.Error) {
 	if !utf8.Valid(item) {
-		return Entry{}, &syntaxError{line, 1, text.NotUTF8}
+		return Entry{}, document.ErrorOnLine(line, text.NotUTF8)
 	}
 	if item[0] != '{' {
 		url, _, _ := strings.Cut(strings.ReplaceAll(string(item), "\t", " "), " #")
 		isHost := strings.Contains(url, ".") && strings.Trim(url, "abcdefghijklmnopqrstuvwxyz0123456789.-/") == ""
 		if !LooksLikeURL(url) && !isHost {
-			return Entry{}, &syntaxError{line, 1, "neither a URL nor a JSON object"}
+			return Entry{}, document.ErrorOnLine(line, "neither a URL nor a JSON object")
 		}
 		entry := names.URL(strings.Trim(url, `"`))
 		entry.Source = f.location(line, "")
 		return entry, nil
 	}
-	object, _, err := parseJSON(item)
+	object, _, err := document.ParseJSON(item)
 	if err != nil {
-		err.line += line - 1
+		err.Line += line - 1
 		return Entry{}, err
 	}
-	if !object.get("url").is(stringNode) {
-		return Entry{}, &syntaxError{line, 1, `the object has no "url"`}
+	if !object.Get("url").Is(document.String) {
+		return Entry{}, document.ErrorOnLine(line, `the object has no "url"`)
 	}
 	entry := f.listObject(object, names)
 	entry.Source.Line = line
@@ -154,18 +155,18 @@ func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *syntaxErro
 	return entry, nil
 }
 
-func (f *File) listObject(object *node, names *Namer) Entry {
-	name := object.get("name").str()
+func (f *File) listObject(object *document.Node, names *Namer) Entry {
+	name := object.Get("name").Str()
 	if name == "" {
-		name = names.name(object.get("url").str())
+		name = names.name(object.Get("url").Str())
 	}
 	return f.readEntry(name, object, "")
 }
 
 // readArray reads a list that was saved as one JSON array, and reports whether it was one.
 func (f *File) readArray() bool {
-	items := f.document.items()
-	lacksURL := func(item *node) bool { return !item.get("url").is(stringNode) }
+	items := f.tree.Items()
+	lacksURL := func(item *document.Node) bool { return !item.Get("url").Is(document.String) }
 	if len(items) == 0 || slices.ContainsFunc(items, lacksURL) || locate(f.path).client != nil {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
 )
@@ -19,15 +20,15 @@ func (f *File) readManifest() {
 		key     string
 		missing record.ProblemKind
 	}{{"name", record.ProblemManifestName}, {"version", record.ProblemManifestVersion}, {"description", record.ProblemManifestDescription}} {
-		if n := f.document.get(field.key); !n.is(stringNode) || strings.TrimSpace(n.text) == "" {
+		if n := f.tree.Get(field.key); !n.Is(document.String) || strings.TrimSpace(n.Text) == "" {
 			f.problem(field.missing, n, field.key, "it is missing or empty")
 		}
 	}
 	f.readManifestServers()
 	f.readManifestSkills()
-	for _, n := range []*node{f.document.get("apps"), f.document.get("hooks"), f.document.get("interface", "logo"), f.document.get("interface", "composerIcon")} {
-		if n.is(stringNode) {
-			f.inPackage(n, n.key)
+	for _, n := range []*document.Node{f.tree.Get("apps"), f.tree.Get("hooks"), f.tree.Get("interface", "logo"), f.tree.Get("interface", "composerIcon")} {
+		if n.Is(document.String) {
+			f.inPackage(n, n.Key)
 		}
 	}
 	f.checkLinks()
@@ -51,15 +52,15 @@ func (f *File) shareEscape(isManifest bool) {
 }
 
 func (f *File) readManifestServers() {
-	servers := f.document.get("mcpServers")
+	servers := f.tree.Get("mcpServers")
 	if servers == nil && isFile(filepath.Join(f.root, ".mcp.json")) {
-		servers = &node{kind: stringNode, text: ".mcp.json"}
+		servers = &document.Node{Kind: document.String, Text: ".mcp.json"}
 	}
 	switch {
 	case servers == nil:
-	case servers.get("mcpServers") != nil:
+	case servers.Get("mcpServers") != nil:
 		f.readServers(servers)
-	case !servers.is(stringNode):
+	case !servers.Is(document.String):
 		f.readContainer(servers, "", nil)
 	default:
 		if path, inside := f.inPackage(servers, "mcpServers"); inside && isFile(path) {
@@ -71,8 +72,8 @@ func (f *File) readManifestServers() {
 }
 
 // inPackage resolves a path of the manifest, and reports one that leaves the package.
-func (f *File) inPackage(n *node, member string) (path string, inside bool) {
-	path = strings.ReplaceAll(n.text, `\`, "/")
+func (f *File) inPackage(n *document.Node, member string) (path string, inside bool) {
+	path = strings.ReplaceAll(n.Text, `\`, "/")
 	if !filepath.IsAbs(path) {
 		path = f.root + "/" + path
 	}
@@ -91,17 +92,17 @@ func (f *File) noteLink(path string) {
 }
 
 func (f *File) readManifestSkills() {
-	declared := f.document.get("skills")
-	listed := declared.items()
+	declared := f.tree.Get("skills")
+	listed := declared.Items()
 	if declared == nil {
 		if folder := filepath.Join(f.root, "skills"); paths.Within(f.root, folder) {
 			_ = f.checkSkills(folder) // the default folder need not exist
 		}
-	} else if !declared.is(listNode) {
-		listed = []*node{declared}
+	} else if !declared.Is(document.List) {
+		listed = []*document.Node{declared}
 	}
 	for _, n := range listed {
-		if folder, inside := f.inPackage(n, "skills"); inside && (n.text == "" || f.checkSkills(folder) != nil) {
+		if folder, inside := f.inPackage(n, "skills"); inside && (n.Text == "" || f.checkSkills(folder) != nil) {
 			f.problem(record.ProblemSkillsPath, n, "skills", "it names no folder")
 		}
 	}
@@ -129,7 +130,7 @@ func (f *File) checkSkill(folder string) {
 		return // checkLinks reports it
 	}
 	member, _ := filepath.Rel(f.root, path)
-	raw, err := readRegular(path)
+	raw, err := document.ReadFile(path)
 	if err != nil {
 		f.problem(record.ProblemSkillFile, nil, member, "it does not exist, or cannot be read")
 		return
@@ -145,16 +146,16 @@ func (f *File) checkSkill(folder string) {
 
 // frontMatter tells which fields at the top of a Markdown file have a value.
 func frontMatter(raw []byte) map[string]bool {
-	data, _ := decode(raw)
+	data, _ := document.Decode(raw)
 	rest, opened := bytes.CutPrefix(bytes.TrimSpace(data), []byte("---"))
 	block, _, closed := bytes.Cut(rest, []byte("\n---"))
 	if !opened || !closed {
 		return nil
 	}
 	fields := map[string]bool{}
-	root, err := parseYAML(block)
-	for _, n := range root.members() {
-		fields[n.key] = strings.TrimSpace(n.text) != ""
+	root, err := document.ParseYAML(block)
+	for _, n := range root.Members() {
+		fields[n.Key] = strings.TrimSpace(n.Text) != ""
 	}
 	if err != nil {
 		// Descriptions often hold a bare colon, which YAML refuses.

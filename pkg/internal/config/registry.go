@@ -6,44 +6,45 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
 
-func isRegistry(root *node) bool {
-	describesServer := func(n *node) bool {
-		n = cmp.Or(n.get("server"), n)
-		return n.get("name") != nil && (n.get("remotes").is(listNode) || n.get("packages").is(listNode))
+func isRegistry(root *document.Node) bool {
+	describesServer := func(n *document.Node) bool {
+		n = cmp.Or(n.Get("server"), n)
+		return n.Get("name") != nil && (n.Get("remotes").Is(document.List) || n.Get("packages").Is(document.List))
 	}
-	isEmptyPage := root.get("servers").is(listNode) && root.get("metadata") != nil
-	return isEmptyPage || describesServer(root) || slices.ContainsFunc(root.get("servers").items(), describesServer)
+	isEmptyPage := root.Get("servers").Is(document.List) && root.Get("metadata") != nil
+	return isEmptyPage || describesServer(root) || slices.ContainsFunc(root.Get("servers").Items(), describesServer)
 }
 
 // readRegistry reads a server.json, or a page of the registry's list.
 func (f *File) readRegistry() {
-	page := f.document.get("servers")
+	page := f.tree.Get("servers")
 	if page == nil {
-		f.readListing(f.document, "")
-	} else if !page.is(listNode) {
-		f.problem(record.ProblemShape, page, page.key, "it must be a list")
+		f.readListing(f.tree, "")
+	} else if !page.Is(document.List) {
+		f.problem(record.ProblemShape, page, page.Key, "it must be a list")
 	}
-	for _, listing := range page.items() {
-		f.readListing(listing, cmp.Or(listing.get("server"), listing).get("version").str()+"/")
+	for _, listing := range page.Items() {
+		f.readListing(listing, cmp.Or(listing.Get("server"), listing).Get("version").Str()+"/")
 	}
 }
 
-func (f *File) readListing(listing *node, scope string) {
-	server := cmp.Or(listing.get("server"), listing)
-	name := server.get("name").str()
+func (f *File) readListing(listing *document.Node, scope string) {
+	server := cmp.Or(listing.Get("server"), listing)
+	name := server.Get("name").Str()
 	if name == "" {
 		f.problem(record.ProblemShape, listing, "name", "a server has no name")
 		return
 	}
-	status := listing.get("_meta", "io.modelcontextprotocol.registry/official")
-	retired := status.get("status").str() == "deleted" || status.get("isLatest").str() == "false"
+	status := listing.Get("_meta", "io.modelcontextprotocol.registry/official")
+	retired := status.Get("status").Str() == "deleted" || status.Get("isLatest").Str() == "false"
 	for _, key := range []string{"remotes", "packages"} {
-		for i, target := range server.get(key).items() {
+		for i, target := range server.Get(key).Items() {
 			if len(f.Entries) > stream.MaxServers {
 				return
 			}
@@ -63,21 +64,21 @@ func (f *File) readListing(listing *node, scope string) {
 
 func (r *entryReader) readRegistryRemote() {
 	url := r.first("url")
-	if !url.is(stringNode) {
+	if !url.Is(document.String) {
 		r.fail(record.ProblemTransportMissing, r.node, "", "the remote has no URL")
 		return
 	}
 	if r.plan.Transport = cmp.Or(r.declaredTransport(), auto); r.plan.Transport == stdio {
 		r.fail(record.ProblemTransportConflict, r.node, "type", "the type does not match the rest of the entry")
 	}
-	r.setURL(url, r.fillRegistry(url.text, r.node.get("variables")))
-	for _, header := range r.list(r.node.get("headers")) {
-		name := header.get("name").str()
-		value := r.fillRegistry(cmp.Or(header.get("value"), header.get("default")).str(), header.get("variables"))
-		if header.get("isSecret").str() == "true" {
+	r.setURL(url, r.fillRegistry(url.Text, r.node.Get("variables")))
+	for _, header := range r.list(r.node.Get("headers")) {
+		name := header.Get("name").Str()
+		value := r.fillRegistry(cmp.Or(header.Get("value"), header.Get("default")).Str(), header.Get("variables"))
+		if header.Get("isSecret").Str() == "true" {
 			r.secretHeaders = append(r.secretHeaders, name)
 		}
-		if value == "" && header.get("isRequired").str() == "true" {
+		if value == "" && header.Get("isRequired").Str() == "true" {
 			value = template.Part{Name: strings.ToUpper(variableName(name))}.String()
 		}
 		if value != "" {
@@ -87,7 +88,7 @@ func (r *entryReader) readRegistryRemote() {
 }
 
 // fillRegistry replaces each {name} with its value or default, or else with a reference.
-func (r *entryReader) fillRegistry(value string, variables *node) string {
+func (r *entryReader) fillRegistry(value string, variables *document.Node) string {
 	var out strings.Builder
 	for r.fault == nil {
 		before, after, _ := strings.Cut(value, "{")
@@ -95,13 +96,13 @@ func (r *entryReader) fillRegistry(value string, variables *node) string {
 		if !closed {
 			break
 		}
-		variable := variables.get(name)
-		part := template.Part{Text: cmp.Or(variable.get("value"), variable.get("default")).str()}
-		if part.Text == "" || variable.get("isSecret").str() == "true" {
+		variable := variables.Get(name)
+		part := template.Part{Text: cmp.Or(variable.Get("value"), variable.Get("default")).Str()}
+		if part.Text == "" || variable.Get("isSecret").Str() == "true" {
 			part = template.Part{Name: variableName(name)}
 		}
 		out.WriteString(strings.TrimSuffix(before, "$") + part.String())
-		r.fits(r.node, len(before)+len(part.String())+len(variables.members()))
+		r.fits(r.node, len(before)+len(part.String())+len(variables.Members()))
 		value = rest
 	}
 	r.fits(r.node, len(value))

@@ -7,24 +7,25 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
-func (r *entryReader) readRemote(url *node, declared record.Transport) {
-	if !url.is(stringNode) {
-		r.fail(record.ProblemEntry, url, url.key, "it must be a string")
+func (r *entryReader) readRemote(url *document.Node, declared record.Transport) {
+	if !url.Is(document.String) {
+		r.fail(record.ProblemEntry, url, url.Key, "it must be a string")
 	}
 	r.setURL(url, r.value(url, "url", r.client.variables))
-	if url.key == "httpUrl" {
+	if url.Key == "httpUrl" {
 		declared = http
 	}
 	r.plan.Transport = cmp.Or(declared, r.client.untyped)
 	r.noteRefusals(url, declared)
 	if r.plan.Transport == sse && r.client.noSSE {
 		r.plan.Transport = http
-		r.note(record.ProblemIgnored, r.node.get("type"), "type", r.client.name+" has no HTTP+SSE, and connects with Streamable HTTP")
+		r.note(record.ProblemIgnored, r.node.Get("type"), "type", r.client.name+" has no HTTP+SSE, and connects with Streamable HTTP")
 	}
 	knownToFallBack := !slices.Contains([]string{genericClient, listClient}, r.client.name) && !r.client.stdioOnly && (declared == auto || !r.client.needsType)
 	r.plan.Fallback = r.plan.Transport == auto && knownToFallBack || r.plan.Transport == http && r.client.fallsBack
@@ -32,7 +33,7 @@ func (r *entryReader) readRemote(url *node, declared record.Transport) {
 	r.noteSecrets("env")
 }
 
-func (r *entryReader) setURL(at *node, url string) {
+func (r *entryReader) setURL(at *document.Node, url string) {
 	r.plan.URL = strings.TrimSpace(url)
 	if scheme, _, _ := strings.Cut(r.plan.URL, "://"); (scheme == "unix" || scheme == "pipe") && r.client.name == "vscode" {
 		r.plan.SkipReason = "sockets and named pipes are not supported"
@@ -52,16 +53,16 @@ func hasBracedName(part template.Part) bool {
 	return closed && !strings.HasSuffix(before, "$") && template.ValidName(strings.ReplaceAll(name, "-", "_"))
 }
 
-func (r *entryReader) noteRefusals(url *node, declared record.Transport) {
+func (r *entryReader) noteRefusals(url *document.Node, declared record.Transport) {
 	keys := r.client.urlKeys
 	if keys == nil {
 		keys = []string{"url"}
 	}
 	switch {
 	case r.client.stdioOnly:
-		r.refused(url, url.key, "skips entries with a URL; use a bridge such as mcp-remote")
-	case !slices.Contains(keys, url.key):
-		r.refused(url, url.key, `reads the URL from "`+keys[0]+`"`)
+		r.refused(url, url.Key, "skips entries with a URL; use a bridge such as mcp-remote")
+	case !slices.Contains(keys, url.Key):
+		r.refused(url, url.Key, `reads the URL from "`+keys[0]+`"`)
 	case declared == "" && r.client.needsType:
 		r.refused(url, "type", "needs a type beside a URL")
 	case declared == sse && r.client.name == agentPluginClient:
@@ -73,33 +74,33 @@ func (r *entryReader) noteRefusals(url *node, declared record.Transport) {
 		return
 	}
 	for _, key := range []string{"args", "env", "bearer_token"} {
-		if n := r.node.get(key); n != nil {
+		if n := r.node.Get(key); n != nil {
 			r.refused(n, key, "refuses this key beside a URL")
 		}
 	}
 }
 
 func (r *entryReader) readHeaders() {
-	headers := cmp.Or(r.node.get("headers"), r.node.get("requestOptions", "headers"))
+	headers := cmp.Or(r.node.Get("headers"), r.node.Get("requestOptions", "headers"))
 	if headers != nil && r.client.codexHeaders {
 		r.note(record.ProblemIgnored, headers, "headers", r.client.name+" reads http_headers, env_http_headers and bearer_token_env_var instead")
 		r.noteSecrets("headers")
 		headers = nil
 	}
-	for _, n := range slices.Concat(r.object(headers), r.object(r.node.get("http_headers"))) {
-		if r.client.name == agentPluginClient && strings.EqualFold(n.key, "Authorization") {
-			r.note(record.ProblemIgnored, n, headerMember(n.key), "Codex drops this header from an Agent Plugins entry")
+	for _, n := range slices.Concat(r.object(headers), r.object(r.node.Get("http_headers"))) {
+		if r.client.name == agentPluginClient && strings.EqualFold(n.Key, "Authorization") {
+			r.note(record.ProblemIgnored, n, headerMember(n.Key), "Codex drops this header from an Agent Plugins entry")
 		}
-		r.setHeader(n, n.key, r.value(n, headerMember(n.key), r.client.variables))
+		r.setHeader(n, n.Key, r.value(n, headerMember(n.Key), r.client.variables))
 	}
-	for _, n := range r.object(r.node.get("env_http_headers")) {
-		r.setHeader(n, n.key, r.reference(n, "env_http_headers"))
+	for _, n := range r.object(r.node.Get("env_http_headers")) {
+		r.setHeader(n, n.Key, r.reference(n, "env_http_headers"))
 	}
 	if n := r.first("bearer_token_env_var"); n != nil {
-		r.setHeader(n, "Authorization", "Bearer "+r.reference(n, n.key))
+		r.setHeader(n, "Authorization", "Bearer "+r.reference(n, n.Key))
 	}
 	if n := r.first("bearer_token"); n != nil {
-		r.note(record.ProblemSecret, n, n.key, "")
+		r.note(record.ProblemSecret, n, n.Key, "")
 	}
 }
 
@@ -111,7 +112,7 @@ func headerMember(name string) string {
 	return "headers." + name
 }
 
-func (r *entryReader) setHeader(at *node, name, value string) {
+func (r *entryReader) setHeader(at *document.Node, name, value string) {
 	const maxHeaders = 100
 	switch {
 	case !text.IsToken(name):

@@ -1,4 +1,4 @@
-package config
+package document
 
 import (
 	"bytes"
@@ -10,12 +10,13 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-func parseYAML(data []byte) (*node, *syntaxError) {
+// ParseYAML resolves aliases and merge keys. The root is nil when there is no value.
+func ParseYAML(data []byte) (*Node, *Error) {
 	if len(data) > maxMarkupBytes {
 		return nil, tooLarge(maxMarkupBytes)
 	}
 	var tree yamlTree
-	var root *node
+	var root *Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -27,9 +28,9 @@ func parseYAML(data []byte) (*node, *syntaxError) {
 		switch {
 		case tree.err != nil:
 			return nil, tree.err
-		case next.is(nullNode):
+		case next.Is(Null):
 		case root != nil:
-			return nil, &syntaxError{next.line, 1, "holds a second YAML document"}
+			return nil, &Error{next.Line, 1, "holds a second YAML document"}
 		default:
 			root = next
 		}
@@ -37,7 +38,7 @@ func parseYAML(data []byte) (*node, *syntaxError) {
 }
 
 // describeYAMLError gives the first column, because the library tells only the line.
-func describeYAMLError(err error, data []byte) *syntaxError {
+func describeYAMLError(err error, data []byte) *Error {
 	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
@@ -52,61 +53,61 @@ func describeYAMLError(err error, data []byte) *syntaxError {
 		}
 		cause = "an alias has no anchor; quote a value that starts with *"
 	case strings.Contains(cause, "max depth"):
-		return &syntaxError{line, 1, tooDeep()}
+		return &Error{line, 1, tooDeep()}
 	}
-	return &syntaxError{line, 1, "not valid YAML: " + cause}
+	return &Error{line, 1, "not valid YAML: " + cause}
 }
 
 // yamlTree counts aliases at their expanded size, so that a small file cannot stand for a huge one.
 type yamlTree struct {
 	values, bytes int
-	err           *syntaxError
+	err           *Error
 }
 
-func (t *yamlTree) build(y *yaml.Node, depth int) *node {
-	n := &node{line: y.Line}
+func (t *yamlTree) build(y *yaml.Node, depth int) *Node {
+	n := &Node{Line: y.Line}
 	if y.Kind == yaml.AliasNode {
 		y = y.Alias
 	}
 	t.values, t.bytes = t.values+1, t.bytes+len(y.Value)
 	switch {
 	case t.err != nil:
-	case depth > maxDepth && y.Kind != yaml.ScalarNode:
-		t.err = &syntaxError{y.Line, y.Column, tooDeep()}
+	case depth > MaxDepth && y.Kind != yaml.ScalarNode:
+		t.err = &Error{y.Line, y.Column, tooDeep()}
 	case t.values > maxValues:
-		t.err = &syntaxError{y.Line, y.Column, tooMany()}
+		t.err = &Error{y.Line, y.Column, tooMany()}
 	case t.bytes > MaxBytes:
 		t.err = tooLarge(MaxBytes)
 	case y.Kind == yaml.MappingNode:
-		n.kind, n.children = objectNode, t.members(y, depth)
+		n.Kind, n.Children = Object, t.members(y, depth)
 	case y.Kind == yaml.SequenceNode:
-		n.kind = listNode
+		n.Kind = List
 		for _, item := range y.Content {
-			n.children = append(n.children, t.build(item, depth+1))
+			n.Children = append(n.Children, t.build(item, depth+1))
 		}
 	case y.Tag == "!!str":
-		n.kind, n.text = stringNode, y.Value
+		n.Kind, n.Text = String, y.Value
 	case y.Tag == "!!bool":
-		n.kind, n.text = literalNode, strings.ToLower(y.Value)
+		n.Kind, n.Text = Literal, strings.ToLower(y.Value)
 	case y.Tag != "!!null":
-		n.kind, n.text = literalNode, y.Value
+		n.Kind, n.Text = Literal, y.Value
 	}
 	return n
 }
 
 // members puts merged members first, so that the mapping's own win.
-func (t *yamlTree) members(y *yaml.Node, depth int) []*node {
-	var merged, own []*node
+func (t *yamlTree) members(y *yaml.Node, depth int) []*Node {
+	var merged, own []*Node
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		key, value := t.build(y.Content[i], depth+1), t.build(y.Content[i+1], depth+1)
 		if y.Content[i].Tag != "!!merge" {
-			value.key, value.line = key.text, key.line
+			value.Key, value.Line = key.Text, key.Line
 			own = append(own, value)
 			continue
 		}
-		merged = append(merged, value.members()...)
-		for j := len(value.items()) - 1; j >= 0; j-- {
-			merged = append(merged, value.items()[j].members()...)
+		merged = append(merged, value.Members()...)
+		for j := len(value.Items()) - 1; j >= 0; j-- {
+			merged = append(merged, value.Items()[j].Members()...)
 		}
 	}
 	return append(merged, own...)

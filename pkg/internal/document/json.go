@@ -1,7 +1,8 @@
-package config
+package document
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,8 +16,9 @@ import (
 	"mcplumb/pkg/internal/text"
 )
 
-// parseJSON accepts comments and trailing commas, and says whether it met any.
-func parseJSON(data []byte) (root *node, lenient bool, _ *syntaxError) {
+// ParseJSON accepts comments and trailing commas, and says whether it met any.
+// The root is nil when there is no value.
+func ParseJSON(data []byte) (root *Node, lenient bool, _ *Error) {
 	strict := jsonc.ToJSON(data)
 	lenient = !bytes.Equal(strict, data)
 	// Some clients end a comment there, and would read a server that is hidden here.
@@ -29,7 +31,7 @@ func parseJSON(data []byte) (root *node, lenient bool, _ *syntaxError) {
 	if start == len(strict) {
 		return nil, lenient, nil
 	}
-	if length, depth := text.ScanNesting(strict, 0, maxDepth); depth > maxDepth {
+	if length, depth := text.ScanNesting(strict, 0, MaxDepth); depth > MaxDepth {
 		return nil, lenient, errorAt(data, length-1, tooDeep())
 	}
 	if !json.Valid(strict) {
@@ -38,14 +40,14 @@ func parseJSON(data []byte) (root *node, lenient bool, _ *syntaxError) {
 	tree := jsonTree{lines: text.LineCounter{Data: strict}}
 	value := gjson.ParseBytes(strict)
 	value.Index = start
-	root = tree.build(value, "", start)
+	root = tree.build(gjson.Result{}, value)
 	if tree.values > maxValues {
 		return nil, lenient, errorAt(data, tree.lines.Offset(), tooMany())
 	}
 	return root, lenient, nil
 }
 
-func describeJSONError(data, strict []byte) *syntaxError {
+func describeJSONError(data, strict []byte) *Error {
 	err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(strict, new(json.RawMessage)))
 	if !ok || !strings.HasPrefix(err.Error(), "invalid character") {
 		return errorAt(data, len(data), "not valid JSON: it ends too early")
@@ -61,34 +63,39 @@ func describeJSONError(data, strict []byte) *syntaxError {
 	return errorAt(data, offset, "not valid JSON: unexpected "+what+" "+context)
 }
 
+func jsonSpan(value gjson.Result) Span {
+	// The root's raw text runs to the end of the file.
+	return Span{value.Index, value.Index + len(strings.TrimRight(value.Raw, " \t\r\n"))}
+}
+
 type jsonTree struct {
 	lines  text.LineCounter
 	values int
 }
 
-func (t *jsonTree) build(value gjson.Result, key string, offset int) *node {
-	n := &node{key: key, line: t.lines.LineAt(offset)}
+func (t *jsonTree) build(key, value gjson.Result) *Node {
+	n := &Node{Key: key.Str, Span: jsonSpan(value)}
+	if key.Type == gjson.String {
+		n.KeySpan = jsonSpan(key)
+	}
+	n.Line = t.lines.LineAt(cmp.Or(n.KeySpan, n.Span).Start)
 	t.values++
 	switch {
 	case value.IsObject():
-		n.kind = objectNode
+		n.Kind = Object
 	case value.IsArray():
-		n.kind = listNode
+		n.Kind = List
 	case value.Type == gjson.String:
-		n.kind, n.text = stringNode, value.Str
+		n.Kind, n.Text = String, value.Str
 		return n
 	case value.Type == gjson.Null:
 		return n
 	default:
-		n.kind, n.text = literalNode, value.Raw
+		n.Kind, n.Text = Literal, value.Raw
 		return n
 	}
 	value.ForEach(func(name, child gjson.Result) bool {
-		offset := child.Index
-		if n.kind == objectNode {
-			offset = name.Index
-		}
-		n.children = append(n.children, t.build(child, name.Str, offset))
+		n.Children = append(n.Children, t.build(name, child))
 		return t.values <= maxValues
 	})
 	return n

@@ -1,0 +1,51 @@
+package document
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"mcplumb/pkg/internal/text"
+)
+
+// ReadFile stops one byte past [MaxBytes], and never opens a pipe or a device, which could block.
+func ReadFile(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: not a regular file", name)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
+}
+
+// Decode turns a saved file into the UTF-8 text that the parsers take.
+func Decode(raw []byte) ([]byte, *Error) {
+	if len(raw) > MaxBytes {
+		return nil, tooLarge(MaxBytes)
+	}
+	data, err := text.Decode(raw)
+	// UTF-16 without a byte order mark shows as NUL bytes.
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data[:min(len(data), 2)], 0) >= 0 {
+		return nil, errorAt(data, max(0, bytes.IndexRune(data, utf8.RuneError)), text.NotUTF8)
+	}
+	return WithLineFeeds(data), nil
+}
+
+// WithLineFeeds turns each carriage return that ends a line by itself into a line feed, in place.
+func WithLineFeeds(data []byte) []byte {
+	for i, c := range data {
+		if c == '\r' && (i+1 == len(data) || data[i+1] != '\n') {
+			data[i] = '\n'
+		}
+	}
+	return data
+}
