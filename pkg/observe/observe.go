@@ -21,6 +21,12 @@ const (
 )
 
 // Options are sse-observe's flags. The zero value consents to nothing.
+//
+// The embedded Settings adds these fields, each set by the flag of that name:
+//   - input: Files, Where, AllowEmpty
+//   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
+//   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
+//   - network: Timeout, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
 type Options struct {
 	act.Settings
 

@@ -102,20 +102,20 @@ func resumable(first *record.Watch, parser *sse.Parser) bool {
 // firstStream opens the era's stream as real clients do, offering gzip. If it
 // is held back, a second try without gzip shows whether compression is why.
 func (o *observer) firstStream(ctx context.Context, c *mcp.Conversation, deadline time.Time) (*record.Watch, *sse.Parser) {
-	w := o.watch(ctx, c, watching{deadline: deadline, window: o.opts.Window, accompanied: o.thorough()})
+	w := o.watch(ctx, c, watchOptions{deadline: deadline, window: o.opts.Window, withRequest: o.thorough()})
 	if o.thorough() && w.heldBack() {
-		plain := o.reconnect(ctx, c, watching{deadline: time.Now().Add(o.Settings.Timeout), window: defaultWindow, plain: true})
+		plain := o.reconnect(ctx, c, watchOptions{deadline: time.Now().Add(o.Settings.Timeout), window: defaultWindow, plain: true})
 		w.facts.OnlyPlain = mcp.Opened(plain.facts.Exchange) && (w.facts.Status == 0 || plain.received)
 	}
-	askAfterDrop(ctx, c, w.facts)
+	requestAfterDrop(ctx, c, w.facts)
 	if w.facts.After != nil && w.facts.After.Status == http.StatusNotFound {
 		o.http.Lose(c, false)
 	}
 	return w.facts, &w.parser
 }
 
-// askAfterDrop repeats the request that was made beside a stream, once the server has had time to notice its end.
-func askAfterDrop(ctx context.Context, c *mcp.Conversation, dropped *record.Watch) {
+// requestAfterDrop repeats the request that was made beside a stream, once the server has had time to notice its end.
+func requestAfterDrop(ctx context.Context, c *mcp.Conversation, dropped *record.Watch) {
 	if dropped.Beside != nil && netguard.Sleep(ctx, noticeTime) {
 		dropped.After = c.Request(ctx, c.LivenessCall()).Fact()
 	}
@@ -131,12 +131,12 @@ func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.
 	if o.thorough() {
 		deadline = deadline.Add(parser.Retry)
 	}
-	o.facts.Resume = o.reconnect(ctx, c, watching{deadline: deadline, window: min(o.opts.Window, defaultWindow), lastEventID: parser.LastID}).facts
+	o.facts.Resume = o.reconnect(ctx, c, watchOptions{deadline: deadline, window: min(o.opts.Window, defaultWindow), lastEventID: parser.LastID}).facts
 	return o.facts.Resume
 }
 
 // reconnect tries once more when the server still counts the last stream as open.
-func (o *observer) reconnect(ctx context.Context, c *mcp.Conversation, how watching) *watcher {
+func (o *observer) reconnect(ctx context.Context, c *mcp.Conversation, how watchOptions) *watcher {
 	w := o.watch(ctx, c, how)
 	if w.facts.Status == http.StatusConflict && netguard.Sleep(ctx, min(5*noticeTime, time.Until(how.deadline)/2)) {
 		w = o.watch(ctx, c, how)
@@ -154,11 +154,11 @@ func (o *observer) restart(ctx context.Context, lost *mcp.Conversation, deadline
 		return
 	}
 	o.http.Lose(lost, true)
-	second := o.watch(ctx, c, watching{deadline: deadline, window: min(o.opts.Window, defaultWindow), accompanied: o.thorough()}).facts
+	second := o.watch(ctx, c, watchOptions{deadline: deadline, window: min(o.opts.Window, defaultWindow), withRequest: o.thorough()}).facts
 	o.facts.Restart.Get = second
 	if second.Status == http.StatusNotFound {
 		o.http.Lose(c, false)
 	} else {
-		askAfterDrop(ctx, c, second)
+		requestAfterDrop(ctx, c, second)
 	}
 }

@@ -12,19 +12,19 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// watching says how one stream is watched.
-type watching struct {
+// watchOptions says how one stream is watched.
+type watchOptions struct {
 	// deadline bounds the wait for headers, and for an event that is owed.
 	deadline    time.Time
 	window      time.Duration
 	lastEventID string
-	// plain does not offer gzip. accompanied makes a request beside the stream.
-	plain, accompanied bool
+	// plain does not offer gzip. withRequest makes a request beside the stream.
+	plain, withRequest bool
 }
 
 // watcher follows one stream.
 type watcher struct {
-	watching
+	watchOptions
 	facts    *record.Watch
 	parser   sse.Parser
 	listener *mcp.Listener
@@ -43,8 +43,8 @@ func (w *watcher) heldBack() bool {
 	return w.facts.Failure == record.FailureTimeout || w.compressed && !w.received
 }
 
-func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watching) *watcher {
-	w := &watcher{watching: how, facts: new(record.Watch), modern: c.Modern, expectEvent: o.opts.ExpectEvent}
+func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watchOptions) *watcher {
+	w := &watcher{watchOptions: how, facts: new(record.Watch), modern: c.Modern, expectEvent: o.opts.ExpectEvent}
 	w.parser.Limit, w.listener = netguard.DefaultLimit, o.http.Listener(c, w.facts)
 	request := c.Get(how.lastEventID)
 	if c.Modern {
@@ -66,7 +66,7 @@ func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watching)
 	}
 	w.compressed = response.Header.Get("Content-Encoding") != ""
 	var beside chan *record.Exchange
-	if how.accompanied {
+	if how.withRequest {
 		beside = make(chan *record.Exchange, 1)
 		go func() { beside <- c.Request(ctx, c.LivenessCall()).Fact() }()
 	}
@@ -83,8 +83,6 @@ func (w *watcher) follow(ctx context.Context, response *netguard.Response, besid
 	w.lastByte = w.opened
 	chunks := readChunks(response)
 	window, deadline := time.NewTimer(w.window), time.NewTimer(time.Until(w.deadline))
-	defer window.Stop()
-	defer deadline.Stop()
 	if !w.long() { // a short window stays within the timeout
 		window.Reset(min(w.window, time.Until(w.deadline)))
 	}
@@ -126,7 +124,7 @@ func (w *watcher) seenEnough(windowOver, late bool) bool {
 		return late
 	}
 	// Beside a request, a legacy stream is watched to the end, in case its response strays there.
-	return windowOver || heard && (w.modern || !w.accompanied)
+	return windowOver || heard && (w.modern || !w.withRequest)
 }
 
 func readChunks(response *netguard.Response) <-chan []byte {

@@ -17,6 +17,12 @@ import (
 const defaultStartupTimeout = 30 * time.Second
 
 // Options are probe's flags. The zero value consents to nothing.
+//
+// The embedded Settings adds these fields, each set by the flag of that name:
+//   - input: Files, Where, AllowEmpty
+//   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
+//   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
+//   - network: Timeout, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
 type Options struct {
 	act.Settings
 

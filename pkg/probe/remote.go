@@ -35,7 +35,10 @@ func (p *prober) probeRemote(ctx context.Context) {
 	legacy, modern := p.enter(opening.Legacy, opening.LegacyEra), p.enter(opening.Modern, opening.ModernEra)
 	eras := slices.DeleteFunc([]*era{legacy, modern}, func(e *era) bool { return e == nil })
 
-	if p.at(record.LevelStandard) && r.keepsSessions(ctx, opening) {
+	if p.at(record.LevelStandard) {
+		r.checkAffinity(ctx, opening.Legacy, opening.LegacyEra)
+	}
+	if p.at(record.LevelStandard) && !spec.LacksAffinity(opening.LegacyEra) {
 		r.checkEras(ctx, eras, opening.OldSSE == nil)
 	}
 	if opening.OldSSE != nil {
@@ -74,46 +77,40 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 	}
 }
 
-// keepsSessions tries the session on new connections, since keep-alive hides
-// replicas that do not share it. It reports whether further checks make sense.
-func (r remote) keepsSessions(ctx context.Context, opening *mcp.Opening) bool {
-	facts, c := opening.LegacyEra, opening.Legacy
+// checkAffinity tries the session on new connections, since keep-alive hides replicas that do not share it.
+func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
 	if facts == nil || facts.Initialized == nil || facts.Session != record.SessionValid || !facts.Complete && !spec.RefusesSession(facts.Initialized) {
-		return true
+		return
 	}
-	facts.Affinity = &record.Affinity{Tried: spec.NewConnections}
+	affinity := &record.Affinity{Tried: spec.NewConnections}
+	facts.Affinity = affinity
 	try := func() {
 		reply := c.Request(ctx, mcp.Call{Method: "ping", Fresh: true})
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if spec.RefusesSession(&reply.Exchange) {
-			facts.Affinity.Refused++
+			affinity.Refused++
 		} else if reply.Accepted() {
-			facts.Affinity.Answered++
+			affinity.Answered++
 		}
 	}
 	netguard.Concurrently(slices.Repeat([]func(){try}, spec.NewConnections)...)
-	return facts.Affinity.Refused == 0 || !lostByReplicas(ctx, c, facts)
-}
-
-// lostByReplicas rules out a server that refuses ping on every connection, the first included.
-func lostByReplicas(ctx context.Context, c *mcp.Conversation, facts *record.Era) bool {
-	if facts.Affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
-		facts.Affinity.Answered++
+	// The first connection tells replicas from a server that refuses every ping.
+	if affinity.Refused > 0 && affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
+		affinity.Answered++
 	}
-	return facts.Affinity.Answered > 0
 }
 
 // checkOtherClients sends a second client, and then one for each other legacy revision.
 func (r remote) checkOtherClients(ctx context.Context, first *era) {
 	if !first.Modern {
-		knock := func() *record.Exchange {
+		initialize := func() *record.Exchange {
 			_, reply := mcp.NewConversation(r.http, false).Initialize(ctx, first.Revision(), mcp.Call{Fresh: true})
 			return reply.Fact()
 		}
-		second := knock()
+		second := initialize()
 		if second.Failure != "" { // one lost connection is not yet a refusal
-			second = knock()
+			second = initialize()
 		}
 		first.note(record.TrialSecondClient, second)
 		if !second.Answered() {
@@ -145,7 +142,7 @@ func (r remote) tryRevision(ctx context.Context, name string) {
 	}
 }
 
-// checkAuthorization takes the stranger's view. Without a credential, that was the probe so far.
+// checkAuthorization checks what an unauthenticated client sees. Without a credential, the earlier requests already showed it.
 func (r remote) checkAuthorization(ctx context.Context) {
 	reached := r.facts.Discover != nil && r.facts.Discover.Status != 0 || r.facts.Endpoint != nil && r.facts.Endpoint.Status != 0
 	if len(r.http.Client.Credentials) > 0 && reached {
@@ -156,7 +153,7 @@ func (r remote) checkAuthorization(ctx context.Context) {
 		return
 	}
 	r.facts.Auth = oauth.Discover(ctx, r.http.Client, denial, r.PlannedURL())
-	// Where a stranger may shake hands, a handshake proves nothing about tokens.
+	// If the handshake needs no credential, it proves nothing about tokens.
 	if r.at(record.LevelFull) && r.facts.Transport == record.TransportHTTP && (len(r.http.Client.Credentials) > 0 || !r.facts.Connected()) {
 		r.facts.Auth.MadeUpToken = new(r.http.InitializeAnonymously(ctx, record.TransportHTTP, map[string]string{"Authorization": "Bearer mcplumb-" + rand.Text()}))
 	}

@@ -1,6 +1,9 @@
 package record
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Visit is what both acting stages note about their contact with a server.
 type Visit struct {
@@ -42,15 +45,10 @@ type Probe struct {
 
 // Eras returns the eras that were tried, legacy first.
 func (p *Probe) Eras() []*Era {
-	switch {
-	case p == nil || p.Legacy == nil && p.Modern == nil:
+	if p == nil {
 		return nil
-	case p.Modern == nil:
-		return []*Era{p.Legacy}
-	case p.Legacy == nil:
-		return []*Era{p.Modern}
 	}
-	return []*Era{p.Legacy, p.Modern}
+	return slices.DeleteFunc([]*Era{p.Legacy, p.Modern}, func(e *Era) bool { return e == nil })
 }
 
 // Connected reports whether a handshake was completed in any era.

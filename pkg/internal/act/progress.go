@@ -23,11 +23,9 @@ func startProgress(r *run, column int) *progress {
 	}
 	show := func(line string) { fmt.Fprintf(lockedWriter{r}, "\x1b[%dG%-26s\r", column+1, line) }
 	p.showing.Go(func() {
-		ticks := time.NewTicker(250 * time.Millisecond)
-		defer ticks.Stop()
 		for shown := false; ; shown = true {
 			select {
-			case <-ticks.C:
+			case <-time.After(250 * time.Millisecond):
 				show(fmt.Sprintf("%s %d/%d", r.name, p.done.Load(), p.total.Load()))
 			case <-p.finished:
 				if shown {

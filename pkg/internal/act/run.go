@@ -181,7 +181,8 @@ func (r *run) write(records ...*record.Record) {
 	for _, rec := range records {
 		r.writeErr = cmp.Or(r.writeErr, r.output.Write(rec))
 	}
-	if r.writeErr = cmp.Or(r.writeErr, r.output.Flush()); r.writeErr != nil {
+	r.writeErr = cmp.Or(r.writeErr, r.output.Flush())
+	if r.writeErr != nil {
 		r.stop()
 	}
 }

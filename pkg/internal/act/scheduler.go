@@ -41,13 +41,13 @@ type task struct {
 
 func newScheduler(settings *Settings) *scheduler {
 	return &scheduler{
-		perHost: settings.PerHost, idle: affordable(settings.Concurrency),
+		perHost: settings.PerHost, idle: fitDescriptorLimit(settings.Concurrency),
 		room: make(chan struct{}, maxWaiting), lanes: map[string]*lane{},
 	}
 }
 
-// affordable lowers the concurrency to what the descriptor limit allows.
-func affordable(concurrency int) int {
+// fitDescriptorLimit lowers the concurrency to what the descriptor limit allows.
+func fitDescriptorLimit(concurrency int) int {
 	const reserved = 24
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil || limit.Cur > 1<<30 {

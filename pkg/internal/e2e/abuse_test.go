@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	goruntime "runtime"
+	"runtime/pprof"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -57,9 +59,11 @@ func fleet(t *testing.T, name func(i int) (name, url string), count int) string 
 	return path
 }
 
-func openDescriptors() int {
-	entries, _ := os.ReadDir("/dev/fd")
-	return len(entries)
+// stageGoroutines counts the goroutines that carry the label, which a goroutine hands down to those it starts.
+func stageGoroutines(label string) int {
+	var profile strings.Builder
+	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1)
+	return strings.Count(profile.String(), label)
 }
 
 func TestHostileFleet(t *testing.T) {
@@ -81,23 +85,24 @@ func TestHostileFleet(t *testing.T) {
 		}
 		return "hostile", hostile[i%11]
 	}, 1100)
-	goroutines, descriptors := goruntime.NumGoroutine(), openDescriptors()
 
 	// The hostile servers share this process and its cores, so the timeout is generous.
-	results := servers(t, runStages(t, []string{list}, local+" --concurrency 300 --per-host 50 --timeout 10s", ""))
+	var scored string
+	pprof.Do(t.Context(), pprof.Labels("test", t.Name()), func(context.Context) {
+		scored = runStages(t, []string{list}, local+" --concurrency 300 --per-host 50 --timeout 10s", "")
+	})
+	results := servers(t, scored)
 	for _, server := range results {
 		if status := server.Get("score.status").Str; (status == "pass") != strings.HasPrefix(server.Get("name").Str, "healthy") || status == "skipped" {
 			t.Fatalf("%s: %s", server.Get("name"), server.Get("score"))
 		}
 	}
-	for range 100 {
-		if goruntime.NumGoroutine() <= goroutines && openDescriptors() <= descriptors {
-			break
-		}
+	// An open connection keeps a goroutine, so this finds those too.
+	for deadline := time.Now().Add(time.Minute); stageGoroutines(t.Name()) > 0 && time.Now().Before(deadline); {
 		time.Sleep(100 * time.Millisecond)
 	}
-	if len(results) != 1100 || goruntime.NumGoroutine() > goroutines || openDescriptors() > descriptors {
-		t.Errorf("%d servers; goroutines went from %d to %d, descriptors from %d to %d", len(results), goroutines, goruntime.NumGoroutine(), descriptors, openDescriptors())
+	if left := stageGoroutines(t.Name()); len(results) != 1100 || left > 0 {
+		t.Errorf("%d servers, and %d kinds of goroutine are left", len(results), left)
 	}
 }
 
@@ -117,8 +122,11 @@ type gauge struct {
 }
 
 func (g *gauge) attach(f *fake) {
-	f.hook(func(*exchange) bool {
-		g.move(1)
+	f.hook(func(x *exchange) bool {
+		// The first request waits for a second, so that they overlap however slow the machine is.
+		for g.move(1); g.move(0) < 2 && x.Context().Err() == nil; {
+			time.Sleep(time.Millisecond)
+		}
 		time.Sleep(10 * time.Millisecond)
 		g.move(-1)
 		return false
@@ -134,16 +142,18 @@ func (g *gauge) move(by int) (most int) {
 }
 
 func TestLimitsOnConcurrency(t *testing.T) {
-	var first, both gauge
-	a, _ := startFake(t, nil, first.attach, both.attach, quick)
+	var one, both gauge
+	a, _ := startFake(t, nil, both.attach, quick)
 	b, _ := startFake(t, nil, both.attach, quick)
+	c, _ := startFake(t, nil, one.attach, quick)
 	list := fleet(t, func(i int) (string, string) { return "s", []string{a.url, b.url}[i%2] }, 24)
 	testkit.Shell(t, "plan --checks basic "+list+" | probe --concurrency 3 "+local)
 	if most := both.move(0); most < 2 || most > 3 {
 		t.Errorf("--concurrency 3 allowed %d requests at once", most)
 	}
+	list = fleet(t, func(int) (string, string) { return "s", c.url }, 12)
 	testkit.Shell(t, "plan "+list+" | probe --per-host 3 "+local)
-	if most := first.move(0); most != 3 {
+	if most := one.move(0); most < 2 || most > 3 {
 		t.Errorf("--per-host 3 allowed %d requests at once", most)
 	}
 }

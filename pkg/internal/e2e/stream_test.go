@@ -49,7 +49,7 @@ func streamCases() []verdict {
 		}},
 		{name: "an invalid retry", base: answers("GET", openStream("id: 1\nretry: 9999s\n\n")), card: "resumability=pass"},
 		{name: "a long retry", fault: answers("GET", openStream("id: 1\nretry: 99999999999999999999999\n\n")), want: warns(reliability + "resume.inconclusive"), card: "resumability=warn", check: sent("resume", 0)},
-		{name: "a retry that leaves little time", base: answers("GET", openStream("id: 1\nretry: 2000\n\n")), fault: answers("resume", (*exchange).hang), want: warns(reliability + "resume.inconclusive")},
+		{name: "a retry that leaves little time", observe: "--timeout=8s", base: answers("GET", openStream("id: 1\nretry: 4100\n\n")), fault: answers("resume", (*exchange).hang), want: warns(reliability + "resume.inconclusive")},
 		{name: "409 once", base: all(resumable, firstOnly("resume", status(409))), card: "resumability=pass", check: sent("resume", 2)},
 		{name: "409 twice", base: resumable, fault: answers("resume", status(409)), want: fails(reliability + "resume.status"), check: sent("resume", 2)},
 

@@ -7,3 +7,8 @@ import "mcplumb/pkg/record"
 func RefusesSession(e *record.Exchange) bool {
 	return e != nil && (e.Status == 404 || e.Status == 400) && !e.Answered() && e.Code != CodeUnknownMethod
 }
+
+// LacksAffinity reports whether a session worked on some connections and was refused on others.
+func LacksAffinity(era *record.Era) bool {
+	return era != nil && era.Affinity != nil && era.Affinity.Refused > 0 && era.Affinity.Answered > 0
+}

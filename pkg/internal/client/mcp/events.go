@@ -14,8 +14,8 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// pump feeds a body to a parser until handle has had enough, or the body ends.
-func pump(body io.Reader, parser *sse.Parser, handle func(*sse.Frame) (enough bool)) record.Failure {
+// feedParser feeds a body to a parser until handle has had enough, or the body ends.
+func feedParser(body io.Reader, parser *sse.Parser, handle func(*sse.Frame) (enough bool)) record.Failure {
 	buffer := make([]byte, 2<<10)
 	for enough := false; !enough; {
 		n, err := body.Read(buffer)
@@ -35,7 +35,7 @@ func pump(body io.Reader, parser *sse.Parser, handle func(*sse.Frame) (enough bo
 // readEvents reads a reply stream, and stops as soon as it has the response.
 func (h *HTTP) readEvents(ctx context.Context, c *Conversation, call Call, response *netguard.Response, parser *sse.Parser, reply *Reply) {
 	reply.Reply = record.ReplyMissing
-	reply.Failure = pump(response, parser, func(frame *sse.Frame) bool {
+	reply.Failure = feedParser(response, parser, func(frame *sse.Frame) bool {
 		if frame.ID != "" && c.Strict && c.remember(&c.eventIDs, frame.ID) {
 			c.Place(call.Method, "").Breaks(spec.SSEIDUnique)
 		}

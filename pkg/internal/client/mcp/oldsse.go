@@ -57,7 +57,7 @@ func (o *OldSSE) listen(ctx context.Context, announced chan<- record.EndpointTar
 	defer close(o.finished)
 	defer close(announced)
 	first := true
-	failure := pump(o.stream, &sse.Parser{Limit: MaxPageBytes}, func(frame *sse.Frame) bool {
+	failure := feedParser(o.stream, &sse.Parser{Limit: MaxPageBytes}, func(frame *sse.Frame) bool {
 		o.stream.Consumed()
 		switch {
 		case len(frame.Data) == 0:
@@ -65,7 +65,7 @@ func (o *OldSSE) listen(ctx context.Context, announced chan<- record.EndpointTar
 			return true
 		case first:
 			first = false
-			target := o.aim(string(frame.Data))
+			target := o.setEndpoint(string(frame.Data))
 			announced <- target
 			return target != record.EndpointSameOrigin
 		case frame.IsMessage() && !o.Receive(ctx, frame.Data):
@@ -76,7 +76,7 @@ func (o *OldSSE) listen(ctx context.Context, announced chan<- record.EndpointTar
 	o.Close(cmp.Or(failure, o.stream.Failure, record.FailureReset))
 }
 
-func (o *OldSSE) aim(reference string) record.EndpointTarget {
+func (o *OldSSE) setEndpoint(reference string) record.EndpointTarget {
 	resolved, err := o.client.URL.Parse(reference)
 	if err != nil {
 		return record.EndpointInvalid

@@ -64,15 +64,13 @@ func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
 	go func() { discovered <- o.Modern.Discover(ctx, 0) }()
 	// Some legacy servers never answer a method that they do not know. Starting
 	// the handshake beside it keeps a silent server from costing two timeouts.
-	slow := time.NewTimer(h.Client.Timeout() / 4)
-	defer slow.Stop()
 	var discovery Discovery
 	select {
 	case discovery = <-discovered:
 		if worthInitializing(discovery.Exchange) {
 			o.LegacyEra = o.Legacy.Handshake(ctx, 0)
 		}
-	case <-slow.C:
+	case <-time.After(h.Client.Timeout() / 4):
 		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
 		discovery = <-discovered
 	}
@@ -80,7 +78,7 @@ func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
 	o.LegacyEra, o.ModernEra = Settle(discovery, o.LegacyEra)
 }
 
-// worthInitializing is false when any request would meet the same end.
+// worthInitializing is false when initialize would fail just as server/discover did.
 func worthInitializing(discover record.Exchange) bool {
 	switch discover.Failure {
 	case "", record.FailureReset, record.FailureTooLarge, record.FailureNotHTTP, record.FailureEncoding:
@@ -90,7 +88,7 @@ func worthInitializing(discover record.Exchange) bool {
 }
 
 // InitializeAnonymously makes the opening request without a credential, or with a made-up one
-// in header, and returns how the server met it.
+// in header, and returns its outcome.
 func (h *HTTP) InitializeAnonymously(ctx context.Context, declared record.Transport, header map[string]string) record.Exchange {
 	if declared == record.TransportSSE && header == nil {
 		endpoint, connection := h.openOldSSE(ctx, true)

@@ -18,8 +18,8 @@ const maxStrays = 4
 type session struct {
 	id    string
 	owner *Conversation
-	// stray marks an id that came with a refusal, with server/discover or to a
-	// stranger. It is deleted too, but the outcome says nothing about the server.
+	// stray marks an id that came with a refusal, with server/discover or to an
+	// unauthenticated client. It is deleted too, but the outcome is not judged.
 	stray bool
 	// madeUpToken is the Authorization header that opened it, if that was not the operator's.
 	madeUpToken string

@@ -58,7 +58,7 @@ func (l *Listener) Hear(ctx context.Context, data []byte) {
 		switch {
 		case !isResponse(message):
 			if l.id != 0 {
-				l.hearSubscribed(message)
+				l.checkSubscribed(message)
 			}
 			l.http.answer(ctx, c, c.hear(message))
 		case looksLikeResponse(message):
@@ -70,7 +70,7 @@ func (l *Listener) Hear(ctx context.Context, data []byte) {
 // Heard reports whether any message has come.
 func (l *Listener) Heard() bool { return l.heard > 0 }
 
-func (l *Listener) hearSubscribed(message gjson.Result) {
+func (l *Listener) checkSubscribed(message gjson.Result) {
 	at := l.conversation.Place(listenMethod, "/params")
 	method, params := message.Get("method").Str, message.Get("params")
 	switch list, changed := strings.CutSuffix(strings.TrimPrefix(method, "notifications/"), "/list_changed"); {

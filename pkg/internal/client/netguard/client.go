@@ -5,6 +5,8 @@ import (
 	"crypto/tls"
 	"net"
 	"net/http"
+	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,7 +23,7 @@ type Site struct {
 	Headers, Credentials http.Header
 	// Ceiling bounds the number of requests.
 	Ceiling int
-	// Transcript, when set, hears of each finished exchange.
+	// Transcript, when set, is called for each finished exchange.
 	Transcript func(method, purpose string, outcome record.Exchange)
 }
 
@@ -59,7 +61,7 @@ func (g *Guard) Open(ctx context.Context, site Site) (*Client, record.RefusalRea
 	if refusal != "" {
 		return nil, refusal
 	}
-	c := &Client{Site: site, guard: g}
+	c := &Client{Site: site, guard: g, others: map[string]*destination{}}
 	if site.URL.Scheme == "https" {
 		c.tickets = tls.NewLRUClientSessionCache(4)
 	}
@@ -120,26 +122,16 @@ func (c *Client) destination(ctx context.Context, u address.URL) *destination {
 		return nil
 	}
 	found, refusal := c.guard.vet(ctx, u)
-	if refusal != "" || found.leadsHere() && !c.home.leadsHere() {
+	if refusal != "" || found.hasLoopback() && !c.home.hasLoopback() {
 		return nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.others == nil {
-		c.others = map[string]*destination{}
-	}
 	c.others[origin] = c.newDestination(u, found)
 	return c.others[origin]
 }
 
-func (a answer) leadsHere() bool {
-	for _, ip := range a.addresses {
-		if ip.IsLoopback() {
-			return true
-		}
-	}
-	return false
-}
+func (a answer) hasLoopback() bool { return slices.ContainsFunc(a.addresses, netip.Addr.IsLoopback) }
 
 // Close ends every connection, and notes the totals in visit. It returns the
 // first connection to the site, or nil when none was made.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -51,12 +52,7 @@ func classify(err error) record.Failure {
 
 func mentions(err error, phrases ...string) bool {
 	message := strings.ToLower(err.Error())
-	for _, phrase := range phrases {
-		if strings.Contains(message, phrase) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
 }
 
 func classifyHandshake(err error) record.Failure {

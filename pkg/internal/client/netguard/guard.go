@@ -109,8 +109,8 @@ func (g *Guard) vet(ctx context.Context, u address.URL) (answer, record.RefusalR
 	return found, refusal
 }
 
-// shares returns what a request must take its turn for.
-func (g *Guard) shares(origin string) (perOrigin chan struct{}, shared *memory) {
+// limiters returns the semaphore of an origin, and the memory that all replies share.
+func (g *Guard) limiters(origin string) (perOrigin chan struct{}, shared *memory) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.origins == nil {

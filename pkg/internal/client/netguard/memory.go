@@ -27,8 +27,8 @@ type account struct {
 	overdrawn   bool
 }
 
-// makeRoom comes before each read. A wait stops the clock, because it is not the server's doing.
-func (r *Response) makeRoom() {
+// reserveMemory waits until the next read fits in the allowance. The timeout is paused meanwhile.
+func (r *Response) reserveMemory() {
 	a := &r.account
 	if r.consumed.Swap(false) {
 		a.refund()

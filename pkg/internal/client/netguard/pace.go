@@ -9,10 +9,6 @@ import (
 
 // Concurrently runs independent checks of one server, [Parallel] at a time.
 func Concurrently(checks ...func()) {
-	if len(checks) == 1 {
-		checks[0]()
-		return
-	}
 	var running errgroup.Group
 	running.SetLimit(Parallel)
 	for _, check := range checks {

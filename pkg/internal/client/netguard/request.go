@@ -72,7 +72,7 @@ func (c *Client) Do(ctx context.Context, request Request) *Response {
 		return response
 	}
 	var perOrigin chan struct{}
-	perOrigin, response.account.memory = c.guard.shares(u.Origin())
+	perOrigin, response.account.memory = c.guard.limiters(u.Origin())
 	if !response.awaitTurn(perOrigin) || !c.spend(request.Method) {
 		response.Failure = record.FailureOutOfBudget
 		return response

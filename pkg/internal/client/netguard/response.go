@@ -109,7 +109,8 @@ func (r *Response) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := r.readBounded(p)
-	if r.ended = err != nil; r.ended && !errors.Is(err, io.EOF) {
+	r.ended = err != nil
+	if r.ended && !errors.Is(err, io.EOF) {
 		r.fail(err)
 	}
 	return n, err
@@ -121,9 +122,11 @@ func (r *Response) readBounded(p []byte) (n int, err error) {
 			return 0, err
 		}
 	}
-	r.makeRoom()
+	r.reserveMemory()
 	n, err = r.body.Read(p[:min(len(p), r.left+1, portion)])
-	if r.account.bytes, r.left = r.account.bytes+n, r.left-n; r.left < 0 {
+	r.account.bytes += n
+	r.left -= n
+	if r.left < 0 {
 		return 0, failure(record.FailureTooLarge)
 	}
 	return n, err
@@ -152,7 +155,7 @@ func (r *Response) Close() {
 	}
 	if r.raw != nil {
 		if !r.ended && r.ctx.Err() == nil {
-			r.spareConnection()
+			r.drain()
 		}
 		r.raw.Close()
 	}
@@ -164,10 +167,10 @@ func (r *Response) Close() {
 	}
 }
 
-// spareConnection gives the end of the body a moment to arrive, which saves
+// drain gives the end of the body a moment to arrive, which saves
 // the next request a new connection.
-func (r *Response) spareConnection() {
-	impatience := time.AfterFunc(5*time.Millisecond, r.Abort)
-	defer impatience.Stop()
+func (r *Response) drain() {
+	timer := time.AfterFunc(5*time.Millisecond, r.Abort)
+	defer timer.Stop()
 	_, _ = io.CopyN(io.Discard, r.raw, 4<<10) // a connection that fails here is just not reused
 }

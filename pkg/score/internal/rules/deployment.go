@@ -35,7 +35,7 @@ func deploymentRules() []Rule {
 		Example:  "Round-robin over two stateful replicas",
 		Citation: sessionSpec,
 		seen: func(v *view) []hit {
-			if era := v.probe.Legacy; era != nil && era.Affinity != nil && era.Affinity.Refused > 0 && era.Affinity.Answered > 0 {
+			if era := v.probe.Legacy; spec.LacksAffinity(era) {
 				return []hit{{
 					message:  fmt.Sprintf("a live session was refused on %d of %d new connections: replicas without session affinity", era.Affinity.Refused, era.Affinity.Tried),
 					evidence: record.Evidence{Method: "ping", Count: era.Affinity.Refused},

@@ -29,7 +29,7 @@ func sessionRules() []Rule {
 		Example:  "A single-threaded server",
 		Citation: legacySpec + "basic/transports#multiple-connections",
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			blocked := w.Beside != nil && w.Beside.Failure == record.FailureTimeout && w.Responses == 0 && (alive(w.After) || v.answersNudges(w))
+			blocked := w.Beside != nil && w.Beside.Failure == record.FailureTimeout && w.Responses == 0 && (alive(w.After) || v.answersWithoutStream(w))
 			return when(blocked, "POST", w.Beside, func() string { return "a POST got no answer while the " + v.streamMethod(w) + " stream was open" })
 		}),
 	}, {
@@ -52,7 +52,7 @@ func sessionRules() []Rule {
 		Example:  `res.on("close", () => transport.close()) on the GET route`,
 		Citation: listeningSpec,
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			died := conclusive(w.After) && !alive(w.After) && (alive(w.Beside) || v.answersNudges(w))
+			died := conclusive(w.After) && !alive(w.After) && (alive(w.Beside) || v.answersWithoutStream(w))
 			return when(died, "POST", w.After, func() string { return "once the stream was dropped, the next request " + outcome(w.After) })
 		}),
 	}, {
@@ -129,8 +129,8 @@ func sessionRules() []Rule {
 	}}
 }
 
-// answersNudges reports whether the request that accompanies a stream works when no stream is open.
-func (v *view) answersNudges(w *record.Watch) bool {
+// answersWithoutStream reports whether the request that accompanies a stream works when no stream is open.
+func (v *view) answersWithoutStream(w *record.Watch) bool {
 	return w == v.stream.Listen || v.probe.Legacy != nil && alive(v.probe.Legacy.Trials[record.TrialPing])
 }
 
