@@ -2,13 +2,11 @@ package probe
 
 import (
 	"context"
-	"crypto/rand"
 	"net/http"
 	"slices"
 
 	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/oauth"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -44,7 +42,7 @@ func (p *prober) probeRemote(ctx context.Context) {
 	if opening.OldSSE != nil {
 		opening.OldSSE.Hangup()
 	}
-	r.checkAuthorization(ctx)
+	r.checkAccess(ctx)
 	p.facts.Sessions = r.http.EndSessions(ctx, p.Settings.AllowSessionLifecycle)
 	if legacy != nil && p.at(record.LevelFull) && r.http.Deleted(legacy.Conversation) {
 		legacy.trial(ctx, record.TrialDeletedSession, legacy.LivenessCall())()
@@ -139,22 +137,5 @@ func (r remote) tryRevision(ctx context.Context, name string) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.revision(name).Accepted = new(facts.Revision == name)
-	}
-}
-
-// checkAuthorization checks what an unauthenticated client sees. Without a credential, the earlier requests already showed it.
-func (r remote) checkAuthorization(ctx context.Context) {
-	reached := r.facts.Discover != nil && r.facts.Discover.Status != 0 || r.facts.Endpoint != nil && r.facts.Endpoint.Status != 0
-	if len(r.http.Client.Credentials) > 0 && reached {
-		r.http.InitializeAnonymously(ctx, r.facts.Transport, nil)
-	}
-	denial := r.http.Denial()
-	if denial == nil {
-		return
-	}
-	r.facts.Auth = oauth.Discover(ctx, r.http.Client, denial, r.PlannedURL())
-	// If the handshake needs no credential, it proves nothing about tokens.
-	if r.at(record.LevelFull) && r.facts.Transport == record.TransportHTTP && (len(r.http.Client.Credentials) > 0 || !r.facts.Connected()) {
-		r.facts.Auth.MadeUpToken = new(r.http.InitializeAnonymously(ctx, record.TransportHTTP, map[string]string{"Authorization": "Bearer mcplumb-" + rand.Text()}))
 	}
 }
