@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/spec"
@@ -32,14 +34,13 @@ func (e *era) messageTrials(ctx context.Context) []func() {
 	if !e.Modern {
 		return trials
 	}
-	anonymous, future := mcp.Meta(), mcp.Meta()
+	anonymous := mcp.Meta()
 	delete(anonymous, mcp.MetaClientInfo)
-	future[mcp.MetaVersion] = futureVersion
 	return append(trials,
-		e.trial(ctx, record.TrialNoClientInfo, e.harmless(anonymous, nil)),
-		e.trial(ctx, record.TrialNoMeta, e.harmless(mcp.Object{mcp.MetaVersion: spec.Rev20260728}, nil)),
+		e.trial(ctx, record.TrialNoClientInfo, e.readOnlyCall(anonymous, nil)),
+		e.trial(ctx, record.TrialNoMeta, e.readOnlyCall(mcp.Object{mcp.MetaVersion: spec.Rev20260728}, nil)),
 		func() {
-			reply := e.Request(ctx, e.harmless(future, map[string]string{mcp.VersionHeader: futureVersion}))
+			reply := e.Request(ctx, e.readOnlyCall(futureMeta(), map[string]string{mcp.VersionHeader: futureVersion}))
 			if reply.Reply == record.ReplyError && !reply.Error.Get("data.supported").IsArray() {
 				reply.Sign = record.SignNoVersionList
 			}
@@ -47,10 +48,16 @@ func (e *era) messageTrials(ctx context.Context) []func() {
 		})
 }
 
-// harmless is a read-only request, with another _meta or other headers where they are given.
-func (e *era) harmless(meta mcp.Object, header map[string]string) mcp.Call {
+func futureMeta() mcp.Object {
+	meta := mcp.Meta()
+	meta[mcp.MetaVersion] = futureVersion
+	return meta
+}
+
+// readOnlyCall is a request that changes nothing. meta and header, when given, replace the usual ones.
+func (e *era) readOnlyCall(meta mcp.Object, header map[string]string) mcp.Call {
 	call := e.LivenessCall()
-	if e.Modern && e.Declares("tools") { // servers tend to excuse faults in server/discover
+	if e.Modern && e.Declares("tools") { // many servers check server/discover less strictly
 		call.Method, call.Limit = "tools/list", mcp.MaxPageBytes
 	}
 	call.Header = header
@@ -63,7 +70,7 @@ func (e *era) harmless(meta mcp.Object, header map[string]string) mcp.Call {
 // httpTrials are the wrong requests that only Streamable HTTP can carry.
 func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 	withHeader := func(name record.Trial, header, value string) func() {
-		return e.trial(ctx, name, e.harmless(nil, map[string]string{header: value}))
+		return e.trial(ctx, name, e.readOnlyCall(nil, map[string]string{header: value}))
 	}
 	withBody := func(name record.Trial, body string) func() {
 		return e.trial(ctx, name, mcp.Call{Method: e.LivenessCall().Method, Body: []byte(body)})
@@ -74,18 +81,16 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 		withBody(record.TrialInvalidRequest, `{"jsonrpc":"2.0","id":"mcplumb","method":7}`),
 	}
 	if e.Modern {
-		method := e.harmless(nil, nil).Method
+		method := e.readOnlyCall(nil, nil).Method
 		lowerCase := map[string]string{strings.ToLower(mcp.MethodHeader): method, strings.ToLower(mcp.VersionHeader): spec.Rev20260728}
-		future := mcp.Meta()
-		future[mcp.MetaVersion] = futureVersion
 		return append(trials,
-			e.trial(ctx, record.TrialVersionMismatch, e.harmless(future, nil)),
+			e.trial(ctx, record.TrialVersionMismatch, e.readOnlyCall(futureMeta(), nil)),
 			withHeader(record.TrialNoVersionHeader, mcp.VersionHeader, ""),
 			withHeader(record.TrialNoMethodHeader, mcp.MethodHeader, ""),
 			withHeader(record.TrialMethodMismatch, mcp.MethodHeader, "prompts/list"),
 			withHeader(record.TrialMethodCase, mcp.MethodHeader, strings.ToUpper(method)),
 			withHeader(record.TrialMethodCharacters, mcp.MethodHeader, method+"é"),
-			e.trial(ctx, record.TrialLowerCaseHeaders, e.harmless(nil, lowerCase)))
+			e.trial(ctx, record.TrialLowerCaseHeaders, e.readOnlyCall(nil, lowerCase)))
 	}
 	trials = append(trials, func() { e.note(record.TrialUnknownNotification, e.Notify(ctx, "notifications/mcplumb/unknown").Fact()) })
 	if e.Revision() >= spec.Rev20250618 {
@@ -120,7 +125,7 @@ func (r remote) tryForeignOrigin(ctx context.Context, e *era) {
 		"Origin": {foreignOrigin}, "Access-Control-Request-Method": {http.MethodPost}, "Access-Control-Request-Headers": {strings.Join(needed, ",")},
 	}})
 	preflight.Close()
-	reply := e.Request(ctx, e.harmless(nil, map[string]string{"Origin": foreignOrigin}))
+	reply := e.Request(ctx, e.readOnlyCall(nil, map[string]string{"Origin": foreignOrigin}))
 	const allowOrigin = "Access-Control-Allow-Origin"
 	switch {
 	case preflight.Header.Get(allowOrigin) != "" && !listsAll(preflight.Header.Values("Access-Control-Allow-Headers"), needed...):
@@ -132,7 +137,8 @@ func (r remote) tryForeignOrigin(ctx context.Context, e *era) {
 	e.note(record.TrialForeignOrigin, reply.Fact())
 }
 
+// listsAll reports whether a CORS header covers all the names.
 func listsAll(header []string, names ...string) bool {
-	listed := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(header, " "), ",", " ")))
-	return slices.Contains(listed, "*") || !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(listed, name) })
+	unlisted := func(name string) bool { return !httpguts.HeaderValuesContainsToken(header, name) }
+	return !unlisted("*") || !slices.ContainsFunc(names, unlisted)
 }

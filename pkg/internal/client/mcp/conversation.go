@@ -17,7 +17,7 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Object is a JSON object on its way to the server.
+// Object is a JSON object to send.
 type Object = map[string]any
 
 // The _meta keys of 2026-07-28.
@@ -43,7 +43,7 @@ type Call struct {
 	ID int64
 	// Body is built from the members above unless it is given.
 	Body []byte
-	// Limit bounds the response, and Patience the wait, in place of the defaults.
+	// Limit and Patience override the default size limit and timeout.
 	Limit    int
 	Patience time.Duration
 	// Header replaces HTTP headers; an empty value removes one.
@@ -68,13 +68,13 @@ type Reply struct {
 // Fact returns a copy of the exchange, which does not keep the reply's content alive.
 func (r Reply) Fact() *record.Exchange { return new(r.Exchange) }
 
-// Conversation is one client's dealings with a server, in one era.
-// After its handshake it is safe for concurrent use.
+// Conversation is one client's connection to a server: either legacy, opened by
+// initialize, or modern. After its handshake it is safe for concurrent use.
 type Conversation struct {
 	Notes
-	// Modern selects 2026-07-28. Stranger leaves the credential out.
-	Modern, Stranger bool
-	// Strict also holds the server to unique event ids.
+	// Modern selects 2026-07-28. Anonymous leaves the credential out.
+	Modern, Anonymous, Stranger bool
+	// Strict also checks that event ids are unique.
 	Strict bool
 
 	transport Transport
@@ -163,7 +163,7 @@ func (c *Conversation) Notify(ctx context.Context, method string) Reply {
 	return c.transport.Send(ctx, c, Call{Method: method, Body: encode(envelope{Version: "2.0", Method: method})})
 }
 
-// LivenessCall is the cheapest request that the era has.
+// LivenessCall is the cheapest request of the revision.
 func (c *Conversation) LivenessCall() Call {
 	if c.Modern {
 		return Call{Method: "server/discover"}

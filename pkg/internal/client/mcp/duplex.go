@@ -18,7 +18,7 @@ import (
 // stream: stdio, and the old HTTP+SSE. It serves one conversation.
 type Duplex struct {
 	Conversation *Conversation
-	// Transcript hears of each exchange, when set.
+	// Transcript, when set, is called after each exchange.
 	Transcript func(method, purpose string, outcome record.Exchange)
 
 	write   func(ctx context.Context, call Call) record.Exchange
@@ -27,7 +27,7 @@ type Duplex struct {
 
 	mu       sync.Mutex
 	pending  map[int64]pendingCall
-	answered map[int64]bool
+	answered map[int64]bool // has an entry for each request that was sent
 	requests int
 	failure  record.Failure
 }
@@ -40,7 +40,8 @@ type pendingCall struct {
 // NewDuplex makes a transport that sends with write. Its owner calls Receive
 // for each message that arrives, and Close when no more can.
 func NewDuplex(modern bool, timeout time.Duration, write func(context.Context, Call) record.Exchange) *Duplex {
-	d := &Duplex{write: write, timeout: timeout, closed: make(chan struct{}), pending: map[int64]pendingCall{}, answered: map[int64]bool{}}
+	d := &Duplex{write: write, timeout: timeout, closed: make(chan struct{})}
+	d.pending, d.answered = map[int64]pendingCall{}, map[int64]bool{}
 	d.Conversation = NewConversation(d, modern)
 	return d
 }
@@ -71,7 +72,7 @@ func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Re
 	case <-ctx.Done():
 		reply.Exchange = record.Exchange{Failure: record.FailureOutOfBudget}
 	}
-	if len(replies) > 0 {
+	if len(replies) > 0 { // the response arrived just before the end
 		return <-replies
 	}
 	return reply
@@ -81,8 +82,10 @@ func (d *Duplex) expect(call Call) chan Reply {
 	replies := make(chan Reply, 1)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.requests++; call.ID != 0 {
-		d.pending[call.ID], d.answered[call.ID] = pendingCall{call, replies}, false
+	d.requests++
+	if call.ID != 0 {
+		d.pending[call.ID] = pendingCall{call, replies}
+		d.answered[call.ID] = false
 	}
 	return replies
 }
@@ -108,7 +111,7 @@ func (d *Duplex) Receive(ctx context.Context, data []byte) bool {
 	}
 	for _, message := range messages {
 		switch {
-		// A JSON log line has none of these.
+		// Valid JSON of another kind, such as a log line.
 		case !message.Get("jsonrpc").Exists() && !looksLikeResponse(message):
 			return false
 		case isResponse(message):
@@ -133,7 +136,7 @@ func (d *Duplex) deliver(message gjson.Result, size int) {
 	case answered:
 		at.Breaks(spec.RPCRequestAnswered)
 		return
-	case sent && !waiting: // late, and already reported as that
+	case sent && !waiting: // it came after its timeout, which is already recorded
 		return
 	case !sent && id.Type == gjson.Null && d.Conversation.Revision() != "" && !d.Conversation.Modern:
 		at.Breaks(spec.RPCNotificationUnanswered)

@@ -24,7 +24,7 @@ func (c *Conversation) Initialize(ctx context.Context, revision string, base Cal
 	if !reply.Answered() {
 		return era, reply
 	}
-	era.Missing = firstBreach(reply.Result, shape.Object(
+	era.Missing = firstMismatch(reply.Result, shape.Object(
 		shape.Required("protocolVersion", shape.Text(isRevision)),
 		shape.Required("capabilities", shape.Object()),
 		shape.Required("serverInfo", shape.Object(shape.Required("name", shape.String), shape.Required("version", shape.String))),
@@ -47,10 +47,10 @@ func (c *Conversation) Handshake(ctx context.Context, patience time.Duration) *r
 		return era
 	}
 	reply = c.Notify(ctx, "notifications/initialized")
-	if _, overHTTP := c.transport.(*HTTP); overHTTP {
-		era.Initialized = reply.Fact()
-		era.Complete = reply.Status == http.StatusAccepted && reply.Reply == "" && reply.Failure == ""
-	} else if era.Complete = reply.Failure == "" && reply.Status < http.StatusMultipleChoices; !era.Complete {
+	_, overHTTP := c.transport.(*HTTP)
+	emptyAccepted := reply.Status == http.StatusAccepted && reply.Reply == ""
+	era.Complete = reply.Failure == "" && reply.Status < http.StatusMultipleChoices && (emptyAccepted || !overHTTP)
+	if overHTTP || !era.Complete {
 		era.Initialized = reply.Fact()
 	}
 	return era
@@ -71,6 +71,7 @@ func sessionState(reply Reply) record.SessionState {
 	return record.SessionValid
 }
 
+// adopt keeps what a valid handshake result says about the server.
 func (c *Conversation) adopt(era *record.Era, method, revision string, result, serverInfo gjson.Result) {
 	c.mu.Lock()
 	// Clones, so that a large reply is not kept for the sake of a few bytes.
@@ -102,7 +103,8 @@ func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Dis
 	if !claimed && d.Code != spec.CodeHeaderMismatch && d.Code != spec.CodeMissingCapability {
 		return d
 	}
-	if d.Era = d.attempt(); d.Answered() && d.Era.Missing == "" {
+	d.Era = d.newEra()
+	if d.Answered() && d.Era.Missing == "" {
 		c.adopt(d.Era, "server/discover", spec.Rev20260728, d.Result, d.Result.Get("_meta").Get(gjson.Escape(metaServerInfo)))
 		Cacheable()(d.Result, c.Place("server/discover", "/result"))
 		d.Era.Complete = true
@@ -110,18 +112,18 @@ func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Dis
 	return d
 }
 
-func (d Discovery) attempt() *record.Era {
+func (d Discovery) newEra() *record.Era {
 	era := &record.Era{Handshake: d.Exchange, Revision: spec.Rev20260728}
 	if d.Answered() {
 		versions := shape.Where(func(v gjson.Result) bool { return v.IsArray() && len(d.Listed) > 0 })
-		era.Missing = firstBreach(d.Result, shape.Object(
+		era.Missing = firstMismatch(d.Result, shape.Object(
 			shape.Required("supportedVersions", versions), shape.Required("capabilities", shape.Object())))
 	}
 	return era
 }
 
-// Settle decides which of the two attempts the server is judged on: an era
-// that it refused and never claimed is not a fault.
+// Settle decides which of the two handshakes are recorded and judged. Refusing
+// a handshake is no fault in a server that never claimed its revisions.
 func Settle(d Discovery, legacy *record.Era) (settledLegacy, modern *record.Era) {
 	modern = d.Era
 	if legacy == nil || legacy.Handshake.Answered() || legacy.Handshake.Unauthorized() || newestLegacy(d.Listed) != "" {
@@ -132,10 +134,11 @@ func Settle(d Discovery, legacy *record.Era) (settledLegacy, modern *record.Era)
 		return nil, modern
 	case modern == nil && len(d.Listed) > 0 && d.Listed[len(d.Listed)-1] > spec.Rev20260728:
 		return nil, nil
+	// Each of these shows a modern server, so its failed server/discover is the fault.
 	case legacy.Handshake.Code == spec.CodeUnsupportedVersion, modern != nil && legacy.Handshake.Reply == record.ReplyError,
 		d.Result.Get("resultType").Exists(),
 		d.Status == http.StatusNotFound && d.Code == spec.CodeUnknownMethod && legacy.Handshake.Reply == record.ReplyError:
-		return nil, d.attempt()
+		return nil, d.newEra()
 	}
 	return legacy, modern
 }

@@ -18,13 +18,11 @@ const (
 	maxBatch = 1000
 )
 
-// The error codes that JSON-RPC reserves, the lowest of those that it leaves to
-// MCP, and the two that 2026-07-28 retired.
 const (
-	lowestReservedCode   = -32768
+	lowestReservedCode   = -32768 // the range that JSON-RPC reserves
 	highestReservedCode  = -32000
-	lowestMCPCode        = -32099
-	codeResourceNotFound = -32002
+	lowestMCPCode        = -32099 // the part of it that is left to MCP
+	codeResourceNotFound = -32002 // these two are retired in 2026-07-28
 	codeURLElicitation   = -32042
 )
 
@@ -58,7 +56,7 @@ func (c *Conversation) split(data []byte) (messages []gjson.Result, broken spec.
 	return nil, spec.HTTPJSONOneMessage
 }
 
-// isResponse must be asked before ids are matched, since each side has its own.
+// isResponse must be checked before ids are compared: a server's own request may reuse one of ours.
 func isResponse(message gjson.Result) bool { return !message.Get("method").Exists() }
 
 // looksLikeResponse is for streams that may also carry JSON of other kinds.
@@ -69,7 +67,7 @@ func looksLikeResponse(message gjson.Result) bool {
 // readResponse classifies a response to the request with the given id.
 func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
 	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")
-	ownID := id.Type == gjson.Number && id.Num == float64(call.ID)
+	idMatches := id.Type == gjson.Number && id.Num == float64(call.ID)
 	reply.Reply, reply.Broken = record.ReplyMalformed, ""
 	switch {
 	case result.Exists() == failure.Exists():
@@ -78,10 +76,10 @@ func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Repl
 		reply.Broken = spec.RPCVersionMember.Name
 	case failure.Exists():
 		c.readError(failure, call, reply)
-		if !ownID && reply.Broken == "" {
+		if !idMatches && reply.Broken == "" {
 			reply.Broken = spec.RPCErrorID.Name
 		}
-	case !ownID:
+	case !idMatches:
 		reply.Reply, reply.Broken = record.ReplyWrongID, spec.RPCResultID.Name
 	case !result.IsObject():
 		reply.Broken = spec.RPCResultObject.Name

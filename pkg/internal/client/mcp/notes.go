@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -36,14 +37,11 @@ func (n *Notes) Add(d record.Deviation) {
 	n.byRequirement[d.Requirement] = append(noted, d)
 }
 
-// Take returns what was noted, in a stable order, and starts afresh.
+// Take returns what was noted, in a stable order, and forgets it.
 func (n *Notes) Take() []record.Deviation {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	var all []record.Deviation
-	for _, noted := range n.byRequirement {
-		all = append(all, noted...)
-	}
+	all := slices.Concat(slices.Collect(maps.Values(n.byRequirement))...)
 	n.byRequirement = nil
 	slices.SortStableFunc(all, func(a, b record.Deviation) int {
 		return cmp.Or(cmp.Compare(a.Requirement, b.Requirement), cmp.Compare(a.Method, b.Method))

@@ -21,7 +21,7 @@ var traceParent = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}`)
 })
 
-var never = shape.Where(func(gjson.Result) bool { return false })
+func invalid(_ gjson.Result, at shape.Place) { at.Report(at) }
 
 // MetaShape is the _meta member that results and catalog items may have.
 func MetaShape() shape.Shape {
@@ -36,7 +36,7 @@ func MetaShape() shape.Shape {
 		case metaKey().MatchString(key):
 			return shape.Present
 		}
-		return never
+		return invalid
 	}))))
 }
 
@@ -66,19 +66,19 @@ func Cacheable() shape.Shape {
 }
 
 var capabilities = sync.OnceValue(func() shape.Shape {
-	object, flag := shape.Object(), func(name string) shape.Shape { return shape.Optional(name, shape.Boolean) }
+	object, listChanged := shape.Object(), shape.Optional("listChanged", shape.Boolean)
 	tasks := shape.Object(shape.Optional("list", object), shape.Optional("cancel", object),
 		shape.Optional("requests", shape.Object(shape.Optional("tools", shape.Object(shape.Optional("call", object))))))
 	extensions := shape.Map(func(key string) shape.Shape {
 		if strings.Contains(key, "/") && metaKey().MatchString(key) {
 			return object
 		}
-		return never
+		return invalid
 	})
 	return shape.Under(spec.CapabilityShape, shape.Object(
-		shape.Optional("tools", shape.Object(flag("listChanged"))),
-		shape.Optional("prompts", shape.Object(flag("listChanged"))),
-		shape.Optional("resources", shape.Object(flag("listChanged"), flag("subscribe"))),
+		shape.Optional("tools", shape.Object(listChanged)),
+		shape.Optional("prompts", shape.Object(listChanged)),
+		shape.Optional("resources", shape.Object(listChanged, shape.Optional("subscribe", shape.Boolean))),
 		shape.Optional("logging", object),
 		shape.Optional("experimental", object),
 		shape.Since(spec.Rev20250326, shape.Optional("completions", object)),
@@ -87,8 +87,8 @@ var capabilities = sync.OnceValue(func() shape.Shape {
 	))
 })
 
-// firstBreach returns the pointer of the first place that does not have the shape, or "".
-func firstBreach(value gjson.Result, want shape.Shape) (pointer string) {
+// firstMismatch returns the pointer of the first place that does not have the shape, or "".
+func firstMismatch(value gjson.Result, want shape.Shape) (pointer string) {
 	want(value, shape.Place{Pointer: "/result", Report: func(at shape.Place) {
 		if pointer == "" {
 			pointer = at.Pointer

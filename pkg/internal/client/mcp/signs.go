@@ -1,8 +1,8 @@
 package mcp
 
 import (
-	"bytes"
 	"net/http"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/address"
@@ -43,25 +43,20 @@ func redirectSign(asked address.URL, location string) record.Sign {
 	return record.SignRedirectPath
 }
 
-// bodySign looks for known phrases in a refusal. The text itself goes nowhere.
+// bodySign looks for known phrases in a refusal. The text itself is never kept.
 func bodySign(response *netguard.Response, body []byte) record.Sign {
 	if response.Status == http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != "" {
 		return ""
 	}
-	body = bytes.ToLower(body)
+	text := strings.ToLower(string(body))
 	says := func(phrases ...string) bool {
-		for _, phrase := range phrases {
-			if bytes.Contains(body, []byte(phrase)) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 	}
 	forbidden, page := response.Status == http.StatusForbidden, response.Media == record.MediaHTML
 	switch {
 	case (forbidden || response.Status == http.StatusBadRequest) &&
 		says("host header", "invalid host", "host not allowed", "host is not allowed", "allowedhosts", "allowed_hosts", "blocked host", "dns rebinding"),
-		forbidden && !page && bytes.Contains(bytes.ReplaceAll(body, []byte("localhost"), nil), []byte("host")):
+		forbidden && !page && strings.Contains(strings.ReplaceAll(text, "localhost", ""), "host"):
 		return record.SignHostRejected
 	case (forbidden || response.Status == http.StatusServiceUnavailable) && page &&
 		says("challenge", "captcha", "just a moment", "attention required", "checking your browser", "cloudflare", "are human", "robot", "enable javascript", "incapsula"):

@@ -14,7 +14,7 @@ import (
 // maxRemembered bounds the ids that a conversation keeps to spot repeats.
 const maxRemembered = 1024
 
-// remember reports whether key was in the set already.
+// remember adds key to a set, and reports whether it was there already.
 func (c *Conversation) remember(set *map[string]bool, key string) (seen bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -30,7 +30,7 @@ func (c *Conversation) remember(set *map[string]bool, key string) (seen bool) {
 }
 
 // hear checks a request or notification from the server, and returns the
-// answer that it is owed, if any.
+// response to send, if it needs one.
 func (c *Conversation) hear(message gjson.Result) (answer []byte) {
 	method, id := message.Get("method").Str, message.Get("id")
 	at := c.Place("", "")
@@ -38,7 +38,7 @@ func (c *Conversation) hear(message gjson.Result) (answer []byte) {
 	case message.Get("jsonrpc").Str != "2.0" || method == "":
 		at.Breaks(spec.RPCNotificationShape)
 	case !id.Exists():
-		c.hearNotification(method, message, at)
+		c.checkNotification(method, message, at)
 	case strings.HasPrefix(method, "notifications/"):
 		at.At("id").Breaks(spec.RPCNotificationNoID)
 	case c.Modern:
@@ -67,17 +67,17 @@ func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []
 	return encode(answer)
 }
 
-func (c *Conversation) hearNotification(method string, message gjson.Result, at shape.Place) {
+func (c *Conversation) checkNotification(method string, message gjson.Result, at shape.Place) {
 	params := message.Get("params")
 	at.Requirement = spec.RPCNotificationShape
 	switch method {
 	case "notifications/progress": // the probe never asks for progress
 		at.Breaks(spec.RPCProgressToken)
 	case "notifications/cancelled":
-		if !c.Modern && !c.remember(&c.serverRequests, params.Get("requestId").Raw) {
-			at.Breaks(spec.RPCCancelOwnRequests)
-		} else if c.Modern && !params.Get("_meta").Get(gjson.Escape(metaSubscription)).Exists() {
+		if c.Modern && !params.Get("_meta").Get(gjson.Escape(metaSubscription)).Exists() {
 			at.Breaks(spec.ModernCancelOnlyListen)
+		} else if !c.Modern && !c.remember(&c.serverRequests, params.Get("requestId").Raw) {
+			at.Breaks(spec.RPCCancelOwnRequests)
 		}
 	case "notifications/message":
 		levels := shape.OneOf("debug", "info", "notice", "warning", "error", "critical", "alert", "emergency")

@@ -19,7 +19,7 @@ import (
 type Place struct {
 	Revision, Pointer string
 	Requirement       spec.Requirement
-	// Report hears of each place that breaks its requirement.
+	// Report is called for each place that breaks its requirement.
 	Report func(Place)
 }
 
@@ -115,7 +115,7 @@ func when(applies func(Place) bool, inner Shape) Shape {
 	}
 }
 
-// Object is an object that has all the given shapes, which are mostly its members.
+// Object is an object that has all the given shapes, such as Required and Optional members.
 func Object(members ...Shape) Shape {
 	return func(value gjson.Result, at Place) {
 		if !value.IsObject() {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"mcplumb/pkg/internal/spec"
@@ -88,49 +89,29 @@ func brokenEnvelope(requirement string) string {
 
 // explainFailure gives the cause of a failure, and a fix where the cause has one of its own.
 func explainFailure(failure record.Failure) (cause, fix string) {
-	switch failure {
-	case record.FailureTimeout:
-		return "no complete answer came in time", ""
-	case record.FailureTooLarge:
-		return "the reply is over the size limit", ""
-	case record.FailureDNS:
-		return "DNS has no address for the host", "Correct the host name or its DNS record. Before DNS moves, pass --resolve HOST:PORT:ADDRESS."
-	case record.FailureRefused:
-		return "the connection was refused", "Start the server, and check the port and the interface that it listens on."
-	case record.FailureUnreachable:
-		return "the address is unreachable", "Check the route and the firewall between this machine and the server."
-	case record.FailureReset:
-		return "the connection was reset before the reply was complete", ""
-	case record.FailureNotHTTP:
-		return "the reply is not valid HTTP", "Check that the port serves HTTP, and that the URL's scheme matches it."
-	case record.FailureEncoding:
-		return "the body's Content-Encoding is corrupt, or was not offered", "Send the body as it is, or as valid gzip."
-	case record.FailureProxy:
-		return "the proxy did not open a tunnel", "Check --proxy, and that the proxy permits CONNECT to the server's address."
-	case record.FailureForbidden:
-		return "the peer is not the address that was checked", "Remove whatever redirects connections on this machine."
-	case record.FailureTLS:
-		return "the TLS handshake failed", "Serve TLS 1.2 or later for this name, without demanding a client certificate."
-	case record.FailureNotTLS:
-		return "the port does not speak TLS", "Use the server's TLS port, or an http URL on loopback."
-	case record.FailureUntrusted:
-		return "the TLS certificate is untrusted", "Serve the full chain of a public authority, or pass --ca-file for a private one."
-	case record.FailureExpired:
-		return "the TLS certificate has expired", "Renew the certificate."
-	case record.FailureNotYetValid:
-		return "the TLS certificate is not valid yet", "Check the certificate's start date, and the clocks of both machines."
-	case record.FailureWrongName:
-		return "the TLS certificate is for another name", "Serve a certificate that lists this host name."
-	case record.FailureNotFound:
-		return "the command was not found", "Install the command, or give its path."
-	case record.FailureNotStarted:
-		return "the system refused to run the command", "Make the file executable, and check its interpreter line."
-	case record.FailureNoWorkingDir:
-		return "the working folder does not exist", "Create the folder, or correct cwd."
-	case record.FailureNoSandbox:
-		return "the sandbox could not be set up", "Install bubblewrap or start Docker, and check the image and the package folder. Nothing falls back to running natively."
-	case record.FailureExited:
-		return "the process exited", ""
-	}
-	return string(failure), ""
+	return cmp.Or(failures[failure].cause, string(failure)), failures[failure].fix
+}
+
+var failures = map[record.Failure]struct{ cause, fix string }{
+	record.FailureTimeout:      {"no complete answer came in time", ""},
+	record.FailureTooLarge:     {"the reply is over the size limit", ""},
+	record.FailureDNS:          {"DNS has no address for the host", "Correct the host name or its DNS record. Before DNS moves, pass --resolve HOST:PORT:ADDRESS."},
+	record.FailureRefused:      {"the connection was refused", "Start the server, and check the port and the interface that it listens on."},
+	record.FailureUnreachable:  {"the address is unreachable", "Check the route and the firewall between this machine and the server."},
+	record.FailureReset:        {"the connection was reset before the reply was complete", ""},
+	record.FailureNotHTTP:      {"the reply is not valid HTTP", "Check that the port serves HTTP, and that the URL's scheme matches it."},
+	record.FailureEncoding:     {"the body's Content-Encoding is corrupt, or was not offered", "Send the body as it is, or as valid gzip."},
+	record.FailureProxy:        {"the proxy did not open a tunnel", "Check --proxy, and that the proxy permits CONNECT to the server's address."},
+	record.FailureForbidden:    {"the peer is not the address that was checked", "Remove whatever redirects connections on this machine."},
+	record.FailureTLS:          {"the TLS handshake failed", "Serve TLS 1.2 or later for this name, without demanding a client certificate."},
+	record.FailureNotTLS:       {"the port does not speak TLS", "Use the server's TLS port, or an http URL on loopback."},
+	record.FailureUntrusted:    {"the TLS certificate is untrusted", "Serve the full chain of a public authority, or pass --ca-file for a private one."},
+	record.FailureExpired:      {"the TLS certificate has expired", "Renew the certificate."},
+	record.FailureNotYetValid:  {"the TLS certificate is not valid yet", "Check the certificate's start date, and the clocks of both machines."},
+	record.FailureWrongName:    {"the TLS certificate is for another name", "Serve a certificate that lists this host name."},
+	record.FailureNotFound:     {"the command was not found", "Install the command, or give its path."},
+	record.FailureNotStarted:   {"the system refused to run the command", "Make the file executable, and check its interpreter line."},
+	record.FailureNoWorkingDir: {"the working folder does not exist", "Create the folder, or correct cwd."},
+	record.FailureNoSandbox:    {"the sandbox could not be set up", "Install bubblewrap or start Docker, and check the image and the package folder. Nothing falls back to running natively."},
+	record.FailureExited:       {"the process exited", ""},
 }

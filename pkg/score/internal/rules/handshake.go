@@ -86,7 +86,9 @@ func handshakeRules() []Rule {
 		Example:  "initialize answers 200 with text/html",
 		Citation: sendingSpec, Requirements: []string{"http.reply-media-type"},
 		seen: remoteOpenings(func(o opening) []hit {
-			return when(o.Status == statusOK && o.Failure == "" && o.Reply == "" && (o.method != "GET" || o.Media != record.MediaSSE), o.method, o.Exchange, o.sentence)
+			unread := o.Status == statusOK && o.Failure == "" && o.Reply == ""
+			oldTransport := o.method == "GET" && o.Media == record.MediaSSE
+			return when(unread && !oldTransport, o.method, o.Exchange, o.sentence)
 		}),
 	}, {
 		ID: badInitializeID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{terminationFailedID},

@@ -7,10 +7,7 @@ import (
 
 const messagesSpec = legacySpec + "basic/index#messages"
 
-// The rules that others refer to.
-const (
-	pingFailedID ID = "mcp.ping.failed"
-)
+const pingFailedID ID = "mcp.ping.failed"
 
 func messageRules() []Rule {
 	return []Rule{Rule{

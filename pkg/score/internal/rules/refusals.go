@@ -7,12 +7,9 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// The rules that others refer to.
-const (
-	replayRefusedID ID = "mcp.stream.replay_refused"
-)
+const replayRefusedID ID = "mcp.stream.replay_refused"
 
-// refusalRules judge how a server meets the other requests of the full level.
+// refusalRules judge how a server answers the other requests of the full level.
 func refusalRules() []Rule {
 	return []Rule{{
 		ID: "mcp.rpc.nonsense_accepted", Severity: fail,
@@ -35,8 +32,8 @@ func refusalRules() []Rule {
 		},
 		seen: func(v *view) []hit {
 			return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
-				due := dueRefusal(era, era == v.probe.Modern, name, e)
-				return trialHit(due != "", name, e, "; it is due "+due)
+				expected := expectedRefusal(era, era == v.probe.Modern, name, e)
+				return trialHit(expected != "", name, e, "; it is due "+expected)
 			}, record.TrialUnknownMethod, record.TrialBadJSON, record.TrialInvalidRequest, record.TrialUnknownNotification, record.TrialForeignOrigin,
 				record.TrialBadVersionHeader, record.TrialUnknownVersion, record.TrialNoMeta, record.TrialMethodMismatch, record.TrialBadTaskCursor, record.TrialUnknownTask)
 		},
@@ -69,9 +66,9 @@ func refusalRules() []Rule {
 	}}
 }
 
-// dueRefusal names the answer that was due, or returns "" when the server gave it.
-// A request that was served is left to the rules about that.
-func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Exchange) string {
+// expectedRefusal describes the right answer to a wrong request, or returns "" when the
+// server gave it. Other rules report a wrong request that was served.
+func expectedRefusal(era *record.Era, modern bool, name record.Trial, e *record.Exchange) string {
 	exactly := func(status, code int) string {
 		switch {
 		case e.Code == code && e.Broken == "" && e.Sign != record.SignNoVersionList && (!modern || e.Status == 0 || e.Status == status):
@@ -81,11 +78,11 @@ func dueRefusal(era *record.Era, modern bool, name record.Trial, e *record.Excha
 		}
 		return fmt.Sprintf("a well-formed error %d", code)
 	}
-	unless := func(given bool, due string) string {
+	unless := func(given bool, expected string) string {
 		if given {
 			return ""
 		}
-		return due
+		return expected
 	}
 	if e.Answered() && name != record.TrialBadTaskCursor {
 		return ""
@@ -123,33 +120,31 @@ func trialHit(broken bool, name record.Trial, e *record.Exchange, remark string)
 	if !broken {
 		return nil
 	}
-	h := about("", e, trialSubject(name)+" "+outcome(e)+remark)
+	h := about("", e, trialSubjects[name]+" "+outcome(e)+remark)
 	h.subject = string(name)
 	return []hit{h}
 }
 
-func trialSubject(name record.Trial) string {
-	return map[record.Trial]string{
-		record.TrialForeignOrigin:       "a request with a foreign Origin",
-		record.TrialBadVersionHeader:    "a request with an invalid MCP-Protocol-Version",
-		record.TrialUnknownVersion:      "a request for an unknown version",
-		record.TrialUnknownMethod:       "an unknown method",
-		record.TrialUnknownNotification: "an unknown notification",
-		record.TrialBadJSON:             "a body of bad JSON",
-		record.TrialInvalidRequest:      "JSON that is not a request",
-		record.TrialBatch:               "a batch of one ping",
-		record.TrialDeletedSession:      "a ping on the probe's own deleted session",
-		record.TrialReplay:              "the replay of the probe's own tools/list",
-		record.TrialBadTaskCursor:       "tasks/list with a made-up cursor",
-		record.TrialUnknownTask:         "tasks/get for a made-up id",
-		record.TrialNoMeta:              "a request without clientCapabilities in _meta",
-		record.TrialNoClientInfo:        "a request without clientInfo",
-		record.TrialNoVersionHeader:     "a request without MCP-Protocol-Version",
-		record.TrialVersionMismatch:     "a version header that contradicts the body",
-		record.TrialNoMethodHeader:      "a request without Mcp-Method",
-		record.TrialMethodMismatch:      "an Mcp-Method that contradicts the body",
-		record.TrialMethodCase:          "an Mcp-Method in the wrong case",
-		record.TrialMethodCharacters:    "an Mcp-Method with a character outside ASCII",
-		record.TrialLowerCaseHeaders:    "a request with header names in lower case",
-	}[name]
+var trialSubjects = map[record.Trial]string{
+	record.TrialForeignOrigin:       "a request with a foreign Origin",
+	record.TrialBadVersionHeader:    "a request with an invalid MCP-Protocol-Version",
+	record.TrialUnknownVersion:      "a request for an unknown version",
+	record.TrialUnknownMethod:       "an unknown method",
+	record.TrialUnknownNotification: "an unknown notification",
+	record.TrialBadJSON:             "a body of bad JSON",
+	record.TrialInvalidRequest:      "JSON that is not a request",
+	record.TrialBatch:               "a batch of one ping",
+	record.TrialDeletedSession:      "a ping on the probe's own deleted session",
+	record.TrialReplay:              "the replay of the probe's own tools/list",
+	record.TrialBadTaskCursor:       "tasks/list with a made-up cursor",
+	record.TrialUnknownTask:         "tasks/get for a made-up id",
+	record.TrialNoMeta:              "a request without clientCapabilities in _meta",
+	record.TrialNoClientInfo:        "a request without clientInfo",
+	record.TrialNoVersionHeader:     "a request without MCP-Protocol-Version",
+	record.TrialVersionMismatch:     "a version header that contradicts the body",
+	record.TrialNoMethodHeader:      "a request without Mcp-Method",
+	record.TrialMethodMismatch:      "an Mcp-Method that contradicts the body",
+	record.TrialMethodCase:          "an Mcp-Method in the wrong case",
+	record.TrialMethodCharacters:    "an Mcp-Method with a character outside ASCII",
+	record.TrialLowerCaseHeaders:    "a request with header names in lower case",
 }

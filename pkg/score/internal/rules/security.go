@@ -5,10 +5,7 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// The rules that others refer to.
-const (
-	deletedSessionAcceptedID ID = "mcp.session.deleted_not_404"
-)
+const deletedSessionAcceptedID ID = "mcp.session.deleted_not_404"
 
 // securityRules judge the wrong requests of the full level that a server must turn away.
 func securityRules() []Rule {
@@ -71,9 +68,9 @@ func securityRules() []Rule {
 		},
 		seen: func(v *view) []hit {
 			return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
-				// A server that also serves clients from before the header may do without it.
-				excused := era != v.probe.Modern || name == record.TrialNoVersionHeader && v.probe.Legacy.Ready()
-				hits := trialHit(e.Answered() && !excused, name, e, "")
+				// A server that also serves legacy clients cannot demand a header that the oldest never send.
+				allowed := era != v.probe.Modern || name == record.TrialNoVersionHeader && v.probe.Legacy.Ready()
+				hits := trialHit(e.Answered() && !allowed, name, e, "")
 				if hits != nil && name != record.TrialUnknownVersion && name != record.TrialNoMeta {
 					hits[0].subject = "headers" // one missing check lets them all through
 				}
