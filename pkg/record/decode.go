@@ -13,7 +13,8 @@ import (
 //
 // It stands in for encoding/json, which would take an unknown member "URL" for
 // "url" and so see another record than jq shows, and which took most of the
-// time of score. Like jq, it lets the last of two equal keys win.
+// time of score. go-json-experiment/json minds the case, but takes a third
+// longer on stored captures. Like jq, it lets the last of two equal keys win.
 type decoder struct {
 	text string
 	at   int

@@ -22,7 +22,7 @@ const (
 )
 
 // Reader reads records. It accepts pretty-printed JSON, blank lines, comment
-// lines, CRLF, a byte order mark, UTF-16 and a missing final newline.
+// lines, CRLF, a byte order mark (of UTF-8 or UTF-16) and a missing final newline.
 type Reader struct {
 	file   string
 	input  *bufio.Reader
@@ -33,7 +33,8 @@ type Reader struct {
 
 // NewReader reads from r. The file name appears in errors.
 func NewReader(r io.Reader, file string) *Reader {
-	return &Reader{file: file, input: bufio.NewReaderSize(text.NewReader(r), 64<<10)}
+	const size = 64 << 10 // the decoder alone would read in small pieces
+	return &Reader{file: file, input: bufio.NewReaderSize(text.NewReader(bufio.NewReaderSize(r, size)), size)}
 }
 
 // Next returns the next record, or io.EOF. After any other error, Next can be
@@ -43,6 +44,9 @@ func (r *Reader) Next() (*Record, error) {
 		return nil, err
 	}
 	rec := &Record{File: r.file, Line: r.line}
+	if r.line == 1 && bytes.IndexByte(r.unread, 0) >= 0 {
+		return nil, r.giveUp(r.line, text.NotUTF8)
+	}
 	if r.unread[0] != '{' {
 		r.unread = nil
 		return nil, rec.errorf("not a JSON object; records come from plan")

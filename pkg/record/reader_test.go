@@ -109,7 +109,6 @@ func TestEveryLayoutReadsAlike(t *testing.T) {
 			"pretty CRLF":     strings.ReplaceAll(strings.Join(pretty, "\n"), "\n", "\r\n"),
 			"a BOM each":      "\ufeff" + strings.Join(want, "\n\ufeff"),
 			"UTF-16LE":        inUTF16("\ufeff"+plain, binary.LittleEndian),
-			"bare UTF-16BE":   inUTF16(plain, binary.BigEndian),
 		} {
 			got, problems := readAll(iotest.OneByteReader(strings.NewReader(input)))
 			if !slices.Equal(got, want) || problems != nil {

@@ -2,65 +2,24 @@
 package text
 
 import (
-	"bufio"
 	"bytes"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// NotUTF8 is what to tell someone whose text is still not valid once it is decoded.
-const NotUTF8 = "not valid UTF-8; save the file as UTF-8 or UTF-16"
+// NotUTF8 is what to tell someone whose decoded text is not [Valid].
+const NotUTF8 = "not valid UTF-8; save the file as UTF-8, or as UTF-16 with a byte order mark"
 
-// NewReader yields UTF-8 without a byte order mark, from UTF-8 or UTF-16.
-// UTF-16 is also recognised without its mark, when it starts in ASCII.
-func NewReader(r io.Reader) io.Reader { return &decoder{source: r} }
+// NewReader yields UTF-8 without a byte order mark, from UTF-8 or from UTF-16 that has one.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
 
 // Decode is NewReader for text that is already in memory.
 func Decode(data []byte) ([]byte, error) { return io.ReadAll(NewReader(bytes.NewReader(data))) }
 
-// decoder looks at the first bytes only when read, so that making one never blocks.
-type decoder struct {
-	source  io.Reader
-	sniffed bool
-}
-
-func (d *decoder) Read(p []byte) (int, error) {
-	if !d.sniffed {
-		d.source, d.sniffed = sniff(d.source), true
-	}
-	return d.source.Read(p)
-}
-
-func sniff(r io.Reader) io.Reader {
-	buffered := bufio.NewReaderSize(&stickyReader{source: r}, 16)
-	head, _ := buffered.Peek(3) // an error comes again with the next read
-	order := unicode.LittleEndian
-	switch {
-	case len(head) < 2:
-		return buffered
-	case string(head) == "\ufeff":
-		_, _ = buffered.Discard(len(head))
-		return buffered
-	case head[0] == 0xFE && head[1] == 0xFF, head[0] == 0 && head[1] != 0:
-		order = unicode.BigEndian
-	case head[0] == 0xFF && head[1] == 0xFE, head[0] != 0 && head[1] == 0:
-	default:
-		return buffered
-	}
-	return transform.NewReader(buffered, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-}
-
-// stickyReader repeats its first error, which a terminal's end of input does not do by itself.
-type stickyReader struct {
-	source io.Reader
-	err    error
-}
-
-func (s *stickyReader) Read(p []byte) (n int, err error) {
-	if s.err == nil {
-		n, s.err = s.source.Read(p)
-	}
-	return n, s.err
-}
+// Valid reports whether decoded text is UTF-8 without NUL, which no text file holds.
+func Valid(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }

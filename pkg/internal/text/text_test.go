@@ -2,12 +2,9 @@ package text
 
 import (
 	"encoding/binary"
-	"errors"
-	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"testing/iotest"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -22,12 +19,10 @@ func inUTF16(s string, order binary.AppendByteOrder) (encoded []byte) {
 func TestDecode(t *testing.T) {
 	for _, want := range []string{"", "a", "{}", "{\"é\":\"😀\"}\r\n", strings.Repeat("a😀", 5000)} {
 		for encoding, saved := range map[string][]byte{
-			"UTF-8":         []byte(want),
-			"UTF-8 BOM":     []byte("\ufeff" + want),
-			"UTF-16LE":      inUTF16("\ufeff"+want, binary.LittleEndian),
-			"UTF-16BE":      inUTF16("\ufeff"+want, binary.BigEndian),
-			"bare UTF-16LE": inUTF16(want, binary.LittleEndian),
-			"bare UTF-16BE": inUTF16(want, binary.BigEndian),
+			"UTF-8":     []byte(want),
+			"UTF-8 BOM": []byte("\ufeff" + want),
+			"UTF-16LE":  inUTF16("\ufeff"+want, binary.LittleEndian),
+			"UTF-16BE":  inUTF16("\ufeff"+want, binary.BigEndian),
 		} {
 			if got, err := Decode(saved); string(got) != want || err != nil {
 				t.Errorf("%s: got %.20q and %v, want %.20q", encoding, got, err, want)
@@ -36,11 +31,11 @@ func TestDecode(t *testing.T) {
 	}
 }
 
-func TestReaderKeepsAnEarlyError(t *testing.T) {
-	// The second read fails, and the third would succeed.
-	flaky := iotest.TimeoutReader(iotest.OneByteReader(strings.NewReader("abcdef")))
-	if got, err := io.ReadAll(NewReader(flaky)); string(got) != "a" || !errors.Is(err, iotest.ErrTimeout) {
-		t.Errorf("got %q and %v", got, err)
+func TestUTF16WithoutAMarkIsNotValid(t *testing.T) {
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		if got, err := Decode(inUTF16("{}", order)); err != nil || Valid(got) {
+			t.Errorf("%v: got %q and %v", order, got, err)
+		}
 	}
 }
 
