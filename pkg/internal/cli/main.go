@@ -69,7 +69,11 @@ type commonFlags struct {
 // return: the process dies by that signal, so that a shell loop stops too.
 func (p Program) Main() int {
 	ctx, caught := watchSignals()
-	err := p.execute(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr})
+	input, ok := awaitInput()
+	if !ok {
+		return 2
+	}
+	err := p.execute(ctx, os.Args[1:], Streams{input, os.Stdout, os.Stderr})
 	if errors.Is(err, syscall.EPIPE) && caught() == 0 {
 		return dieBy(syscall.SIGPIPE)
 	}
@@ -96,7 +100,9 @@ func Say(w io.Writer, program string, message error) {
 		}
 		return
 	}
-	fmt.Fprintf(w, "%s: %s\n", program, text.Plain(message.Error()))
+	if !alreadySaid(message) {
+		fmt.Fprintf(w, "%s: %s\n", program, text.Plain(message.Error()))
+	}
 }
 
 func (p Program) execute(ctx context.Context, args []string, streams Streams) error {

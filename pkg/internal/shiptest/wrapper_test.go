@@ -48,6 +48,21 @@ func TestWithoutConsentOnlyThePlanIsChecked(t *testing.T) {
 	contains(t, run(t, 0, check+"--plan-only "+loopback, url).Stdout, "true")
 }
 
+func TestOneFaultGivesOneMessage(t *testing.T) {
+	url := "URL=" + untouched(t)
+	for _, args := range []string{`--where '.score.status == "fail"'`, "--where '.('", "--checks most", "--timeout soon", "--format pdf", "missing.json"} {
+		if result := run(t, 2, `mcplumb --allow-exec "$URL" `+args, url); strings.Count(result.Stderr, "\n") != 1 {
+			t.Errorf("%s: %s", args, result)
+		}
+	}
+}
+
+func TestShortFlagsTakeAnAttachedValue(t *testing.T) {
+	for _, flag := range []string{"-fjson", "-f=json", "-f json"} {
+		contains(t, run(t, 0, `mcplumb "$URL" `+flag, "URL="+untouched(t)).Stdout, "planOnly")
+	}
+}
+
 func TestOutputDir(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "it's a\nfolder")
 	env := []string{"OUT=" + out, "URL=" + testkit.GoServer(t, "broken"), "KEY=" + strings.Repeat("k", 32)}

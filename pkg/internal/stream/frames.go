@@ -9,6 +9,8 @@ import (
 	"mcplumb/pkg/record"
 
 	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/cli"
 )
 
 // MaxServers is the most servers in one plan. A longer stream can still be
@@ -16,7 +18,7 @@ import (
 const MaxServers = 100_000
 
 // ErrCut is input that ends inside a frame.
-var ErrCut = errors.New("the input was cut: it has a begin record but no end")
+var ErrCut = cli.Inherited(errors.New("the input was cut: it has a begin record but no end"))
 
 // Frames follows the begin and end records of the input, and works out the
 // one frame that a stage writes around its output.
@@ -95,7 +97,7 @@ func (f *Frames) readEnd(r *record.Record) error {
 		f.firstEnd = r
 	}
 	if !end.Complete {
-		return errorAt(r, "an earlier stage did not finish")
+		return cli.Inherited(errorAt(r, "an earlier stage did not finish"))
 	}
 	return nil
 }

@@ -12,11 +12,8 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Selection holds the flags with which every stage picks its servers.
-type Selection struct {
-	Where      string `long:"where" value-name:"JQ" unquote:"false" description:"Keep only the servers for which this jq expression is true, and mark the stream partial"`
-	AllowEmpty bool   `long:"allow-empty" description:"Accept input that holds no server"`
-}
+// Selection is [cli.Selection].
+type Selection = cli.Selection
 
 // maxComplaints keeps a wrong file from flooding the terminal.
 const maxComplaints = 20
@@ -143,7 +140,7 @@ func (in *Input) Finish() (record.End, error) {
 	case !end.Complete:
 		return end, record.ErrIncomplete
 	case *end.Servers == 0 && !in.allowEmpty && end.Shards == nil:
-		return end, errors.New("there is no server to check; pass --allow-empty if that is expected")
+		return end, cli.Inherited(errors.New("there is no server to check; pass --allow-empty if that is expected"))
 	}
 	return end, nil
 }
