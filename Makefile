@@ -8,6 +8,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TESTFLAGS ?=
 BENCHFLAGS ?=
 FUZZTIME ?= 1m
+RELEASED = 5904fd6
 
 # Paths reach the recipes as variables, so that spaces and quotes survive.
 export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
@@ -15,7 +16,7 @@ export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
 node = testdata/servers/node
 interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
 
-.PHONY: build test interop demo bench lint fuzz install dist clean
+.PHONY: build test interop demo bench lint apidiff fuzz install dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mcplumb/pkg/internal/cli.version=$(VERSION)' -o "$$BIN/" ./cmd/...
@@ -38,6 +39,9 @@ bench: build $(node)/node_modules/.package-lock.json
 
 lint:
 	scripts/lint
+
+apidiff:
+	scripts/apidiff $(RELEASED)
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)

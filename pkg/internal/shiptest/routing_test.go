@@ -48,17 +48,10 @@ func routed(t *testing.T, shell string, args ...string) map[string][]string {
 	return got
 }
 
-var helpFlag = regexp.MustCompile(`(?m)^ {2}(?:-\w, | {4})(--[a-z-]+)(=?)`)
-
 func TestEveryFlagReachesTheStagesThatTakeIt(t *testing.T) {
 	takers := map[string][]string{}
 	for _, stage := range stages {
-		matches := helpFlag.FindAllStringSubmatch(run(t, 0, stage+" --help").Stdout, -1)
-		if len(matches) < 5 {
-			t.Fatalf("found only %d flags in %s --help", len(matches), stage)
-		}
-		for _, match := range matches {
-			flag := match[1] + match[2]
+		for _, flag := range flagsOf(t, stage) {
 			takers[flag] = append(takers[flag], stage)
 		}
 	}
