@@ -20,7 +20,7 @@ type prober struct {
 	*act.Target
 	opts  *Options
 	facts *record.Probe
-	// called says that the calls to a stdio server were made, which one era does for both.
+	// called says that the sample calls were made. Only the first era makes them.
 	called bool
 	// mu guards facts while checks run side by side.
 	mu sync.Mutex
@@ -33,7 +33,7 @@ type era struct {
 	*prober
 	*mcp.Conversation
 	era     *record.Era
-	catalog *lists.Catalog
+	catalog *lists.Reader
 }
 
 // enter returns nil unless the handshake completed.
@@ -54,6 +54,14 @@ func (e *era) ordinaryChecks(ctx context.Context) []func() {
 	return checks
 }
 
+// callSamples makes the made-up calls that a stdio server gets.
+func (e *era) callSamples(ctx context.Context) {
+	if !e.called {
+		e.called = true
+		e.era.Calls = e.catalog.Try(ctx)
+	}
+}
+
 // trial returns a check that makes one request, and records its outcome.
 func (e *era) trial(ctx context.Context, name record.Trial, call mcp.Call) func() {
 	return func() { e.note(name, e.Request(ctx, call).Fact()) }
@@ -70,7 +78,8 @@ func (e *era) note(name record.Trial, outcome *record.Exchange) {
 
 // leave moves what the era's checks found into the facts.
 func (e *era) leave() {
-	e.era.Lists, e.era.Deviations = e.catalog.Lists(), e.Take()
+	e.era.Lists = e.catalog.Lists()
+	e.era.Deviations = e.Take()
 	switch tools := e.catalog.Tools(); {
 	case tools != nil && len(e.facts.Tools) == 0:
 		e.facts.Tools = tools

@@ -1,6 +1,6 @@
 package record
 
-// List is one catalog, read page by page.
+// List is the outcome of one list method, read page by page.
 type List struct {
 	// Last is the request for the last page that was asked for.
 	Last  Exchange `json:"last"`

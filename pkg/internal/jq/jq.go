@@ -12,13 +12,11 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// patience bounds one evaluation, since jq can loop for ever.
-const patience = 10 * time.Second
+// timeout bounds one evaluation, since jq can loop for ever.
+const timeout = 10 * time.Second
 
 // Query is a compiled expression. It sees neither the environment nor files.
-type Query struct {
-	code *gojq.Code
-}
+type Query struct{ code *gojq.Code }
 
 // Compile parses source once.
 func Compile(source string) (*Query, error) {
@@ -43,7 +41,7 @@ func Decode(text []byte) (value any, err error) {
 
 // Each passes every result to yield.
 func (q *Query) Each(input any, yield func(result any) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	for results := q.code.RunWithContext(ctx, input); ; {
 		result, more := results.Next()
@@ -51,7 +49,7 @@ func (q *Query) Each(input any, yield func(result any) error) error {
 			return nil
 		}
 		if err, failed := result.(error); errors.Is(err, context.DeadlineExceeded) {
-			return fmt.Errorf("no result within %v", patience)
+			return fmt.Errorf("no result within %v", timeout)
 		} else if failed {
 			return err
 		}

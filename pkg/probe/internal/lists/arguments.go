@@ -35,14 +35,16 @@ func (s *sampler) object(schema gjson.Result) mcp.Object {
 	for _, name := range shape.First(maxSampleWidth, schema.Get("required")) {
 		if s.made < maxSampleValues && size < maxSampleBytes {
 			value := s.value(schema.Get("properties").Get(gjson.Escape(name.Str)))
-			members[name.Str], size = value, size+len(value)
+			members[name.Str] = value
+			size += len(value)
 		}
 	}
 	return members
 }
 
 func (s *sampler) value(schema gjson.Result) json.RawMessage {
-	if s.made++; s.made > maxSampleValues {
+	s.made++
+	if s.made > maxSampleValues {
 		return json.RawMessage("null")
 	}
 	for _, given := range []string{"const", "default", "enum.0", "examples.0"} {
@@ -50,7 +52,7 @@ func (s *sampler) value(schema gjson.Result) json.RawMessage {
 			return json.RawMessage(value.Raw)
 		}
 	}
-	if other := s.standIn(schema); other.Exists() {
+	if other := s.substitute(schema); other.Exists() {
 		return s.value(other)
 	}
 	switch {
@@ -71,8 +73,8 @@ func (s *sampler) value(schema gjson.Result) json.RawMessage {
 	return json.RawMessage(strconv.Quote(sampleString(schema)))
 }
 
-// standIn is the schema that a local $ref names, or the first of several choices.
-func (s *sampler) standIn(schema gjson.Result) gjson.Result {
+// substitute is the schema that a local $ref names, or the first of several choices.
+func (s *sampler) substitute(schema gjson.Result) gjson.Result {
 	if pointer, local := strings.CutPrefix(schema.Get(`\$ref`).Str, "#/"); local {
 		target := s.root
 		for step := range strings.SplitSeq(pointer, "/") {

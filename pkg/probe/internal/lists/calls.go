@@ -11,33 +11,33 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Try calls one read-only tool, reads the first resource and gets the first
-// prompt. It is for stdio servers alone: a remote server never gets these.
-func (cat *Catalog) Try(ctx context.Context) map[string]*record.Call {
+// Try calls one read-only tool, reads the first resource and gets the
+// first prompt, with made-up arguments. A remote server never gets these.
+func (r *Reader) Try(ctx context.Context) map[string]*record.Call {
 	calls := map[string]*record.Call{}
-	resources, prompts := cat.listingOf("resources"), cat.listingOf("prompts")
+	resources, prompts := r.listingOf("resources"), r.listingOf("prompts")
 	// On a page that was not read, a name might be listed again.
-	if cat.Tools() != nil {
-		calls["tools/call"] = cat.callTool(ctx)
+	if r.Tools() != nil {
+		calls["tools/call"] = r.callTool(ctx)
 	}
 	if uri := resources.first.Get("uri"); uri.Type == gjson.String {
-		calls["resources/read"] = cat.call(ctx, "resources/read", mcp.Object{"uri": uri.Str},
+		calls["resources/read"] = r.call(ctx, "resources/read", mcp.Object{"uri": uri.Str},
 			shape.Required("contents", shape.Array(resourceContents)))
 	}
 	if name := prompts.first.Get("name"); name.Type == gjson.String {
 		message := shape.Object(shape.Required("role", shape.OneOf("user", "assistant")), shape.Required("content", contentBlock))
-		calls["prompts/get"] = cat.call(ctx, "prompts/get", mcp.Object{"name": name.Str, "arguments": promptArguments(prompts.first)},
+		calls["prompts/get"] = r.call(ctx, "prompts/get", mcp.Object{"name": name.Str, "arguments": promptArguments(prompts.first)},
 			shape.Required("messages", shape.Array(message)))
 	}
 	return calls
 }
 
-func (cat *Catalog) callTool(ctx context.Context) *record.Call {
-	for _, c := range cat.tools.readOnly {
+func (r *Reader) callTool(ctx context.Context) *record.Call {
+	for _, c := range r.tools.readOnly {
 		// Under a name that is listed twice, the call might reach the other tool.
-		if name := c.tool.Get("name").Str; name != "" && cat.tools.listed[nameDigest(c.tool)] == 1 {
+		if name := c.tool.Get("name").Str; name != "" && r.tools.listed[nameDigest(c.tool)] == 1 {
 			input := c.tool.Get("inputSchema")
-			call := cat.call(ctx, "tools/call", mcp.Object{"name": name, "arguments": sampleArguments(input)},
+			call := r.call(ctx, "tools/call", mcp.Object{"name": name, "arguments": sampleArguments(input)},
 				shape.Object(shape.Required("content", shape.Array(contentBlock)), shape.Optional("isError", shape.Boolean)))
 			call.Position = c.position
 			return call
@@ -46,10 +46,10 @@ func (cat *Catalog) callTool(ctx context.Context) *record.Call {
 	return new(record.Call)
 }
 
-func (cat *Catalog) call(ctx context.Context, method string, params mcp.Object, want shape.Shape) *record.Call {
-	reply := cat.conversation.Request(ctx, mcp.Call{Method: method, Params: params})
+func (r *Reader) call(ctx context.Context, method string, params mcp.Object, want shape.Shape) *record.Call {
+	reply := r.conversation.Request(ctx, mcp.Call{Method: method, Params: params})
 	if reply.Answered() && reply.Result.Get("resultType").Str != "input_required" {
-		shape.Under(spec.CallResultShape, want)(reply.Result, cat.conversation.Place(method, "/result"))
+		shape.Under(spec.CallResultShape, want)(reply.Result, r.conversation.Place(method, "/result"))
 	}
 	return &record.Call{Exchange: reply.Fact(), Bytes: len(reply.Result.Raw)}
 }

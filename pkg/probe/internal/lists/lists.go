@@ -14,15 +14,15 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Catalog is what one conversation's lists held.
-type Catalog struct {
+// Reader reads the lists of one conversation.
+type Reader struct {
 	// FirstToolPage is the reply to the first tools/list, without its content.
 	FirstToolPage mcp.Reply
 
 	conversation *mcp.Conversation
 	recordNames  bool
 	listings     []*listing
-	tools        toolbox
+	tools        toolIndex
 }
 
 // listing is one list method, and what reading it gave.
@@ -39,23 +39,23 @@ type listing struct {
 }
 
 // New prepares to read the lists that the server declared.
-func New(c *mcp.Conversation, recordNames bool) *Catalog {
-	cat := &Catalog{conversation: c, recordNames: recordNames}
-	cat.listings = []*listing{
-		{method: "tools/list", member: "tools", capability: "tools", requirement: spec.ListTools, declared: spec.CapabilityToolsDeclared, item: cat.checkTool},
+func New(c *mcp.Conversation, recordNames bool) *Reader {
+	r := &Reader{conversation: c, recordNames: recordNames, tools: toolIndex{listed: map[string]int{}}}
+	r.listings = []*listing{
+		{method: "tools/list", member: "tools", capability: "tools", requirement: spec.ListTools, declared: spec.CapabilityToolsDeclared, item: r.checkTool},
 		{method: "resources/list", member: "resources", capability: "resources", requirement: spec.ListResources, declared: spec.CapabilityResourcesDeclared, item: resourceShape()},
 		{method: "resources/templates/list", member: "resourceTemplates", capability: "resources", requirement: spec.ListTemplates, item: templateShape()},
 		{method: "prompts/list", member: "prompts", capability: "prompts", requirement: spec.ListPrompts, declared: spec.CapabilityPromptsDeclared, item: promptShape()},
 	}
 	if HasTasks(c) {
-		cat.listings = append(cat.listings, &listing{method: "tasks/list", member: "tasks", capability: "tasks.list", requirement: spec.TaskListShape, item: taskCheck()})
+		r.listings = append(r.listings, &listing{method: "tasks/list", member: "tasks", capability: "tasks.list", requirement: spec.TaskListShape, item: taskCheck()})
 	}
-	return cat
+	return r
 }
 
-// listingOf is for the lists that every catalog has.
-func (cat *Catalog) listingOf(member string) *listing {
-	return cat.listings[slices.IndexFunc(cat.listings, func(l *listing) bool { return l.member == member })]
+// listingOf finds any list but that of tasks, which may be absent.
+func (r *Reader) listingOf(member string) *listing {
+	return r.listings[slices.IndexFunc(r.listings, func(l *listing) bool { return l.member == member })]
 }
 
 // HasTasks reports whether the server lists tasks, in the one revision that has them.
@@ -64,20 +64,20 @@ func HasTasks(c *mcp.Conversation) bool {
 }
 
 // Reads returns an independent check for each declared list.
-func (cat *Catalog) Reads(ctx context.Context) []func() {
+func (r *Reader) Reads(ctx context.Context) []func() {
 	var reads []func()
-	for _, l := range cat.listings {
-		if cat.conversation.Declares(l.capability) {
-			reads = append(reads, func() { cat.read(ctx, l) })
+	for _, l := range r.listings {
+		if r.conversation.Declares(l.capability) {
+			reads = append(reads, func() { r.read(ctx, l) })
 		}
 	}
 	return reads
 }
 
 // Lists returns the facts of the lists that were read.
-func (cat *Catalog) Lists() map[string]*record.List {
+func (r *Reader) Lists() map[string]*record.List {
 	lists := map[string]*record.List{}
-	for _, l := range cat.listings {
+	for _, l := range r.listings {
 		if l.facts != nil {
 			lists[l.method] = l.facts
 		}
@@ -88,23 +88,23 @@ func (cat *Catalog) Lists() map[string]*record.List {
 // maxListBytes bounds all the pages of one list together.
 const maxListBytes = 4 * mcp.MaxPageBytes
 
-func (cat *Catalog) read(ctx context.Context, l *listing) {
+func (r *Reader) read(ctx context.Context, l *listing) {
 	l.facts = new(record.List)
 	call := mcp.Call{Method: l.method, Limit: mcp.MaxPageBytes}
 	cursors, scope := map[string]bool{}, ""
 	for {
-		reply := cat.conversation.Request(ctx, call)
+		reply := r.conversation.Request(ctx, call)
 		l.facts.Last = reply.Exchange
 		if !reply.Answered() {
 			return
 		}
-		at := cat.conversation.Place(l.method, "")
+		at := r.conversation.Place(l.method, "")
 		if l.facts.Pages == 0 {
 			scope = strings.Clone(reply.Result.Get("cacheScope").Str)
 			if l.member == "tools" {
-				cat.FirstToolPage = mcp.Reply{ID: reply.ID, FirstEventID: reply.FirstEventID}
+				r.FirstToolPage = mcp.Reply{ID: reply.ID, FirstEventID: reply.FirstEventID}
 			}
-		} else if cat.conversation.Modern && reply.Result.Get("cacheScope").Str != scope {
+		} else if r.conversation.Modern && reply.Result.Get("cacheScope").Str != scope {
 			at.At("cacheScope").Breaks(spec.CacheScopeSamePages)
 		}
 		l.readPage(ctx, reply.Result, at)
@@ -112,7 +112,7 @@ func (cat *Catalog) read(ctx context.Context, l *listing) {
 		cursor := record.Digest([]byte(next.Str))
 		switch {
 		// Only 2026-07-28 says that an empty cursor is a real one.
-		case !next.Exists(), next.Raw == `""` && !cat.conversation.Modern:
+		case !next.Exists(), next.Raw == `""` && !r.conversation.Modern:
 			return
 		case next.Type != gjson.String:
 			at.At("nextCursor").Breaks(spec.ListCursorType)
@@ -125,7 +125,8 @@ func (cat *Catalog) read(ctx context.Context, l *listing) {
 			l.facts.Truncated = true
 			return
 		}
-		cursors[cursor], call.Params = true, mcp.Object{"cursor": next.Str}
+		cursors[cursor] = true
+		call.Params = mcp.Object{"cursor": next.Str}
 	}
 }
 
@@ -135,7 +136,8 @@ func (l *listing) readPage(ctx context.Context, page gjson.Result, at shape.Plac
 	l.facts.Pages++
 	l.facts.Bytes += len(page.Raw)
 	mcp.Cacheable()(page, at)
-	items, at := page.Get(l.member), at.At(l.member)
+	at = at.At(l.member)
+	items := page.Get(l.member)
 	if !items.IsArray() {
 		at.Breaks(l.requirement)
 		l.facts.Truncated = true
@@ -146,7 +148,7 @@ func (l *listing) readPage(ctx context.Context, page gjson.Result, at shape.Plac
 			l.facts.Truncated = true
 			return false
 		}
-		if l.facts.Items == 0 && l.member != "tools" { // a copy, so that the page can go
+		if l.facts.Items == 0 && l.member != "tools" { // a copy, so that the page can be freed
 			l.first = gjson.Parse(strings.Clone(item.Get("{name,uri,arguments}").Raw))
 		}
 		if l.facts.Pages == 1 {
@@ -162,21 +164,21 @@ func nameDigest(item gjson.Result) string { return record.Digest([]byte(item.Get
 
 // Rechecks returns the checks of the full level: that no undeclared list has
 // items, and that a modern server lists the same on another connection.
-func (cat *Catalog) Rechecks(ctx context.Context) []func() {
+func (r *Reader) Rechecks(ctx context.Context) []func() {
 	var checks []func()
-	for _, l := range cat.listings {
-		switch c := cat.conversation; {
+	for _, l := range r.listings {
+		switch c := r.conversation; {
 		case l.member != l.capability:
 		case !c.Declares(l.capability):
 			checks = append(checks, func() {
-				if len(cat.firstPageAgain(ctx, l)) > 0 {
+				if len(r.firstPageAgain(ctx, l)) > 0 {
 					c.Place(l.method, "").Breaks(l.declared)
 				}
 			})
 		case c.Modern && l.facts.Pages == 1 && !l.facts.Truncated:
 			checks = append(checks, func() {
 				slices.Sort(l.names)
-				if again := cat.firstPageAgain(ctx, l); again != nil && !slices.Equal(again, l.names) {
+				if again := r.firstPageAgain(ctx, l); again != nil && !slices.Equal(again, l.names) {
 					c.Place(l.method, "").Breaks(spec.ListSameEverywhere)
 				}
 			})
@@ -186,8 +188,8 @@ func (cat *Catalog) Rechecks(ctx context.Context) []func() {
 }
 
 // firstPageAgain returns the sorted name digests, or nil when there was no answer.
-func (cat *Catalog) firstPageAgain(ctx context.Context, l *listing) []string {
-	reply := cat.conversation.Request(ctx, mcp.Call{Method: l.method, Fresh: true})
+func (r *Reader) firstPageAgain(ctx context.Context, l *listing) []string {
+	reply := r.conversation.Request(ctx, mcp.Call{Method: l.method, Fresh: true})
 	if !reply.Answered() {
 		return nil
 	}

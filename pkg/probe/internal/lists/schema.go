@@ -111,7 +111,7 @@ func (d dialect) allows(kind valueKind, value gjson.Result) bool {
 	case aNumber:
 		return value.Type == gjson.Number
 	case aPositive:
-		return value.Type == gjson.Number && value.Num > 0
+		return value.Num > 0
 	case aCount:
 		return shape.IsCount(value)
 	case anArray:
@@ -141,12 +141,12 @@ func (d dialect) allows(kind valueKind, value gjson.Result) bool {
 
 // distinct reports whether list is an array of at least fewest different items that all pass valid.
 func distinct(list gjson.Result, fewest int, valid func(gjson.Result) bool) bool {
-	seen, sound := map[string]bool{}, list.IsArray()
+	seen, holds := map[string]bool{}, list.IsArray()
 	shape.Each(list, func(_ int, _ string, item gjson.Result) {
-		sound = sound && valid(item) && !seen[item.Raw]
+		holds = holds && valid(item) && !seen[item.Raw]
 		seen[item.Raw] = true
 	})
-	return sound && len(seen) >= fewest
+	return holds && len(seen) >= fewest
 }
 
 var anchorName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9.:_]*$`) })

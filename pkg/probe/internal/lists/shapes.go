@@ -1,7 +1,6 @@
 package lists
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -61,14 +60,15 @@ var toolShape = sync.OnceValue(func() shape.Shape {
 // taskCheck remembers ids, so each list needs its own.
 func taskCheck() shape.Shape {
 	seen := map[string]bool{}
-	fresh := shape.Where(func(id gjson.Result) bool {
-		repeated := seen[id.Str]
+	unique := func(id gjson.Result, at shape.Place) {
+		if seen[id.Str] {
+			at.Breaks(spec.TaskIDUnique)
+		}
 		seen[id.Str] = true
-		return !repeated
-	})
+	}
 	lifetime := shape.Where(func(v gjson.Result) bool { return v.Raw == "null" || v.Type == gjson.Number })
 	return shape.Under(spec.TaskListShape, shape.Object(
-		shape.Required("taskId", shape.String), shape.Under(spec.TaskIDUnique, shape.Optional("taskId", fresh)),
+		shape.Required("taskId", shape.String), shape.Optional("taskId", unique),
 		shape.Required("status", shape.OneOf("working", "input_required", "completed", "failed", "cancelled")),
 		shape.Under(spec.TaskTimestamps, shape.Object(shape.Required("createdAt", shape.Time), shape.Required("lastUpdatedAt", shape.Time))),
 		shape.Required("ttl", lifetime), shape.Optional("statusMessage", shape.String), shape.Optional("pollInterval", shape.Number)))
@@ -94,5 +94,5 @@ func contentBlock(value gjson.Result, at shape.Place) {
 	case "resource_link":
 		members = append(members, shape.Required("uri", shape.String), shape.Required("name", shape.String))
 	}
-	shape.Object(slices.Clip(members)...)(value, at)
+	shape.Object(members...)(value, at)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/net/http/httpguts"
 
 	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/jq"
@@ -19,8 +20,8 @@ const MaxNameLength = 80
 
 const maxCanonicalBytes = 128 << 10
 
-// toolbox is what is kept of the tools while their pages go by.
-type toolbox struct {
+// toolIndex is what is kept of the tools once their pages are freed.
+type toolIndex struct {
 	digests []record.Tool
 	listed  map[string]int
 	// readOnly holds the first few tools that may be called.
@@ -33,51 +34,48 @@ type candidate struct {
 }
 
 // Tools returns nil unless the whole list was read.
-func (cat *Catalog) Tools() []record.Tool {
-	if list := cat.listingOf("tools").facts; list == nil || !list.Last.Answered() || list.Truncated {
+func (r *Reader) Tools() []record.Tool {
+	if list := r.listingOf("tools").facts; list == nil || !list.Last.Answered() || list.Truncated {
 		return nil
 	}
-	return append([]record.Tool{}, cat.tools.digests...)
+	return append([]record.Tool{}, r.tools.digests...)
 }
 
-func (cat *Catalog) checkTool(tool gjson.Result, at shape.Place) {
+func (r *Reader) checkTool(tool gjson.Result, at shape.Place) {
 	name, input, output := tool.Get("name"), tool.Get("inputSchema"), tool.Get("outputSchema")
 	identity := record.Tool{
 		NameDigest:        nameDigest(tool),
 		SchemaDigest:      record.Digest(append(canonical(input), canonical(output)...)),
 		DescriptionDigest: record.Digest([]byte(tool.Get("description").Str)),
 	}
-	if cat.recordNames {
+	if r.recordNames {
 		identity.Name = strings.Clone(text.Bounded(name.Str, MaxNameLength))
 	}
 	at.Report = func(at shape.Place) {
-		cat.conversation.Add(record.Deviation{
+		r.conversation.Add(record.Deviation{
 			Requirement: at.Requirement.Name, Method: "tools/list", Pointer: at.Pointer, Tool: identity.NameDigest, ToolName: identity.Name,
 		})
 	}
-	cat.tools.keep(tool, identity)
+	r.tools.keep(tool, identity)
 	toolShape()(tool, at)
 	if !tool.IsObject() {
 		return
 	}
 	if name.Type == gjson.String {
-		checkName(name.Str, cat.tools.listed[identity.NameDigest], at.At("name"))
+		checkName(name.Str, r.tools.listed[identity.NameDigest], at.At("name"))
 	}
 	checkInputSchema(input, at.At("inputSchema"))
 	if output.Exists() && at.Revision >= spec.Rev20250618 {
 		checkOutputSchema(output, at.At("outputSchema"))
 	}
 	support := tool.Get("execution.taskSupport").Str
-	if at.Revision == spec.Rev20251125 && (support == "optional" || support == "required") && !cat.conversation.Declares("tasks.requests.tools.call") {
+	if at.Revision == spec.Rev20251125 && (support == "optional" || support == "required") && !r.conversation.Declares("tasks.requests.tools.call") {
 		at.At("execution/taskSupport").Breaks(spec.TaskCapabilityDeclared)
 	}
 }
 
-func (t *toolbox) keep(tool gjson.Result, identity record.Tool) {
+func (t *toolIndex) keep(tool gjson.Result, identity record.Tool) {
 	const mostCandidates = 8
-	if t.listed == nil {
-		t.listed = map[string]int{}
-	}
 	t.listed[identity.NameDigest]++
 	if len(t.readOnly) < mostCandidates && tool.Get("annotations.readOnlyHint").Type == gjson.True &&
 		tool.Get("execution.taskSupport").Str != "required" && len(tool.Raw) <= maxCanonicalBytes {
@@ -114,7 +112,7 @@ func checkName(name string, timesListed int, at shape.Place) {
 }
 
 func checkInputSchema(schema gjson.Result, at shape.Place) {
-	if !hasObjectRoot(schema, spec.ToolInputRootObject, at) || !checkSchema(schema, at) {
+	if !checkObjectRoot(schema, spec.ToolInputRootObject, at) || !checkSchema(schema, at) {
 		return
 	}
 	for _, keyword := range []string{"oneOf", "anyOf", "allOf"} {
@@ -136,7 +134,7 @@ func checkInputSchema(schema gjson.Result, at shape.Place) {
 func checkOutputSchema(schema gjson.Result, at shape.Place) {
 	switch {
 	case at.Revision < spec.Rev20260728:
-		if hasObjectRoot(schema, spec.ToolOutputRootObject, at) {
+		if checkObjectRoot(schema, spec.ToolOutputRootObject, at) {
 			checkSchema(schema, at)
 		}
 	case schema.IsObject():
@@ -146,20 +144,21 @@ func checkOutputSchema(schema gjson.Result, at shape.Place) {
 	}
 }
 
-func hasObjectRoot(schema gjson.Result, requirement spec.Requirement, at shape.Place) bool {
-	sound, report := true, at.Report
+// checkObjectRoot reports only the first fault, and returns whether there was none.
+func checkObjectRoot(schema gjson.Result, requirement spec.Requirement, at shape.Place) bool {
+	valid, report := true, at.Report
 	at.Report = func(at shape.Place) {
-		if sound {
+		if valid {
 			report(at)
 		}
-		sound = false
+		valid = false
 	}
 	shape.Under(requirement, shape.Object(
 		shape.Required("type", shape.OneOf("object")),
 		shape.Before(spec.Rev20260728, shape.Under(spec.ToolSchemaMembers, shape.Object(
 			shape.Optional("properties", shape.MapOf(shape.Object())),
 			shape.Optional("required", shape.Array(shape.String)))))))(schema, at)
-	return sound
+	return valid
 }
 
 func hasType(schema gjson.Result, name string) bool {
@@ -170,7 +169,7 @@ func hasType(schema gjson.Result, name string) bool {
 func checkHeader(property, header gjson.Result, reachable bool, seen map[string]bool, at shape.Place) {
 	name := strings.ToLower(header.Str)
 	switch {
-	case !text.IsToken(header.Str):
+	case !httpguts.ValidHeaderFieldName(header.Str):
 		at.Breaks(spec.ToolHeaderToken)
 	case seen[name]:
 		at.Breaks(spec.ToolHeaderUnique)

@@ -88,12 +88,7 @@ func callPair(id, method, citation, example string) []Rule {
 		Why:     "The model waits, and the client gives up.",
 		Fix:     "Answer every request, with an error if need be. For work that is merely slow, raise --timeout.",
 		Example: "The handler never returns", Citation: citation,
-		seen: eachCall(func(c *record.Call) string {
-			if c.Exchange.Failure == record.FailureTimeout {
-				return "got no answer in time"
-			}
-			return ""
-		}, method),
+		seen: eachCall(func(c *record.Call) string { return timedOut(c.Exchange) }, method),
 	}}
 }
 
@@ -102,8 +97,8 @@ func eachCall(describe func(*record.Call) string, methods ...string) func(*view)
 		for _, era := range v.eras {
 			for _, method := range methods {
 				if c := era.Calls[method]; c != nil && conclusive(c.Exchange) {
-					if looks := describe(c); looks != "" {
-						h := about(method, c.Exchange, fmt.Sprintf("%s for the item at index %d %s", method, c.Position, looks))
+					if problem := describe(c); problem != "" {
+						h := about(method, c.Exchange, fmt.Sprintf("%s for the item at index %d %s", method, c.Position, problem))
 						h.subject = method
 						hits = append(hits, h)
 					}

@@ -9,10 +9,10 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// breach is a requirement, and what breaking it looks like.
+// breach is a requirement, and what a finding says when it is broken.
 type breach struct {
 	requirement spec.Requirement
-	looks       string
+	message     string
 }
 
 // withDeviations makes the rule report the recorded deviations from some requirements,
@@ -29,7 +29,7 @@ func (r Rule) withDeviations(method string, breaches ...breach) Rule {
 		for _, d := range v.deviations {
 			i := slices.IndexFunc(breaches, func(b breach) bool { return b.requirement.Name == d.Requirement })
 			if i >= 0 && (method == "" || method == d.Method) {
-				hits = append(hits, deviationHit(d, breaches[i].looks))
+				hits = append(hits, deviationHit(d, breaches[i].message))
 			}
 		}
 		return hits
@@ -37,18 +37,18 @@ func (r Rule) withDeviations(method string, breaches ...breach) Rule {
 	return r
 }
 
-func deviationHit(d record.Deviation, looks string) hit {
-	h := hit{subject: d.Requirement + d.Tool, message: looks, evidence: record.Evidence{
+func deviationHit(d record.Deviation, problem string) hit {
+	h := hit{subject: d.Requirement + d.Tool, message: problem, evidence: record.Evidence{
 		Method: d.Method, Requirement: d.Requirement, Pointer: d.Pointer, Tool: d.Tool, OutputLine: d.Line, Count: d.More + 1,
 	}}
 	if position, isTool := strings.CutPrefix(d.Pointer, "/tools/"); isTool {
 		position, _, _ = strings.Cut(position, "/")
-		h.message = fmt.Sprintf("the tool at index %s %s", position, looks)
+		h.message = fmt.Sprintf("the tool at index %s %s", position, problem)
 		if d.ToolName != "" {
-			h.message = fmt.Sprintf("the tool %q (index %s) %s", d.ToolName, position, looks)
+			h.message = fmt.Sprintf("the tool %q (index %s) %s", d.ToolName, position, problem)
 		}
 	} else if d.Method != "" {
-		h.message = d.Method + ": " + looks
+		h.message = d.Method + ": " + problem
 	}
 	switch {
 	case d.Line > 0:

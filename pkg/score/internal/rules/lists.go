@@ -22,16 +22,10 @@ const (
 	tasksListID     ID = "mcp.conformance.tasks_list"
 )
 
-// The rules that others refer to.
-const (
-	notFullyReadID ID = "mcp.catalog.not_fully_read"
-)
+const notFullyReadID ID = "mcp.catalog.not_fully_read"
 
-func invalidListIDs() (ids []ID) {
-	for _, list := range []ID{toolsListID, resourcesListID, templatesListID, promptsListID, tasksListID} {
-		ids = append(ids, list+".invalid")
-	}
-	return ids
+func invalidListIDs() []ID {
+	return []ID{toolsListID + ".invalid", resourcesListID + ".invalid", templatesListID + ".invalid", promptsListID + ".invalid", tasksListID + ".invalid"}
 }
 
 func listRules() []Rule {
@@ -45,8 +39,8 @@ func listRules() []Rule {
 		Fix:      "Answer it with an empty resourceTemplates array.",
 		Example:  "Error -32601 from a server that declares resources",
 		Citation: legacySpec + "server/resources#resource-templates",
-		seen: eachList("resources/templates/list", func(l *record.List) string {
-			if l.Last.Code == spec.CodeUnknownMethod {
+		seen: eachList("resources/templates/list", func(e *record.Exchange) string {
+			if e.Code == spec.CodeUnknownMethod {
 				return "is missing, although resources are declared"
 			}
 			return ""
@@ -84,14 +78,14 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 		Why:     "Clients validate the whole list, so one bad item hides all of them.",
 		Fix:     "Implement the method for the capability that is declared, and correct the member that the pointer names.",
 		Example: example, Citation: citation,
-		seen: eachList(method, func(l *record.List) string {
+		seen: eachList(method, func(e *record.Exchange) string {
 			switch {
-			case l.Last.Answered() || l.Last.Failure == record.FailureTimeout:
+			case e.Answered() || e.Failure == record.FailureTimeout:
 				return ""
-			case l.Last.Code == spec.CodeUnknownMethod:
+			case e.Code == spec.CodeUnknownMethod:
 				return "is missing, although its capability is declared"
 			}
-			return outcome(&l.Last)
+			return outcome(e)
 		}),
 	}
 	return []Rule{invalid.withDeviations(method, breaches...), {
@@ -100,25 +94,27 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 		Why:     "Clients ask for it when they connect, and hang or drop the server.",
 		Fix:     "Answer from memory, or in pages. For a server that is merely slow, raise --timeout.",
 		Example: method + " waits on a backend that is down", Citation: citation,
-		seen: eachList(method, func(l *record.List) string {
-			if l.Last.Failure == record.FailureTimeout {
-				return "got no answer in time"
-			}
-			return ""
-		}),
+		seen: eachList(method, timedOut),
 	}}
 }
 
+func timedOut(e *record.Exchange) string {
+	if e.Failure == record.FailureTimeout {
+		return "got no answer in time"
+	}
+	return ""
+}
+
 // eachList reports a list for which describe completes the sentence.
-func eachList(method string, describe func(*record.List) string) func(*view) []hit {
+func eachList(method string, describe func(*record.Exchange) string) func(*view) []hit {
 	return func(v *view) (hits []hit) {
 		for _, era := range v.eras {
 			l := era.Lists[method]
 			if l == nil || !conclusive(&l.Last) || l.Last.Failure == record.FailureExited || v.keyRefused(&l.Last) {
 				continue
 			}
-			if looks := describe(l); looks != "" {
-				h := about(method, &l.Last, method+" "+looks)
+			if problem := describe(&l.Last); problem != "" {
+				h := about(method, &l.Last, method+" "+problem)
 				h.evidence.Revision = era.Revision
 				if l.Last.Status == statusAccepted {
 					h.fix = "Send each response as the reply to its own POST."

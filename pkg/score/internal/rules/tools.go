@@ -5,10 +5,7 @@ import "mcplumb/pkg/internal/spec"
 const (
 	schemaSpec = legacySpec + "basic/index#json-schema-usage"
 	namesSpec  = legacySpec + "server/tools#tool-names"
-)
 
-// The rules that others refer to.
-const (
 	toolNameInvalidID ID = "mcp.tool.name_invalid"
 )
 
