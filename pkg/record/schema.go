@@ -123,6 +123,8 @@ func specialSchema(t reflect.Type) *schema {
 	switch t {
 	case reflect.TypeFor[time.Time]():
 		return &schema{Type: []string{"string"}, Format: "date-time"}
+	case reflect.TypeFor[json.RawMessage]():
+		return &schema{}
 	case reflect.TypeFor[[]byte]():
 		return &schema{Type: []string{"string"}, Encoding: "base64"}
 	case reflect.TypeFor[Status]():

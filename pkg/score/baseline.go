@@ -13,13 +13,14 @@ import (
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/policy"
 	"mcplumb/pkg/score/internal/rules"
 )
 
 // baseline is what is kept of an earlier scored capture.
 type baseline struct {
 	digest  string
-	policy  *policy
+	policy  *policy.Policy
 	ruleIDs []string
 	// severities holds every finding, by fingerprint.
 	severities map[string]record.Severity
@@ -45,14 +46,14 @@ type formerFinding struct {
 	needs coverage
 }
 
-func loadBaseline(path string, p *policy) (*baseline, error) {
+func loadBaseline(path string, p *policy.Policy) (*baseline, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	b := &baseline{
-		policy: p, ruleIDs: p.ruleIDs(), severities: map[string]record.Severity{}, sources: map[string][]record.Finding{},
+		policy: p, ruleIDs: p.RuleIDs(), severities: map[string]record.Severity{}, sources: map[string][]record.Finding{},
 		byIdentity: map[string]*formerServer{}, byEntry: map[configEntry]*formerServer{},
 	}
 	hash := sha256.New()
@@ -141,9 +142,8 @@ func (b *baseline) mark(findings []record.Finding) {
 	for i := range findings {
 		f := &findings[i]
 		before, known := b.severities[f.Fingerprint]
-		_, overridden := b.policy.severities[f.ID]
 		f.Baseline = record.NoveltyNew
-		if known && (overridden || verdict.Weight(f.Severity) <= verdict.Weight(before)) {
+		if known && (b.policy.Overrides(f.ID) || verdict.Weight(f.Severity) <= verdict.Weight(before)) {
 			f.Baseline = record.NoveltyKnown
 		}
 	}

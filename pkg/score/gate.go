@@ -1,71 +1,13 @@
 package score
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/tidwall/match"
 
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/rules"
 )
-
-// threshold says which findings fail the gate, besides the failures.
-type threshold struct {
-	severity record.Severity
-	ruleIDs  []string
-}
-
-// add takes severities and rule globs, which may be joined by commas.
-func (t *threshold) add(values, knownIDs []string) error {
-	for _, list := range values {
-		for value := range strings.SplitSeq(list, ",") {
-			value = strings.TrimSpace(value)
-			if severity := record.Severity(value); verdict.Weight(severity) > 0 {
-				if t.severity == "" || verdict.Weight(severity) < verdict.Weight(t.severity) {
-					t.severity = severity
-				}
-				continue
-			}
-			matched, err := expand(value, knownIDs)
-			if err != nil {
-				return err
-			}
-			t.ruleIDs = append(t.ruleIDs, matched...)
-		}
-	}
-	return nil
-}
-
-// expand refuses a glob that matches nothing: a misspelt rule must not leave a gate open.
-func expand(glob string, knownIDs []string) ([]string, error) {
-	matched := slices.DeleteFunc(slices.Clone(knownIDs), func(id string) bool { return !match.Match(id, glob) })
-	if len(matched) == 0 {
-		return nil, fmt.Errorf("%q matches no rule; score rules lists them", glob)
-	}
-	return matched, nil
-}
-
-// gate fails a score's gate for the findings that reach the threshold.
-func (t *threshold) gate(score *record.Score) {
-	for i := range score.Findings {
-		if f := &score.Findings[i]; t.reachedBy(f) {
-			verdict.Fail(score, verdict.ForFinding(f.ID, f.Severity, f.Baseline))
-		}
-	}
-}
-
-func (t *threshold) reachedBy(f *record.Finding) bool {
-	counts := verdict.Weight(f.Severity) >= verdict.Weight(cmp.Or(t.severity, record.SeverityFail)) || slices.Contains(t.ruleIDs, f.ID)
-	if !counts || f.Suppression != nil {
-		return false
-	}
-	return f.Baseline != record.NoveltyKnown || rules.Blocking(f.ID)
-}
 
 // unmetRequirements are the reasons that no policy or baseline can waive.
 func (j *judge) unmetRequirements(server *record.Server, judged rules.Verdict) []verdict.Reason {

@@ -2,11 +2,11 @@ package score
 
 import (
 	"fmt"
-	"time"
 
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/policy"
 	"mcplumb/pkg/score/internal/rules"
 )
 
@@ -14,9 +14,8 @@ import (
 type judge struct {
 	opts     Options
 	today    string
-	policy   *policy
+	policy   *policy.Policy
 	baseline *baseline // nil without --baseline
-	failOn   threshold
 	gates    []expression
 }
 
@@ -33,14 +32,13 @@ type outcome struct {
 func newJudge(opts Options) (*judge, error) {
 	j := &judge{opts: opts}
 	var err error
-	if j.today, err = parseToday(opts.Now); err != nil {
+	if j.today, err = policy.Today(opts.Now); err != nil {
 		return nil, err
 	}
-	if j.policy, err = loadPolicy(opts.Policy); err != nil {
+	if j.policy, err = policy.Load(opts.Policy); err != nil {
 		return nil, err
 	}
-	j.failOn = j.policy.failOn
-	if err := j.failOn.add(opts.FailOn, j.policy.ruleIDs()); err != nil {
+	if err := j.policy.FailOn(opts.FailOn); err != nil {
 		return nil, fmt.Errorf("--fail-on: %w", err)
 	}
 	for _, source := range opts.Gates {
@@ -56,18 +54,6 @@ func newJudge(opts Options) (*judge, error) {
 		}
 	}
 	return j, nil
-}
-
-func parseToday(now string) (string, error) {
-	if now == "" {
-		return time.Now().UTC().Format(time.DateOnly), nil
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if moment, err := time.Parse(layout, now); err == nil {
-			return moment.UTC().Format(time.DateOnly), nil
-		}
-	}
-	return "", fmt.Errorf("--now: %q is not a date like 2026-01-31", now)
 }
 
 func (j *judge) score(r *record.Record) outcome {
@@ -91,9 +77,9 @@ func (j *judge) scoreSource(r *record.Record) outcome {
 	if j.baseline != nil {
 		j.baseline.compareSource(source, score)
 	}
-	j.policy.apply(score.Findings, nil, j.today)
+	j.policy.Apply(score.Findings, nil, j.today)
 	score.Status = status(score.Findings, true)
-	j.failOn.gate(score)
+	j.policy.Gate(score)
 	r.Set("score", score)
 	return outcome{record: r, score: score}
 }
@@ -115,10 +101,10 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	if j.baseline != nil {
 		j.baseline.compareServer(server, judged.Checked, score)
 	}
-	j.policy.apply(score.Findings, server, j.today)
+	j.policy.Apply(score.Findings, server, j.today)
 	if o.active {
 		score.Status = status(score.Findings, judged.Checked)
-		j.failOn.gate(score)
+		j.policy.Gate(score)
 		verdict.Fail(score, j.unmetRequirements(server, judged)...)
 	}
 	r.Set("score", score)
@@ -131,6 +117,19 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 		r.Set("score", score)
 	}
 	return o
+}
+
+func (j *judge) addTeamFindings(r *record.Record, server *record.Server, score *record.Score) error {
+	if !j.policy.HasRules() {
+		return nil
+	}
+	input, err := j.jqInput(r)
+	if err != nil {
+		return err
+	}
+	findings, err := j.policy.Judge(server, input)
+	score.Findings = append(score.Findings, findings...)
+	return err
 }
 
 // status is the worst severity, but never a pass for what was not checked.

@@ -7,8 +7,8 @@ import (
 	"mcplumb/pkg/internal/cli"
 )
 
-// ballastBytes spaces out garbage collections by a fixed amount. Raising GOGC
-// instead would multiply whatever is live, such as a large baseline.
+// ballastBytes is allocated and never used, so that garbage is collected less
+// often. Raising GOGC instead would multiply the memory of a large baseline.
 const ballastBytes = 16 << 20
 
 // Main runs the score program, and returns its exit code.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/policy"
 )
 
 func withPolicy(t *testing.T, policy string) Options {
@@ -96,7 +97,7 @@ func TestBadPolicyNamesItsLine(t *testing.T) {
 		"name: a\nsupressions: []":            `:2: unknown key "supressions"; the keys here are failOn, name,`,
 		"\n{\n\"rules\": [{\n\"when\": 1}]}":  `:4: unknown key "when"`,
 		"{\"name\": \"a\",\n\"name\": \"b\"}": `:2: mapping key "name" already defined`,
-		"name: a\n---\nname: b":               ":2: a policy is one YAML document",
+		"name: a\n---\nname: b":               ":3: holds a second YAML document",
 		"name: a\n  b: [":                     ":2: ",
 		"\nrules: {id: a}":                    ":2: a list is expected",
 		"rules:\n- \n- id: a.b":               ":2: a mapping is expected",
@@ -111,8 +112,8 @@ func TestBadPolicyNamesItsLine(t *testing.T) {
 		"suppressions:\n- {fingerprint: abc}": ":2: a fingerprint is",
 		"suppressions:\n- {server: a}":        ":2: a suppression needs a reason",
 		"suppressions:\n- {server: a, reason: b, expires: 2026-6-1}": ":2: a suppression needs expires",
-		strings.Repeat("#", maxPolicyBytes+1):                        ": a policy is over the limit",
-		strings.Repeat("[", 1<<20):                                   ": exceeded max depth",
+		strings.Repeat("#", 4<<20+1):                                 ": a policy is over the limit",
+		strings.Repeat("[", 1<<20):                                   ":1: nested deeper than the limit",
 	} {
 		run(t, withPolicy(t, policy), "").expect(t, 2, "team.yaml"+message)
 	}
@@ -130,7 +131,7 @@ func TestDamagedPolicyIsLoadedOrNamed(t *testing.T) {
 		at := random.IntN(len(sample))
 		damaged := sample[:at] + pieces[random.IntN(len(pieces))] + sample[min(len(sample), at+random.IntN(12)):]
 		path := saved(t, "p", damaged)
-		if _, err := loadPolicy(path); err != nil && !strings.HasPrefix(err.Error(), path+":") {
+		if _, err := policy.Load(path); err != nil && !strings.HasPrefix(err.Error(), path+":") {
 			t.Fatalf("%q gives %v", damaged, err)
 		}
 	}

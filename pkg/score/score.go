@@ -15,6 +15,8 @@ import (
 
 // Options are the flags of score. The zero value gives the defaults.
 type Options struct {
+	// Selection adds two options: Where, a jq expression that keeps only some
+	// servers, and AllowEmpty, which accepts input that holds no server.
 	stream.Selection
 	PlanOnly                 bool     `long:"plan-only" description:"Gate on the plan alone; without this, a server that was not checked fails"`
 	FailOn                   []string `long:"fail-on" value-name:"warn|RULE" description:"Also fail the gate on warnings, or on the rules that match this glob (repeatable)"`

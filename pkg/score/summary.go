@@ -51,8 +51,8 @@ func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Sum
 		Servers:     t.counted.Servers,
 		Findings:    t.counted.Findings,
 		Scorecard:   t.counted.Scorecard,
-		Policy:      j.policy.identity,
-		Notices:     j.policy.notices(j.today, whole),
+		Policy:      j.policy.Identity,
+		Notices:     j.policy.Notices(j.today, whole),
 	}
 	if t.gateFailed || len(summary.GateReasons) > 0 {
 		summary.Gate = record.StatusFail
@@ -61,7 +61,7 @@ func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Sum
 		verdict.WithholdPass(summary)
 	}
 	// The clock stays out of a summary that does not depend on it.
-	if j.opts.Now != "" || len(j.policy.suppressions) > 0 {
+	if j.opts.Now != "" || len(j.policy.Suppressions) > 0 {
 		summary.Now = j.today
 	}
 	if j.baseline != nil {

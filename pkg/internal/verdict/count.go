@@ -11,6 +11,9 @@ var severities = []record.Severity{record.SeverityInfo, record.SeverityWarn, rec
 // Weight orders the severities, and is zero for anything else.
 func Weight(severity record.Severity) int { return 1 + slices.Index(severities, severity) }
 
+// WorstFirst orders findings by severity.
+func WorstFirst(a, b record.Finding) int { return Weight(b.Severity) - Weight(a.Severity) }
+
 // CountServer adds one server to a summary. Its scorecard may be nil.
 func CountServer(summary *record.Summary, status record.Status, card *record.Scorecard) {
 	summary.Status = summary.Status.Worst(status)

@@ -92,9 +92,7 @@ func findings(matches []match, fingerprint func(id, subject string) string) []re
 	if len(list) < 2 {
 		return list
 	}
-	slices.SortStableFunc(list, func(a, b record.Finding) int {
-		return verdict.Weight(b.Severity) - verdict.Weight(a.Severity)
-	})
+	slices.SortStableFunc(list, verdict.WorstFirst)
 	seen := make(map[string]bool, len(list))
 	return slices.DeleteFunc(list, func(f record.Finding) bool {
 		repeated := seen[f.Fingerprint]
