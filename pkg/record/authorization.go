@@ -1,6 +1,6 @@
 package record
 
-// Authorization is what a stranger meets at a protected server.
+// Authorization is what a client without a credential finds at a protected server.
 type Authorization struct {
 	// Stranger is the request without a credential that was refused.
 	Stranger  Exchange  `json:"stranger"`

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpguts"
+
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/stdio"
@@ -58,7 +60,7 @@ func (t *Target) Connect(ctx context.Context, visit *record.Visit, ceiling int) 
 	return client
 }
 
-// reveal returns the plan with its secrets, or as it is and with the reason.
+// reveal restores the secrets that the plan withheld. When it cannot, it returns the masked plan and the reason.
 func (t *Target) reveal() (record.Plan, *record.Refusal) {
 	if len(t.Plan.Withheld) == 0 {
 		return t.Plan, nil
@@ -107,16 +109,17 @@ func (t *Target) fillHeaders(site *netguard.Site, plan record.Plan, unrevealed *
 			continue
 		}
 		f := filler{grants: t.run.grants, origin: site.URL.Origin()}
-		value, withheld := f.fill(plan.Headers[name], nil), slices.Contains(plan.Withheld, "headers."+name)
+		value := f.fill(plan.Headers[name], nil)
+		withheld := slices.Contains(plan.Withheld, "headers."+name)
 		switch {
 		case withheld && unrevealed != nil:
 			refusal = cmp.Or(refusal, unrevealed)
 		case f.refusal != nil:
 			refusal = cmp.Or(refusal, f.refusal)
-		case !text.IsToken(name) || strings.ContainsFunc(value, func(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }):
+		case !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
 			refusal = cmp.Or(refusal, &record.Refusal{Reason: record.RefusedHeader})
 		case value == "":
-		case withheld || f.read || strings.EqualFold(name, "Authorization"):
+		case withheld || f.usedEnvironment || strings.EqualFold(name, "Authorization"):
 			site.Credentials.Set(name, value)
 		default:
 			site.Headers.Set(name, value)
@@ -155,7 +158,7 @@ func (t *Target) Command(visit *record.Visit, allowExec bool) *stdio.Command {
 	return command
 }
 
-// Transcribe prints one exchange, from facts alone.
+// Transcribe prints one exchange for --verbose-runtime. It shows nothing that the server wrote.
 func (t *Target) Transcribe(method, purpose string, e record.Exchange) {
 	outcome := []string{"-", cmp.Or(string(e.Media), string(e.Reply), "-")}
 	if e.Status != 0 {

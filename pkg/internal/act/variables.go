@@ -38,7 +38,8 @@ func parseGrants(values []string) (all grants, err error) {
 	return all, nil
 }
 
-// allow lets a binding win over any bare name or glob that also matches.
+// allow reports whether a variable may go to an origin. Once any grant binds the
+// variable to an origin, grants without one no longer count for it.
 func (all grants) allow(name, origin string) bool {
 	bound, bare := false, false
 	for _, g := range all {
@@ -48,7 +49,8 @@ func (all grants) allow(name, origin string) bool {
 		if g.origin != "" && g.origin == origin {
 			return true
 		}
-		bound, bare = bound || g.origin != "", bare || g.origin == ""
+		bound = bound || g.origin != ""
+		bare = bare || g.origin == ""
 	}
 	return bare && !bound
 }
@@ -60,9 +62,8 @@ type filler struct {
 	// origin is empty for a child process.
 	origin string
 	// refusal is the first reference that could not be filled in.
-	refusal *record.Refusal
-	// read says that a value came from the environment.
-	read bool
+	refusal         *record.Refusal
+	usedEnvironment bool
 }
 
 // fill passes each value from the environment through escape, when that is set.
@@ -91,7 +92,7 @@ func (f *filler) lookup(name string) (string, record.RefusalReason) {
 	case value == "":
 		return "", record.RefusedVariableEmpty
 	default:
-		f.read = true
+		f.usedEnvironment = true
 		return value, ""
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/text"
+	"golang.org/x/net/http/httpguts"
+
 	"mcplumb/pkg/record"
 )
 
@@ -59,7 +60,7 @@ func (p *challengeParser) split(line string) (elements []string) {
 }
 
 func cutToken(s string) (token, rest string) {
-	rest = strings.TrimLeft(s, text.TokenCharacters)
+	rest = strings.TrimLeftFunc(s, httpguts.IsTokenRune)
 	return strings.ToLower(s[:len(s)-len(rest)]), strings.TrimLeft(rest, " \t")
 }
 
@@ -115,7 +116,7 @@ func (p *challengeParser) readParams(s string) {
 func cutValue(s string) (value, rest string, wellFormed bool) {
 	if !strings.HasPrefix(s, `"`) {
 		value, rest, _ = strings.Cut(s, " ")
-		return value, rest, text.IsToken(value)
+		return value, rest, httpguts.ValidHeaderFieldName(value)
 	}
 	var unquoted strings.Builder
 	for i := 1; i < len(s); i++ {

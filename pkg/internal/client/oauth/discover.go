@@ -38,8 +38,8 @@ type candidate struct {
 	url   string
 }
 
-// Discover starts from the reply that asked for credentials. The well-known
-// URLs take the server's path and query only where the plan shows them as they are.
+// Discover starts from the reply that asked for credentials. A path or query that
+// holds a secret, and so differs from the planned URL's, is left out of the well-known URLs.
 func Discover(ctx context.Context, client *netguard.Client, denial *mcp.Reply, planned address.URL) *record.Authorization {
 	d := discovery{client, client.Timeout()}
 	facts := &record.Authorization{Stranger: denial.Exchange}

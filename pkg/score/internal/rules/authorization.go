@@ -14,10 +14,7 @@ const (
 	issuerSpec   = authSpec + "#authorization-server-metadata-discovery"
 )
 
-// The rules that others refer to.
-const (
-	challengeMissingID ID = "mcp.auth.challenge_missing"
-)
+const challengeMissingID ID = "mcp.auth.challenge_missing"
 
 func authorizationRules() []Rule {
 	rules := []Rule{{
@@ -139,8 +136,14 @@ func (v *view) discovered() bool {
 	return a != nil && (a.OriginLayout || ready(a.Resource)) && slices.ContainsFunc(a.Issuers, ready)
 }
 
+// ready reports whether a client can use the document.
 func ready(d record.Document) bool {
-	return d.Found != "" && !slices.ContainsFunc(d.Flaws, func(f record.Flaw) bool { class, _ := classify(f); return class <= flawPKCE })
+	return d.Found != "" && !slices.ContainsFunc(d.Flaws, preventsSignIn)
+}
+
+func preventsSignIn(f record.Flaw) bool {
+	class, _ := classifyFlaw(f)
+	return class <= flawPKCE
 }
 
 // keyRefused also counts a plain 403, which is how gateways refuse a key.
@@ -182,11 +185,9 @@ func brokenIssuers(v *view) (hits []hit) {
 			continue
 		}
 		cause := "its metadata cannot be found"
-		for _, flaw := range issuer.Flaws {
-			if class, looks := classify(flaw); class <= flawPKCE {
-				cause = flaw.Member + " " + looks
-				break
-			}
+		if at := slices.IndexFunc(issuer.Flaws, preventsSignIn); at >= 0 {
+			_, words := classifyFlaw(issuer.Flaws[at])
+			cause = issuer.Flaws[at].Member + " " + words
 		}
 		hits = append(hits, hit{
 			subject: fmt.Sprint(i), evidence: record.Evidence{Document: issuerDocument, Position: i + 1},

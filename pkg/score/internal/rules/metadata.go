@@ -27,66 +27,49 @@ const (
 	flawNotable
 )
 
-func classify(f record.Flaw) (class flawClass, looks string) {
-	switch f.Kind {
-	case record.FlawMissing:
-		return flawInvalid, "is missing or empty"
-	case record.FlawWrongType:
-		return flawInvalid, "has the wrong type"
-	case record.FlawNotURL:
-		return flawInvalid, "is not an absolute https URL"
-	case record.FlawPlainHTTP:
-		return flawInvalid, "is plain http"
-	case record.FlawForbidden:
-		return flawInvalid, "points at loopback or a forbidden address, and was not fetched"
-	case record.FlawFragment:
-		return flawInvalid, "has a fragment"
-	case record.FlawQuery:
-		return flawInvalid, "has a query that it must not have"
-	case record.FlawOtherOrigin:
-		return flawInvalid, "names another origin than expected"
-	case record.FlawOtherPath:
-		return flawInvalid, "names another path than expected"
-	case record.FlawLacksValue:
-		return flawInvalid, "does not list the Authorization header"
-	case record.FlawNoS256:
-		return flawPKCE, "does not list S256, so PKCE is not supported"
-	case record.FlawFinalSlash:
-		return flawNearMiss, "differs from the expected identifier by a final slash"
-	case record.FlawSpelling:
-		return flawNearMiss, "differs from the expected identifier in case or a default port"
-	case record.FlawPathPrefix:
-		return flawNearMiss, "names only a prefix of the server's URL"
-	case record.FlawTenant:
-		return flawNearMiss, "is an Entra {tenantid} template instead of the identifier"
-	case record.FlawNoClients:
-		return flawManual, "is missing, and client-id metadata documents are not supported either"
-	case record.FlawNoCode:
-		if f.Member == "grant_types_supported" {
-			return flawManual, "lacks the authorization code grant"
-		}
-		return flawInvalid, "does not list code"
-	case record.FlawGrammar:
-		return flawNotable, "breaks the header's grammar: a comma or a pair of quotes is missing"
-	case record.FlawRepeated:
-		return flawNotable, "repeats a parameter"
-	case record.FlawMediaType:
-		return flawNotable, "is not served as application/json"
-	case record.FlawAlgNone:
-		return flawNotable, `lists the algorithm "none"`
-	case record.FlawNotSigned:
-		return flawNotable, "is not a signed JWT with an iss claim"
-	case record.FlawEmptyArray:
-		return flawMinor, "is an empty array, and should be left out"
-	case record.FlawCharacters:
-		return flawMinor, "has a character that it may not have"
-	case record.FlawNoParameters:
-		return flawMinor, "offers Bearer without any parameter"
+// flawMeanings gives each kind of flaw its class, and the words that follow the member's name.
+var flawMeanings = map[record.FlawKind]struct {
+	class flawClass
+	words string
+}{
+	record.FlawMissing:      {flawInvalid, "is missing or empty"},
+	record.FlawWrongType:    {flawInvalid, "has the wrong type"},
+	record.FlawNotURL:       {flawInvalid, "is not an absolute https URL"},
+	record.FlawPlainHTTP:    {flawInvalid, "is plain http"},
+	record.FlawForbidden:    {flawInvalid, "points at loopback or a forbidden address, and was not fetched"},
+	record.FlawFragment:     {flawInvalid, "has a fragment"},
+	record.FlawQuery:        {flawInvalid, "has a query that it must not have"},
+	record.FlawOtherOrigin:  {flawInvalid, "names another origin than expected"},
+	record.FlawOtherPath:    {flawInvalid, "names another path than expected"},
+	record.FlawLacksValue:   {flawInvalid, "does not list the Authorization header"},
+	record.FlawNoS256:       {flawPKCE, "does not list S256, so PKCE is not supported"},
+	record.FlawFinalSlash:   {flawNearMiss, "differs from the expected identifier by a final slash"},
+	record.FlawSpelling:     {flawNearMiss, "differs from the expected identifier in case or a default port"},
+	record.FlawPathPrefix:   {flawNearMiss, "names only a prefix of the server's URL"},
+	record.FlawTenant:       {flawNearMiss, "is an Entra {tenantid} template instead of the identifier"},
+	record.FlawNoClients:    {flawManual, "is missing, and client-id metadata documents are not supported either"},
+	record.FlawGrammar:      {flawNotable, "breaks the header's grammar: a comma or a pair of quotes is missing"},
+	record.FlawRepeated:     {flawNotable, "repeats a parameter"},
+	record.FlawMediaType:    {flawNotable, "is not served as application/json"},
+	record.FlawAlgNone:      {flawNotable, `lists the algorithm "none"`},
+	record.FlawNotSigned:    {flawNotable, "is not a signed JWT with an iss claim"},
+	record.FlawEmptyArray:   {flawMinor, "is an empty array, and should be left out"},
+	record.FlawCharacters:   {flawMinor, "has a character that it may not have"},
+	record.FlawNoParameters: {flawMinor, "offers Bearer without any parameter"},
+	record.FlawNoCode:       {flawInvalid, "does not list code"},
+}
+
+func classifyFlaw(f record.Flaw) (class flawClass, words string) {
+	if f.Kind == record.FlawNoCode && f.Member == "grant_types_supported" {
+		return flawManual, "lacks the authorization code grant"
+	}
+	if meaning, known := flawMeanings[f.Kind]; known {
+		return meaning.class, meaning.words
 	}
 	return flawMinor, "is missing or incomplete"
 }
 
-// issuersToJudge leaves the broken issuers to their own rule while another one is ready.
+// issuersToJudge visits each issuer. While one is ready, the broken ones are left to mcp.auth.issuer_broken.
 func issuersToJudge(a *record.Authorization, visit func(position int, issuer record.Document)) {
 	someReady := slices.ContainsFunc(a.Issuers, ready)
 	for i, issuer := range a.Issuers {
@@ -103,20 +86,20 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 	}
 	report := func(document string, position int, flaws []record.Flaw) {
 		for _, flaw := range flaws {
-			class, looks := classify(flaw)
+			class, words := classifyFlaw(flaw)
 			if min(class, flawMinor) != want {
 				continue
 			}
 			h := hit{subject: document + flaw.Member + string(flaw.Kind), evidence: record.Evidence{Document: document, Member: flaw.Member, Position: position}}
-			// These two members lie one step before the document that they lead to.
+			// These two members belong to the document that links to this one.
 			if flaw.Member == "resource_metadata" {
 				h.evidence.Document = challengeHeader
 			} else if flaw.Member == "authorization_servers" {
 				h.evidence.Document = resourceDocument
 			}
-			h.message = fmt.Sprintf("in the %s, %s %s", h.evidence.Document, flaw.Member, looks)
+			h.message = fmt.Sprintf("in the %s, %s %s", h.evidence.Document, flaw.Member, words)
 			if flaw.Member == "" {
-				h.message = "the " + document + " " + looks
+				h.message = "the " + document + " " + words
 			}
 			if class == flawNotable {
 				h.severity = warn
@@ -130,7 +113,8 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 	return hits
 }
 
-// missingDocuments reports those that were not found: either where a page stood in their place, or the others.
+// missingDocuments reports the documents that were not found: with page, those whose
+// URL answered 200 with something else, and otherwise the rest.
 func (v *view) missingDocuments(page bool) (hits []hit) {
 	a := v.oauth()
 	if a == nil {
