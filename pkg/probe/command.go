@@ -41,7 +41,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 	var modern *record.Era
 	if ctx.Err() == nil {
 		p.withProcess(ctx, command, true, func(c *mcp.Conversation) *record.Era {
-			discovery = new(c.Discover(ctx, p.discoverPatience(legacy)))
+			discovery = new(c.Discover(ctx, p.discoverTimeout(legacy)))
 			legacy, modern = mcp.Settle(*discovery, legacy)
 			return discovery.Era
 		})
@@ -49,7 +49,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 	p.noteOpening(discovery, legacy, modern)
 }
 
-func (p *prober) discoverPatience(legacy *record.Era) time.Duration {
+func (p *prober) discoverTimeout(legacy *record.Era) time.Duration {
 	startup := record.Duration(legacy.Handshake.Millis)
 	if legacy.Handshake.Failure == record.FailureTimeout {
 		startup = 0
@@ -66,12 +66,12 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	facts := handshake(process.Conversation)
 	e := p.enter(process.Conversation, facts)
 	if e != nil && p.at(record.LevelStandard) {
-		inTurn(e.ordinaryChecks(ctx)...)
+		runInOrder(e.ordinaryChecks(ctx)...)
 		if !p.called {
 			facts.Calls, p.called = e.catalog.Try(ctx), true
 		}
 		if p.at(record.LevelFull) {
-			inTurn(e.messageTrials(ctx)...)
+			runInOrder(e.messageTrials(ctx)...)
 		}
 	}
 	ending := process.Stop(ctx)
@@ -87,8 +87,8 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	return ""
 }
 
-// inTurn runs checks one after the other, for a server that may serve only one request at a time.
-func inTurn(checks ...func()) {
+// runInOrder runs checks one after the other, for a server that may serve only one request at a time.
+func runInOrder(checks ...func()) {
 	for _, check := range checks {
 		check()
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"reflect"
 	"strings"
 	"testing"
@@ -64,6 +63,7 @@ func compared() string {
 	waived.Score.Status, waived.Score.Gate, known.Score.Gate = pass, pass, pass
 	waived.Score.Findings[0].Suppression = &record.Suppression{Reason: "moving in May", Expires: "2026-05-31"}
 	known.Score.Findings[0].Baseline, fresh.Score.Findings[0].Baseline = record.NoveltyKnown, record.NoveltyNew
+	fresh.Score.GateReasons = []string{"new fail finding test.affinity"}
 	known.Score.Resolved = warned("known").Score.Findings
 	known.Score.Drift = []record.Drift{{Kind: record.DriftToolRemoved, Message: "Tool search was removed."}}
 	return captureOf(&record.Summary{
@@ -125,11 +125,8 @@ func TestReviewHidesNothing(t *testing.T) {
 // A member added to the plan must be added to the review too.
 func TestEveryMemberOfAPlanChangesItsReview(t *testing.T) {
 	review := func(plan record.Plan) string {
-		var out strings.Builder
-		w := bufio.NewWriter(&out)
-		document{page: &markdownPage{w: w}}.writePlan(&subject{plan: &plan})
-		w.Flush()
-		return out.String()
+		_, details, _ := strings.Cut(rendered("markdown", captureOf(nil, &record.Server{Name: "a", Plan: plan})), "### ")
+		return details
 	}
 	base := planned("a").Plan
 	base.Root = "/srv"
@@ -139,15 +136,5 @@ func TestEveryMemberOfAPlanChangesItsReview(t *testing.T) {
 		if review(changed) == review(base) {
 			t.Errorf("the review does not show %s", field.Name)
 		}
-	}
-}
-
-func TestColourSetsStatusesApart(t *testing.T) {
-	var out strings.Builder
-	w := bufio.NewWriter(&out)
-	(&textPage{w: w, colour: true}).paragraph(statusSpan(fail), statusSpan(pass), prose("\x1b[2J"))
-	w.Flush()
-	if want := "\x1b[1;31mfail\x1b[0m\x1b[32mpass\x1b[0m\\u001b[2J\n"; out.String() != want {
-		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }

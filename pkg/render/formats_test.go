@@ -185,7 +185,7 @@ func TestAnnotations(t *testing.T) {
 func TestJSONKeepsWholeRecordsAndMergesSummaries(t *testing.T) {
 	padded := fleet(12)
 	for _, s := range padded {
-		s.Probe.ServerName = s.Name + strings.Repeat("x", spoolMemory/8) // the later ones go through the file
+		s.Probe.ServerName = s.Name + strings.Repeat("x", 512<<10) // the later ones go through the temporary file
 	}
 	input := withSource(shard(1, 2, &failedRun, padded[:5]...)) + withSource(shard(2, 2, &passedRun, padded[5:]...))
 	var document struct {

@@ -15,7 +15,7 @@ import (
 	"mcplumb/pkg/internal/paths"
 )
 
-// checkOutput keeps a slip of the hand from replacing a capture with its report.
+// checkOutput refuses to overwrite an input with its report.
 func checkOutput(path string, files []string, stdin io.Reader) error {
 	var inputs paths.FileSet
 	inputs.Add(files...)
@@ -26,8 +26,8 @@ func checkOutput(path string, files []string, stdin io.Reader) error {
 	return nil
 }
 
-// deliver sends what write produces to the file at path, or else to stdout.
-func deliver(path string, stdout io.Writer, write func(*bufio.Writer) error) error {
+// writeOutput sends what write produces to the file at path, or else to stdout.
+func writeOutput(path string, stdout io.Writer, write func(*bufio.Writer) error) error {
 	fill := func(w io.Writer) error {
 		buffer := bufio.NewWriterSize(w, 64<<10)
 		err := write(buffer)

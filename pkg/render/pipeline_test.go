@@ -7,7 +7,6 @@ import (
 	"mcplumb/pkg/internal/testkit"
 )
 
-// This also pins how render reads the gate reasons that score words.
 func TestReportsOfARealRun(t *testing.T) {
 	healthyURL, brokenURL := testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "broken")
 	capture := testkit.Shell(t, `consent="--allow-network --allow-local-network"
@@ -20,7 +19,7 @@ func TestReportsOfARealRun(t *testing.T) {
 	refute(t, text.out, "Why the gate failed")
 	failures := fmt.Sprint(parseJUnit(t, rendered("junit", capture.Stdout)).outcomes["failure"])
 	expect(t, failures, "mcp.tool.schema_invalid")
-	refute(t, failures, gateRule.id)
+	refute(t, failures, "mcplumb.gate")
 	expect(t, rendered("html", capture.Stdout), "First request", "tools/list")
 	parseMetrics(t, rendered("prometheus", capture.Stdout))
 }

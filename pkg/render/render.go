@@ -9,14 +9,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/render/internal/format"
+	"mcplumb/pkg/render/internal/report"
 )
 
 // Options are the flags of render. The zero value prints text.
@@ -26,6 +26,8 @@ type Options struct {
 	Output   string `short:"o" long:"output" value-name:"FILE" description:"Replace this file atomically, instead of printing"`
 	All      bool   `long:"all" description:"Shorten nothing in text and markdown"`
 	ExitZero bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
+	// Selection adds the options Where (string), a jq expression that picks
+	// servers, and AllowEmpty (bool), which accepts input without a server.
 	stream.Selection
 	// Files are read in place of standard input.
 	Files []string
@@ -34,80 +36,47 @@ type Options struct {
 // Run writes the report, even of input that is incomplete. It returns
 // [record.ErrGateFailed] when the records say that the gate failed.
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
-	write, err := opts.writer(stdout)
+	chosen, err := opts.format()
 	if err != nil {
 		return err
 	}
 	if err := checkOutput(opts.Output, opts.Files, stdin); err != nil {
 		return err
 	}
-	source := loader{ctx: ctx, selection: opts.Selection, streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
-	if opts.Query != "" || opts.Format == "json" {
-		source.spool = new(spool)
-		defer source.spool.close()
+	source := report.Loader{Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
+	if chosen.WholeRecords {
+		source.Spool = new(report.Spool)
+		defer source.Spool.Close()
 	}
-	load := source.load
-	if opts.Format == "html" && len(opts.Files) > 1 {
-		load = source.loadHistory
+	load := source.Load
+	if chosen.Trend && len(opts.Files) > 1 {
+		load = source.LoadHistory
 	}
-	r, err := load(opts.Files)
+	r, err := load(ctx, opts.Files)
 	if err != nil {
 		return err
 	}
-	err = deliver(opts.Output, stdout, func(w *bufio.Writer) error { return write(w, r) })
+	colour := opts.Output == "" && cli.IsTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	err = writeOutput(opts.Output, stdout, func(w *bufio.Writer) error {
+		return chosen.Write(format.Output{Writer: w, All: opts.All, Colour: colour}, r)
+	})
 	switch {
 	case err != nil:
 		return err
-	case r.fault != nil:
-		return r.fault
-	case r.gateFailed && !opts.ExitZero:
+	case r.Fault != nil:
+		return r.Fault
+	case r.GateFailed && !opts.ExitZero:
 		return record.ErrGateFailed
 	}
 	return nil
 }
 
-// A format may ignore write errors, since the buffer keeps the first one.
-type format func(*bufio.Writer, *report) error
-
-func (o Options) writer(stdout io.Writer) (format, error) {
+func (o Options) format() (format.Format, error) {
+	if o.Query != "" && o.Format != "" {
+		return format.Format{}, errors.New("--query prints its results instead of a report; leave out --format")
+	}
 	if o.Query != "" {
-		if o.Format != "" {
-			return nil, errors.New("--query prints its results instead of a report; leave out --format")
-		}
-		query, err := jq.Compile(o.Query)
-		if err != nil {
-			return nil, fmt.Errorf("--query: %w", err)
-		}
-		return func(w *bufio.Writer, r *report) error { return writeQuery(w, r, query) }, nil
+		return format.Query(o.Query)
 	}
-	switch cmp.Or(o.Format, "text") {
-	case "text":
-		colour := o.Output == "" && cli.IsTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		return func(w *bufio.Writer, r *report) error {
-			document{page: &textPage{w: w, colour: colour}, report: r, all: o.All, wholePlan: o.All}.write()
-			return nil
-		}, nil
-	case "markdown":
-		return func(w *bufio.Writer, r *report) error {
-			document{page: &markdownPage{w: w}, report: r, all: o.All, wholePlan: true}.write()
-			return nil
-		}, nil
-	case "json":
-		return writeJSON, nil
-	case "html":
-		return writeHTML, nil
-	case "sarif":
-		return writeSARIF, nil
-	case "junit":
-		return writeJUnit, nil
-	case "github":
-		return writeAnnotations, nil
-	case "prometheus":
-		return writeMetrics, nil
-	case "badge-json":
-		return writeBadgeJSON, nil
-	case "badge-markdown":
-		return writeBadgeMarkdown, nil
-	}
-	return nil, fmt.Errorf("there is no format %q; see render --help", o.Format)
+	return format.Named(cmp.Or(o.Format, "text"))
 }

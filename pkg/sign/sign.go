@@ -17,6 +17,8 @@ import (
 
 // Options are the flags of sign. One of Key and KeyEnv must be set.
 type Options struct {
+	// Selection adds the options Where (string), a jq expression that picks
+	// servers, and AllowEmpty (bool), which accepts input without a server.
 	stream.Selection
 	Key           string   `long:"key" value-name:"FILE" description:"An Ed25519 or ECDSA P-256 private key, in PEM or OpenSSH form"`
 	KeyEnv        string   `long:"sign-key-env" value-name:"NAME" description:"Sign with HMAC-SHA256 under the secret in this environment variable"`

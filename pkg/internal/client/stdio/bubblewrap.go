@@ -57,7 +57,9 @@ func (c Command) inBubblewrap(program string) (launch, record.Failure) {
 		cover = filepath.Join(c.Root, strings.TrimPrefix(home, root))
 		args = append(args, "--tmpfs", cover)
 	}
-	if (!paths.Under(c.Root, program) || root == "/tmp" || cover != "" && paths.Under(cover, program)) && !slices.ContainsFunc(systemPaths, func(path string) bool { return paths.Under(path, program) }) {
+	inPackage := root != "/tmp" && paths.Under(c.Root, program) && (cover == "" || !paths.Under(cover, program))
+	inSystem := slices.ContainsFunc(systemPaths, func(path string) bool { return paths.Under(path, program) })
+	if !inPackage && !inSystem {
 		args = append(args, "--ro-bind", program, program)
 	}
 	if cover != "" {

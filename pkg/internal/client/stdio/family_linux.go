@@ -119,12 +119,12 @@ func (f *family) signal(sig syscall.Signal) {
 	}
 }
 
-// disbanding lets one family go at a time, so that the last one knows it is the last.
-var disbanding sync.Mutex
+// cleaningUp lets one family go at a time, so that the last one knows it is the last.
+var cleaningUp sync.Mutex
 
-func (f *family) disband() {
-	disbanding.Lock()
-	defer disbanding.Unlock()
+func (f *family) cleanUp() {
+	cleaningUp.Lock()
+	defer cleaningUp.Unlock()
 	families.Lock()
 	f.sweeping = true
 	families.Unlock()

@@ -31,4 +31,4 @@ func (f *family) alive() bool { return syscall.Kill(-f.leader, 0) == nil }
 
 func (f *family) signal(sig syscall.Signal) { _ = syscall.Kill(-f.leader, sig) } // the group may be gone
 
-func (f *family) disband() { f.kill() }
+func (f *family) cleanUp() { f.kill() }

@@ -47,13 +47,18 @@ func (p *Process) readMessages(ctx context.Context) {
 	number := 0
 	readLines(p.outputs[0], maxLineBytes, func(line []byte, whole bool) {
 		number++
-		switch {
-		case !whole && p.Fail(record.Exchange{Failure: record.FailureTooLarge}):
-		case !whole || len(line) > 0 && !p.Receive(ctx, line):
-			p.Conversation.Add(record.Deviation{Requirement: spec.StdioOnlyMessages.Name, Line: number})
-			if bytes.Contains(line, []byte(`"result"`)) { // a response, glued to other output or spread over lines
-				p.Conversation.Add(record.Deviation{Requirement: spec.StdioOneLine.Name, Line: number})
-			}
+		handled := len(line) == 0
+		if !whole {
+			handled = p.Fail(record.Exchange{Failure: record.FailureTooLarge})
+		} else if !handled {
+			handled = p.Receive(ctx, line)
+		}
+		if handled {
+			return
+		}
+		p.Conversation.Add(record.Deviation{Requirement: spec.StdioOnlyMessages.Name, Line: number})
+		if bytes.Contains(line, []byte(`"result"`)) { // a response, glued to other output or spread over lines
+			p.Conversation.Add(record.Deviation{Requirement: spec.StdioOneLine.Name, Line: number})
 		}
 	})
 }

@@ -25,7 +25,7 @@ func (p *Process) Stop(ctx context.Context) record.Process {
 		facts.ExitCode = &code
 	}
 	facts.LeftChildren = !p.family.endsWithin(childrenGrace)
-	p.family.disband()
+	p.family.cleanUp()
 	if p.launch.remove != nil {
 		facts.CleanupFailed = !p.launch.remove()
 	}
@@ -58,15 +58,15 @@ func (p *Process) endLeader(ctx context.Context) record.Stop {
 }
 
 func (p *Process) exitsWithin(ctx context.Context, grace time.Duration) bool {
-	patient, interrupted := time.After(grace), ctx.Done()
+	deadline, interrupted := time.After(grace), ctx.Done()
 	for {
 		select {
 		case <-p.exited:
 			return true
-		case <-patient:
+		case <-deadline:
 			return false
 		case <-interrupted:
-			patient, interrupted = time.After(hurriedGrace), nil
+			deadline, interrupted = time.After(hurriedGrace), nil
 		}
 	}
 }

@@ -1,0 +1,177 @@
+package format
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"mcplumb/pkg/record"
+	"mcplumb/pkg/render/internal/phrase"
+	"mcplumb/pkg/render/internal/report"
+)
+
+// What keeps the report of a fleet readable, unless --all is given.
+const (
+	fewServers = 3
+	mostCases  = 5
+	mostRows   = 20
+)
+
+// document is the report for people to read, whichever page it goes on.
+type document struct {
+	page
+	*report.Report
+	all bool
+	// wholePlan shortens nothing in a plan, however many servers it has.
+	wholePlan bool
+}
+
+func (d document) write() {
+	d.writeVerdict()
+	issues := d.Issues()
+	d.writeFixes(report.InSection(issues, report.SectionFix))
+	d.writeGateReasons()
+	if d.Visited {
+		d.writeServers()
+	} else if len(d.Servers)+len(d.Sources) > 0 {
+		d.writeReview()
+	}
+	d.writeChanges()
+	for _, section := range []report.Section{report.SectionKnown, report.SectionSuppressed, report.SectionAdvice} {
+		d.writeBriefly(section, report.InSection(issues, section))
+	}
+	if len(d.Summary.Notices) > 0 {
+		d.section("Notices")
+		listUpTo(d, d.Summary.Notices, mostRows, 0, func(notice string) { d.item(0, prose(notice)) })
+	}
+}
+
+// listUpTo shows the first items of a list, and counts the rest.
+func listUpTo[Item any](d document, items []Item, limit, depth int, show func(Item)) {
+	shown := firstOf(d, items, limit)
+	for _, item := range shown {
+		show(item)
+	}
+	if left := len(items) - len(shown); left > 0 {
+		d.item(depth, andMore(left))
+	}
+}
+
+func firstOf[Item any](d document, items []Item, limit int) []Item {
+	if d.all || len(items) <= limit+1 {
+		return items
+	}
+	return items[:limit]
+}
+
+func andMore(n int) span { return faint(fmt.Sprintf("and %d more; render --all lists them", n)) }
+
+func (d document) writeVerdict() {
+	outcome := d.Outcome()
+	d.title(toned(outcome.Word(), outcome.Tone()), d.Headline())
+	for _, caveat := range d.Caveats() {
+		d.item(0, toned(caveat, record.StatusWarn))
+	}
+	if d.Scored && d.Totals() != "" {
+		d.item(0, prose(d.Totals()))
+	}
+	if provenance := d.Provenance(); provenance != "" {
+		d.item(0, faint(provenance))
+	}
+}
+
+func (d document) writeFixes(issues []*report.Issue) {
+	if len(issues) > 0 {
+		d.section(report.SectionFix.Title())
+	}
+	for i, issue := range issues {
+		d.subsection(prose(strconv.Itoa(i+1)+". "), severitySpan(issue.Severity), prose(" "), strong(issue.Title), prose(" ("), code(issue.ID), prose(")"))
+		listUpTo(d, issue.Cases, mostCases, 0, func(o report.Occurrence) { d.writeCase(0, o) })
+		d.field("Why", prose(issue.Impact))
+		d.field("Fix", prose(issue.Fix))
+		d.field("See", link(issue.Reference))
+	}
+}
+
+func severitySpan(severity record.Severity) span {
+	return toned(strings.ToUpper(string(severity)), record.Status(severity))
+}
+
+func (d document) writeCase(depth int, o report.Occurrence) {
+	spans := []span{code(o.Subject.Name)}
+	if place := o.Subject.Place(); place != "" && o.Subject.Plan != nil {
+		spans = append(spans, faint(" ("+place+")"))
+	}
+	spans = append(spans, prose(": "+o.Message))
+	if d.all && o.Evidence != "" {
+		spans = append(spans, faint(" ("+o.Evidence+")"))
+	}
+	if standing := o.Disposition(); standing != "" {
+		spans = append(spans, faint(" ("+standing+")"))
+	}
+	d.item(depth, spans...)
+}
+
+// field writes a labelled item, unless its value is empty.
+func (d document) field(label string, value ...span) {
+	if len(value) > 0 && value[0].text != "" {
+		d.item(0, append([]span{strong(label + ":"), prose(" ")}, value...)...)
+	}
+}
+
+// writeBriefly lists the findings that need no action now.
+func (d document) writeBriefly(section report.Section, issues []*report.Issue) {
+	if len(issues) > 0 {
+		d.section(section.Title())
+	}
+	for _, issue := range issues {
+		if section == report.SectionAdvice && !d.all {
+			d.writeAdvice(issue)
+			continue
+		}
+		d.item(0, severitySpan(issue.Severity), prose(" "+issue.Title+" ("), code(issue.ID), prose(")"))
+		listUpTo(d, issue.Cases, mostCases, 1, func(o report.Occurrence) { d.writeCase(1, o) })
+		if issue.Fix != "" {
+			d.item(1, prose("Fix: "+issue.Fix))
+		}
+	}
+}
+
+// writeAdvice takes one line, however many servers the advice is for.
+func (d document) writeAdvice(issue *report.Issue) {
+	text := issue.Title
+	if len(issue.Cases) == 1 {
+		text = issue.Cases[0].Message
+	}
+	spans := []span{prose(text + " ("), code(issue.ID), prose(")")}
+	if len(d.Servers) > 1 {
+		spans = append([]span{code(issue.Cases[0].Subject.Name), prose(phrase.Others(issue.Subjects) + ": ")}, spans...)
+	}
+	d.item(0, spans...)
+}
+
+func (d document) writeGateReasons() {
+	reasons := d.GateReasons()
+	if len(reasons) > 0 {
+		d.section("Why the gate failed")
+	}
+	listUpTo(d, reasons, mostRows, 0, func(reason report.GateReason) {
+		if first := reason.Subjects[0]; first == d.Run {
+			d.item(0, prose(reason.Text))
+		} else if !d.all {
+			d.item(0, code(first.Name), prose(phrase.Others(len(reason.Subjects))+": "+reason.Text))
+		} else {
+			for _, s := range reason.Subjects {
+				d.item(0, code(s.Name), prose(": "+reason.Text))
+			}
+		}
+	})
+}
+
+func (d document) writeChanges() {
+	changes := d.Changes()
+	if len(changes) > 0 {
+		d.section("Changes since the baseline")
+	}
+	listUpTo(d, changes, mostRows, 0, func(c report.Change) { d.item(0, code(c.Server), prose(": "+c.Message)) })
+}

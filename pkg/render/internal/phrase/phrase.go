@@ -1,0 +1,47 @@
+// Package phrase has the small pieces of wording that reports share.
+package phrase
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mcplumb/pkg/internal/text"
+)
+
+func Millis(millis float64) string {
+	switch {
+	case millis >= 1000:
+		return strconv.FormatFloat(millis/1000, 'f', 1, 64) + " s"
+	case millis >= 10:
+		return strconv.FormatFloat(millis, 'f', 0, 64) + " ms"
+	}
+	return strconv.FormatFloat(millis, 'f', 1, 64) + " ms"
+}
+
+// Join joins the parts that are not empty.
+func Join(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
+}
+
+func Brackets(remarks ...string) string {
+	joined := Join(remarks, ", ")
+	return If(joined != "", " ("+joined+")")
+}
+
+func If(condition bool, s string) string {
+	if condition {
+		return s
+	}
+	return ""
+}
+
+func Others(subjects int) string {
+	if subjects == 1 {
+		return ""
+	}
+	return " and " + text.Plural(subjects-1, "other")
+}
+
+func Timestamp(t time.Time) string { return t.Format("2006-01-02 15:04 UTC") }

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+	"mcplumb/pkg/render/internal/phrase"
+)
+
+// Facts are the observations that reports show beside the verdict.
+type Facts struct {
+	Digest     string
+	Problems   []record.Problem
+	Connection *record.Connection
+	revisions  []record.Revision
+	// spokenRevisions names the transport and the revisions of the completed handshakes.
+	spokenRevisions string
+	// Tools is nil unless they were listed.
+	Tools   *int
+	Steps   []Step
+	Watches []Watch
+}
+
+// Step is one timed request.
+type Step struct {
+	Label  string
+	Millis float64
+}
+
+// Watch is one event stream that was open for a while.
+type Watch struct {
+	Label                    string
+	open, keepAlive, Silence float64
+	events, comments         int
+	cut                      bool
+}
+
+// longWatchMillis tells a watch that was asked for from the brief look of every run.
+const longWatchMillis = 2000
+
+func (f *Facts) addProbe(probe *record.Probe) {
+	f.Connection, f.revisions = probe.Connection, probe.Revisions
+	if probe.Tools != nil {
+		f.Tools = new(len(probe.Tools))
+	}
+	var spoken []string
+	for _, era := range probe.Eras() {
+		if era.Ready() && era.Revision != "" {
+			spoken = append(spoken, era.Revision)
+		}
+	}
+	f.spokenRevisions = strings.Join(spoken, " and ")
+	if probe.Modern == nil {
+		f.addStep("server/discover", probe.Discover)
+	}
+	f.addEra("server/discover", probe.Modern)
+	if probe.Endpoint != nil {
+		f.addStep("GET endpoint", &probe.Endpoint.Exchange)
+	}
+	f.addEra("initialize", probe.Legacy)
+}
+
+func (f *Facts) addEra(opening string, era *record.Era) {
+	if era == nil {
+		return
+	}
+	f.addStep(opening, &era.Handshake)
+	f.addStep("initialized", era.Initialized)
+	for _, method := range slices.Sorted(maps.Keys(era.Lists)) {
+		if list := era.Lists[method]; list != nil {
+			f.addStep(method, &list.Last)
+		}
+	}
+	for _, method := range slices.Sorted(maps.Keys(era.Calls)) {
+		if call := era.Calls[method]; call != nil {
+			f.addStep(method, call.Exchange)
+		}
+	}
+}
+
+func (f *Facts) addStream(stream *record.Stream) {
+	f.addWatch("GET stream", stream.Get)
+	f.addWatch("GET resume", stream.Resume)
+	f.addWatch("subscriptions/listen", stream.Listen)
+}
+
+func (f *Facts) addWatch(label string, w *record.Watch) {
+	if w == nil {
+		return
+	}
+	f.addStep(label, &w.Exchange)
+	if w.Cut || w.OpenMillis >= longWatchMillis {
+		f.Watches = append(f.Watches, Watch{label, w.OpenMillis, w.KeepAliveMillis, w.LongestSilenceMillis, w.Events, w.Comments, w.Cut})
+	}
+}
+
+func (f *Facts) addStep(label string, exchange *record.Exchange) {
+	if exchange != nil && exchange.Millis > 0 {
+		f.Steps = append(f.Steps, Step{label, exchange.Millis})
+	}
+}
+
+// Phases are the parts of the first request, which follow one another.
+func (f *Facts) Phases() []Step {
+	c := f.Connection
+	if c == nil {
+		return nil
+	}
+	phases := []Step{{"dns", c.DNSMillis}, {"connect", c.ConnectMillis}, {"tls", c.TLSMillis}, {"first byte", c.FirstByteMillis}}
+	return slices.DeleteFunc(phases, func(s Step) bool { return s.Millis <= 0 })
+}
+
+// Outline is a few words on what was found at the other end.
+func (s *Subject) Outline() string {
+	parts := []string{s.WhyUnchecked(), s.spokenRevisions}
+	if s.Tools != nil {
+		parts = append(parts, text.Plural(*s.Tools, "tool"))
+	}
+	if c := s.Connection; c != nil {
+		if c.CertificateDays != nil {
+			parts = append(parts, "certificate valid for "+text.Plural(*c.CertificateDays, "day"))
+		}
+		if c.FirstByteMillis > 0 {
+			parts = append(parts, "first byte in "+phrase.Millis(c.FirstByteMillis))
+		}
+	}
+	return phrase.Join(parts, ", ")
+}
+
+func (w Watch) String() string {
+	keepAlive, ending := "no regular keep-alive", "not cut"
+	if w.keepAlive > 0 {
+		keepAlive = "keep-alive every " + phrase.Millis(w.keepAlive)
+	}
+	if w.cut {
+		ending = "cut before the watch ended"
+	}
+	return fmt.Sprintf("%s open for %s, %s, %s, %s, longest silence %s, %s", w.Label, phrase.Millis(w.open),
+		text.Plural(w.events, "event"), text.Plural(w.comments, "comment"), keepAlive, phrase.Millis(w.Silence), ending)
+}
+
+// RevisionTally counts the servers that list, accept and refuse one revision.
+type RevisionTally struct {
+	Revision                  string
+	Listed, Accepted, Refused int
+}
+
+func TallyRevisions(servers ...*Subject) []RevisionTally {
+	tallies := map[string]RevisionTally{}
+	for _, s := range servers {
+		for _, revision := range s.revisions {
+			t := tallies[revision.Revision]
+			t.Revision = revision.Revision
+			if revision.Listed {
+				t.Listed++
+			}
+			if revision.Accepted != nil && *revision.Accepted {
+				t.Accepted++
+			} else if revision.Accepted != nil {
+				t.Refused++
+			}
+			tallies[t.Revision] = t
+		}
+	}
+	return slices.SortedFunc(maps.Values(tallies), func(a, b RevisionTally) int { return cmp.Compare(a.Revision, b.Revision) })
+}
+
+// Answers words the tally of a single server.
+func (t RevisionTally) Answers() (listed, accepted string) {
+	listed, accepted = "no", "unknown"
+	if t.Listed > 0 {
+		listed = "yes"
+	}
+	if t.Accepted > 0 {
+		accepted = "yes"
+	} else if t.Refused > 0 {
+		accepted = "no"
+	}
+	return listed, accepted
+}

@@ -1,0 +1,63 @@
+package report
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+
+	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/verdict"
+	"mcplumb/pkg/record"
+)
+
+var errUnscored = errors.New("these results were probed but not scored; pipe them through score first")
+
+// Loader reads records into a report.
+type Loader struct {
+	Selection stream.Selection
+	Streams   cli.Streams
+	// Spool is set for the formats that print whole records.
+	Spool *Spool
+}
+
+func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
+	in, err := stream.NewInput(ctx, "render", l.Selection, l.Streams)
+	if err != nil {
+		return nil, err
+	}
+	var tracker verdict.Tracker
+	in.Observe = tracker.Observe
+	r := &Report{spool: l.Spool}
+	shared := newPool()
+	var text []byte
+	for rec := range in.Records(files) {
+		s, err := shared.newSubject(rec)
+		if err != nil {
+			in.Complain(err)
+			continue
+		}
+		text = rec.AppendJSON(text[:0])
+		s.sum = sha256.Sum256(text)
+		if l.Spool != nil {
+			s.stored = l.Spool.add(text)
+		}
+		switch rec.Kind {
+		case record.KindServer:
+			r.Servers = append(r.Servers, s)
+		case record.KindSource:
+			r.Sources = append(r.Sources, s)
+		default:
+			if l.Spool != nil {
+				r.Others = append(r.Others, s)
+			}
+		}
+	}
+	r.End, r.Fault = in.Finish()
+	r.GateFailed, r.unscored = tracker.Failed(), tracker.Unscored()
+	if r.unscored && r.Fault == nil {
+		r.Fault = errUnscored
+	}
+	r.summarize(in.Summaries)
+	return r, nil
+}

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// Check is one entry of a scorecard.
+type Check struct {
+	Name   string
+	Status record.Status
+	// Value differs from the status only for the session, which has states of its own.
+	Value string
+}
+
+func newCheck(name string, status record.Status) Check {
+	return Check{name, KnownStatus(status), string(KnownStatus(status))}
+}
+
+// MainChecks lists the entries that apply, apart from reliability and overall.
+func MainChecks(card *record.Scorecard) []Check {
+	if card == nil {
+		return nil
+	}
+	var checks []Check
+	for _, part := range spec.Parts {
+		if !part.InReliability() && part.Status(card) != "" {
+			checks = append(checks, newCheck(part.Name, part.Status(card)))
+		}
+		if part == spec.PartContentType && card.Session != "" {
+			checks = append(checks, sessionCheck(card.Session))
+		}
+	}
+	return checks
+}
+
+// sessionCheck does not pass an absent session: there was nothing to check.
+func sessionCheck(state record.SessionState) Check {
+	switch state {
+	case record.SessionValid:
+		return Check{"session", record.StatusPass, string(state)}
+	case record.SessionInvalid:
+		return Check{"session", record.StatusFail, string(state)}
+	case record.SessionAbsent:
+		return Check{"session", record.StatusUnsupported, string(state)}
+	}
+	return newCheck("session", record.StatusSkipped)
+}
+
+func ReliabilityChecks(card *record.Scorecard) []Check {
+	if card == nil || card.Reliability == nil {
+		return nil
+	}
+	var checks []Check
+	for _, part := range spec.Parts {
+		if part.InReliability() {
+			checks = append(checks, newCheck(part.Name, part.Status(card)))
+		}
+	}
+	return checks
+}
+
+func AllChecks(card *record.Scorecard) []Check {
+	return append(MainChecks(card), ReliabilityChecks(card)...)
+}
+
+// Ran reports whether the check gave a result.
+func (c Check) Ran() bool {
+	return c.Status != record.StatusSkipped && c.Status != record.StatusUnsupported
+}
