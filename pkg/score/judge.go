@@ -59,16 +59,15 @@ func newJudge(opts Options) (*judge, error) {
 func (j *judge) score(r *record.Record) outcome {
 	switch r.Kind {
 	case record.KindServer:
-		r.Delete("score")
 		return j.scoreServer(r)
 	case record.KindSource:
-		r.Delete("score")
 		return j.scoreSource(r)
 	}
 	return outcome{record: r}
 }
 
 func (j *judge) scoreSource(r *record.Record) outcome {
+	r.Delete("score")
 	source, err := r.Source()
 	if err != nil {
 		return outcome{record: r, problem: err}
@@ -85,6 +84,7 @@ func (j *judge) scoreSource(r *record.Record) outcome {
 }
 
 func (j *judge) scoreServer(r *record.Record) outcome {
+	r.Delete("score")
 	server, err := r.Server()
 	if err != nil {
 		return outcome{record: r, problem: err}

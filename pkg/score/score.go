@@ -14,10 +14,9 @@ import (
 )
 
 // Options are the flags of score. The zero value gives the defaults.
+// The embedded Selection adds Where (--where) and AllowEmpty (--allow-empty).
 type Options struct {
-	// Selection adds two options: Where, a jq expression that keeps only some
-	// servers, and AllowEmpty, which accepts input that holds no server.
-	stream.Selection
+	cli.Selection
 	PlanOnly                 bool     `long:"plan-only" description:"Gate on the plan alone; without this, a server that was not checked fails"`
 	FailOn                   []string `long:"fail-on" value-name:"warn|RULE" description:"Also fail the gate on warnings, or on the rules that match this glob (repeatable)"`
 	Gates                    []string `long:"gate" value-name:"JQ" unquote:"false" description:"A jq expression that must be true for every scored server (repeatable)"`

@@ -70,7 +70,7 @@ func addScorecard(summary *record.Summary, card *record.Scorecard) {
 	mergeScorecard(summary.Scorecard, card)
 }
 
-// WithholdPass keeps the servers that arrived from speaking for those that did not.
+// WithholdPass turns a pass into skipped, for a stream in which servers are missing.
 func WithholdPass(summary *record.Summary) {
 	if summary.Status == record.StatusPass {
 		summary.Status = record.StatusSkipped

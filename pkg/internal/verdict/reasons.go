@@ -62,10 +62,3 @@ func Fail(score *record.Score, reasons ...Reason) {
 		}
 	}
 }
-
-// NotChecked and Cites remain until render has moved to Reason.
-const NotChecked = "not checked:"
-
-func Cites(reason, ruleID string, novelty record.Novelty) bool {
-	return Reason(reason).Cites(ruleID, novelty)
-}

@@ -8,9 +8,6 @@ import (
 // separateEffects keeps one finding for one cause. A match is an effect when a
 // cause explains it, wherever the two rules stand in the catalog.
 func separateEffects(matches []match) (causes, effects []match) {
-	if len(matches) < 2 {
-		return matches, nil
-	}
 	var broken []*Rule
 	for _, m := range matches {
 		if !slices.Contains(broken, m.rule) {

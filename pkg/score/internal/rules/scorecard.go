@@ -11,11 +11,7 @@ import (
 // scorecard passes a part only on evidence. A finding then sets its parts, and
 // a finding that merely follows from another leaves its parts skipped.
 func (v *view) scorecard(causes, effects []match) *record.Scorecard {
-	card := v.remoteEvidence
-	if v.stdio() {
-		card = v.stdioEvidence
-	}
-	c := card()
+	c := v.evidence()
 	for _, m := range effects {
 		m.affected().update(c, func(record.Status) record.Status { return record.StatusSkipped })
 	}
@@ -78,7 +74,11 @@ func (v *view) anyOpening(holds func(opening) bool) record.Status {
 
 func shookHands(o opening) bool { return o.Answered() && o.era.Revision != "" && o.era.Missing == "" }
 
-func (v *view) remoteEvidence() *record.Scorecard {
+// evidence passes each part that the run showed to work.
+func (v *view) evidence() *record.Scorecard {
+	if v.stdio() {
+		return v.stdioEvidence()
+	}
 	c := &record.Scorecard{
 		NetworkSafety:   v.anyOpening(func(o opening) bool { return o.Failure != record.FailureDNS }),
 		Transport:       v.anyOpening(func(o opening) bool { return o.Status != 0 || o.Reply != "" || o.Sign != "" }),
@@ -99,18 +99,18 @@ func (v *view) remoteEvidence() *record.Scorecard {
 
 func (v *view) reliabilityEvidence() *record.Reliability {
 	s := v.stream
-	var offered, dropped, carried bool
+	var getWorks, survivedDrop, sessionCarried bool
 	for _, w := range v.streams {
-		offered = offered || sound(w) || w.Status == statusMethodNotAllowed && w != s.Listen
-		dropped = dropped || sound(w) && (!v.thorough() || alive(w.After))
-		carried = carried || w != s.Listen && (alive(w.Beside) || alive(w.After))
+		getWorks = getWorks || sound(w) || w.Status == statusMethodNotAllowed && w != s.Listen
+		survivedDrop = survivedDrop || sound(w) && (!v.thorough() || alive(w.After))
+		sessionCarried = sessionCarried || w != s.Listen && (alive(w.Beside) || alive(w.After))
 	}
 	hasSession := s.Legacy.Ready() && s.Legacy.Session == record.SessionValid
 	return &record.Reliability{
-		GetSSE:             passIf(offered || s.Endpoint != nil && s.Endpoint.Announced == record.EndpointSameOrigin),
-		SessionPropagation: passIf(hasSession && s.Get != nil && (!v.thorough() || carried || alive(s.Legacy.Trials[record.TrialPing]))),
+		GetSSE:             passIf(getWorks || s.Endpoint != nil && s.Endpoint.Announced == record.EndpointSameOrigin),
+		SessionPropagation: passIf(hasSession && s.Get != nil && (!v.thorough() || sessionCarried || alive(s.Legacy.Trials[record.TrialPing]))),
 		Resumability:       passIf(sound(s.Resume)),
-		DisconnectSafety:   passIf(dropped),
+		DisconnectSafety:   passIf(survivedDrop),
 		SessionRestart:     passIf(s.Restart != nil && s.Restart.Get != nil && conclusive(&s.Restart.Get.Exchange)),
 		// The probe's own DELETE can fail this, but alone must not make reliability pass.
 		Termination: passIf(s.Get != nil && s.Sessions != nil && terminated(s.Sessions.Delete)),
