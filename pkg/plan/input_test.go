@@ -109,7 +109,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CR":         func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"no newline": strings.TrimSpace,
 		"UTF-16LE":   utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":   utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16BE":   utf16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		for name, content := range samples {
 			t.Run(variant+" "+name, func(t *testing.T) {
@@ -136,6 +136,7 @@ func TestBadFileIsNamedAndSinksNoOther(t *testing.T) {
 		{"a.json", "{} // a\u2028", "a.json:1:8: a comment holds"},
 		{"a.json", `{"key": "hunter2`, "ends too early"},
 		{"a.json", "{\"caf\xe9\": 1}", "a.json:1:6: not valid UTF-8"},
+		{"a.json", "{\x00}\x00", "a.json:1:1: not valid UTF-8"},
 		{"a.json", strings.Repeat("[", 1<<20), "limit of 64 levels"},
 		{"a.json", "[" + strings.Repeat("1,", 1<<20) + "1]", "limit of 1000000 values"},
 		{"a.json", "{" + strings.Repeat(" ", document.MaxBytes) + "}", "limit of 32 MiB"},

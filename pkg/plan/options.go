@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
-	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/template"
-	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -28,7 +29,9 @@ type Options struct {
 	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap or docker"`
 	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker, pinned as NAME@sha256:DIGEST"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
-	stream.Selection
+	// Selection adds two options: Where string (--where) keeps the servers for which
+	// a jq expression is true, and AllowEmpty bool (--allow-empty) accepts input without any.
+	cli.Selection
 
 	// Files holds URLs, files and folders; "-" is standard input.
 	Files []string
@@ -63,7 +66,7 @@ func (o *Options) headers() (map[string]string, error) {
 		switch {
 		case strings.ContainsAny(header, "\r\n\x00"):
 			return nil, errors.New("--header: a header cannot hold a line break")
-		case !text.IsToken(name) || !strings.Contains(header, ":"):
+		case !httpguts.ValidHeaderFieldName(name) || !strings.Contains(header, ":"):
 			return nil, errors.New("--header must have the form 'Name: value'")
 		case value == "" || strings.EqualFold(value, "Bearer"):
 			return nil, fmt.Errorf("--header %s has no value; use single quotes, so that the shell leaves ${VARIABLE} alone", name)

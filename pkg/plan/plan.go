@@ -72,8 +72,8 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	return p.finish()
 }
 
-// addServer passes on a server of plan's own making, in a frame of its own so
-// that it can stand among framed input.
+// addServer writes a server that plan read itself. It is counted between a begin and
+// an end record of its own, so that it can be mixed with records from an earlier run.
 func (p *planner) addServer(s *record.Server) {
 	p.derive(s)
 	r := record.New(record.KindServer, s)
@@ -113,7 +113,7 @@ func (p *planner) admitServer(s *record.Server, r *record.Record) {
 		source = *s.Source
 	}
 	if !p.shard.holds(source.Scope, s.Name) {
-		_ = p.in.Read(r) // counts it in its frame; only a begin or end record can fail
+		_ = p.in.Read(r) // counts it without writing it; only a begin or end record can fail
 	} else if p.in.Admit(r) {
 		p.write(r)
 	}

@@ -26,7 +26,7 @@ func parseShard(flag string) (shard, error) {
 	return shard{number, of}, nil
 }
 
-// holds goes by identity alone, so that a server stays put when others come and go.
+// holds hashes only the identity, so that a server stays in its shard when others are added or removed.
 func (s shard) holds(identity ...string) bool {
 	if s.of == 0 {
 		return true

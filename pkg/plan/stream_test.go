@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/plan"
 	"mcplumb/pkg/record"
 )
@@ -50,7 +50,7 @@ func TestShardsAddUpToTheWhole(t *testing.T) {
 
 func TestWhereLeavesAMark(t *testing.T) {
 	project(t, nil)
-	got := mustRun(t, plan.Options{Selection: stream.Selection{Where: `.name == "s1"`}}, fleet(3))
+	got := mustRun(t, plan.Options{Selection: cli.Selection{Where: `.name == "s1"`}}, fleet(3))
 	if len(got.servers) != 1 || !got.end.Partial {
 		t.Errorf("got %d servers and %+v", len(got.servers), got.end)
 	}

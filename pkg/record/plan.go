@@ -3,6 +3,8 @@ package record
 import (
 	"slices"
 	"strings"
+
+	"mcplumb/pkg/internal/paths"
 )
 
 // Plan is everything that would be done to one server.
@@ -79,7 +81,7 @@ func (p *Plan) Destination() string {
 	}
 	line := strings.Join(append([]string{p.Command}, p.Args...), " ")
 	if len(p.Root) > 1 {
-		line = strings.ReplaceAll(line, p.Root, ".")
+		line = strings.Join(paths.SplitAtRoot(line, p.Root), ".")
 	}
 	return line
 }

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
@@ -79,45 +78,11 @@ func compare(server *record.Server, candidates []record.Plan) (difference string
 	}
 	difference = "not in the approved plan"
 	for _, approved := range candidates {
-		changed := changedMembers(&server.Plan, &approved)
+		changed := planning.Changed(&server.Plan, &approved)
 		if len(changed) == 0 && server.Plan.Digest == approved.Digest {
 			return ""
 		}
 		difference = "changed: " + cmp.Or(strings.Join(changed, ", "), "digest")
 	}
 	return difference
-}
-
-func changedMembers(a, b *record.Plan) (changed []string) {
-	same := func(x, y string) bool { return x == y || withoutRoot(x, a.Root) == withoutRoot(y, b.Root) }
-	for _, member := range []struct {
-		name  string
-		equal bool
-	}{
-		{"enabled", a.Active() == b.Active()},
-		{"transport", a.Transport == b.Transport},
-		{"url", a.URL == b.URL && a.KeepURL == b.KeepURL},
-		{"headers", maps.Equal(a.Headers, b.Headers)},
-		{"command", same(a.Command, b.Command)},
-		{"args", slices.EqualFunc(a.Args, b.Args, same)},
-		{"cwd", same(a.Cwd, b.Cwd)},
-		{"env", maps.EqualFunc(a.Env, b.Env, same)},
-		{"sandbox", a.Sandbox == b.Sandbox || a.Sandbox != nil && b.Sandbox != nil && *a.Sandbox == *b.Sandbox},
-		{"withheld", slices.Equal(a.Withheld, b.Withheld)},
-		{"checks", a.Checks == b.Checks},
-		{"probeMethods", a.Checks != b.Checks || slices.Equal(a.ProbeMethods, b.ProbeMethods)},
-		{"riskReasons", slices.Equal(a.RiskReasons, b.RiskReasons)},
-	} {
-		if !member.equal {
-			changed = append(changed, member.name)
-		}
-	}
-	return changed
-}
-
-func withoutRoot(value, root string) string {
-	if len(root) < 2 {
-		return value
-	}
-	return strings.ReplaceAll(value, root, "\x00")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 
 	"mcplumb/pkg/internal/planning"
@@ -17,7 +18,7 @@ type planSummary struct {
 	decision record.Decision
 }
 
-// rederive corrects a record whose plan claims something else than follows from it.
+// rederive corrects a record whose derived members do not follow from the rest of its plan.
 func (p *planSummary) rederive(j job) {
 	claimed := j.server.Plan
 	j.server.Plan.Checks = cmp.Or(claimed.Checks, record.LevelStandard)
@@ -31,9 +32,7 @@ func (p *planSummary) rederive(j job) {
 	members := map[string]json.RawMessage{}
 	encoded, err := json.Marshal(derived)
 	err = errors.Join(err, json.Unmarshal(j.record.Get("plan"), &members))
-	for _, omittedWhenEmpty := range []string{"refusal", "networkClass", "requestCeiling"} {
-		delete(members, omittedWhenEmpty)
-	}
+	maps.DeleteFunc(members, func(name string, _ json.RawMessage) bool { return planning.IsDerived(name) })
 	if errors.Join(err, json.Unmarshal(encoded, &members)) == nil {
 		j.record.Set("plan", members)
 	}

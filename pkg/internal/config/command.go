@@ -38,11 +38,14 @@ func (r *entryReader) readCommand(command *document.Node) {
 	if n := r.first("cwd"); n != nil {
 		r.plan.Cwd = r.value(n, "cwd", r.client.variables)
 	}
-	anchored := r.plan
-	r.anchor(&anchored)
-	risks := planning.Risks(&anchored)
-	isBridge := r.fault == nil && !slices.ContainsFunc(risks, func(risk string) bool { return risk != record.RiskShellWrapper }) && r.unwrapBridge(args)
-	if isBridge || slices.Contains(risks, record.RiskShellWrapper) {
+	resolved := r.plan
+	r.resolveCwd(&resolved)
+	risks := planning.Risks(&resolved)
+	risky := slices.ContainsFunc(risks, func(risk string) bool { return risk != record.RiskShellWrapper })
+	if r.fault == nil && !risky {
+		r.unwrapBridge(args)
+	}
+	if r.plan.Remote() || slices.Contains(risks, record.RiskShellWrapper) {
 		// The bridge or the shell expands what the client does not.
 		r.plan.Problems = slices.DeleteFunc(r.plan.Problems, func(p record.Problem) bool {
 			return p.Kind == record.ProblemVariableSyntax && strings.HasPrefix(p.Member, "args.")
@@ -70,7 +73,7 @@ func (r *entryReader) readEnvironment() {
 
 // reference reads a setting that names a variable. People paste the token itself there.
 func (r *entryReader) reference(n *document.Node, member string) string {
-	if !n.Is(document.String) || !template.ValidName(n.Text) || !r.fits(n, 2*len(n.Text)) ||
+	if !n.Is(document.String) || !template.ValidName(n.Text) || !r.reserve(n, 2*len(n.Text)) ||
 		n.Text != strings.ToUpper(n.Text) && secret.Argument("", n.Text, false).Credential {
 		r.fail(record.ProblemEntry, n, member, "it must be the name of an environment variable")
 	}
@@ -78,17 +81,17 @@ func (r *entryReader) reference(n *document.Node, member string) string {
 }
 
 // unwrapBridge plans mcp-remote as the server that it reaches.
-func (r *entryReader) unwrapBridge(args []*document.Node) bool {
+func (r *entryReader) unwrapBridge(args []*document.Node) {
 	start := bridgeArguments(r.plan.Command, r.plan.Args)
 	if start < 0 {
-		return false
+		return
 	}
 	command := r.plan
 	at := start + slices.IndexFunc(command.Args[start:], func(arg string) bool {
 		return strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://") || strings.HasPrefix(arg, "${")
 	})
 	if at < start || at > start && strings.HasPrefix(command.Args[at-1], "--") && command.Args[at-1] != "--allow-http" {
-		return false
+		return
 	}
 	r.plan = record.Plan{Transport: auto, Fallback: true, Problems: command.Problems}
 	r.setURL(args[at], command.Args[at])
@@ -105,7 +108,6 @@ func (r *entryReader) unwrapBridge(args []*document.Node) bool {
 	if len(r.secretHeaders) == 0 {
 		r.noteSecrets("env")
 	}
-	return true
 }
 
 // bridgeArguments finds where mcp-remote's own arguments start, or gives -1.
@@ -142,7 +144,7 @@ func (r *entryReader) bridgeHeader(n *document.Node, env map[string]string) {
 		} else if secret.Named(part.Name, own, true).Credential {
 			r.secretHeaders = append(r.secretHeaders, name)
 		}
-		if !r.fits(n, len(own)) {
+		if !r.reserve(n, len(own)) {
 			return
 		}
 		filled.WriteString(own)

@@ -19,7 +19,8 @@ var commonContainers = []string{"mcpServers", "mcp_servers", "servers", "context
 func (f *File) readDocument() {
 	_, isManifest := cutEnding(f.path, manifestFile)
 	switch {
-	case f.client.name == genericClient && f.readArray():
+	case f.client.name == genericClient && f.isURLArray():
+		f.readURLArray()
 	case f.tree != nil && !f.tree.Is(document.Object):
 		if !f.General || f.client.name != genericClient {
 			f.problem(record.ProblemShape, f.tree, "", "the top level is not an object")
@@ -30,12 +31,13 @@ func (f *File) readDocument() {
 		f.readRegistry()
 	default:
 		f.readInputs()
-		if found := f.readServers(f.tree); !f.readProjects() && !found && !f.General {
+		hasServers, hasProjects := f.readServers(f.tree), f.readProjects()
+		if !hasServers && !hasProjects && !f.General {
 			f.problem(record.ProblemShape, nil, "", "there is no "+f.ownContainer()+" key")
 		}
 	}
 	if f.client.name == codexPluginClient {
-		f.shareEscape(isManifest)
+		f.markEscapingPackage(isManifest)
 	}
 }
 

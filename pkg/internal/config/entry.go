@@ -229,11 +229,11 @@ func (r *entryReader) value(n *document.Node, member string, variables syntax) s
 		r.fail(record.ProblemEntry, cmp.Or(n, r.node), member, "it must be a string, without NUL characters")
 		return ""
 	}
-	if !r.fits(n, len(n.Text)+len(member)) {
+	if !r.reserve(n, len(n.Text)+len(member)) {
 		return ""
 	}
 	value, foreign := r.translate(n.Text, variables)
-	if !r.fits(n, len(value)-len(n.Text)) {
+	if !r.reserve(n, len(value)-len(n.Text)) {
 		return ""
 	}
 	if foreign {
@@ -245,7 +245,8 @@ func (r *entryReader) value(n *document.Node, member string, variables syntax) s
 	return value
 }
 
-func (r *entryReader) fits(n *document.Node, more int) bool {
+// reserve adds to the size of the entry, and fails it once that is over the limit.
+func (r *entryReader) reserve(n *document.Node, more int) bool {
 	if r.size += more; r.size > maxEntryBytes {
 		r.fail(record.ProblemEntry, n, "", fmt.Sprintf("the entry is over the limit of %d KiB", maxEntryBytes>>10))
 	}

@@ -71,7 +71,7 @@ func newFile(path Path) *File {
 	f.place, f.Source.Path = locate(f.path), displayPath(f.path)
 	f.General = f.client != nil && !strings.Contains(filepath.Base(f.path), "mcp")
 	if f.client != nil && f.client.name == genericClient {
-		f.client = nil // so common a name leaves it to the shape
+		f.client = nil // many clients use this name, so the content decides
 	}
 	f.client = cmp.Or(clientNamed(path.Client), f.client)
 	if f.client != nil && f.client.name == codexPluginClient {
@@ -80,7 +80,7 @@ func newFile(path Path) *File {
 	return f
 }
 
-func (f *File) parse(data []byte, marked bool) (err *document.Error) {
+func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
 	lenient, format := false, f.format(data)
 	switch {
 	case format == ListFormat:
@@ -100,7 +100,7 @@ func (f *File) parse(data []byte, marked bool) (err *document.Error) {
 	if lenient && f.client.strictJSON {
 		f.problem(record.ProblemLenient, nil, "", f.client.name+" is reported to refuse comments and trailing commas")
 	}
-	if marked && f.client.noBOM {
+	if hasBOM && f.client.noBOM {
 		f.problem(record.ProblemLenient, nil, "encoding", f.client.name+" is reported to refuse a byte order mark")
 	}
 	f.readDocument()

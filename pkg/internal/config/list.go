@@ -11,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
@@ -126,7 +125,7 @@ func splitItems(data []byte, atEOF bool) (int, []byte, error) {
 }
 
 func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *document.Error) {
-	if !utf8.Valid(item) {
+	if !text.Valid(item) {
 		return Entry{}, document.ErrorOnLine(line, text.NotUTF8)
 	}
 	if item[0] != '{' {
@@ -163,16 +162,16 @@ func (f *File) listObject(object *document.Node, names *Namer) Entry {
 	return f.readEntry(name, object, "")
 }
 
-// readArray reads a list that was saved as one JSON array, and reports whether it was one.
-func (f *File) readArray() bool {
-	items := f.tree.Items()
+// isURLArray reports whether the file is a list that was saved as one JSON array.
+func (f *File) isURLArray() bool {
 	lacksURL := func(item *document.Node) bool { return !item.Get("url").Is(document.String) }
-	if len(items) == 0 || slices.ContainsFunc(items, lacksURL) || locate(f.path).client != nil {
-		return false
-	}
+	return len(f.tree.Items()) > 0 && !slices.ContainsFunc(f.tree.Items(), lacksURL) && locate(f.path).client == nil
+}
+
+func (f *File) readURLArray() {
 	var names Namer
+	items := f.tree.Items()
 	for _, item := range items[:min(len(items), stream.MaxServers+1)] {
 		f.Entries = append(f.Entries, f.listObject(item, &names))
 	}
-	return true
 }

@@ -28,14 +28,14 @@ func (f *File) readManifest() {
 	f.readManifestSkills()
 	for _, n := range []*document.Node{f.tree.Get("apps"), f.tree.Get("hooks"), f.tree.Get("interface", "logo"), f.tree.Get("interface", "composerIcon")} {
 		if n.Is(document.String) {
-			f.inPackage(n, n.Key)
+			f.resolvePath(n, n.Key)
 		}
 	}
 	f.checkLinks()
 }
 
-// shareEscape marks the commands of a package that reaches outside itself, since any of them could follow.
-func (f *File) shareEscape(isManifest bool) {
+// markEscapingPackage marks every command of a package that has a path or link leading out of it, since any of them could use that.
+func (f *File) markEscapingPackage(isManifest bool) {
 	manifest := f
 	if !isManifest {
 		var err error
@@ -63,7 +63,7 @@ func (f *File) readManifestServers() {
 	case !servers.Is(document.String):
 		f.readContainer(servers, "", nil)
 	default:
-		if path, inside := f.inPackage(servers, "mcpServers"); inside && isFile(path) {
+		if path, inside := f.resolvePath(servers, "mcpServers"); inside && isFile(path) {
 			f.Refers = &Path{path, codexPluginClient}
 		} else if inside {
 			f.problem(record.ProblemServersPath, servers, "mcpServers", "it names no file")
@@ -71,8 +71,8 @@ func (f *File) readManifestServers() {
 	}
 }
 
-// inPackage resolves a path of the manifest, and reports one that leaves the package.
-func (f *File) inPackage(n *document.Node, member string) (path string, inside bool) {
+// resolvePath resolves a path of the manifest, and reports one that leaves the package.
+func (f *File) resolvePath(n *document.Node, member string) (path string, inside bool) {
 	path = strings.ReplaceAll(n.Text, `\`, "/")
 	if !filepath.IsAbs(path) {
 		path = f.root + "/" + path
@@ -102,7 +102,7 @@ func (f *File) readManifestSkills() {
 		listed = []*document.Node{declared}
 	}
 	for _, n := range listed {
-		if folder, inside := f.inPackage(n, "skills"); inside && (n.Text == "" || f.checkSkills(folder) != nil) {
+		if folder, inside := f.resolvePath(n, "skills"); inside && (n.Text == "" || f.checkSkills(folder) != nil) {
 			f.problem(record.ProblemSkillsPath, n, "skills", "it names no folder")
 		}
 	}

@@ -102,9 +102,9 @@ func (r *entryReader) fillRegistry(value string, variables *document.Node) strin
 			part = template.Part{Name: variableName(name)}
 		}
 		out.WriteString(strings.TrimSuffix(before, "$") + part.String())
-		r.fits(r.node, len(before)+len(part.String())+len(variables.Members()))
+		r.reserve(r.node, len(before)+len(part.String())+len(variables.Members()))
 		value = rest
 	}
-	r.fits(r.node, len(value))
+	r.reserve(r.node, len(value))
 	return out.String() + template.Part{Text: value}.String()
 }

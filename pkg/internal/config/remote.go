@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/template"
-	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -106,7 +107,7 @@ func (r *entryReader) readHeaders() {
 
 // headerMember does not quote a bad name, which may be a whole header with its value.
 func headerMember(name string) string {
-	if !text.IsToken(name) {
+	if !httpguts.ValidHeaderFieldName(name) {
 		return "headers"
 	}
 	return "headers." + name
@@ -115,13 +116,13 @@ func headerMember(name string) string {
 func (r *entryReader) setHeader(at *document.Node, name, value string) {
 	const maxHeaders = 100
 	switch {
-	case !text.IsToken(name):
+	case !httpguts.ValidHeaderFieldName(name):
 		r.fail(record.ProblemEntry, at, "headers", "a header's name is not valid")
 	case strings.ContainsAny(value, "\r\n"):
 		r.fail(record.ProblemEntry, at, headerMember(name), "a header's value holds a line break")
 	case len(r.plan.Headers) == maxHeaders:
 		r.fail(record.ProblemEntry, at, "headers", "there are more headers than the limit of 100")
-	case !r.fits(at, len(name)):
+	case !r.reserve(at, len(name)):
 	case strings.TrimSpace(value) == "":
 		r.note(record.ProblemPlaceholder, at, headerMember(name), "it is empty")
 	default:

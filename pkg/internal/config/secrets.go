@@ -26,7 +26,7 @@ var (
 	errNoFile     = errors.New("the secret did not come from a file that can be read again")
 	errUnreadable = errors.New("the config file cannot be read again")
 	errChanged    = errors.New("the config's entry differs from the plan")
-	errSteered    = errors.New("a variable that plan --expand-env filled in decides where the secret goes; set it to the same value for this stage")
+	errExpanded   = errors.New("a variable that plan --expand-env filled in decides where the secret goes; set it to the same value for this stage")
 	errDenied     = errors.New("the entry, with its withheld values, is denied")
 )
 
@@ -48,16 +48,14 @@ func (c *Secrets) Reveal(s *record.Server) (record.Plan, error) {
 	for _, entry := range index[entryKey{s.Name, s.Source.Scope}] {
 		masked, revealed := entry.plans(settings)
 		switch {
-		case !sameTarget(&masked, &s.Plan):
+		case !planning.SameTarget(&masked, &s.Plan):
 			continue
-		case steered(entry, settings, &masked):
-			return record.Plan{}, errSteered
+		case unconfirmedExpansion(entry, settings, &masked):
+			return record.Plan{}, errExpanded
 		case slices.ContainsFunc(planning.Risks(&masked), planning.Denies):
 			return record.Plan{}, errDenied
 		}
-		p := s.Plan
-		p.URL, p.Headers, p.Command, p.Args, p.Env = revealed.URL, revealed.Headers, revealed.Command, revealed.Args, revealed.Env
-		return p, nil
+		return planning.WithTarget(s.Plan, revealed), nil
 	}
 	return record.Plan{}, errChanged
 }
@@ -78,15 +76,10 @@ func (c *Secrets) index(path Path) (entryIndex, error) {
 	return load.(func() (entryIndex, error))()
 }
 
-func sameTarget(a, b *record.Plan) bool {
-	return a.Transport == b.Transport && a.Active() == b.Active() && a.URL == b.URL && maps.Equal(a.Headers, b.Headers) &&
-		a.Command == b.Command && slices.Equal(a.Args, b.Args) && a.Cwd == b.Cwd && a.Root == b.Root && maps.Equal(a.Env, b.Env)
-}
-
-// steered reports whether the record alone, by the values that it claims were
-// expanded, chooses the origin or anything that a command is given. Those
-// values count only where this process's environment confirms them.
-func steered(entry *Entry, settings Settings, claimed *record.Plan) bool {
+// unconfirmedExpansion reports whether a variable that the record claims was
+// expanded decides where a secret goes. Records are untrusted, so such a value
+// counts only when this process's environment has it too.
+func unconfirmedExpansion(entry *Entry, settings Settings, claimed *record.Plan) bool {
 	settings.Public = nil
 	if sameRecipient(entry, settings, claimed) {
 		return false
@@ -102,7 +95,7 @@ func sameRecipient(entry *Entry, settings Settings, claimed *record.Plan) bool {
 	}
 	confirmed, _ := entry.plans(settings)
 	if !claimed.Remote() {
-		return sameTarget(&confirmed, claimed)
+		return planning.SameTarget(&confirmed, claimed)
 	}
 	a, refusedA := address.ParsePlanned(confirmed.URL)
 	b, refusedB := address.ParsePlanned(claimed.URL)

@@ -40,13 +40,13 @@ func (e *Entry) plans(settings Settings) (masked, revealed record.Plan) {
 	for _, p := range []*record.Plan{&masked, &revealed} {
 		settings.Apply(p)
 		if p.Transport == stdio && p.Command != "" {
-			e.anchor(p)
+			e.resolveCwd(p)
 		}
 	}
 	if len(masked.Withheld) > 0 {
 		noteWithheldRisks(&masked, &revealed)
 	}
-	// Its author wants it left alone. A risky one stays gated, because the client does use it.
+	// Skip an entry that its author meant to switch off, unless it is risky: the client still runs it.
 	if e.markedOff && masked.Active() && len(planning.Risks(&masked)) == 0 {
 		masked.SkipReason = "the entry is marked as switched off"
 	}
@@ -181,9 +181,9 @@ func resolveOrigin(url string, public map[string]string) string {
 	return out.String()
 }
 
-// anchor makes the working folder absolute. The operator's own entries have no
-// project to escape from, so their root and command follow where they lead.
-func (e *Entry) anchor(p *record.Plan) {
+// resolveCwd makes the working folder absolute. The operator's own entries belong
+// to no project, so a cwd or command outside the root is resolved and allowed.
+func (e *Entry) resolveCwd(p *record.Plan) {
 	home, _ := os.UserHomeDir()
 	unresolved := false
 	cwd := template.Expand(p.Cwd, func(reference template.Part) string {

@@ -33,8 +33,7 @@ func Decode(raw []byte) ([]byte, *Error) {
 		return nil, tooLarge(MaxBytes)
 	}
 	data, err := text.Decode(raw)
-	// UTF-16 without a byte order mark shows as NUL bytes.
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data[:min(len(data), 2)], 0) >= 0 {
+	if err != nil || !text.Valid(data) {
 		return nil, errorAt(data, max(0, bytes.IndexRune(data, utf8.RuneError)), text.NotUTF8)
 	}
 	return WithLineFeeds(data), nil

@@ -41,3 +41,22 @@ func Within(root, path string) bool {
 func Under(root, path string) bool {
 	return path == root || strings.HasPrefix(path, strings.TrimSuffix(root, "/")+"/")
 }
+
+// SplitAtRoot cuts root out of value wherever it starts a path, so not out of /x/app-data for /x/app.
+func SplitAtRoot(value, root string) []string {
+	const boundaries = " \t\n\"'=:;,"
+	var pieces []string
+	for from := 0; root != ""; {
+		i := strings.Index(value[from:], root)
+		if i < 0 {
+			break
+		}
+		before, after := value[:from+i], value[from+i+len(root):]
+		starts := before == "" || strings.ContainsAny(before[len(before)-1:], boundaries) || strings.HasSuffix(before, "file://")
+		from += i + len(root)
+		if starts && (after == "" || strings.ContainsAny(after[:1], "/"+boundaries)) {
+			pieces, value, from = append(pieces, before), after, 0
+		}
+	}
+	return append(pieces, value)
+}

@@ -17,79 +17,63 @@ import (
 // that does not depend on where the checkout lies.
 func serverDigest(s *record.Server) string {
 	p := &s.Plan
-	f := fields{data: make([]byte, 0, 1024), root: template.Part{Text: p.Root}.String()}
-	var sandbox record.Sandbox
-	if p.Sandbox != nil {
-		sandbox = *p.Sandbox
-	}
-	var refusal record.Refusal
-	if p.Refusal != nil {
-		refusal = *p.Refusal
-	}
-	place := p.Root
+	e := newEncoder(p)
+	e.data, e.place = make([]byte, 0, 1024), p.Root
 	if !p.FixedRoot {
-		place = placeInWorkTree(p.Root)
+		e.place = placeInWorkTree(p.Root)
 	}
-	f.add("mcplumb plan 1", s.Name, string(p.Transport), string(p.Checks), p.URL, place)
-	for _, flag := range []bool{p.Active(), p.KeepURL, p.Fallback, p.Packaged, p.Sandbox != nil} {
-		f.add(strconv.FormatBool(flag))
-	}
-	f.addRooted(p.Command, p.Cwd)
-	f.addRooted(p.Args...)
-	for _, values := range []map[string]string{p.Headers, p.Env} {
-		names := slices.Sorted(maps.Keys(values))
-		f.add(names...)
-		for _, name := range names {
-			f.addRooted(values[name])
+	e.count(6).text("mcplumb plan 1").text(s.Name) // in a list with the first four members
+	for _, m := range members {
+		if m.encode != nil {
+			m.encode(e, p)
 		}
 	}
-	f.add(slices.Sorted(slices.Values(p.Withheld))...)
-	f.add(string(sandbox.Kind), sandbox.Image, string(refusal.Reason), string(p.RiskLevel), string(p.Decision))
-	f.add(p.RiskReasons...)
-	f.add(p.ProbeMethods...)
-	return record.Digest(f.data)
+	return record.Digest(e.data)
 }
 
-// fields writes lists of strings with their lengths, so that no two plans read alike.
-type fields struct {
+// encoder writes strings and lists with their lengths, so that no two plans read alike.
+type encoder struct {
 	data []byte
-	root string
+	// root is cut out of paths, and place is what the digest holds instead.
+	root, place string
 }
 
-func (f *fields) count(n int) { f.data = append(strconv.AppendInt(f.data, int64(n), 10), ':') }
+func newEncoder(p *record.Plan) *encoder { return &encoder{root: template.Part{Text: p.Root}.String()} }
 
-func (f *fields) add(values ...string) {
-	f.count(len(values))
+func (e *encoder) count(n int) *encoder {
+	e.data = append(strconv.AppendInt(e.data, int64(n), 10), ':')
+	return e
+}
+
+func (e *encoder) text(value string) *encoder {
+	e.count(len(value))
+	e.data = append(e.data, value...)
+	return e
+}
+
+func (e *encoder) list(values ...string) {
+	e.count(len(values))
 	for _, value := range values {
-		f.count(len(value))
-		f.data = append(f.data, value...)
+		e.text(value)
 	}
 }
 
-func (f *fields) addRooted(values ...string) {
-	f.count(len(values))
+func (e *encoder) flag(on bool)      { e.list(strconv.FormatBool(on)) }
+func (e *encoder) path(value string) { e.list(paths.SplitAtRoot(value, e.root)...) }
+
+func (e *encoder) paths(values ...string) {
+	e.count(len(values))
 	for _, value := range values {
-		f.add(splitAtRoot(value, f.root)...)
+		e.path(value)
 	}
 }
 
-// splitAtRoot cuts root out of value wherever it starts a path.
-func splitAtRoot(value, root string) []string {
-	const boundaries = " \t\n\"'=:;,"
-	var pieces []string
-	for from := 0; root != ""; {
-		i := strings.Index(value[from:], root)
-		if i < 0 {
-			break
-		}
-		before, after := value[:from+i], value[from+i+len(root):]
-		starts := before == "" || strings.ContainsAny(before[len(before)-1:], boundaries) || strings.HasSuffix(before, "file://")
-		from += i + len(root)
-		if starts && (after == "" || strings.ContainsAny(after[:1], "/"+boundaries)) {
-			pieces, value, from = append(pieces, before), after, 0
-		}
+func (e *encoder) pairs(values map[string]string) {
+	names := slices.Sorted(maps.Keys(values))
+	e.list(names...)
+	for _, name := range names {
+		e.paths(values[name])
 	}
-	return append(pieces, value)
 }
 
 // placeInWorkTree tells apart the packages of one repository.

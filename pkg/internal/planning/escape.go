@@ -71,7 +71,7 @@ func argumentEscapes(p *record.Plan) bool {
 	})
 }
 
-// leavesRoot lets pass an absolute path that makes no claim to be in the root, such as /usr/bin/node.
+// leavesRoot checks relative paths and those written under the root. Others, such as /usr/bin/node, are no escape.
 func leavesRoot(p *record.Plan, path string) (full string, escapes bool) {
 	if filepath.IsAbs(path) && !paths.Under(root(p), path) {
 		return path, false

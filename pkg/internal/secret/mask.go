@@ -118,8 +118,8 @@ func (m *Masked) maskPart(flat string, part span, spans []span, isDefault bool) 
 		}
 		start, end := max(s.start, part.start), min(s.end, part.end)
 		piece := flat[start:end]
-		glue := !isDefault && len(piece) < s.end-s.start && (s.precaution && longestRun(piece) < 8 || isGlue(piece, start == s.start))
-		if glue || isDefault && s.precaution {
+		joins := !isDefault && len(piece) < s.end-s.start && (s.precaution && longestRun(piece) < 8 || onlyJoins(piece, start == s.start))
+		if joins || isDefault && s.precaution {
 			continue
 		}
 		out.WriteString(flat[done:start] + template.Mask)
@@ -129,9 +129,9 @@ func (m *Masked) maskPart(flat string, part span, spans []span, isDefault bool) 
 	return out.String() + flat[done:part.end]
 }
 
-// isGlue reports whether text beside a reference only joins things up, as in
-// user:${PASSWORD} or a=${A}; b=${B}. A prefix may be longer than what follows a reference.
-func isGlue(piece string, leads bool) bool {
+// onlyJoins reports whether text beside a reference is too short to be a secret, as in
+// user:${PASSWORD} or a=${A}; b=${B}. Text that leads the value may be a little longer.
+func onlyJoins(piece string, leads bool) bool {
 	letters := 0
 	for field := range strings.FieldsFuncSeq(piece, func(r rune) bool { return strings.ContainsRune(" ;,&", r) }) {
 		if name, value, named := strings.Cut(field, "="); named && !looksLikeKey(name) && !strings.HasPrefix(value, "=") {

@@ -64,7 +64,7 @@ func urlEnd(s string, from int) int {
 	return indexFrom(s, from, stops)
 }
 
-// wordSpans finds words that look like keys, and values that follow a telling name.
+// wordSpans finds words that look like keys, and values that follow the name of a secret.
 func wordSpans(s, name string) []span {
 	var spans []span
 	for start := 0; start < len(s); {

@@ -17,7 +17,7 @@ const (
 // Ceilings gives the most requests that probe and sse-observe send at a level.
 func Ceilings(level record.Level) (probe, observe int) {
 	const (
-		handshake = 12 // as a stranger, both eras, one retry, HTTP+SSE, DELETEs
+		handshake = 12 // without credentials, both eras, one retry, HTTP+SSE, DELETEs
 		discovery = 16 // 4 resource documents, and 3 documents for each of 4 issuers
 		lists     = 9 * MaxPages
 		ordinary  = NewConnections + 32 // also pings, other revisions, answers to the server, DELETEs
