@@ -52,6 +52,8 @@ func describeYAMLError(err error, data []byte) *Error {
 			}
 		}
 		cause = "an alias has no anchor; quote a value that starts with *"
+	case strings.Contains(cause, "cannot start any token"):
+		cause = "found a character that cannot start a value, such as a tab, ` or @"
 	case strings.Contains(cause, "max depth"):
 		return &Error{line, 1, tooDeep()}
 	}
