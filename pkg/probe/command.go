@@ -67,9 +67,7 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	e := p.enter(process.Conversation, facts)
 	if e != nil && p.at(record.LevelStandard) {
 		runInOrder(e.ordinaryChecks(ctx)...)
-		if !p.called {
-			facts.Calls, p.called = e.catalog.Try(ctx), true
-		}
+		e.callSamples(ctx)
 		if p.at(record.LevelFull) {
 			runInOrder(e.messageTrials(ctx)...)
 		}

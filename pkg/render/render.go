@@ -13,7 +13,6 @@ import (
 	"os"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/format"
 	"mcplumb/pkg/render/internal/report"
@@ -28,7 +27,7 @@ type Options struct {
 	ExitZero bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
 	// Selection adds the options Where (string), a jq expression that picks
 	// servers, and AllowEmpty (bool), which accepts input without a server.
-	stream.Selection
+	cli.Selection
 	// Files are read in place of standard input.
 	Files []string
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -32,7 +32,7 @@ func TestVerdictAndExitCode(t *testing.T) {
 		"failure":               {Options{}, captureOf(&failedRun, healthy("a"), broken("b")), 1, "FAIL  the gate failed for 1 of 2", `"fail","color":"red"`},
 		"failure, exit zero":    {Options{ExitZero: true}, captureOf(&failedRun, broken("b")), 0, "FAIL", `"fail"`},
 		"failure without frame": {Options{}, testkit.Unframed(broken("b")), 1, "FAIL", `"fail, partial"`},
-		"failure filtered out":  {Options{Selection: stream.Selection{Where: `.name == "a"`}}, testkit.Unframed(healthy("a"), broken("b")), 1, "FAIL", `"fail, partial"`},
+		"failure filtered out":  {Options{Selection: cli.Selection{Where: `.name == "a"`}}, testkit.Unframed(healthy("a"), broken("b")), 1, "FAIL", `"fail, partial"`},
 		"failure in summary":    {Options{}, captureOf(&failedRun, healthy("a")), 1, "FAIL", `"fail"`},
 		"one server off":        {Options{}, captureOf(&passedRun, healthy("a"), switchedOff), 0, "PASS  1 of 2 servers passed", `"pass, 1 skipped","color":"yellowgreen"`},
 		"every server off":      {Options{}, captureOf(&passedRun, switchedOff), 0, "SKIPPED", `"skipped","color":"lightgrey"`},
@@ -48,7 +48,7 @@ func TestVerdictAndExitCode(t *testing.T) {
 		"wrong type":            {Options{}, strings.Replace(good, `"findings":null`, `"findings":7`, 1), 2, "INCOMPLETE", `"incomplete"`},
 		"no input":              {Options{}, "", 2, "INCOMPLETE", `"incomplete"`},
 		"no server":             {Options{}, captureOf(&passedRun), 2, "SKIPPED", `"skipped"`},
-		"no server, allowed":    {Options{Selection: stream.Selection{AllowEmpty: true}}, captureOf(&passedRun), 0, "SKIPPED", `"skipped"`},
+		"no server, allowed":    {Options{Selection: cli.Selection{AllowEmpty: true}}, captureOf(&passedRun), 0, "SKIPPED", `"skipped"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, c.opts.Format = range formats {

@@ -19,7 +19,7 @@ import (
 type Options struct {
 	// Selection adds the options Where (string), a jq expression that picks
 	// servers, and AllowEmpty (bool), which accepts input without a server.
-	stream.Selection
+	cli.Selection
 	Key           string   `long:"key" value-name:"FILE" description:"An Ed25519 or ECDSA P-256 private key, in PEM or OpenSSH form"`
 	KeyEnv        string   `long:"sign-key-env" value-name:"NAME" description:"Sign with HMAC-SHA256 under the secret in this environment variable"`
 	Subjects      []string `long:"subject" value-name:"FILE" description:"Also vouch for this file, such as a release archive (repeatable)"`

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
@@ -51,7 +52,7 @@ func TestFailedGateIsSignedAndRepeated(t *testing.T) {
 	for input, opts := range map[string]Options{
 		capture("fail"):                   {},
 		serverLine("bad", "fail", 0):      {AllowPartial: true},
-		hidden:                            {AllowPartial: true, Selection: stream.Selection{Where: `.name == "good"`}},
+		hidden:                            {AllowPartial: true, Selection: cli.Selection{Where: `.name == "good"`}},
 		capture("fail") + capture("pass"): {},
 	} {
 		evidence := signText(t, opts, input).expect(t, 1, "")

@@ -75,7 +75,7 @@ type evidence struct {
 }
 
 func readEvidence(ctx context.Context, file string, streams cli.Streams) (*evidence, error) {
-	in, err := stream.NewInput(ctx, "sign verify", stream.Selection{AllowEmpty: true}, streams)
+	in, err := stream.NewInput(ctx, "sign verify", cli.Selection{AllowEmpty: true}, streams)
 	if err != nil {
 		return nil, err
 	}

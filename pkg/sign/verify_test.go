@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/cli"
 )
 
 // The sample was signed by the first release of format 1, and must verify for ever.
@@ -137,7 +137,7 @@ func TestDemands(t *testing.T) {
 		{beginLine + `{"v":1,"kind":"end","complete":true,"summary":{"gate":"pass"}}`, pass, "no server was checked"},
 		{serverLine("a", "pass", 0), VerifyOptions{RequireWhole: true}, "--require-whole"},
 	} {
-		evidence := signText(t, Options{AllowPartial: true, Selection: stream.Selection{AllowEmpty: true}}, c.input).expect(t, 0, "")
+		evidence := signText(t, Options{AllowPartial: true, Selection: cli.Selection{AllowEmpty: true}}, c.input).expect(t, 0, "")
 		verifyText(t, VerifyOptions{}, evidence).expect(t, 0, "")
 		verifyText(t, c.opts, evidence).expect(t, min(1, len(c.failure)), c.failure)
 	}

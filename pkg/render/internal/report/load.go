@@ -15,7 +15,7 @@ var errUnscored = errors.New("these results were probed but not scored; pipe the
 
 // Loader reads records into a report.
 type Loader struct {
-	Selection stream.Selection
+	Selection cli.Selection
 	Streams   cli.Streams
 	// Spool is set for the formats that print whole records.
 	Spool *Spool
