@@ -7,7 +7,7 @@ import (
 	"errors"
 	"time"
 
-	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/cli"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // Settings are the flags of both acting stages. No consent flag reads the environment.
 type Settings struct {
-	stream.Selection
+	cli.Selection
 
 	AllowNetwork          bool     `long:"allow-network" description:"Permit requests to public HTTPS hosts"`
 	AllowLocalNetwork     bool     `long:"allow-local-network" description:"Permit loopback too"`

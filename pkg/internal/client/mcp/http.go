@@ -73,7 +73,7 @@ func (h *HTTP) post(c *Conversation, call Call) netguard.Request {
 	}
 	return netguard.Request{
 		Method: http.MethodPost, Purpose: call.Method, Header: header, Body: call.Body,
-		Limit: call.Limit, Patience: call.Patience, SignedIn: !c.Stranger, Fresh: call.Fresh,
+		Limit: call.Limit, Patience: call.Patience, SignedIn: !c.Anonymous, Fresh: call.Fresh,
 	}
 }
 
@@ -98,7 +98,7 @@ func (h *HTTP) finish(c *Conversation, response *netguard.Response, reply *Reply
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.denial == nil && reply.Unauthorized() && (c.Stranger || len(h.Client.Credentials) == 0) {
+	if h.denial == nil && reply.Unauthorized() && (c.Anonymous || len(h.Client.Credentials) == 0) {
 		h.denial = &Reply{Exchange: reply.Exchange, Header: reply.Header}
 	}
 }

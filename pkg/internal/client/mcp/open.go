@@ -98,7 +98,7 @@ func (h *HTTP) InitializeAnonymously(ctx context.Context, declared record.Transp
 		return endpoint.Exchange
 	}
 	modern, legacy := NewConversation(h, true), NewConversation(h, false)
-	modern.Stranger, legacy.Stranger = true, true
+	modern.Anonymous, legacy.Anonymous = true, true
 	reply := modern.Request(ctx, Call{Method: "server/discover", Header: header})
 	if !reply.Answered() && worthInitializing(reply.Exchange) {
 		_, reply = legacy.Initialize(ctx, spec.Rev20251125, Call{Header: header})

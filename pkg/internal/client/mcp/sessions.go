@@ -45,7 +45,7 @@ func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Respon
 		if !opened && len(h.sessions) >= maxStrays {
 			return
 		}
-		h.sessions = append(h.sessions, &session{id: id, owner: c, stray: !opened || c.Stranger, madeUpToken: call.Header["Authorization"]})
+		h.sessions = append(h.sessions, &session{id: id, owner: c, stray: !opened || c.Anonymous, madeUpToken: call.Header["Authorization"]})
 	} else if known := h.sessions[i]; opened && (known.stray || known.lost) {
 		*known = session{id: id, owner: c}
 	}
@@ -112,7 +112,7 @@ func (h *HTTP) delete(ctx context.Context, s *session) {
 	if s.madeUpToken != "" {
 		header.Set("Authorization", s.madeUpToken)
 	}
-	response := h.Client.Do(ctx, netguard.Request{Method: http.MethodDelete, Purpose: "session", Header: header, SignedIn: !s.owner.Stranger})
+	response := h.Client.Do(ctx, netguard.Request{Method: http.MethodDelete, Purpose: "session", Header: header, SignedIn: !s.owner.Anonymous})
 	response.Close()
 	s.deleted = new(response.Exchange)
 }
