@@ -33,13 +33,13 @@ func (r *Reader) Try(ctx context.Context) map[string]*record.Call {
 }
 
 func (r *Reader) callTool(ctx context.Context) *record.Call {
-	for _, c := range r.tools.readOnly {
+	for position, identity := range r.tools.digests {
+		tool := r.tools.readOnly[position]
 		// Under a name that is listed twice, the call might reach the other tool.
-		if name := c.tool.Get("name").Str; name != "" && r.tools.listed[nameDigest(c.tool)] == 1 {
-			input := c.tool.Get("inputSchema")
-			call := r.call(ctx, "tools/call", mcp.Object{"name": name, "arguments": sampleArguments(input)},
+		if name := tool.Get("name").Str; name != "" && r.tools.listed[identity.NameDigest] == 1 {
+			call := r.call(ctx, "tools/call", mcp.Object{"name": name, "arguments": sampleArguments(tool.Get("inputSchema"))},
 				shape.Object(shape.Required("content", shape.Array(contentBlock)), shape.Optional("isError", shape.Boolean)))
-			call.Position = c.position
+			call.Position = position
 			return call
 		}
 	}

@@ -40,7 +40,7 @@ type listing struct {
 
 // New prepares to read the lists that the server declared.
 func New(c *mcp.Conversation, recordNames bool) *Reader {
-	r := &Reader{conversation: c, recordNames: recordNames, tools: toolIndex{listed: map[string]int{}}}
+	r := &Reader{conversation: c, recordNames: recordNames, tools: toolIndex{listed: map[string]int{}, readOnly: map[int]gjson.Result{}}}
 	r.listings = []*listing{
 		{method: "tools/list", member: "tools", capability: "tools", requirement: spec.ListTools, declared: spec.CapabilityToolsDeclared, item: r.checkTool},
 		{method: "resources/list", member: "resources", capability: "resources", requirement: spec.ListResources, declared: spec.CapabilityResourcesDeclared, item: resourceShape()},

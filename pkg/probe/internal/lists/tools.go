@@ -24,13 +24,8 @@ const maxCanonicalBytes = 128 << 10
 type toolIndex struct {
 	digests []record.Tool
 	listed  map[string]int
-	// readOnly holds the first few tools that may be called.
-	readOnly []candidate
-}
-
-type candidate struct {
-	position int
-	tool     gjson.Result
+	// readOnly holds the first few tools that may be called, by position.
+	readOnly map[int]gjson.Result
 }
 
 // Tools returns nil unless the whole list was read.
@@ -79,7 +74,7 @@ func (t *toolIndex) keep(tool gjson.Result, identity record.Tool) {
 	t.listed[identity.NameDigest]++
 	if len(t.readOnly) < mostCandidates && tool.Get("annotations.readOnlyHint").Type == gjson.True &&
 		tool.Get("execution.taskSupport").Str != "required" && len(tool.Raw) <= maxCanonicalBytes {
-		t.readOnly = append(t.readOnly, candidate{len(t.digests), gjson.Parse(strings.Clone(tool.Raw))})
+		t.readOnly[len(t.digests)] = gjson.Parse(strings.Clone(tool.Raw))
 	}
 	t.digests = append(t.digests, identity)
 }
@@ -132,15 +127,10 @@ func checkInputSchema(schema gjson.Result, at shape.Place) {
 }
 
 func checkOutputSchema(schema gjson.Result, at shape.Place) {
-	switch {
-	case at.Revision < spec.Rev20260728:
-		if checkObjectRoot(schema, spec.ToolOutputRootObject, at) {
-			checkSchema(schema, at)
-		}
-	case schema.IsObject():
-		checkSchema(schema, at)
-	default:
+	if at.Revision >= spec.Rev20260728 && !schema.IsObject() {
 		at.Breaks(spec.ToolOutputIsSchema)
+	} else if at.Revision >= spec.Rev20260728 || checkObjectRoot(schema, spec.ToolOutputRootObject, at) {
+		checkSchema(schema, at)
 	}
 }
 

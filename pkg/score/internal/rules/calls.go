@@ -14,7 +14,6 @@ var callMethods = []string{"tools/call", "resources/read", "prompts/get"}
 const largeContent = 100 << 10
 
 func callRules() []Rule {
-	const citation = legacySpec + "server/tools#error-handling"
 	return slices.Concat(
 		callPair(runtime+"tool_call", "tools/call", legacySpec+"server/tools#calling-tools", "A result without a content array"),
 		callPair(runtime+"resource_read", "resources/read", legacySpec+"server/resources#reading-resources", "Contents with neither text nor blob"),
@@ -38,7 +37,7 @@ func callRules() []Rule {
 			Why:      "A well-formed error is no protocol fault, but a successful result could not be checked.",
 			Fix:      "Give required arguments a default or an example in the schema.",
 			Example:  "Error -32602 for a path that does not exist",
-			Citation: citation,
+			Citation: legacySpec + "server/tools#error-handling",
 			seen: eachCall(func(c *record.Call) string {
 				if refusedCall(c.Exchange) {
 					return outcome(c.Exchange)
@@ -96,12 +95,10 @@ func eachCall(describe func(*record.Call) string, methods ...string) func(*view)
 	return func(v *view) (hits []hit) {
 		for _, era := range v.eras {
 			for _, method := range methods {
-				if c := era.Calls[method]; c != nil && conclusive(c.Exchange) {
-					if problem := describe(c); problem != "" {
-						h := about(method, c.Exchange, fmt.Sprintf("%s for the item at index %d %s", method, c.Position, problem))
-						h.subject = method
-						hits = append(hits, h)
-					}
+				if c := era.Calls[method]; c != nil && conclusive(c.Exchange) && describe(c) != "" {
+					h := about(method, c.Exchange, fmt.Sprintf("%s for the item at index %d %s", method, c.Position, describe(c)))
+					h.subject = method
+					hits = append(hits, h)
 				}
 			}
 		}
