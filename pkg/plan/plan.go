@@ -139,11 +139,9 @@ func (p *planner) write(r *record.Record) {
 }
 
 func (p *planner) finish() error {
-	if p.shard.of > 0 {
+	if p.shard.of > 0 && (len(p.digests) > 0 || p.opts.AllowEmpty) {
 		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: stream.PlanDigest(p.digests)}
-		if len(p.digests) > 0 || p.opts.AllowEmpty {
-			p.admitFramed(record.End{Complete: true, Shards: shards}, func() {})
-		}
+		p.admitFramed(record.End{Complete: true, Shards: shards}, func() {})
 	}
 	if p.stop != nil {
 		p.in.MarkIncomplete()

@@ -49,7 +49,7 @@ func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSumm
 // readApproved returns the plans of a file by server name.
 func readApproved(ctx context.Context, path string) (map[string][]record.Plan, error) {
 	var complaints strings.Builder
-	input, err := stream.NewInput(ctx, "--approved-plan", stream.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
+	input, err := stream.NewInput(ctx, "--approved-plan", cli.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
 	if err != nil {
 		return nil, err
 	}

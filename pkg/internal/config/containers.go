@@ -151,7 +151,8 @@ func (f *File) readContainer(container *document.Node, scope string, off map[str
 func (f *File) readInputs() {
 	f.inputs = map[string]string{}
 	for _, input := range slices.Concat(f.tree.Get("inputs").Items(), f.tree.Get("mcp", "inputs").Items()) {
-		if input.Get("password").Str() != "true" {
+		// The template syntax cannot hold a default with a closing brace.
+		if input.Get("password").Str() != "true" && !strings.Contains(input.Get("default").Str(), "}") {
 			f.inputs[input.Get("id").Str()] = input.Get("default").Str()
 		}
 	}

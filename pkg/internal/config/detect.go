@@ -64,6 +64,8 @@ func homeClient(path string) *client {
 	return nil
 }
 
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
 // homePatterns gives the globs of a client's own configs, in the places of Linux and macOS.
 func homePatterns(c *client) []string {
 	home, err := os.UserHomeDir()
@@ -73,7 +75,7 @@ func homePatterns(c *client) []string {
 	var patterns []string
 	add := func(folder, pattern string) {
 		if filepath.IsAbs(folder) {
-			patterns = append(patterns, filepath.Join(escapeGlob(folder), pattern))
+			patterns = append(patterns, filepath.Join(globEscaper.Replace(folder), pattern))
 		}
 	}
 	for _, file := range c.homeFiles {
@@ -89,13 +91,6 @@ func homePatterns(c *client) []string {
 		}
 	}
 	return patterns
-}
-
-func escapeGlob(path string) string {
-	for _, special := range []string{`\`, "*", "?", "["} {
-		path = strings.ReplaceAll(path, special, `\`+special)
-	}
-	return path
 }
 
 // packageRoot finds the plugin that a file belongs to.

@@ -117,19 +117,15 @@ func (f *File) Name() string {
 
 func (f *File) syntaxError(err *document.Error) {
 	f.Errors = append(f.Errors, fmt.Errorf("%s:%w", f.Name(), err))
-	f.addProblem(record.Problem{Kind: record.ProblemSyntax, Detail: err.Cause, Line: err.Line, Column: err.Column})
+	f.Source.Problems = appendProblem(f.Source.Problems, record.Problem{Kind: record.ProblemSyntax, Detail: err.Cause, Line: err.Line, Column: err.Column})
 }
 
 func (f *File) problem(kind record.ProblemKind, at *document.Node, member, detail string) {
-	f.addProblem(newProblem(kind, at, member, detail))
+	f.Source.Problems = appendProblem(f.Source.Problems, newProblem(kind, at, member, detail))
 }
 
 // maxProblems keeps a record small whatever the file holds.
 const maxProblems = 100
-
-func (f *File) addProblem(problem record.Problem) {
-	f.Source.Problems = appendProblem(f.Source.Problems, problem)
-}
 
 // appendProblem bounds each kind by itself, so that many warnings cannot crowd out a failure.
 func appendProblem(problems []record.Problem, problem record.Problem) []record.Problem {

@@ -80,8 +80,7 @@ func (c *Secrets) index(path Path) (entryIndex, error) {
 // expanded decides where a secret goes. Records are untrusted, so such a value
 // counts only when this process's environment has it too.
 func unconfirmedExpansion(entry *Entry, settings Settings, claimed *record.Plan) bool {
-	settings.Public = nil
-	if sameRecipient(entry, settings, claimed) {
+	if settings.Public = nil; len(claimed.Expanded) == 0 || sameRecipient(entry, settings, claimed) {
 		return false
 	}
 	settings.Public = maps.Clone(claimed.Expanded)
@@ -90,9 +89,6 @@ func unconfirmedExpansion(entry *Entry, settings Settings, claimed *record.Plan)
 }
 
 func sameRecipient(entry *Entry, settings Settings, claimed *record.Plan) bool {
-	if len(claimed.Expanded) == 0 {
-		return true
-	}
 	confirmed, _ := entry.plans(settings)
 	if !claimed.Remote() {
 		return planning.SameTarget(&confirmed, claimed)

@@ -97,17 +97,9 @@ func (f *File) bracedVariable(inner string, own syntax) (template.Part, syntax) 
 	case prefix == "file":
 		return template.Part{Name: prefixedName("FILE", filepath.Base(rest))}, filePrefixed
 	case prefix == "input":
-		return referenceWith(prefixedName("INPUT", rest), f.inputs[rest]), inputs
+		return template.Part{Name: prefixedName("INPUT", rest), Text: f.inputs[rest], HasDefault: f.inputs[rest] != ""}, inputs
 	}
 	return template.Part{}, 0
-}
-
-// referenceWith drops a default that the template syntax cannot hold.
-func referenceWith(name, fallback string) template.Part {
-	if fallback == "" || strings.Contains(fallback, "}") {
-		return template.Part{Name: name}
-	}
-	return template.Part{Name: name, Text: fallback, HasDefault: true}
 }
 
 func (f *File) pathVariable(name string) (string, syntax) {

@@ -54,12 +54,10 @@ func deriveActive(s *record.Server) {
 func deriveRemote(s *record.Server) (consents []string) {
 	p := &s.Plan
 	u, reason := address.ParsePlanned(p.URL)
-	switch reason {
-	case "":
-	case record.RefusedURLVariable:
+	if reason == record.RefusedURLVariable {
 		p.NetworkClass, p.Refusal = record.NetworkUnresolved, &record.Refusal{Reason: reason, Variable: firstVariable(p.URL)}
 		return nil
-	default:
+	} else if reason != "" {
 		p.NetworkClass, p.Refusal = record.NetworkInvalid, &record.Refusal{Reason: reason}
 		return nil
 	}
@@ -114,12 +112,11 @@ func Variables(p *record.Plan) []string {
 	var names []string
 	values := slices.Concat([]string{p.URL, p.Command, p.Cwd}, p.Args)
 	for _, value := range slices.AppendSeq(slices.AppendSeq(values, maps.Values(p.Headers)), maps.Values(p.Env)) {
-		template.Expand(value, func(reference template.Part) string {
-			if !reference.HasDefault {
-				names = append(names, reference.Name)
+		for _, part := range template.Parse(value) {
+			if part.Name != "" && !part.HasDefault {
+				names = append(names, part.Name)
 			}
-			return ""
-		})
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"mcplumb/pkg/record"
 )
@@ -38,13 +37,11 @@ func split(values []string) words {
 		}
 		spaced.WriteByte(' ')
 	}
-	return strings.Fields(operators().Replace(spaced.String()))
+	return strings.Fields(operators.Replace(spaced.String()))
 }
 
 // operators gives every kind of substitution one spelling, and keeps || from reading as a pipe.
-var operators = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("|  |", ";", "$ (", " (", "< (", " (", "`", "(", "${ifs}", " ", "$ifs", " ")
-})
+var operators = strings.NewReplacer("|  |", ";", "$ (", " (", "< (", " (", "`", "(", "${ifs}", " ", "$ifs", " ")
 
 // named reports whether a word starts one of these programs, by any path or version.
 func named(word string, programs ...string) bool {
@@ -96,10 +93,8 @@ func takesScript(option string) bool {
 // What is withheld is neither reviewed nor in the digest, so it must be data.
 func HidesCode(masked, revealed *record.Plan) bool {
 	operatorCount := func(s string) (n int) {
-		for _, r := range s {
-			if strings.ContainsRune("`(;|&<>\n", r) {
-				n++
-			}
+		for _, operator := range "`(;|&<>\n" {
+			n += strings.Count(s, string(operator))
 		}
 		return n
 	}

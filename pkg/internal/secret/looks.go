@@ -21,12 +21,7 @@ func isNameCharacter(r rune) bool { return isAlphanumeric(r) || r == '_' || r ==
 func isWordCharacter(r rune) bool { return isNameCharacter(r) || r == '/' || r == '+' || r == '~' }
 
 func oneOf(word, list string) bool {
-	for candidate := range strings.SplitSeq(list, " ") {
-		if candidate == word {
-			return true
-		}
-	}
-	return false
+	return !strings.Contains(word, " ") && word != "" && strings.Contains(" "+list+" ", " "+word+" ")
 }
 
 // nameWords splits API_KEY, x-api-key and apiKey alike.
@@ -56,13 +51,10 @@ func sensitiveName(name string) bool {
 	}
 	return slices.ContainsFunc(words, func(word string) bool {
 		word = strings.TrimRight(word, digits)
-		for _, ending := range []string{"token", "secret", "password", "passwd", "apikey", "accesskey", "secretkey", "privatekey"} {
-			if strings.HasSuffix(word, ending) {
-				return true
-			}
-		}
-		return oneOf(word, "key keys secrets pass pwd passphrase auth authorization authentication credential credentials creds "+
-			"cookie cookies bearer pat jwt sig signature session sessionid")
+		endings := []string{"token", "secret", "password", "passwd", "apikey", "accesskey", "secretkey", "privatekey"}
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) }) ||
+			oneOf(word, "key keys secrets pass pwd passphrase auth authorization authentication credential credentials creds "+
+				"cookie cookies bearer pat jwt sig signature session sessionid")
 	})
 }
 

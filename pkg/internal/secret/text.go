@@ -173,12 +173,7 @@ func isShellVariable(value string) bool {
 
 // isPath tells a file's path from base64 that happens to start with a slash.
 func isPath(word string) bool {
-	for _, prefix := range []string{"./", "../", "~/"} {
-		if strings.HasPrefix(word, prefix) {
-			return true
-		}
-	}
-	if len(word) > 2 && word[1:3] == `:\` {
+	if start, _, nested := strings.Cut(word, "/"); nested && oneOf(start, ". .. ~") || len(word) > 2 && word[1:3] == `:\` {
 		return true
 	}
 	first, _, nested := strings.Cut(strings.TrimPrefix(word, "/"), "/")

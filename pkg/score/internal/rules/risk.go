@@ -114,10 +114,7 @@ func pathTraversal(s *record.Server) []hit {
 
 func dangerousEnvironment(s *record.Server) []hit {
 	hits := riskHits(s, record.RiskDangerousEnv, "the entry sets a variable that changes code loading")
-	if hits == nil {
-		return nil
-	}
-	if names := strings.Join(planning.LoadingVariables(&s.Plan), ", "); names != "" {
+	if names := strings.Join(planning.LoadingVariables(&s.Plan), ", "); hits != nil && names != "" {
 		return []hit{{message: "the entry sets " + names, subject: names, evidence: record.Evidence{Member: "env"}}}
 	}
 	return hits
