@@ -26,7 +26,7 @@ type challengeParser struct {
 func parseChallenges(lines []string) ([]challenge, []record.Flaw) {
 	var p challengeParser
 	for _, line := range lines {
-		for _, element := range p.split(line) {
+		for _, element := range splitElements(line) {
 			p.readElement(strings.Trim(element, " \t"))
 		}
 	}
@@ -43,8 +43,8 @@ func (p *challengeParser) flaw(parameter string, kind record.FlawKind) {
 	}
 }
 
-// split cuts a line at the commas outside quotes.
-func (p *challengeParser) split(line string) (elements []string) {
+// splitElements cuts a line at the commas outside quotes.
+func splitElements(line string) (elements []string) {
 	start, quoted := 0, false
 	for i := 0; i < len(line); i++ {
 		switch {

@@ -25,16 +25,10 @@ func consentRules() []Rule {
 		Fix:      "Review the plan, then give the flag to both probe and sse-observe.",
 		Example:  "plan URL | probe | score",
 		Citation: securityAdvice,
-		seen: refusals(func(r *record.Refusal) []hit {
-			switch r.Reason {
-			case record.RefusedNetwork:
-				return needs("--allow-network", "a remote server")
-			case record.RefusedLoopback:
-				return needs("--allow-local-network", "a loopback address")
-			case record.RefusedPrivate:
-				return needs("--allow-cidr", "a private or reserved address")
-			}
-			return nil
+		seen: refusedFor(refusalHits{
+			record.RefusedNetwork:  needs("--allow-network", "a remote server"),
+			record.RefusedLoopback: needs("--allow-local-network", "a loopback address"),
+			record.RefusedPrivate:  needs("--allow-cidr", "a private or reserved address"),
 		}),
 	}, {
 		ID: "mcp.network.address_forbidden", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety},
@@ -43,7 +37,7 @@ func consentRules() []Rule {
 		Fix:      "Correct the host name or its DNS records. No flag allows these addresses.",
 		Example:  "A name with an A record of 169.254.169.254",
 		Citation: securityAdvice,
-		seen:     refusedFor(record.RefusedForbidden, hit{message: "a DNS answer for the host is an address that can never be allowed"}),
+		seen:     refusedFor(refusalHits{record.RefusedForbidden: {message: "a DNS answer for the host is an address that can never be allowed"}}),
 	}, {
 		ID: "mcp.exec.not_approved", Severity: fail, Blocking: true,
 		Summary:  "Starting the server was not allowed",
@@ -51,7 +45,7 @@ func consentRules() []Rule {
 		Fix:      "Review the command in the plan, then give --allow-exec to probe.",
 		Example:  "plan -- my-server | probe | score",
 		Citation: securityAdvice,
-		seen:     refusedFor(record.RefusedExec, hit{message: "starting a command needs --allow-exec", evidence: record.Evidence{Flag: "--allow-exec"}}),
+		seen:     refusedFor(refusalHits{record.RefusedExec: {message: "starting a command needs --allow-exec", evidence: record.Evidence{Flag: "--allow-exec"}}}),
 	}, {
 		ID: "mcp.credential.unavailable", Severity: fail, Blocking: true, parts: parts{spec.PartAuthorization},
 		Summary:  "A configured credential could not be used",
@@ -81,20 +75,22 @@ func refusals(check func(*record.Refusal) []hit) func(*view) []hit {
 	}
 }
 
-func refusedFor(reason record.RefusalReason, h hit) func(*view) []hit {
+type refusalHits map[record.RefusalReason]hit
+
+func refusedFor(known refusalHits) func(*view) []hit {
 	return refusals(func(r *record.Refusal) []hit {
-		if r.Reason == reason {
+		if h, found := known[r.Reason]; found {
 			return []hit{h}
 		}
 		return nil
 	})
 }
 
-func needs(flag, what string) []hit {
-	return []hit{{
+func needs(flag, what string) hit {
+	return hit{
 		message: "contacting " + what + " needs " + flag, evidence: record.Evidence{Flag: flag},
 		fix: "Review the plan, then give " + flag + " to both probe and sse-observe.",
-	}}
+	}
 }
 
 func urlRefusal(r *record.Refusal) []hit {

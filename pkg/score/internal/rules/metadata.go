@@ -69,12 +69,16 @@ func classifyFlaw(f record.Flaw) (class flawClass, words string) {
 	return flawMinor, "is missing or incomplete"
 }
 
-// issuersToJudge visits each issuer. While one is ready, the broken ones are left to mcp.auth.issuer_broken.
-func issuersToJudge(a *record.Authorization, visit func(position int, issuer record.Document)) {
+// eachDocument visits the resource's document, and then each issuer's with its position.
+// While one issuer is ready, the broken ones are left to mcp.auth.issuer_broken.
+func eachDocument(a *record.Authorization, visit func(name string, position int, d record.Document)) {
+	if !a.OriginLayout {
+		visit(resourceDocument, 0, a.Resource)
+	}
 	someReady := slices.ContainsFunc(a.Issuers, ready)
 	for i, issuer := range a.Issuers {
 		if !someReady || ready(issuer) {
-			visit(i+1, issuer)
+			visit(issuerDocument, i+1, issuer)
 		}
 	}
 }
@@ -84,8 +88,8 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 	if a == nil {
 		return nil
 	}
-	report := func(document string, position int, flaws []record.Flaw) {
-		for _, flaw := range flaws {
+	report := func(document string, position int, d record.Document) {
+		for _, flaw := range d.Flaws {
 			class, words := classifyFlaw(flaw)
 			if min(class, flawMinor) != want {
 				continue
@@ -107,9 +111,8 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			hits = append(hits, h)
 		}
 	}
-	report(challengeHeader, 0, a.Challenge.Flaws)
-	report(resourceDocument, 0, a.Resource.Flaws)
-	issuersToJudge(a, func(position int, issuer record.Document) { report(issuerDocument, position, issuer.Flaws) })
+	report(challengeHeader, 0, record.Document{Flaws: a.Challenge.Flaws})
+	eachDocument(a, report)
 	return hits
 }
 
@@ -140,10 +143,7 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 		h.subject, h.evidence.Document, h.evidence.Position = document, document, position
 		hits = append(hits, h)
 	}
-	if !a.OriginLayout {
-		report(resourceDocument, 0, a.Resource)
-	}
-	issuersToJudge(a, func(position int, issuer record.Document) { report(issuerDocument, position, issuer) })
+	eachDocument(a, report)
 	return hits
 }
 
