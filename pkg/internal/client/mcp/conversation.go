@@ -73,7 +73,7 @@ func (r Reply) Fact() *record.Exchange { return new(r.Exchange) }
 type Conversation struct {
 	Notes
 	// Modern selects 2026-07-28. Anonymous leaves the credential out.
-	Modern, Anonymous, Stranger bool
+	Modern, Anonymous bool
 	// Strict also checks that event ids are unique.
 	Strict bool
 

@@ -163,10 +163,10 @@ func (d *Duplex) Fail(outcome record.Exchange) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	waiting := len(d.pending) > 0
-	for id, call := range d.pending {
-		delete(d.pending, id)
+	for _, call := range d.pending {
 		call.replies <- Reply{Exchange: outcome}
 	}
+	clear(d.pending)
 	return waiting
 }
 

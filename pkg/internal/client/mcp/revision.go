@@ -27,12 +27,12 @@ func revisions(list gjson.Result) []string {
 	const most = 32
 	var found []string
 	for _, item := range shape.First(most, list) {
-		if isRevision(item.Str) && !slices.Contains(found, item.Str) {
+		if isRevision(item.Str) {
 			found = append(found, item.Str)
 		}
 	}
 	slices.Sort(found)
-	return found
+	return slices.Compact(found)
 }
 
 // newestLegacy returns "" when the list holds no legacy revision.

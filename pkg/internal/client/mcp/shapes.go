@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,11 +90,7 @@ var capabilities = sync.OnceValue(func() shape.Shape {
 
 // firstMismatch returns the pointer of the first place that does not have the shape, or "".
 func firstMismatch(value gjson.Result, want shape.Shape) (pointer string) {
-	want(value, shape.Place{Pointer: "/result", Report: func(at shape.Place) {
-		if pointer == "" {
-			pointer = at.Pointer
-		}
-	}})
+	want(value, shape.Place{Pointer: "/result", Report: func(at shape.Place) { pointer = cmp.Or(pointer, at.Pointer) }})
 	return pointer
 }
 

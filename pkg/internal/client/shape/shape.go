@@ -99,17 +99,17 @@ func Under(requirement spec.Requirement, inner Shape) Shape {
 
 // Since limits a shape to a revision and the later ones.
 func Since(revision string, inner Shape) Shape {
-	return when(func(at Place) bool { return at.Revision >= revision }, inner)
+	return func(value gjson.Result, at Place) {
+		if at.Revision >= revision {
+			inner(value, at)
+		}
+	}
 }
 
 // Before limits a shape to the revisions before one.
 func Before(revision string, inner Shape) Shape {
-	return when(func(at Place) bool { return at.Revision < revision }, inner)
-}
-
-func when(applies func(Place) bool, inner Shape) Shape {
 	return func(value gjson.Result, at Place) {
-		if applies(at) {
+		if at.Revision < revision {
 			inner(value, at)
 		}
 	}

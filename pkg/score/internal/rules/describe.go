@@ -50,41 +50,25 @@ func outcome(e *record.Exchange) string {
 }
 
 func mediaName(media record.Media) string {
-	switch media {
-	case record.MediaJSON:
-		return "JSON"
-	case record.MediaSSE:
-		return "an event stream"
-	case record.MediaHTML:
-		return "an HTML page"
-	case "":
-		return "no Content-Type"
-	}
-	return "a Content-Type that is neither JSON nor an event stream"
+	names := map[record.Media]string{record.MediaJSON: "JSON", record.MediaSSE: "an event stream", record.MediaHTML: "an HTML page", "": "no Content-Type"}
+	return cmp.Or(names[media], "a Content-Type that is neither JSON nor an event stream")
 }
 
 func brokenEnvelope(requirement string) string {
-	switch requirement {
-	case spec.RPCVersionMember.Name:
-		return `a response without "jsonrpc":"2.0"`
-	case spec.RPCUTF8.Name:
-		return "a reply that is not valid UTF-8"
-	case spec.RPCResultID.Name, spec.RPCErrorID.Name:
-		return "a response with another id than the request's"
-	case spec.RPCResultXorError.Name:
-		return "a response that has not exactly one of result and error"
-	case spec.RPCResultObject.Name:
-		return "a result that is not an object"
-	case spec.RPCNoBatch.Name:
-		return "an array instead of one message"
-	case spec.RPCErrorShape.Name:
-		return "an error without an integer code and a message"
-	case spec.SSEEventFraming.Name:
-		return "an event that lacks its closing blank line"
-	case spec.LimitNesting.Name:
-		return "JSON that is nested more than 200 levels deep"
-	}
-	return "a reply that is not one JSON object"
+	return cmp.Or(brokenEnvelopes[requirement], "a reply that is not one JSON object")
+}
+
+var brokenEnvelopes = map[string]string{
+	spec.RPCVersionMember.Name:  `a response without "jsonrpc":"2.0"`,
+	spec.RPCUTF8.Name:           "a reply that is not valid UTF-8",
+	spec.RPCResultID.Name:       "a response with another id than the request's",
+	spec.RPCErrorID.Name:        "a response with another id than the request's",
+	spec.RPCResultXorError.Name: "a response that has not exactly one of result and error",
+	spec.RPCResultObject.Name:   "a result that is not an object",
+	spec.RPCNoBatch.Name:        "an array instead of one message",
+	spec.RPCErrorShape.Name:     "an error without an integer code and a message",
+	spec.SSEEventFraming.Name:   "an event that lacks its closing blank line",
+	spec.LimitNesting.Name:      "JSON that is nested more than 200 levels deep",
 }
 
 // explainFailure gives the cause of a failure, and a fix where the cause has one of its own.
