@@ -1,6 +1,7 @@
 package format
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
@@ -44,10 +45,7 @@ func newBadge(r *report.Report) badge {
 	return b
 }
 
-func writeBadgeJSON(w Output, r *report.Report) error {
-	_, err := fmt.Fprintf(w, "%s\n", jsonText(newBadge(r)))
-	return err
-}
+func writeBadgeJSON(w Output, r *report.Report) error { return json.NewEncoder(w).Encode(newBadge(r)) }
 
 func writeBadgeMarkdown(w Output, r *report.Report) error {
 	b := newBadge(r)

@@ -67,7 +67,7 @@ func (p htmlPage) writeRow(s *report.Subject, columns []report.Check) {
 	checks := report.AllChecks(s.Scorecard)
 	for _, column := range columns {
 		if i := slices.IndexFunc(checks, func(c report.Check) bool { return c.Name == column.Name }); i >= 0 {
-			p.f(`<td class="cell %s" title="%s: %s">%s</td>`, checks[i].Status, column.Name, checks[i].Value, symbol(checks[i].Status))
+			p.f(`<td class="cell %s" title="%s: %s">%s</td>`, checks[i].Status, column.Name, checks[i].Value, symbols[checks[i].Status])
 		} else {
 			p.f("<td></td>")
 		}
@@ -84,18 +84,8 @@ func (p htmlPage) writeNumber(value float64, text string) {
 	p.f(`<td class="number" data-value="%.1f">%s</td>`, value, phrase.If(value > 0, text))
 }
 
-func symbol(status record.Status) string {
-	switch status {
-	case record.StatusPass:
-		return "✓"
-	case record.StatusWarn:
-		return "!"
-	case record.StatusFail:
-		return "✕"
-	case record.StatusUnsupported:
-		return "○"
-	}
-	return "–"
+var symbols = map[record.Status]string{
+	record.StatusPass: "✓", record.StatusWarn: "!", record.StatusFail: "✕", record.StatusUnsupported: "○", record.StatusSkipped: "–",
 }
 
 func (p htmlPage) writeDetails(s *report.Subject) {

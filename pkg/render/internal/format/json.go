@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -79,15 +80,13 @@ func Query(expression string) (Format, error) {
 
 // writeQuery runs the query on each record, and last on the merged end record.
 func writeQuery(w Output, r *report.Report, query *jq.Query) error {
-	for _, subjects := range [][]*report.Subject{r.Sources, r.Servers, r.Others} {
-		for _, s := range subjects {
-			text, err := r.RecordText(s)
-			if err != nil {
-				return err
-			}
-			if err := printResults(w, query, text); err != nil {
-				return &record.LineError{File: s.File, Line: s.Line, Cause: "--query: " + err.Error()}
-			}
+	for _, s := range slices.Concat(r.Sources, r.Servers, r.Others) {
+		text, err := r.RecordText(s)
+		if err != nil {
+			return err
+		}
+		if err := printResults(w, query, text); err != nil {
+			return &record.LineError{File: s.File, Line: s.Line, Cause: "--query: " + err.Error()}
 		}
 	}
 	if err := printResults(w, query, record.New(record.KindEnd, r.End).AppendJSON(nil)); err != nil {

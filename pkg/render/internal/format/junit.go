@@ -1,8 +1,8 @@
 package format
 
 import (
-	"cmp"
 	"encoding/xml"
+	"fmt"
 	"strconv"
 
 	"mcplumb/pkg/record"
@@ -48,19 +48,10 @@ func writeJUnit(w Output, r *report.Report) error {
 	for _, s := range r.Subjects() {
 		totals.add(newJUnitSuite(r, s).Cases)
 	}
-	number := func(name string, n int) xml.Attr {
-		return xml.Attr{Name: xml.Name{Local: name}, Value: strconv.Itoa(n)}
-	}
-	root := xml.StartElement{Name: xml.Name{Local: "testsuites"}, Attr: []xml.Attr{
-		{Name: xml.Name{Local: "name"}, Value: "mcplumb"},
-		number("tests", totals.Tests), number("failures", totals.Failures), number("errors", totals.Errors), number("skipped", totals.Skipped),
-	}}
-	w.WriteString(xml.Header)
+	fmt.Fprintf(w, `%s<testsuites name="mcplumb" tests="%d" failures="%d" errors="%d" skipped="%d">`+"\n",
+		xml.Header, totals.Tests, totals.Failures, totals.Errors, totals.Skipped)
 	encoder := xml.NewEncoder(w)
-	encoder.Indent("", "  ")
-	if err := encoder.EncodeToken(root); err != nil {
-		return err
-	}
+	encoder.Indent("  ", "  ")
 	for _, s := range r.Subjects() {
 		if suite := newJUnitSuite(r, s); len(suite.Cases) > 0 || suite.Output != "" {
 			if err := encoder.Encode(suite); err != nil {
@@ -68,7 +59,8 @@ func writeJUnit(w Output, r *report.Report) error {
 			}
 		}
 	}
-	return cmp.Or(encoder.EncodeToken(root.End()), encoder.Close(), w.WriteByte('\n'))
+	w.WriteString("\n</testsuites>\n")
+	return nil
 }
 
 func (t *junitTotals) add(cases []junitCase) {

@@ -158,15 +158,10 @@ func newSARIFResult(s *report.Subject, f report.Finding, ruleIndex int) sarifRes
 	}
 	result := sarifResult{
 		RuleID: plain(f.ID), RuleIndex: ruleIndex, Level: sarifLevel(f.Severity),
-		Message:      sarifMessage(s.Name + ": " + f.Message + phrase.If(f.Fix != "", " Fix: "+f.Fix)),
-		Locations:    []sarifLocation{location},
-		Fingerprints: map[string]string{"mcplumb/v1": cmp.Or(f.Fingerprint, s.Fingerprint(f.ID, f.Message))},
-	}
-	switch f.Baseline {
-	case record.NoveltyNew:
-		result.BaselineState = "new"
-	case record.NoveltyKnown:
-		result.BaselineState = "unchanged"
+		Message:       sarifMessage(s.Name + ": " + f.Message + phrase.If(f.Fix != "", " Fix: "+f.Fix)),
+		Locations:     []sarifLocation{location},
+		BaselineState: map[record.Novelty]string{record.NoveltyNew: "new", record.NoveltyKnown: "unchanged"}[f.Baseline],
+		Fingerprints:  map[string]string{"mcplumb/v1": cmp.Or(f.Fingerprint, s.Fingerprint(f.ID, f.Message))},
 	}
 	if f.Suppression != nil {
 		result.Suppressions = []sarifSuppression{{"external", "accepted", plain(f.Waiver())}}

@@ -17,9 +17,9 @@ type Facts struct {
 	Digest     string
 	Problems   []record.Problem
 	Connection *record.Connection
-	revisions  []record.Revision
-	// spokenRevisions names the transport and the revisions of the completed handshakes.
-	spokenRevisions string
+	Revisions  []record.Revision
+	// Spoken names the transport and the revisions of the completed handshakes.
+	Spoken string
 	// Tools is nil unless they were listed.
 	Tools   *int
 	Steps   []Step
@@ -44,7 +44,7 @@ type Watch struct {
 const longWatchMillis = 2000
 
 func (f *Facts) addProbe(probe *record.Probe) {
-	f.Connection, f.revisions = probe.Connection, probe.Revisions
+	f.Connection, f.Revisions = probe.Connection, probe.Revisions
 	if probe.Tools != nil {
 		f.Tools = new(len(probe.Tools))
 	}
@@ -54,7 +54,7 @@ func (f *Facts) addProbe(probe *record.Probe) {
 			spoken = append(spoken, era.Revision)
 		}
 	}
-	f.spokenRevisions = strings.Join(spoken, " and ")
+	f.Spoken = strings.Join(spoken, " and ")
 	if probe.Modern == nil {
 		f.addStep("server/discover", probe.Discover)
 	}
@@ -117,7 +117,7 @@ func (f *Facts) Phases() []Step {
 
 // Outline is a few words on what was found at the other end.
 func (s *Subject) Outline() string {
-	parts := []string{s.WhyUnchecked(), s.spokenRevisions}
+	parts := []string{s.WhyUnchecked(), s.Spoken}
 	if s.Tools != nil {
 		parts = append(parts, text.Plural(*s.Tools, "tool"))
 	}
@@ -153,7 +153,7 @@ type RevisionTally struct {
 func TallyRevisions(servers ...*Subject) []RevisionTally {
 	tallies := map[string]RevisionTally{}
 	for _, s := range servers {
-		for _, revision := range s.revisions {
+		for _, revision := range s.Revisions {
 			t := tallies[revision.Revision]
 			t.Revision = revision.Revision
 			if revision.Listed {

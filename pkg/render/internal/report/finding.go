@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -32,26 +33,18 @@ func (p *pool) findings(list []record.Finding) []Finding {
 			f.Severity = record.SeverityFail
 		}
 		f.ID = cmp.Or(f.ID, "unknown")
-		key := Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, webLink(f.Reference), f.Severity}
+		key := Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, pageURL.FindString(f.Reference), f.Severity}
 		condensed[i] = Finding{
 			Rule: p.rule(key), Message: cmp.Or(f.Message, key.Title), Evidence: describeEvidence(f.Evidence),
 			Fingerprint: f.Fingerprint, line: f.Evidence.Line, column: f.Evidence.Column,
 			Baseline: f.Baseline, Suppression: f.Suppression,
 		}
-		p.shareFinding(&condensed[i])
 	}
 	return condensed
 }
 
-// webLink drops a reference that could be anything but a link to a page.
-func webLink(url string) string {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~:/?#=&+,"
-	rest, secure := strings.CutPrefix(url, "https://")
-	if !secure || rest == "" || strings.Trim(rest, allowed) != "" || strings.Count(rest, "#") > 1 {
-		return ""
-	}
-	return url
-}
+// pageURL matches a reference that can be nothing but a link to a page.
+var pageURL = regexp.MustCompile(`^https://[\w.~:/?=&+,-]+(#[\w.~:/?=&+,-]*)?$`)
 
 func describeEvidence(e record.Evidence) string {
 	var parts []string

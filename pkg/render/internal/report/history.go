@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,8 +33,7 @@ type PastRun struct {
 
 // capture is what a first look tells of one file, or of the files of one run.
 type capture struct {
-	// files holds positions among the arguments.
-	files    []int
+	files    []string
 	observed time.Time
 	shards   *record.Shards
 	servers  map[string]bool
@@ -41,25 +41,30 @@ type capture struct {
 
 // LoadHistory reports on the newest run among the files, with a point for each run.
 func (l Loader) LoadHistory(ctx context.Context, files []string) (*Report, error) {
-	files, cleanUp, err := l.rereadable(ctx, files)
-	defer cleanUp()
-	if err != nil {
-		return nil, err
-	}
+	files = slices.Clone(files)
 	captures := make([]*capture, len(files))
 	for i, name := range files {
-		captures[i] = scanCapture(name)
-		captures[i].files = []int{i}
+		// A pipe, such as <(git show …), is copied so that it can be read twice.
+		if info, err := os.Stat(name); name == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			folder, err := os.MkdirTemp("", "render-")
+			if err != nil {
+				return nil, err
+			}
+			defer os.RemoveAll(folder)
+			files[i] = filepath.Join(folder, "argument-"+strconv.Itoa(i+1))
+			if err := l.copyPipe(ctx, name, files[i]); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		captures[i] = scanCapture(files[i])
 	}
 	var newest *Report
 	var history []PastRun
 	var fault error
-	for _, run := range groupRuns(captures, files) {
-		var names []string
-		for _, i := range slices.Sorted(slices.Values(run.files)) {
-			names = append(names, files[i])
-		}
-		if newest, err = l.Load(ctx, names); err != nil {
+	for _, run := range groupRuns(captures) {
+		slices.SortFunc(run.files, func(a, b string) int { return slices.Index(files, a) - slices.Index(files, b) })
+		var err error
+		if newest, err = l.Load(ctx, run.files); err != nil {
 			return nil, err
 		}
 		fault = cmp.Or(fault, newest.Fault)
@@ -70,27 +75,6 @@ func (l Loader) LoadHistory(ctx context.Context, files []string) (*Report, error
 	}
 	newest.Fault = fault
 	return newest, nil
-}
-
-// rereadable copies pipes, such as <(git show …), to files that can be read twice.
-func (l Loader) rereadable(ctx context.Context, files []string) (_ []string, cleanUp func(), err error) {
-	var folder string
-	files, cleanUp = slices.Clone(files), func() { _ = os.RemoveAll(folder) }
-	for i, name := range files {
-		if info, err := os.Stat(name); name != "-" && (err != nil || info.Mode().IsRegular() || info.IsDir()) {
-			continue
-		}
-		if folder == "" {
-			if folder, err = os.MkdirTemp("", "render-"); err != nil {
-				return nil, cleanUp, err
-			}
-		}
-		files[i] = filepath.Join(folder, "argument-"+strconv.Itoa(i+1))
-		if err := l.copyPipe(ctx, name, files[i]); err != nil {
-			return nil, cleanUp, fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	return files, cleanUp, nil
 }
 
 func (l Loader) copyPipe(ctx context.Context, name, destination string) error {
@@ -109,7 +93,7 @@ func (l Loader) copyPipe(ctx context.Context, name, destination string) error {
 
 // scanCapture ignores bad input, which the second reading reports.
 func scanCapture(name string) *capture {
-	c := &capture{servers: map[string]bool{}}
+	c := &capture{files: []string{name}, servers: map[string]bool{}}
 	file, err := os.Open(name)
 	if err != nil {
 		return c
@@ -138,12 +122,12 @@ func (c *capture) note(server *record.Record) {
 }
 
 // groupRuns merges the captures that belong together, oldest run first.
-func groupRuns(captures []*capture, names []string) []*capture {
+func groupRuns(captures []*capture) []*capture {
 	slices.SortStableFunc(captures, func(a, b *capture) int {
 		if a.observed.IsZero() != b.observed.IsZero() {
 			return b.observed.Compare(a.observed) // the undated one goes last
 		}
-		return cmp.Or(a.observed.Compare(b.observed), cmp.Compare(names[a.files[0]], names[b.files[0]]))
+		return cmp.Or(a.observed.Compare(b.observed), cmp.Compare(a.files[0], b.files[0]))
 	})
 	var runs []*capture
 	for _, c := range captures {
@@ -198,7 +182,5 @@ func (c *capture) merge(other *capture) {
 		c.shards.Have = append(c.shards.Have, other.shards.Have...)
 	}
 	c.shards = cmp.Or(c.shards, other.shards)
-	for name := range other.servers {
-		c.servers[name] = true
-	}
+	maps.Copy(c.servers, other.servers)
 }

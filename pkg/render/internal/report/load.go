@@ -29,7 +29,7 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 	var tracker verdict.Tracker
 	in.Observe = tracker.Observe
 	r := &Report{spool: l.Spool}
-	shared := newPool()
+	shared := &pool{texts: map[string]string{}, rules: map[Rule]*Rule{}}
 	var text []byte
 	for rec := range in.Records(files) {
 		s, err := shared.newSubject(rec)
@@ -48,9 +48,7 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 		case record.KindSource:
 			r.Sources = append(r.Sources, s)
 		default:
-			if l.Spool != nil {
-				r.Others = append(r.Others, s)
-			}
+			r.Others = append(r.Others, s)
 		}
 	}
 	r.End, r.Fault = in.Finish()

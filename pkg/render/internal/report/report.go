@@ -134,12 +134,10 @@ func (r *Report) countServers(test func(*Subject) bool) int {
 func (r *Report) Provenance() string {
 	var levels, parts []string
 	for _, s := range r.Servers {
-		if s.Plan.Checks != "" && !slices.Contains(levels, string(s.Plan.Checks)) {
-			levels = append(levels, string(s.Plan.Checks))
-		}
+		levels = append(levels, string(s.Plan.Checks))
 	}
-	if len(levels) > 0 {
-		parts = append(parts, "checks: "+strings.Join(SortedSet(levels), " and "))
+	if named := phrase.Join(SortedSet(levels), " and "); named != "" {
+		parts = append(parts, "checks: "+named)
 	}
 	if !r.Observed.IsZero() {
 		parts = append(parts, "observed "+phrase.Timestamp(r.Observed))

@@ -24,7 +24,13 @@ type spooled struct {
 
 // add falls back on memory where no temporary file can be written.
 func (s *Spool) add(text []byte) spooled {
-	if s.inMemory > spoolMemory && s.open() {
+	if s.inMemory > spoolMemory && s.file == nil {
+		if file, err := os.CreateTemp("", "render-"); err == nil {
+			s.file = file
+			_ = os.Remove(file.Name()) // nothing is left behind, however the process ends
+		}
+	}
+	if s.file != nil {
 		if _, err := s.file.WriteAt(text, s.size); err == nil {
 			s.size += int64(len(text))
 			return spooled{offset: s.size - int64(len(text)), length: len(text)}
@@ -32,18 +38,6 @@ func (s *Spool) add(text []byte) spooled {
 	}
 	s.inMemory += len(text)
 	return spooled{text: append([]byte(nil), text...)}
-}
-
-func (s *Spool) open() bool {
-	if s.file == nil {
-		file, err := os.CreateTemp("", "render-")
-		if err != nil {
-			return false
-		}
-		_ = os.Remove(file.Name()) // nothing is left behind, however the process ends
-		s.file = file
-	}
-	return true
 }
 
 // RecordText returns the whole record of a subject. The report must have a spool.
@@ -59,8 +53,4 @@ func (r *Report) RecordText(s *Subject) ([]byte, error) {
 	return text, nil
 }
 
-func (s *Spool) Close() {
-	if s.file != nil {
-		_ = s.file.Close()
-	}
-}
+func (s *Spool) Close() { _ = s.file.Close() } // a nil file only returns an error

@@ -78,7 +78,7 @@ func (p *pool) readServer(s *Subject, server *record.Server) {
 		s.addVisit(server.Stream.Visit)
 		s.addStream(server.Stream)
 	}
-	p.shareFacts(&s.Facts)
+	p.share(&s.Facts)
 	p.readScore(s, server.Score)
 	if s.Scorecard != nil && KnownStatus(s.Scorecard.Initialize) == record.StatusPass {
 		s.Visited, s.contacted = true, true // jq may have cut the facts away
@@ -100,7 +100,7 @@ func (p *pool) readScore(s *Subject, score *record.Score) {
 	if score == nil {
 		return
 	}
-	p.shareScore(score)
+	p.share(score)
 	s.Scored, s.Status, s.GateFailed = true, KnownStatus(score.Status), score.Gate != record.StatusPass
 	if s.Status == record.StatusUnsupported {
 		s.Status = record.StatusSkipped
