@@ -65,7 +65,7 @@ type schema struct {
 type definitions map[string]*schema
 
 func (d definitions) describe(t reflect.Type) *schema {
-	if special := specialSchema(t); special != nil {
+	if special := specialSchemas[t]; special != nil {
 		return special
 	}
 	switch t.Kind() {
@@ -94,7 +94,7 @@ func (d definitions) define(t reflect.Type) {
 	if d[t.Name()] != nil {
 		return
 	}
-	object := &schema{Type: []string{"object"}, Required: requiredMembers(t), Properties: map[string]*schema{}}
+	object := &schema{Type: []string{"object"}, Required: requiredMembers[t], Properties: map[string]*schema{}}
 	d[t.Name()] = object
 	for name, field := range jsonFields(t) {
 		property := d.describe(field.Type)
@@ -117,47 +117,26 @@ func jsonFields(t reflect.Type) map[string]reflect.StructField {
 	return fields
 }
 
-// specialSchema closes only the sets that verdicts rest on: a later release
+// specialSchemas closes only the sets that verdicts rest on: a later release
 // may add to the sets of facts within the same format version.
-func specialSchema(t reflect.Type) *schema {
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return &schema{Type: []string{"string"}, Format: "date-time"}
-	case reflect.TypeFor[json.RawMessage]():
-		return &schema{}
-	case reflect.TypeFor[[]byte]():
-		return &schema{Type: []string{"string"}, Encoding: "base64"}
-	case reflect.TypeFor[Status]():
-		return &schema{Enum: encode([]Status{StatusPass, StatusWarn, StatusFail, StatusSkipped, StatusUnsupported})}
-	case reflect.TypeFor[Severity]():
-		return &schema{Enum: encode([]Severity{SeverityFail, SeverityWarn, SeverityInfo})}
-	case reflect.TypeFor[Transport]():
-		return &schema{Enum: encode([]Transport{TransportHTTP, TransportSSE, TransportAuto, TransportStdio, TransportNone})}
-	}
-	return nil
+var specialSchemas = map[reflect.Type]*schema{
+	reflect.TypeFor[time.Time]():       {Type: []string{"string"}, Format: "date-time"},
+	reflect.TypeFor[json.RawMessage](): {},
+	reflect.TypeFor[[]byte]():          {Type: []string{"string"}, Encoding: "base64"},
+	reflect.TypeFor[Status]():          {Enum: encode([]Status{StatusPass, StatusWarn, StatusFail, StatusSkipped, StatusUnsupported})},
+	reflect.TypeFor[Severity]():        {Enum: encode([]Severity{SeverityFail, SeverityWarn, SeverityInfo})},
+	reflect.TypeFor[Transport]():       {Enum: encode([]Transport{TransportHTTP, TransportSSE, TransportAuto, TransportStdio, TransportNone})},
 }
 
 // requiredMembers names no fact, since an older capture may lack any of them.
-func requiredMembers(t reflect.Type) []string {
-	switch t {
-	case reflect.TypeFor[Source]():
-		return []string{"path"}
-	case reflect.TypeFor[Server]():
-		return []string{"name", "plan"}
-	case reflect.TypeFor[Plan]():
-		return []string{"transport", "digest"}
-	case reflect.TypeFor[Score]():
-		return []string{"status", "gate", "findings"}
-	case reflect.TypeFor[Finding]():
-		return []string{"id", "severity", "message", "impact", "suggestedFix", "evidence", "fingerprint"}
-	case reflect.TypeFor[End]():
-		return []string{"complete", "partial"}
-	case reflect.TypeFor[Summary]():
-		return []string{"status", "gate"}
-	case reflect.TypeFor[Attestation]():
-		return []string{"envelope"}
-	case reflect.TypeFor[Envelope]():
-		return []string{"payloadType", "payload", "signatures"}
-	}
-	return nil
+var requiredMembers = map[reflect.Type][]string{
+	reflect.TypeFor[Source]():      {"path"},
+	reflect.TypeFor[Server]():      {"name", "plan"},
+	reflect.TypeFor[Plan]():        {"transport", "digest"},
+	reflect.TypeFor[Score]():       {"status", "gate", "findings"},
+	reflect.TypeFor[Finding]():     {"id", "severity", "message", "impact", "suggestedFix", "evidence", "fingerprint"},
+	reflect.TypeFor[End]():         {"complete", "partial"},
+	reflect.TypeFor[Summary]():     {"status", "gate"},
+	reflect.TypeFor[Attestation](): {"envelope"},
+	reflect.TypeFor[Envelope]():    {"payloadType", "payload", "signatures"},
 }

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // Score is the verdict on one server or config file.
 type Score struct {
 	// Status is the worst severity among the findings that are not suppressed.
@@ -29,26 +31,11 @@ const (
 
 // Worst returns the worse of two statuses. Anything that ran outranks what did not.
 func (s Status) Worst(other Status) Status {
-	if other.rank() > s.rank() {
+	order := []Status{StatusSkipped, StatusUnsupported, StatusPass, StatusWarn, StatusFail}
+	if slices.Index(order, other) > slices.Index(order, s) {
 		return other
 	}
 	return s
-}
-
-func (s Status) rank() int {
-	switch s {
-	case StatusFail:
-		return 5
-	case StatusWarn:
-		return 4
-	case StatusPass:
-		return 3
-	case StatusUnsupported:
-		return 2
-	case StatusSkipped:
-		return 1
-	}
-	return 0
 }
 
 // Severity is how much a finding matters.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -40,7 +40,7 @@ func TestStatusAndGate(t *testing.T) {
 		"reliability doubtful":  {streamCloses, reliable, "warn", "reliability is warn"},
 		"reliability of stdio":  {stdio, reliable, "pass", ""},
 		"gate on the score":     {streamCloses, Options{Gates: []string{"true", `.score.status == "pass"`}}, "warn", "--gate is false: .score.status"},
-		"disabled":              {disabled, Options{RequireRemoteReliability: true, Gates: []string{"false"}, Selection: stream.Selection{AllowEmpty: true}}, "skipped", ""},
+		"disabled":              {disabled, Options{RequireRemoteReliability: true, Gates: []string{"false"}, Selection: cli.Selection{AllowEmpty: true}}, "skipped", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			input, code, gate := captureOf(healthy("a", c.change)), 0, record.StatusPass
@@ -63,8 +63,8 @@ func TestStatusAndGate(t *testing.T) {
 
 func TestGatesOfTheWholeStream(t *testing.T) {
 	emptyShard := testkit.Framed(record.End{Complete: true, Partial: true, Shards: &record.Shards{Have: []int{1}, Of: 2}}, "")
-	allowEmpty := Options{Selection: stream.Selection{AllowEmpty: true}}
-	onlyA := Options{Selection: stream.Selection{Where: `.name == "a"`}}
+	allowEmpty := Options{Selection: cli.Selection{AllowEmpty: true}}
+	onlyA := Options{Selection: cli.Selection{Where: `.name == "a"`}}
 	two := captureOf(healthy("a"), healthy("b", streamRefused))
 
 	run(t, Options{}, captureOf(healthy("a", disabled))).expect(t, 1, "no server was checked")

@@ -8,9 +8,6 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// firstModern divides the eras.
-const firstModern = spec.Rev20260728
-
 // revisions is what a run showed about the protocol revisions of a server.
 type revisions struct {
 	served, refused []string
@@ -56,7 +53,7 @@ func (r revisions) rulesOut(revision string) bool {
 	switch {
 	case slices.Contains(r.refused, revision):
 		return true
-	case slices.Contains(r.served, revision), slices.Contains(r.listed, revision), revision >= firstModern:
+	case slices.Contains(r.served, revision), slices.Contains(r.listed, revision), revision >= spec.Rev20260728:
 		return false
 	}
 	return r.modernOnly || r.negotiated != "" && revision > r.negotiated

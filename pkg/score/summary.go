@@ -43,17 +43,13 @@ func (t *totals) add(o outcome) {
 // summarize gives the verdict on a stream. inputErr is why the input cannot be trusted, if so.
 func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Summary {
 	whole := end.Complete && !end.Partial
-	summary := &record.Summary{
-		Status:      t.counted.Status.Worst(record.StatusSkipped),
-		Gate:        record.StatusPass,
-		GateReasons: j.streamReasons(t, end, inputErr),
-		PlanOnly:    j.opts.PlanOnly,
-		Servers:     t.counted.Servers,
-		Findings:    t.counted.Findings,
-		Scorecard:   t.counted.Scorecard,
-		Policy:      j.policy.Identity,
-		Notices:     j.policy.Notices(j.today, whole),
-	}
+	summary := &t.counted
+	summary.Status = summary.Status.Worst(record.StatusSkipped)
+	summary.Gate = record.StatusPass
+	summary.GateReasons = j.streamReasons(t, end, inputErr)
+	summary.PlanOnly = j.opts.PlanOnly
+	summary.Policy = j.policy.Identity
+	summary.Notices = j.policy.Notices(j.today, whole)
 	if t.gateFailed || len(summary.GateReasons) > 0 {
 		summary.Gate = record.StatusFail
 	}

@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
@@ -60,14 +61,30 @@ func CountFinding(counts *record.Counts, severity record.Severity, novelty recor
 	}
 }
 
-func addScorecard(summary *record.Summary, card *record.Scorecard) {
-	if card == nil {
+// addScorecard makes each part of the summary's scorecard the worse of itself and the same part of other.
+func addScorecard(summary *record.Summary, other *record.Scorecard) {
+	if other == nil {
 		return
 	}
 	if summary.Scorecard == nil {
 		summary.Scorecard = new(record.Scorecard)
 	}
-	mergeScorecard(summary.Scorecard, card)
+	c := summary.Scorecard
+	c.Overall = c.Overall.Worst(other.Overall)
+	if c.Session == "" || other.Session == record.SessionInvalid || c.Session == record.SessionAbsent && other.Session != "" {
+		c.Session = other.Session
+	}
+	if other.Reliability != nil {
+		if c.Reliability == nil {
+			c.Reliability = new(record.Reliability)
+		}
+		c.Reliability.Overall = c.Reliability.Overall.Worst(other.Reliability.Overall)
+	}
+	for _, part := range spec.Parts {
+		if status := part.Status(other); status != "" {
+			part.Set(c, part.Status(c).Worst(status))
+		}
+	}
 }
 
 // WithholdPass turns a pass into skipped, for a stream in which servers are missing.

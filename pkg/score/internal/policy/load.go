@@ -29,7 +29,7 @@ func Load(name string) (*Policy, error) {
 		return new(Policy), nil
 	}
 	if IsBuiltin(name) {
-		return &Policy{Identity: &record.Policy{Name: name}, failOn: threshold{severity: record.SeverityWarn}}, nil
+		return &Policy{Identity: &record.Policy{Name: name}, failSeverities: []record.Severity{record.SeverityWarn}}, nil
 	}
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -17,9 +17,11 @@ type Policy struct {
 	Identity     *record.Policy
 	Suppressions []*Suppression
 
-	failOn     threshold
-	severities map[string]record.Severity // by rule id
-	teamRules  []teamRule
+	// failSeverities and failRules say which findings fail the gate, besides the failures.
+	failSeverities []record.Severity
+	failRules      []string
+	severities     map[string]record.Severity // by rule id
+	teamRules      []teamRule
 }
 
 // teamRule is broken by each server for which its query is false.

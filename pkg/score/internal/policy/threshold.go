@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,28 +12,20 @@ import (
 	"mcplumb/pkg/score/internal/rules"
 )
 
-// threshold says which findings fail the gate, besides the failures.
-type threshold struct {
-	severity record.Severity
-	ruleIDs  []string
-}
-
 // FailOn lowers the threshold. It takes severities and rule globs, which may be joined by commas.
 func (p *Policy) FailOn(values []string) error {
 	for _, list := range values {
 		for value := range strings.SplitSeq(list, ",") {
 			value = strings.TrimSpace(value)
 			if severity := record.Severity(value); verdict.Weight(severity) > 0 {
-				if verdict.Weight(severity) < p.failOn.weight() {
-					p.failOn.severity = severity
-				}
+				p.failSeverities = append(p.failSeverities, severity)
 				continue
 			}
 			matched, err := p.expand(value)
 			if err != nil {
 				return err
 			}
-			p.failOn.ruleIDs = append(p.failOn.ruleIDs, matched...)
+			p.failRules = append(p.failRules, matched...)
 		}
 	}
 	return nil
@@ -52,16 +43,15 @@ func (p *Policy) expand(glob string) ([]string, error) {
 // Gate fails a score's gate for the findings that reach the threshold.
 func (p *Policy) Gate(score *record.Score) {
 	for i := range score.Findings {
-		if f := &score.Findings[i]; p.failOn.reachedBy(f) {
+		if f := &score.Findings[i]; p.failsGate(f) {
 			verdict.Fail(score, verdict.ForFinding(f.ID, f.Severity, f.Baseline))
 		}
 	}
 }
 
-func (t *threshold) weight() int { return verdict.Weight(cmp.Or(t.severity, record.SeverityFail)) }
-
-func (t *threshold) reachedBy(f *record.Finding) bool {
-	counts := verdict.Weight(f.Severity) >= t.weight() || slices.Contains(t.ruleIDs, f.ID)
+func (p *Policy) failsGate(f *record.Finding) bool {
+	reaches := func(s record.Severity) bool { return verdict.Weight(f.Severity) >= verdict.Weight(s) }
+	counts := reaches(record.SeverityFail) || slices.ContainsFunc(p.failSeverities, reaches) || slices.Contains(p.failRules, f.ID)
 	waived := f.Suppression != nil || f.Baseline == record.NoveltyKnown && !rules.Blocking(f.ID)
 	return counts && !waived
 }

@@ -45,7 +45,7 @@ func Judge(s *record.Server) Verdict {
 	}
 	causes, effects := separateEffects(matches)
 	judged := Verdict{
-		Findings:  findings(causes, func(id, subject string) string { return Fingerprint(id, s, subject) }),
+		Findings:  findings(causes, s),
 		Contacted: contacted(s),
 		Checked:   v.checked(),
 	}
@@ -66,8 +66,7 @@ func JudgeSource(s *record.Source) []record.Finding {
 			}
 		}
 	}
-	file := &record.Server{Source: &record.Location{Path: s.Path}}
-	return findings(matches, func(id, subject string) string { return Fingerprint(id, file, subject) })
+	return findings(matches, &record.Server{Source: &record.Location{Path: s.Path}})
 }
 
 // Fingerprint identifies a finding across runs and checkouts.
@@ -80,17 +79,14 @@ func Fingerprint(rule string, s *record.Server, subject string) string {
 }
 
 // findings puts failures first, and gives one finding for a fault that several eras share.
-func findings(matches []match, fingerprint func(id, subject string) string) []record.Finding {
+func findings(matches []match, s *record.Server) []record.Finding {
 	list := make([]record.Finding, len(matches))
 	for i, m := range matches {
 		list[i] = record.Finding{
 			ID: string(m.rule.ID), Severity: cmp.Or(m.severity, m.rule.Severity), Title: m.rule.Summary,
 			Message: m.message, Impact: m.rule.Why, SuggestedFix: cmp.Or(m.fix, m.rule.Fix),
-			Evidence: m.evidence, Reference: m.rule.Citation, Fingerprint: fingerprint(string(m.rule.ID), m.subject),
+			Evidence: m.evidence, Reference: m.rule.Citation, Fingerprint: Fingerprint(string(m.rule.ID), s, m.subject),
 		}
-	}
-	if len(list) < 2 {
-		return list
 	}
 	slices.SortStableFunc(list, verdict.WorstFirst)
 	seen := make(map[string]bool, len(list))
