@@ -2,9 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,22 +74,29 @@ func (b *bench) checked(j job) func() (cost, error) {
 }
 
 func checkVerdicts(capture string, want int) error {
+	file, err := os.Open(capture)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
 	seen := 0
-	err := eachServer(capture, func(r *record.Record) error {
-		seen++
+	for decoder := json.NewDecoder(file); decoder.More(); {
 		var server record.Server
-		if err := json.Unmarshal(r.AppendJSON(nil), &server); err != nil {
+		if err := decoder.Decode(&server); err != nil {
 			return err
 		}
-		if !rightVerdict(&server) {
-			return fmt.Errorf("wrong verdict for %s: %s", server.Name, r.AppendJSON(nil))
+		if server.Name == "" {
+			continue
 		}
-		return nil
-	})
-	if err == nil && seen != want {
+		if !rightVerdict(&server) {
+			return fmt.Errorf("wrong verdict for %s: %+v", server.Name, server.Score)
+		}
+		seen++
+	}
+	if seen != want {
 		return fmt.Errorf("%d of %d servers were scored", seen, want)
 	}
-	return err
+	return nil
 }
 
 func rightVerdict(s *record.Server) bool {
@@ -104,24 +109,4 @@ func rightVerdict(s *record.Server) bool {
 	card := s.Score.Scorecard
 	return s.Score.Status == record.StatusPass && s.Score.Gate == record.StatusPass &&
 		card != nil && card.Reliability != nil && card.Reliability.Overall == record.StatusPass
-}
-
-func eachServer(capture string, visit func(*record.Record) error) error {
-	file, err := os.Open(capture)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	for reader := record.NewReader(file, capture); ; {
-		r, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil && r.Kind == record.KindServer {
-			err = visit(r)
-		}
-		if err != nil {
-			return err
-		}
-	}
 }
