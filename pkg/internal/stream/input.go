@@ -7,13 +7,12 @@ import (
 	"io"
 	"iter"
 
+	"github.com/tidwall/gjson"
+
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/record"
 )
-
-// Selection is [cli.Selection].
-type Selection = cli.Selection
 
 // maxComplaints keeps a wrong file from flooding the terminal.
 const maxComplaints = 20
@@ -30,12 +29,13 @@ type Input struct {
 	streams    cli.Streams
 	allowEmpty bool
 	where      *jq.Query
-	records    int
+	packages   int
+	dropped    bool
 	complaints int
 }
 
 // NewInput prepares to read. Messages go to streams.Err under the program's name.
-func NewInput(ctx context.Context, program string, selection Selection, streams cli.Streams) (*Input, error) {
+func NewInput(ctx context.Context, program string, selection cli.Selection, streams cli.Streams) (*Input, error) {
 	in := &Input{ctx: ctx, program: program, streams: streams, allowEmpty: selection.AllowEmpty}
 	if selection.Where != "" {
 		var err error
@@ -57,11 +57,8 @@ func (in *Input) Records(files []string) iter.Seq[*record.Record] {
 				return
 			}
 		}
-		switch {
-		case in.Open():
+		if in.Open() {
 			in.Complain(ErrCut)
-		case in.records == 0 && in.complaints == 0:
-			in.Complain(errors.New("the input is empty; did an earlier stage fail?"))
 		}
 	}
 }
@@ -73,14 +70,18 @@ func (in *Input) readFile(name string, yield func(*record.Record) bool) bool {
 		return true
 	}
 	defer source.Close()
-	for reader := record.NewReader(source, DisplayName(name)); ; {
+	reader := record.NewReader(source, DisplayName(name))
+	for empty := true; ; empty = false {
 		r, err := reader.Next()
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
+			if empty {
+				in.Complain(fmt.Errorf("%s: the input is empty; did an earlier stage fail?", DisplayName(name)))
+			}
 			return true
-		}
-		if err != nil {
+		case err != nil:
 			in.Complain(err)
-		} else if in.Admit(r) && !yield(r) {
+		case in.Admit(r) && !yield(r):
 			return false
 		}
 	}
@@ -88,7 +89,9 @@ func (in *Input) readFile(name string, yield func(*record.Record) bool) bool {
 
 // Admit notes one record, and reports whether the stage should handle it.
 func (in *Input) Admit(r *record.Record) bool {
-	in.records++
+	if r.Kind == record.KindSource && gjson.ParseBytes(r.Get("package")).IsObject() {
+		in.packages++
+	}
 	if in.Observe != nil {
 		in.Observe(r)
 	}
@@ -100,6 +103,7 @@ func (in *Input) Admit(r *record.Record) bool {
 	}
 	if !in.selects(r) {
 		in.MarkFiltered()
+		in.dropped = true
 		return false
 	}
 	in.Keep(r)
@@ -139,8 +143,12 @@ func (in *Input) Finish() (record.End, error) {
 	switch {
 	case !end.Complete:
 		return end, record.ErrIncomplete
-	case *end.Servers == 0 && !in.allowEmpty && end.Shards == nil:
-		return end, cli.Inherited(errors.New("there is no server to check; pass --allow-empty if that is expected"))
+	case *end.Servers > 0 || in.allowEmpty || end.Shards != nil:
+		return end, nil
+	case in.dropped:
+		return end, errors.New("there is no server to check, as --where is true for none (it sees only what earlier stages have added); pass --allow-empty if that is expected")
+	case in.packages > 0 && !end.Filtered: // a plugin with no server is judged on its package
+		return end, nil
 	}
-	return end, nil
+	return end, cli.Inherited(errors.New("there is no server to check; pass --allow-empty if that is expected"))
 }
