@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 
@@ -58,7 +59,9 @@ func (p Program) writeManual(w io.Writer, prefix string) error {
 		if err != nil {
 			return err
 		}
-		writeManualOptions(&page, parser.Groups())
+		for _, option := range options(parser.Groups()) {
+			fmt.Fprintf(&page, ".TP\n.B %s\n%s\n", roff("--"+option.LongName+" "+option.ValueName), roff(option.Description))
+		}
 		fmt.Fprintf(&page, ".PP\nExample:\n.PP\n.nf\n%s\n.fi\n", roff(program.example(prefix)))
 	}
 	page.WriteString(".SH EXIT STATUS\n0: done, and no gate failed. 1: the gate failed, or a signature did not verify. 2: the job could not be done.\n")
@@ -66,15 +69,17 @@ func (p Program) writeManual(w io.Writer, prefix string) error {
 	return err
 }
 
-func writeManualOptions(page *bytes.Buffer, groups []*flags.Group) {
-	for _, group := range groups {
-		for _, option := range group.Options() {
-			if !option.Hidden {
-				fmt.Fprintf(page, ".TP\n.B %s\n%s\n", roff("--"+option.LongName+" "+option.ValueName), roff(option.Description))
-			}
+// listFlags writes the program's name and its flags as one line. A flag that takes a value ends in "=".
+func (p Program) listFlags(w io.Writer, parser *flags.Parser) error {
+	line := p.Name
+	for _, option := range options(parser.Groups()) {
+		line += " --" + option.LongName
+		if option.Field().Type.Kind() != reflect.Bool {
+			line += "="
 		}
-		writeManualOptions(page, group.Groups())
 	}
+	_, err := fmt.Fprintln(w, line)
+	return err
 }
 
 func roff(s string) string {

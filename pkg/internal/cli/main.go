@@ -16,6 +16,7 @@ import (
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
+	"mcplumb/scripts/wrapper"
 )
 
 // version is set by the linker in release builds.
@@ -55,6 +56,9 @@ type Program struct {
 	TakesCommand bool
 	// Subcommands are chosen by the first argument. Their Name is "program word".
 	Subcommands []Program
+	// YieldsToFile marks a subcommand whose word was once read as a file name.
+	// It still is where that file exists, unless the flags suit only the subcommand.
+	YieldsToFile bool
 }
 
 type commonFlags struct {
@@ -62,6 +66,9 @@ type commonFlags struct {
 	Version bool `long:"version" description:"Show the version"`
 	// Man holds the prefix that the programs are installed under.
 	Man *string `long:"man" hidden:"true"`
+	// The mcplumb script asks for these.
+	ListFlags        bool `long:"list-flags" hidden:"true"`
+	WrapperFunctions bool `long:"wrapper-functions" hidden:"true"`
 }
 
 // Main runs the program on the process's own arguments and streams, and
@@ -106,11 +113,11 @@ func Say(w io.Writer, program string, message error) {
 }
 
 func (p Program) execute(ctx context.Context, args []string, streams Streams) error {
-	for _, sub := range p.Subcommands {
-		if len(args) > 0 && sub.Name == p.Name+" "+args[0] {
-			return sub.execute(ctx, args[1:], streams)
-		}
+	sub := p.subcommand(args)
+	if sub != nil && !(sub.YieldsToFile && p.isInput(args[0])) {
+		return sub.execute(ctx, args[1:], streams)
 	}
+	whole := args
 	var command []string
 	for i, arg := range args {
 		if p.TakesCommand && arg == "--" {
@@ -125,6 +132,14 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	}
 	args, err = parser.ParseArgs(args)
 	switch {
+	case sub != nil && (err != nil || common.Help):
+		return sub.execute(ctx, whole[1:], streams)
+	case sub != nil:
+		Say(streams.Err, p.Name, fmt.Errorf("%s exists here, so it is read as input; run %s from another folder", whole[0], sub.Name))
+	case common.ListFlags:
+		return p.listFlags(streams.Out, parser)
+	case common.WrapperFunctions:
+		return wrapper.WriteFunctions(streams.Out)
 	case common.Help:
 		return p.writeHelp(streams.Out, parser)
 	case err != nil:
@@ -135,26 +150,46 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	case common.Man != nil:
 		return p.writeManual(streams.Out, *common.Man)
 	}
-	if flag := emptyFlag(parser.Groups()); flag != "" {
+	if flag := emptyFlag(parser); flag != "" {
 		return fmt.Errorf("--%s is empty; is its variable set?", flag)
 	}
 	return p.Run(ctx, append(args, command...), streams)
 }
 
+func (p Program) subcommand(args []string) *Program {
+	for _, sub := range p.Subcommands {
+		if len(args) > 0 && sub.Name == p.Name+" "+args[0] {
+			return &sub
+		}
+	}
+	return nil
+}
+
+// isInput reports whether the program could read path. Only the one that takes commands searches folders.
+func (p Program) isInput(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (p.TakesCommand || !info.IsDir())
+}
+
 // emptyFlag finds a flag that was given an empty value. Taking that for "not
 // given" would let an unset CI variable switch off a sandbox or a policy.
-func emptyFlag(groups []*flags.Group) string {
-	for _, group := range groups {
-		for _, option := range group.Options() {
-			if values, _ := option.Value().([]string); option.IsSet() && !option.IsSetDefault() && (option.Value() == "" || slices.Contains(values, "")) {
-				return option.LongName
-			}
-		}
-		if flag := emptyFlag(group.Groups()); flag != "" {
-			return flag
+func emptyFlag(parser *flags.Parser) string {
+	for _, option := range options(parser.Groups()) {
+		values, _ := option.Value().([]string)
+		given := option.IsSet() && !option.IsSetDefault()
+		if given && (option.Value() == "" || slices.Contains(values, "")) {
+			return option.LongName
 		}
 	}
 	return ""
+}
+
+// options lists the flags that help shows.
+func options(groups []*flags.Group) (all []*flags.Option) {
+	for _, group := range groups {
+		all = slices.Concat(all, group.Options(), options(group.Groups()))
+	}
+	return slices.DeleteFunc(all, func(option *flags.Option) bool { return option.Hidden })
 }
 
 func (p Program) parser(common *commonFlags) (*flags.Parser, error) {

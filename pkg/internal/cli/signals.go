@@ -54,8 +54,17 @@ func watchSignals() (ctx context.Context, caught func() syscall.Signal) {
 	}
 	// A closed pipe then shows as a write error, and leaves time to clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// The wrapper passes a signal on as SIGUSR1. The stage may have had that
+	// signal itself too, and must not take the two for a first and a second.
+	passedOn := make(chan os.Signal, 1)
+	signal.Notify(passedOn, syscall.SIGUSR1)
 	go func() {
-		sig := (<-signals).(syscall.Signal)
+		sig := syscall.SIGTERM
+		select {
+		case received := <-signals:
+			sig = received.(syscall.Signal)
+		case <-passedOn:
+		}
 		first.Store(int32(sig))
 		cancel()
 		time.Sleep(echo)

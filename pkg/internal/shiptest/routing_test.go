@@ -3,7 +3,6 @@ package shiptest
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ for stage in plan probe sse-observe score render sign; do
 	cat > $stage <<'EOF'
 #!/bin/sh
 stage=${0##*/}
+case ${1-} in --list-flags | --wrapper-functions) exec "$stage" "$1" ;; esac
 [ -e "$LOG/$stage" ] || { for arg; do printf '%s\0' "$arg"; done > "$LOG/$stage"; }
 cat > /dev/null
 [ "$stage" != "${FAILING-}" ] || exit "$CODE"
@@ -63,12 +63,12 @@ func TestEveryFlagReachesTheStagesThatTakeIt(t *testing.T) {
 	takers["--where="] = []string{"plan"}
 
 	help := run(t, 0, "mcplumb --help").Stdout
-	for _, flag := range regexp.MustCompile(`--[a-z][a-z-]*=?`).FindAllString(help[strings.Index(help, "\nplan\n"):], -1) {
-		if takers[flag] == nil && flag != "--output-dir" {
-			t.Errorf("the wrapper lists %s, which no stage takes", flag)
-		}
-	}
+	contains(t, help, "Permit requests to public HTTPS hosts")
+	listed := flagsOf(t, "mcplumb")
 	for flag, want := range takers {
+		if !slices.Contains(listed, flag) {
+			t.Errorf("mcplumb --help lacks %s", flag)
+		}
 		t.Run(flag, func(t *testing.T) {
 			t.Parallel()
 			if strings.HasSuffix(flag, "=") {

@@ -14,7 +14,8 @@ func TestWrapperInOtherShells(t *testing.T) {
 		t.Run(shell, func(t *testing.T) {
 			argumentsSurvive(t, shell)
 			anyFailedStageFailsTheRun(t, shell)
-			interruptStillReports(t, syscall.SIGINT, strings.Fields(shell)...)
+			interruptStillReports(t, syscall.SIGINT, toGroup, strings.Fields(shell)...)
+			interruptStillReports(t, syscall.SIGTERM, toProcess, strings.Fields(shell)...)
 		})
 	}
 }

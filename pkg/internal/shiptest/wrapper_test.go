@@ -57,6 +57,13 @@ func TestOneFaultGivesOneMessage(t *testing.T) {
 	}
 }
 
+func TestEmptyFileAmongCaptures(t *testing.T) {
+	for _, stage := range []string{"probe", "score --plan-only", "render"} {
+		result := run(t, 2, `plan "$URL" > full.ndjson; : > lost.ndjson; `+stage+" full.ndjson lost.ndjson", "URL="+untouched(t))
+		contains(t, result.Stderr, "lost.ndjson: the input is empty")
+	}
+}
+
 func TestShortFlagsTakeAnAttachedValue(t *testing.T) {
 	for _, flag := range []string{"-fjson", "-f=json", "-f json"} {
 		contains(t, run(t, 0, `mcplumb "$URL" `+flag, "URL="+untouched(t)).Stdout, "planOnly")
@@ -96,11 +103,18 @@ func TestPlanCannotApproveItself(t *testing.T) {
 
 func TestInterruptStillReports(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
-		t.Run(signal.String(), func(t *testing.T) { interruptStillReports(t, signal, "sh") })
+		t.Run(signal.String(), func(t *testing.T) { interruptStillReports(t, signal, toGroup, "sh") })
 	}
 }
 
-func interruptStillReports(t *testing.T, signal syscall.Signal, shell ...string) {
+func TestSignalToTheWrapperAloneStopsTheRun(t *testing.T) {
+	interruptStillReports(t, syscall.SIGTERM, toProcess, "sh")
+}
+
+func toGroup(pid int) int   { return -pid }
+func toProcess(pid int) int { return pid }
+
+func interruptStillReports(t *testing.T, signal syscall.Signal, target func(pid int) int, shell ...string) {
 	release := make(chan struct{})
 	stalled := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release }))
 	defer stalled.Close()
@@ -125,7 +139,7 @@ func interruptStillReports(t *testing.T, signal syscall.Signal, shell ...string)
 			capture, _ = os.ReadFile(filepath.Join(dir, "out/run.ndjson.part"))
 		}
 	}
-	if err := syscall.Kill(-cmd.Process.Pid, signal); err != nil {
+	if err := syscall.Kill(target(cmd.Process.Pid), signal); err != nil {
 		t.Fatal(err)
 	}
 	<-ended
