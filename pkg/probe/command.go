@@ -17,9 +17,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 	if command == nil {
 		return
 	}
-	if p.opts.ownsProcess {
-		stdio.AdoptOrphans()
-	}
+	command.MayPull = p.Settings.AllowNetwork
 	if p.opts.ShowStderr {
 		command.Stderr = func(line string) { p.Say("%s", line) }
 	}
@@ -60,10 +58,16 @@ func (p *prober) discoverTimeout(legacy *record.Era) time.Duration {
 // withProcess runs one era's handshake and checks in a new process.
 func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern bool, handshake func(*mcp.Conversation) *record.Era) record.Failure {
 	process, failure := stdio.Start(ctx, *command, modern, p.Settings.Timeout)
-	if failure != "" {
-		return failure
+	if process == nil {
+		if failure.Sandbox != "" {
+			p.facts.Processes = append(p.facts.Processes, record.Process{Stopped: record.StopEarly, SandboxFault: failure.Sandbox})
+		}
+		return failure.Failure
 	}
 	facts := handshake(process.Conversation)
+	if !modern && facts.Handshake.Failure == record.FailureTimeout {
+		process.TryHeaders(ctx)
+	}
 	e := p.enter(process.Conversation, facts)
 	if e != nil && p.at(record.LevelStandard) {
 		runInOrder(e.ordinaryChecks(ctx)...)
@@ -72,17 +76,16 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 			runInOrder(e.messageTrials(ctx)...)
 		}
 	}
-	ending := process.Stop(ctx)
-	p.facts.Processes, p.facts.Requests = append(p.facts.Processes, ending), p.facts.Requests+process.Requests()
+	ending, failure := process.Stop(ctx)
+	ending.SandboxFault = failure.Sandbox
+	p.facts.Processes = append(p.facts.Processes, ending)
+	p.facts.Requests += process.Requests()
 	if e != nil {
 		e.leave()
 	} else if facts != nil {
 		facts.Deviations = process.Conversation.Take()
 	}
-	if e == nil && command.SandboxFailed(ending) {
-		return record.FailureNoSandbox
-	}
-	return ""
+	return failure.Failure
 }
 
 // runInOrder runs checks one after the other, for a server that may serve only one request at a time.

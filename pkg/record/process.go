@@ -9,6 +9,12 @@ type Process struct {
 	LeftChildren bool `json:"leftChildren,omitempty"`
 	// CleanupFailed says that its container could not be removed.
 	CleanupFailed bool `json:"cleanupFailed,omitempty"`
+	// SandboxFault is set when the sandbox never ran the server.
+	SandboxFault SandboxFault `json:"sandboxFault,omitempty"`
+	// WroteHeaders says that it wrote a Content-Length header, as a language
+	// server does, and NeedsHeaders that it answered only after it was sent one.
+	WroteHeaders bool `json:"wroteHeaders,omitempty"`
+	NeedsHeaders bool `json:"needsHeaders,omitempty"`
 }
 
 // Stop is what it took to end a process.

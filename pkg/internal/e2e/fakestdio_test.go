@@ -3,11 +3,13 @@ package e2e
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
 	"os/signal"
 	goruntime "runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -52,6 +54,9 @@ func spawn(fault string, attributes *syscall.SysProcAttr) *exec.Cmd {
 func serveStdio(fault string) {
 	journal(fmt.Sprint("pid ", os.Getpid()))
 	beforeServing(fault)
+	if fault == "reads headers" {
+		serveWithHeaders()
+	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		journal(lines.Text())
 		if request := gjson.Parse(lines.Text()); request.Get("id").Exists() && request.Get("method").Exists() {
@@ -62,6 +67,22 @@ func serveStdio(fault string) {
 		time.Sleep(time.Minute)
 	}
 	syscall.Exit(0) // the race detector would hold up an ordinary exit
+}
+
+// serveWithHeaders reads as a language server does, until its input ends.
+func serveWithHeaders() {
+	input, length := bufio.NewReader(os.Stdin), 0
+	for {
+		line, err := input.ReadString('\n')
+		if err != nil {
+			return
+		}
+		if _, _ = fmt.Sscanf(line, "Content-Length: %d", &length); line == "\r\n" {
+			body := make([]byte, length)
+			_, _ = io.ReadFull(input, body)
+			answerStdio("writes headers", gjson.ParseBytes(body))
+		}
+	}
 }
 
 func beforeServing(fault string) {
@@ -75,6 +96,8 @@ func beforeServing(fault string) {
 		syscall.RawSyscall(syscall.SYS_EXIT, 0, 0, 0) // on Linux, the other threads live on
 	case "exits":
 		syscall.Exit(3)
+	case "exits as an engine does":
+		syscall.Exit(125)
 	case "banner":
 		fmt.Print("BANNER-MARKER\n{\"level\":\"info\"}\n")
 	case "noisy":
@@ -87,6 +110,11 @@ func beforeServing(fault string) {
 		_ = spawn("daemonizer", nil).Wait()
 	case "leaves threads":
 		spawn("headless", nil)
+	case "hangs with children":
+		spawn("sleeper", nil)
+		_ = spawn("daemonizer", nil).Wait()
+		journal("ready")
+		time.Sleep(time.Minute)
 	case "environment":
 		journal(strings.Join(os.Environ(), "\n"))
 	case "escapes":
@@ -98,7 +126,9 @@ func beforeServing(fault string) {
 func tryToEscape() {
 	_, dialErr := net.DialTimeout("tcp", os.Getenv("LISTENER"), time.Second)
 	_, homeErr := os.ReadFile(os.Getenv("HOME_FILE"))
-	if dialErr == nil || homeErr == nil || os.WriteFile("written", nil, 0o600) == nil || os.Getuid() != 65532 || os.WriteFile("/tmp/scratch", nil, 0o600) != nil {
+	writable := func(dir string) bool { return os.WriteFile(dir+"/written", nil, 0o600) == nil }
+	wroteOutside := slices.ContainsFunc([]string{".", "/", "/run", "/var/tmp", "/dev/shm"}, writable)
+	if dialErr == nil || homeErr == nil || wroteOutside || os.Getuid() != 65532 || !writable("/tmp") {
 		syscall.Exit(9)
 	}
 }
@@ -113,6 +143,12 @@ func answerStdio(fault string, request gjson.Result) {
 		"prompts/list":   `"prompts":[{"name":"p","arguments":[{"name":"a","required":true}]}]`, "prompts/get": `"messages":[{"role":"user","content":{"type":"text","text":""}}]`,
 	}[method]
 	send := func(member string) { fmt.Printf(`{"jsonrpc":"2.0","id":%s,%s}`+"\n", request.Get("id").Raw, member) }
+	if fault == "writes headers" {
+		send = func(member string) {
+			body := fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,%s}`, request.Get("id").Raw, member)
+			fmt.Printf("Content-Length: %d\r\n\r\n%s", len(body), body)
+		}
+	}
 	kind, target, _ := strings.Cut(fault, " on ")
 	if target != method {
 		kind = ""
@@ -135,6 +171,8 @@ func answerStdio(fault string, request gjson.Result) {
 		result = `"tools":[` + writingTool + `]`
 	case "bare":
 		result = strings.Replace(result, `"tools":{},"resources":{},"prompts":{}`, "", 1)
+	case "cp1252":
+		result += `,"_meta":{"note":"caf` + "\xe9" + `"}`
 	case "glued":
 		fmt.Print("starting...")
 	case "twice":

@@ -33,6 +33,9 @@ func stdioCases() []stdioCase {
 		{fault: "malformed on initialize", want: fails(runtime + "initialize.invalid")},
 		{fault: "banner", want: fails(runtime + "protocol.invalid_message"), says: "on line 1 (and 1 more)", card: "toolsCall=pass"},
 		{fault: "glued on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "protocol.invalid_message")},
+		{fault: "writes headers", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "protocol.invalid_message"), says: "writes Content-Length framing"},
+		{fault: "reads headers", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "initialize.timeout"), says: "waits for Content-Length framing"},
+		{fault: "cp1252 on tools/list", want: fails(runtime + "tools_list.invalid"), says: "UTF-8"},
 		{fault: "noisy"},
 		{fault: "chatty on tools/list"},
 		{fault: "twice on tools/list", want: warns("mcp.rpc.message_invalid"), says: "not waiting"},
@@ -117,10 +120,15 @@ func TestCommandThatCannotStart(t *testing.T) {
 }
 
 func TestChildGetsOnlyWhatItsConfigSets(t *testing.T) {
-	const script = `export CI_SECRET=hidden WANTED=given PLAN_FLAGS='--env PASSED=${WANTED}'; ` + planFake + " | probe --allow-exec "
+	const script = `export USER=ada LOGNAME=ada SHELL=/bin/sh TERM=vt100 CI_SECRET=hidden WANTED=given PLAN_FLAGS='--env PASSED=${WANTED}'; ` + planFake + " | probe --allow-exec "
 	_, journal := probeFake(t, "environment", script+"--allow-env '*' | score")
 	if strings.Contains(journal, "hidden") || strings.Contains(journal, token) || !strings.Contains(journal, "PASSED=given") || !strings.Contains(journal, "PATH=") {
 		t.Errorf("the child's environment was:\n%s", journal)
+	}
+	for _, inherited := range []string{"USER=ada", "LOGNAME=ada", "SHELL=/bin/sh", "TERM=vt100"} {
+		if !strings.Contains(journal, inherited) {
+			t.Errorf("the child lacks %s, which the SDKs pass on", inherited)
+		}
 	}
 	server, journal := probeFake(t, "environment", script+"| score")
 	if expect(t, server, fails("mcp.credential.unavailable"), "--allow-env WANTED", ""); journal != "" {
@@ -150,6 +158,8 @@ func TestDaemonIsKilledAndNotBlamedOnANeighbour(t *testing.T) {
 	for _, server := range servers(t, result.Stdout) {
 		if server.Get("plan.args.1").Str != "leaves a daemon" {
 			expect(t, server, warns("mcp.discover.ignored"), "", "")
+		} else if goruntime.GOOS == "linux" {
+			expect(t, server, fails("mcp.shutdown.left_running"), "child", "")
 		}
 	}
 	if goruntime.GOOS == "linux" {
@@ -162,4 +172,20 @@ func TestEditedVariableCannotReachTheSandbox(t *testing.T) {
 	if expect(t, server, fails(runtime+"startup.failed"), "refused to run", ""); journal != "" {
 		t.Error("the server ran")
 	}
+}
+
+func TestChildrenDieWhenProbeIsKilled(t *testing.T) {
+	if goruntime.GOOS != "linux" {
+		t.Skip("a daemon can be traced only on Linux")
+	}
+	env, journal := fakeEnv(t, "hangs with children")
+	testkit.Shell(t, planFake+` > plan.ndjson; probe --allow-exec plan.ndjson & probe=$!
+		until grep -qs ready "$JOURNAL"; do sleep 0.1; done; kill -KILL $probe
+		for pid in $(sed -n 's/^pid //p' "$JOURNAL"); do
+			for try in $(seq 100); do test -e /proc/$pid && sleep 0.1; done
+		done`, env...)
+	if strings.Count(journal(), "pid ") < 4 {
+		t.Errorf("the server did not start its children:\n%s", journal())
+	}
+	requireAllEnded(t, journal())
 }

@@ -13,7 +13,7 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// What both sandboxes grant.
+// What every sandbox grants.
 const (
 	sandboxUser = "65532"
 	tmpBytes    = "16777216"
@@ -33,18 +33,46 @@ func isolation() []string {
 	return append(args, "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev", "--size", tmpBytes, "--tmpfs", "/tmp")
 }
 
-// bubblewrapWorks tells a sandbox that cannot be set up here from a server that fails in it.
-var bubblewrapWorks = sync.OnceValue(func() bool {
+// tryBubblewrap returns why no sandbox can be set up on this machine, if none can.
+var tryBubblewrap = sync.OnceValue(func() record.SandboxFault {
 	trial := exec.Command("bwrap", append(isolation(), "--", "/bin/sh", "-c", ":")...)
 	trial.Env = []string{}
-	return trial.Run() == nil
+	if output, err := trial.CombinedOutput(); err != nil {
+		return bubblewrapFault(string(output))
+	}
+	return ""
 })
 
-func (c Command) inBubblewrap(program string) (launch, record.Failure) {
+// bubblewrapFault classifies bwrap's own error message.
+func bubblewrapFault(message string) record.SandboxFault {
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(message, word) })
+	}
+	switch {
+	case says("Unknown option"):
+		return record.SandboxTooOld
+	// AppArmor lets the namespace be made, and then denies all that needs a capability in it.
+	case says("setting up uid map: Permission denied", "loopback: Failed RTM_NEW"):
+		return record.SandboxAppArmor
+	case says("new namespace"):
+		return record.SandboxNoNamespaces
+	case says("execvp "):
+		return record.SandboxNoCommand
+	}
+	return record.SandboxOther
+}
+
+func (c Command) inBubblewrap(program string) (launch, StartFailure) {
 	bwrap, err := exec.LookPath("bwrap")
-	root, rootErr := filepath.EvalSymlinks(c.Root)
-	if err != nil || rootErr != nil || root == "/" || !bubblewrapWorks() {
-		return launch{}, record.FailureNoSandbox
+	if err != nil {
+		return launch{}, noSandbox(record.SandboxNotInstalled)
+	}
+	root, err := filepath.EvalSymlinks(c.Root)
+	if err != nil || root == "/" {
+		return launch{}, noSandbox(record.SandboxBadPackage)
+	}
+	if fault := tryBubblewrap(); fault != "" {
+		return launch{}, noSandbox(fault)
 	}
 	args := isolation()
 	// Binding /tmp itself would replace the private one with everybody's.
@@ -71,5 +99,5 @@ func (c Command) inBubblewrap(program string) (launch, record.Failure) {
 	for name, value := range environment(sandboxed(c.Env)) {
 		private.WriteString("--setenv\x00" + name + "\x00" + value + "\x00")
 	}
-	return launch{path: bwrap, args: append(args, c.Args...), env: []string{}, private: private.String()}, ""
+	return launch{Path: bwrap, Args: append(args, c.Args...), Private: private.String()}, StartFailure{}
 }

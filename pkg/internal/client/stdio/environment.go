@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// baseVariables are all that a child inherits.
-var baseVariables = []string{"PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR"}
+// baseVariables are all that a child inherits: those that the official SDKs pass on, and the locale.
+var baseVariables = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR"}
 
 func environment(configured map[string]string) map[string]string {
 	env := map[string]string{}

@@ -45,15 +45,19 @@ func readLines(r io.Reader, limit int, handle func(line []byte, whole bool)) {
 func (p *Process) readMessages(ctx context.Context) {
 	defer p.Close(record.FailureExited)
 	number := 0
-	readLines(p.outputs[0], maxLineBytes, func(line []byte, whole bool) {
+	readLines(p.stdout, maxLineBytes, func(line []byte, whole bool) {
 		number++
+		p.wroteOutput.Store(true)
+		if isLengthHeader(line) {
+			p.wroteHeaders.Store(true)
+		}
 		handled := len(line) == 0
 		if !whole {
 			handled = p.Fail(record.Exchange{Failure: record.FailureTooLarge})
 		} else if !handled {
 			handled = p.Receive(ctx, line)
 		}
-		if handled {
+		if handled || p.sendsHeaders.Load() {
 			return
 		}
 		p.Conversation.Add(record.Deviation{Requirement: spec.StdioOnlyMessages.Name, Line: number})
@@ -63,10 +67,16 @@ func (p *Process) readMessages(ctx context.Context) {
 	})
 }
 
-func drain(stderr io.Reader, relay func(string)) {
-	if relay == nil {
-		_, _ = io.Copy(io.Discard, stderr) // it ends when the pipe does
-		return
-	}
-	readLines(stderr, maxRelayedBytes, func(line []byte, _ bool) { relay(string(line)) })
+// readStderr drains the pipe even when relay is nil.
+func (p *Process) readStderr(relay func(string)) {
+	var start string
+	readLines(p.stderr, maxRelayedBytes, func(line []byte, _ bool) {
+		if len(start) < maxRelayedBytes {
+			start += string(line) + "\n"
+			p.stderrStart.Store(new(start))
+		}
+		if relay != nil {
+			relay(string(line))
+		}
+	})
 }

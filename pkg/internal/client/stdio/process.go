@@ -5,14 +5,9 @@ package stdio
 import (
 	"context"
 	"errors"
-	"io"
-	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"sync"
-	"syscall"
+	"sync/atomic"
 	"time"
 
 	"mcplumb/pkg/internal/cli"
@@ -28,6 +23,8 @@ type Command struct {
 	Env       map[string]string
 	Dir, Root string
 	Sandbox   *record.Sandbox
+	// MayPull lets a container engine fetch an image that it lacks.
+	MayPull bool
 	// Stderr hears each line of the child's standard error, when set.
 	Stderr func(line string)
 	// Transcript hears of each exchange, when set.
@@ -38,141 +35,74 @@ type Command struct {
 type Process struct {
 	*mcp.Duplex
 
-	cmd      *exec.Cmd
-	launch   launch
-	family   *family
-	stdin    *os.File
-	outputs  []*os.File
-	writing  sync.Mutex
-	reading  sync.WaitGroup
+	launch                launch
+	sandbox               *record.Sandbox
+	supervisor            *supervisor
+	stdin, stdout, stderr *os.File
+	writing               sync.Mutex
+	reading               sync.WaitGroup
+	// exitCode is set before exited closes.
+	exitCode int
 	exited   chan struct{}
+	// cleanUp ends the supervisor, and reports whether it left nothing behind.
+	cleanUp  func() bool
 	withdraw func()
+
+	// stderrStart is kept to tell a sandbox's failure from the server's. It enters no record.
+	stderrStart                             atomic.Pointer[string]
+	wroteOutput, wroteHeaders, sendsHeaders atomic.Bool
+	needsHeaders                            bool
 }
 
-// launch is a command as the system starts it, inside its sandbox if it has one.
-type launch struct {
-	path      string
-	args, env []string
-	dir       string
-	// private reaches the sandbox program as descriptor 3, and so stays out of process lists.
-	private string
-	// remove is the sandbox's own clean-up, and reports whether it worked.
-	remove func() bool
-}
-
-// Start runs the command, without a shell, for one conversation.
-func Start(ctx context.Context, command Command, modern bool, timeout time.Duration) (*Process, record.Failure) {
+// Start runs the command, without a shell, for one conversation. The process is nil when it failed.
+func Start(ctx context.Context, command Command, modern bool, timeout time.Duration) (*Process, StartFailure) {
 	l, failure := command.prepare()
-	if failure != "" {
+	if failure.Failure != "" {
 		return nil, failure
 	}
-	p := &Process{launch: l, exited: make(chan struct{})}
+	p := &Process{launch: l, sandbox: command.Sandbox, exited: make(chan struct{})}
 	p.Duplex = mcp.NewDuplex(modern, timeout, p.write)
 	p.Transcript = command.Transcript
 	if err := p.spawn(); err != nil {
 		p.closePipes()
-		return nil, record.FailureNotStarted
-	}
-	p.withdraw = cli.BeforeForcedExit(func() {
-		p.family.signal(syscall.SIGKILL)
-		if l.remove != nil {
-			l.remove()
+		if command.Sandbox != nil {
+			return nil, noSandbox(record.SandboxOther)
 		}
-	})
+		return nil, StartFailure{Failure: record.FailureNotStarted}
+	}
+	p.cleanUp = sync.OnceValue(p.supervisor.cleanUp)
+	p.withdraw = cli.BeforeForcedExit(func() { p.cleanUp() })
 	go func() {
-		_ = p.cmd.Wait() // the outcome is in ProcessState
+		p.exitCode = p.supervisor.exitCode()
 		close(p.exited)
 		// A child of the server may hold the pipe open.
-		_ = p.outputs[0].SetReadDeadline(time.Now().Add(250 * time.Millisecond))
+		_ = p.stdout.SetReadDeadline(time.Now().Add(250 * time.Millisecond))
 	}()
 	p.reading.Go(func() { p.readMessages(ctx) })
-	p.reading.Go(func() { drain(p.outputs[1], command.Stderr) })
-	return p, ""
-}
-
-func (c Command) prepare() (launch, record.Failure) {
-	if info, err := os.Stat(c.Dir); c.Dir != "" && (err != nil || !info.IsDir()) {
-		return launch{}, record.FailureNoWorkingDir
-	}
-	for name, value := range c.Env {
-		// A sandbox reads these from a list in which NUL separates its own options.
-		if name == "" || strings.ContainsAny(name, "=\x00") || strings.Contains(value, "\x00") {
-			return launch{}, record.FailureNotStarted
-		}
-	}
-	if c.Sandbox != nil && c.Sandbox.Kind == record.SandboxDocker {
-		return c.inDocker()
-	}
-	env := environment(c.Env)
-	path, err := lookPath(c.Name, c.Dir, env["PATH"])
-	switch {
-	case errors.Is(err, fs.ErrPermission):
-		return launch{}, record.FailureNotStarted
-	case err != nil:
-		return launch{}, record.FailureNotFound
-	case c.Sandbox == nil:
-		return launch{path: path, args: c.Args, env: assignments(env), dir: c.Dir}, ""
-	case c.Sandbox.Kind == record.SandboxBwrap:
-		return c.inBubblewrap(path)
-	}
-	return launch{}, record.FailureNoSandbox
-}
-
-// lookPath searches the child's PATH, and never the current folder.
-func lookPath(name, dir, searchPath string) (string, error) {
-	if strings.Contains(name, "/") {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(dir, name)
-		}
-		if _, err := exec.LookPath(name); err != nil {
-			return "", err
-		}
-		return filepath.Abs(name)
-	}
-	for _, folder := range filepath.SplitList(searchPath) {
-		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(folder) {
-			return path, nil
-		}
-	}
-	return "", exec.ErrNotFound
+	p.reading.Go(func() { p.readStderr(command.Stderr) })
+	return p, StartFailure{}
 }
 
 func (p *Process) spawn() error {
-	var theirs, ours [4]*os.File // stdin, stdout, stderr, descriptor 3
-	var failed error
-	for i := range theirs {
-		r, w, err := os.Pipe()
-		failed = errors.Join(failed, err)
-		if childReads := i == 0 || i == 3; childReads {
-			theirs[i], ours[i] = r, w
-		} else {
-			theirs[i], ours[i] = w, r
-		}
-		defer theirs[i].Close()
+	stdinR, stdinW, stdinErr := os.Pipe()
+	stdoutR, stdoutW, stdoutErr := os.Pipe()
+	stderrR, stderrW, stderrErr := os.Pipe()
+	p.stdin, p.stdout, p.stderr = stdinW, stdoutR, stderrR
+	theirs := []*os.File{stdinR, stdoutW, stderrW}
+	for _, file := range theirs {
+		defer file.Close()
 	}
-	p.stdin, p.outputs = ours[0], ours[1:3]
-	go func() {
-		defer ours[3].Close()
-		_, _ = io.WriteString(ours[3], p.launch.private) // a sandbox that did not read it fails to start
-	}()
-	if failed != nil {
-		return failed
+	err := errors.Join(stdinErr, stdoutErr, stderrErr)
+	if err == nil {
+		p.supervisor, err = startSupervised(p.launch, theirs)
 	}
-	p.cmd = exec.Command(p.launch.path, p.launch.args...)
-	p.cmd.Env, p.cmd.Dir, p.cmd.SysProcAttr = p.launch.env, p.launch.dir, ownSession()
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = theirs[0], theirs[1], theirs[2]
-	if p.launch.remove != nil || p.launch.private != "" {
-		p.cmd.ExtraFiles = theirs[3:]
-	}
-	p.family, failed = startFamily(p.cmd, theirs[1:3])
-	return failed
+	return err
 }
 
 func (p *Process) closePipes() {
 	p.stdin.Close()
-	for _, output := range p.outputs {
-		output.Close()
-	}
+	p.stdout.Close()
+	p.stderr.Close()
 }
 
 // write gives up soon, because a server that does not read blocks it.
@@ -180,7 +110,7 @@ func (p *Process) write(_ context.Context, call mcp.Call) record.Exchange {
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	_ = p.stdin.SetWriteDeadline(time.Now().Add(time.Second)) // a closed pipe fails the write too
-	if _, err := p.stdin.Write(append(call.Body, '\n')); errors.Is(err, os.ErrDeadlineExceeded) {
+	if _, err := p.stdin.Write(p.frame(call.Body)); errors.Is(err, os.ErrDeadlineExceeded) {
 		return record.Exchange{Failure: record.FailureTimeout}
 	} else if err != nil {
 		return record.Exchange{Failure: record.FailureExited}

@@ -32,7 +32,7 @@ func TestCommandsThatCannotStart(t *testing.T) {
 		"NUL in a variable":     {Command{Name: "sh", Env: map[string]string{"A": "a\x00b"}}, record.FailureNotStarted},
 		"sandbox of a new kind": {Command{Name: "sh", Sandbox: &record.Sandbox{Kind: "unknown"}}, record.FailureNoSandbox},
 	} {
-		if _, got := c.command.prepare(); got != c.want {
+		if _, got := c.command.prepare(); got.Failure != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -45,13 +45,13 @@ func TestServerGetsOnlyItsOwnVariables(t *testing.T) {
 		Name: "sh", Args: []string{"-c", `echo "$PRIVATE/$GIVEN" >&2; cat`}, Env: map[string]string{"GIVEN": "given"},
 		Stderr: func(line string) { lines <- line },
 	}, false, time.Minute)
-	if failure != "" {
+	if process == nil {
 		t.Fatal(failure)
 	}
 	if got := <-lines; got != "/given" {
 		t.Errorf("the server saw %q", got)
 	}
-	if facts := process.Stop(context.Background()); facts.Stopped != record.StopStdin || facts.LeftChildren {
+	if facts, _ := process.Stop(context.Background()); facts.Stopped != record.StopStdin || facts.LeftChildren {
 		t.Errorf("it ended with %+v", facts)
 	}
 }

@@ -1,7 +1,9 @@
 package stdio
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"syscall"
 	"time"
 
@@ -16,25 +18,48 @@ const (
 	hurriedGrace  = 400 * time.Millisecond
 )
 
-// Stop closes stdin, then sends SIGTERM, then SIGKILL, and kills whatever the server left behind.
-func (p *Process) Stop(ctx context.Context) record.Process {
+// Stop closes stdin, then sends SIGTERM, then SIGKILL, and kills whatever the
+// server left behind. The failure is set when its sandbox never ran the server.
+func (p *Process) Stop(ctx context.Context) (record.Process, StartFailure) {
 	defer p.withdraw()
-	facts := record.Process{Stopped: p.endLeader(ctx)}
-	code := p.cmd.ProcessState.ExitCode()
-	if facts.Stopped == record.StopEarly || p.HungUp() && code > 0 {
-		facts.ExitCode = &code
+	facts := record.Process{Stopped: p.endLeader(ctx), NeedsHeaders: p.needsHeaders}
+	if facts.Stopped == record.StopEarly || p.HungUp() && p.exitCode > 0 {
+		facts.ExitCode = &p.exitCode
 	}
-	facts.LeftChildren = !p.family.endsWithin(childrenGrace)
-	p.family.cleanUp()
-	if p.launch.remove != nil {
-		facts.CleanupFailed = !p.launch.remove()
+	family := p.supervisor.family
+	facts.LeftChildren = p.launch.Container == nil && !family.endsWithin(childrenGrace)
+	family.kill()
+	p.finishReading()
+	facts.WroteHeaders = p.wroteHeaders.Load()
+	failure := p.sandboxFailure(ctx)
+	cleanedUp := p.cleanUp()
+	if failure.Failure != "" {
+		facts = record.Process{Stopped: record.StopEarly}
 	}
-	for _, output := range p.outputs {
-		_ = output.SetReadDeadline(time.Now().Add(100 * time.Millisecond)) // in case an unknown process holds it
-	}
+	facts.CleanupFailed = !cleanedUp && p.launch.Container != nil && failure.Sandbox != record.SandboxNoContainer
+	return facts, failure
+}
+
+func (p *Process) finishReading() {
+	deadline := time.Now().Add(250 * time.Millisecond) // in case an unknown process holds a pipe
+	_ = p.stdout.SetReadDeadline(deadline)
+	_ = p.stderr.SetReadDeadline(deadline)
 	p.reading.Wait()
 	p.closePipes()
-	return facts
+}
+
+func (p *Process) sandboxFailure(ctx context.Context) StartFailure {
+	if p.sandbox == nil || p.wroteOutput.Load() {
+		return StartFailure{}
+	}
+	stderr := *cmp.Or(p.stderrStart.Load(), new(string))
+	if p.launch.Container != nil {
+		return p.launch.Container.startFailure(ctx, stderr, p.exitCode)
+	}
+	if strings.HasPrefix(stderr, "bwrap: ") {
+		return noSandbox(bubblewrapFault(stderr))
+	}
+	return StartFailure{}
 }
 
 func (p *Process) endLeader(ctx context.Context) record.Stop {
@@ -43,16 +68,15 @@ func (p *Process) endLeader(ctx context.Context) record.Stop {
 		return record.StopEarly
 	default:
 	}
-	p.family.noteMembers()
 	p.stdin.Close()
 	if p.exitsWithin(ctx, stdinGrace) {
 		return record.StopStdin
 	}
-	p.family.signal(syscall.SIGTERM)
+	p.supervisor.family.signal(syscall.SIGTERM)
 	if p.exitsWithin(ctx, termGrace) {
 		return record.StopTerm
 	}
-	p.family.signal(syscall.SIGKILL)
+	p.supervisor.family.signal(syscall.SIGKILL)
 	<-p.exited
 	return record.StopKill
 }
@@ -68,22 +92,5 @@ func (p *Process) exitsWithin(ctx context.Context, grace time.Duration) bool {
 		case <-interrupted:
 			deadline, interrupted = time.After(hurriedGrace), nil
 		}
-	}
-}
-
-func (f *family) endsWithin(grace time.Duration) bool {
-	for deadline := time.Now().Add(grace); f.alive(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
-	}
-	return true
-}
-
-// kill repeats itself, since a process may fork while its family is being killed.
-func (f *family) kill() {
-	for attempt := 0; attempt < 100 && f.alive(); attempt++ {
-		f.signal(syscall.SIGKILL)
-		time.Sleep(5 * time.Millisecond)
 	}
 }

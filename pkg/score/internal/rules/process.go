@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
@@ -12,6 +11,9 @@ const (
 	stdioSpec    = legacySpec + "basic/transports#stdio"
 	shutdownSpec = legacySpec + "basic/lifecycle#shutdown"
 )
+
+// shellNotFound is the exit code of a shell, or of env, that cannot find a program.
+const shellNotFound = 127
 
 // The rules that others refer to.
 const (
@@ -28,14 +30,7 @@ func processRules() []Rule {
 		Fix:      "Check the command and its working folder.",
 		Example:  "The command is not on PATH",
 		Citation: stdioSpec,
-		seen: stdioOpenings(func(o opening) []hit {
-			if !slices.Contains([]record.Failure{record.FailureNotFound, record.FailureNotStarted, record.FailureNoWorkingDir, record.FailureNoSandbox}, o.Failure) {
-				return nil
-			}
-			h := about("", o.Exchange, "")
-			h.message, h.fix = explainFailure(o.Failure)
-			return []hit{h}
-		}),
+		seen:     startupFailed,
 	}, {
 		ID: exitedEarlyID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{discoverCrashedID, ignoresEOFID},
 		Summary:  "The server exited while it was in use",
@@ -51,10 +46,7 @@ func processRules() []Rule {
 		Fix:      "Check that the command serves stdio, and flushes a newline after each message. For a cold start, raise --startup-timeout.",
 		Example:  "The command starts an HTTP server instead",
 		Citation: lifecycleSpec,
-		seen: stdioOpenings(func(o opening) []hit {
-			garbled := slices.ContainsFunc(o.era.Deviations, func(d record.Deviation) bool { return d.Requirement == spec.StdioOneLine.Name })
-			return when(o.Failure == record.FailureTimeout && !garbled, o.method, o.Exchange, func() string { return o.method + " got no answer within the startup timeout" })
-		}),
+		seen:     handshakeTimedOut,
 	}, {
 		ID: runtime + "initialize.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize},
 		Summary:  "The stdio handshake's response is invalid",
@@ -65,14 +57,15 @@ func processRules() []Rule {
 		seen: stdioOpenings(func(o opening) []hit {
 			return append(invalidHandshake(o), when(o.Failure == record.FailureTooLarge, o.method, o.Exchange, o.sentence)...)
 		}),
-	}, Rule{
+	}, {
 		ID: runtime + "protocol.invalid_message", Severity: fail, parts: parts{spec.PartInitialize},
 		Summary:  "The server writes something other than messages on stdout",
 		Why:      "Clients parse every line as JSON-RPC, and many disconnect at the first that is not.",
 		Fix:      "Send banners and logs to stderr, and write each message on one line.",
 		Example:  `console.log("Server started")`,
-		Citation: stdioSpec, Requirements: []string{"stdio.one-line"},
-	}.withDeviations("", breach{spec.StdioOnlyMessages, "stdout holds a line that is not a JSON-RPC message"}), {
+		Citation: stdioSpec, Requirements: []string{spec.StdioOneLine.Name, spec.StdioOnlyMessages.Name},
+		seen: strayOutput,
+	}, {
 		ID: discoverCrashedID, Severity: fail, parts: parts{spec.PartInitialize},
 		Summary:  "The server exits on server/discover",
 		Why:      "Clients that know both eras ask this first, and lose the process before they can fall back.",
@@ -116,12 +109,12 @@ func processRules() []Rule {
 		ID: runtime + "sandbox.cleanup_failed", Severity: fail,
 		Summary:  "The server's container could not be removed",
 		Why:      "It may still be running.",
-		Fix:      "Find it with docker ps --all --filter name=mcplumb-, and remove it.",
+		Fix:      "Find it with docker ps --all --filter name=mcplumb- (or podman ps), and remove it.",
 		Example:  "docker rm fails because the engine stopped answering",
 		Citation: "https://docs.docker.com/reference/cli/docker/container/rm/",
 		seen: eachProcess(func(p record.Process) string {
 			if p.CleanupFailed {
-				return "docker rm --force failed"
+				return "the engine's rm --force failed"
 			}
 			return ""
 		}),
@@ -179,6 +172,9 @@ func exitedEarly(v *view) []hit {
 	for _, p := range v.probe.Processes {
 		if hits != nil && p.ExitCode != nil && *p.ExitCode >= 0 {
 			hits[0].message += fmt.Sprintf(", with code %d", *p.ExitCode)
+			if v.Plan.Sandbox != nil && *p.ExitCode == shellNotFound {
+				hits[0].fix = "This code usually means that a program is missing inside the sandbox, such as an interpreter in the home folder. Run probe with --show-stderr to see which."
+			}
 			break
 		}
 	}
