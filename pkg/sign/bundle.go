@@ -39,7 +39,7 @@ func checkBundlePath(opts Options, streams cli.Streams) error {
 		return nil
 	}
 	if opts.KeyEnv != "" {
-		return errors.New("--bundle needs --key: cosign cannot verify an HMAC")
+		return errors.New("--bundle needs --key or --key-env: cosign cannot verify an HMAC")
 	}
 	if filesInUse(opts, streams).Contains(opts.Bundle) {
 		return fmt.Errorf("--bundle: %s is also an input or the output, and would be overwritten", opts.Bundle)

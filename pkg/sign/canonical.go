@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gowebpki/jcs"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"mcplumb/pkg/record"
 )
@@ -24,13 +24,14 @@ type streamDigest struct {
 	records   int
 	canonical hash.Hash
 	exact     hash.Hash // nil while no number was rounded
+	buffer    []byte
 }
 
 func newStreamDigest() *streamDigest { return &streamDigest{canonical: sha256.New()} }
 
 func (d *streamDigest) add(r *record.Record) error {
 	d.records++
-	canonical, exact, err := canonicalize(r)
+	canonical, exact, err := canonicalize(r.AppendJSON(d.buffer[:0]))
 	if err != nil {
 		cause := "the " + string(r.Kind) + " record has no canonical form: " + err.Error()
 		if r.File == "" {
@@ -38,7 +39,8 @@ func (d *streamDigest) add(r *record.Record) error {
 		}
 		return &record.LineError{File: r.File, Line: r.Line, Cause: cause}
 	}
-	d.canonical.Write(append(canonical, '\n'))
+	d.buffer = append(canonical, '\n')
+	d.canonical.Write(d.buffer)
 	if exact != nil {
 		if d.exact == nil {
 			d.exact = sha256.New()
@@ -59,17 +61,15 @@ func (d *streamDigest) exactNumbers() string {
 	return record.FormatDigest(d.exact.Sum(nil))
 }
 
-// canonicalize fails on a repeated key or half a surrogate pair, which readers
+// canonicalize rewrites text in place. It fails on a repeated key or half a surrogate pair, which readers
 // take in different ways. exact is nil unless a number was rounded.
-func canonicalize(r *record.Record) (canonical, exact []byte, err error) {
-	text := r.AppendJSON(nil)
-	if canonical, err = jcs.Transform(text); err != nil {
-		return nil, nil, err
+func canonicalize(text jsontext.Value) (canonical, exact jsontext.Value, err error) {
+	exact = quoteRoundedNumbers(text)
+	err = text.Canonicalize()
+	if err == nil && exact != nil {
+		err = exact.Canonicalize()
 	}
-	if quoted := quoteRoundedNumbers(text); quoted != nil {
-		exact, err = jcs.Transform(quoted)
-	}
-	return canonical, exact, err
+	return text, exact, err
 }
 
 // quoteRoundedNumbers turns the numbers of valid JSON whose value RFC 8785
@@ -87,10 +87,8 @@ func quoteRoundedNumbers(text []byte) []byte {
 			}
 		case c == '-' || '0' <= c && c <= '9':
 			end := len(text) - len(bytes.TrimLeft(text[i:], "+-.0123456789eE"))
-			literal := string(text[i:end])
-			rounded, _ := strconv.ParseFloat(literal, 64) // an overflow gives Inf, which differs
-			if value := normalNumber(literal); value != normalNumber(strconv.FormatFloat(rounded, 'e', -1, 64)) {
-				quoted = strconv.AppendQuote(append(quoted, text[copied:i]...), value)
+			if literal := text[i:end]; isRounded(literal) {
+				quoted = strconv.AppendQuote(append(quoted, text[copied:i]...), normalNumber(string(literal)))
 				copied = end
 			}
 			i = end - 1
@@ -100,6 +98,15 @@ func quoteRoundedNumbers(text []byte) []byte {
 		return nil
 	}
 	return append(quoted, text[copied:]...)
+}
+
+func isRounded(literal []byte) bool {
+	const exactDigits = 15 // a float64 keeps any decimal number of this length
+	if len(literal) <= exactDigits && !bytes.ContainsAny(literal, "eE") {
+		return false
+	}
+	rounded, _ := strconv.ParseFloat(string(literal), 64) // an overflow gives Inf, which differs
+	return normalNumber(string(literal)) != normalNumber(strconv.FormatFloat(rounded, 'e', -1, 64))
 }
 
 // normalNumber gives every spelling of one decimal value the same text: its

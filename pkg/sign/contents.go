@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -49,26 +51,28 @@ func (c *contents) add(r *record.Record) error {
 		}
 		return err
 	case record.KindServer:
-		server, err := r.Server()
-		if err != nil {
+		// Decoding the whole server would take as long as its canonical form.
+		if gjson.GetBytes(r.Get("plan"), "transport").Str == "" {
+			_, err := r.Server()
 			return err
 		}
-		c.unscored = c.unscored || server.Score == nil
-		if server.Probe != nil {
-			c.noteVisit(server.Probe.Visit)
-		}
-		if server.Stream != nil {
-			c.noteVisit(server.Stream.Visit)
-		}
+		c.unscored = c.unscored || !isObject(r.Get("score"))
+		c.noteVisit(r.Get("probe"))
+		c.noteVisit(r.Get("stream"))
 	}
 	return nil
 }
 
-func (c *contents) noteVisit(visit record.Visit) {
-	if visit.ObservedAt.IsZero() {
+func isObject(member json.RawMessage) bool { return len(member) > 0 && member[0] == '{' }
+
+func (c *contents) noteVisit(visit json.RawMessage) {
+	if !isObject(visit) {
+		return
+	}
+	if observed := gjson.GetBytes(visit, "observedAt").Time(); observed.IsZero() {
 		c.undated = true
-	} else if c.oldest.IsZero() || visit.ObservedAt.Before(c.oldest) {
-		c.oldest = visit.ObservedAt.UTC()
+	} else if c.oldest.IsZero() || observed.Before(c.oldest) {
+		c.oldest = observed.UTC()
 	}
 }
 

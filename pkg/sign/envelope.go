@@ -47,8 +47,8 @@ func soleEnvelope(r *record.Record) (envelope record.Envelope, ok bool) {
 	if json.Unmarshal(r.Get("envelope"), &envelope) != nil || envelope.PayloadType != payloadType || len(envelope.Signatures) != 1 {
 		return envelope, false
 	}
-	got, rounded, err := canonicalize(r)
-	want, _, _ := canonicalize(record.New(record.KindAttestation, record.Attestation{Envelope: envelope}))
+	got, rounded, err := canonicalize(r.AppendJSON(nil))
+	want, _, _ := canonicalize(record.New(record.KindAttestation, record.Attestation{Envelope: envelope}).AppendJSON(nil))
 	return envelope, err == nil && rounded == nil && bytes.Equal(got, want)
 }
 

@@ -64,7 +64,7 @@ func conclude(stdout, stderr *bytes.Buffer, err error) result {
 
 func signText(t *testing.T, opts Options, input string) result {
 	var stdout, stderr bytes.Buffer
-	if opts.Key == "" && opts.KeyEnv == "" {
+	if opts.Key+opts.PEMEnv+opts.KeyEnv == "" {
 		opts.Key = "a.key"
 	}
 	return conclude(&stdout, &stderr, Run(t.Context(), opts, strings.NewReader(input), &stdout, &stderr))
@@ -72,7 +72,7 @@ func signText(t *testing.T, opts Options, input string) result {
 
 func verifyText(t *testing.T, opts VerifyOptions, input string) result {
 	var stdout, stderr bytes.Buffer
-	if opts.Key == "" && opts.KeyEnv == "" {
+	if opts.Key+opts.PEMEnv+opts.KeyEnv == "" {
 		opts.Key = "a.pub"
 	}
 	return conclude(&stdout, &stderr, Verify(t.Context(), opts, strings.NewReader(input), &stdout, &stderr))

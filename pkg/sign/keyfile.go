@@ -21,7 +21,7 @@ const maxKeyBytes = 64 << 10
 // readKeyFile returns a signingKey for a private key. No error quotes the file.
 func readKeyFile(path string) (verifyingKey, error) {
 	if strings.Contains(path, "PRIVATE KEY") {
-		return nil, errors.New("--key takes the name of a file, not the key itself")
+		return nil, errors.New("--key takes the name of a file, not the key itself; --key-env takes the name of a variable that holds it")
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -35,6 +35,20 @@ func readKeyFile(path string) (verifyingKey, error) {
 	key, err := parseKey(trimLines(content))
 	if err != nil {
 		return nil, fmt.Errorf("--key: %s: %w", path, err)
+	}
+	return key, nil
+}
+
+// readKeyVariable also accepts line ends written as \n, as one-line secret stores hold them.
+func readKeyVariable(name string) (verifyingKey, error) {
+	value, err := readVariable("--key-env", name)
+	if err != nil {
+		return nil, err
+	}
+	value = strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(value)
+	key, err := parseKey(trimLines([]byte(value)))
+	if err != nil {
+		return nil, fmt.Errorf("--key-env: %s: %w", name, err)
 	}
 	return key, nil
 }

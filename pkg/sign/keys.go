@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
@@ -29,37 +30,65 @@ type signingKey interface {
 	sign(message []byte) ([]byte, error)
 }
 
-func loadSigningKey(path, variable string) (signingKey, error) {
-	key, err := loadKey(path, variable)
+// keySource holds the three flags that can name a key. Exactly one must be set.
+type keySource struct{ file, pemVariable, secretVariable string }
+
+func (s keySource) loadSigner() (signingKey, error) {
+	key, err := s.load()
 	if err != nil {
 		return nil, err
 	}
 	signer, ok := key.(signingKey)
-	if !ok {
-		return nil, fmt.Errorf("--key: %s is a public key; signing needs the private one", path)
+	switch {
+	case ok:
+		return signer, nil
+	case s.file != "":
+		return nil, fmt.Errorf("--key: %s is a public key; signing needs the private one", s.file)
 	}
-	return signer, nil
+	return nil, fmt.Errorf("--key-env: %s holds a public key; signing needs the private one", s.pemVariable)
 }
 
-func loadKey(path, variable string) (verifyingKey, error) {
-	switch {
-	case path == "" && variable == "":
-		return nil, errors.New("give --key FILE or --sign-key-env NAME; sign keygen makes a key")
-	case path != "" && variable != "":
-		return nil, errors.New("give either --key or --sign-key-env, not both")
-	case path != "":
-		return readKeyFile(path)
-	case !template.ValidName(variable):
-		// Not quoted, since this is what happens when the secret itself is given.
-		return nil, errors.New("--sign-key-env takes the name of a variable, not its value")
+func (s keySource) load() (verifyingKey, error) {
+	var given []string
+	for flag, value := range map[string]string{"--key": s.file, "--key-env": s.pemVariable, "--sign-key-env": s.secretVariable} {
+		if value != "" {
+			given = append(given, flag)
+		}
 	}
-	secret := os.Getenv(variable)
+	slices.Sort(given)
 	switch {
-	case strings.TrimSpace(secret) == "":
-		return nil, fmt.Errorf("--sign-key-env: the variable %s is unset or empty", variable)
+	case len(given) == 0:
+		return nil, errors.New("give --key FILE, --key-env NAME or --sign-key-env NAME; sign keygen makes a key")
+	case len(given) > 1:
+		return nil, fmt.Errorf("give either %s or %s, not both", given[0], given[1])
+	case s.file != "":
+		return readKeyFile(s.file)
+	case s.pemVariable != "":
+		return readKeyVariable(s.pemVariable)
+	}
+	return readSecret(s.secretVariable)
+}
+
+func readVariable(flag, name string) (string, error) {
+	if !template.ValidName(name) {
+		// Not quoted, since this is what happens when the secret itself is given.
+		return "", errors.New(flag + " takes the name of a variable, not its value")
+	}
+	value := os.Getenv(name)
+	if strings.TrimSpace(value) == "" {
+		return "", fmt.Errorf("%s: the variable %s is unset or empty", flag, name)
+	}
+	return value, nil
+}
+
+func readSecret(variable string) (verifyingKey, error) {
+	secret, err := readVariable("--sign-key-env", variable)
+	switch {
+	case err != nil:
+		return nil, err
 	case strings.Contains(secret, "-----BEGIN "):
 		// Anyone could forge an HMAC under a public key.
-		return nil, fmt.Errorf("--sign-key-env: %s holds a PEM key, not an HMAC secret; give it to --key as a file", variable)
+		return nil, fmt.Errorf("--sign-key-env: %s holds a PEM key, not an HMAC secret; name it with --key-env", variable)
 	}
 	return sharedSecret(secret), nil
 }

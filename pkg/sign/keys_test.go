@@ -115,3 +115,22 @@ func TestUnusableKeysAreExplainedAndNotQuoted(t *testing.T) {
 		}
 	}
 }
+
+func TestKeyFromAVariable(t *testing.T) {
+	withKeys(t)
+	private := readFile(t, "a.key")
+	t.Setenv("PUBLIC", readFile(t, "a.pub"))
+	for _, value := range []string{private, strings.ReplaceAll(private, "\n", "\r\n  "), strings.ReplaceAll(private, "\n", `\n`)} {
+		t.Setenv("PRIVATE", value)
+		evidence := signText(t, Options{PEMEnv: "PRIVATE"}, capture("pass")).expect(t, 0, "")
+		verifyText(t, VerifyOptions{}, evidence).expect(t, 0, "")
+		verifyText(t, VerifyOptions{PEMEnv: "PUBLIC"}, evidence).expect(t, 0, "")
+	}
+	t.Setenv("CUT", private[:60])
+	for name, message := range map[string]string{"PUBLIC": "holds a public key", "UNSET": "unset or empty", "CUT": "not a whole key", private: "name of a variable"} {
+		got := signText(t, Options{PEMEnv: name}, capture("pass"))
+		if got.expect(t, 2, message); strings.Contains(got.stderr, private[30:55]) {
+			t.Errorf("the message shows the key: %s", got.stderr)
+		}
+	}
+}

@@ -13,7 +13,7 @@ func Main() int {
 	return cli.Program{
 		Name:    "sign",
 		Summary: "sign a stream of records as evidence",
-		Usage:   "(--key FILE | --sign-key-env NAME) [OPTIONS] [FILE...]",
+		Usage:   "(--key FILE | --key-env NAME | --sign-key-env NAME) [OPTIONS] [FILE...]",
 		Description: "Passes the stream on, and appends an attestation record that covers all of it.\n" +
 			"An incomplete stream is never signed. A failed gate is, and then the exit code is 1.",
 		Example: "plan https://mcp.example.com/mcp | probe --allow-network | score | sign --key release.key > evidence.ndjson",
@@ -31,7 +31,7 @@ func verifyCommand() cli.Program {
 	return cli.Program{
 		Name:    "sign verify",
 		Summary: "check that evidence is as it was signed",
-		Usage:   "(--key FILE | --sign-key-env NAME) [OPTIONS] [FILE...]",
+		Usage:   "(--key FILE | --key-env NAME | --sign-key-env NAME) [OPTIONS] [FILE...]",
 		Description: "Checks each file, or standard input, and names every check that fails.\n" +
 			"Without further flags it judges the signature alone, whatever the gate says.",
 		Example: "cat evidence.ndjson | sign verify --key release.pub --require-pass --max-age 7d",

@@ -15,12 +15,13 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Options are the flags of sign. One of Key and KeyEnv must be set.
+// Options are the flags of sign. One of Key, PEMEnv and KeyEnv must be set.
 type Options struct {
 	// Selection adds the options Where (string), a jq expression that picks
 	// servers, and AllowEmpty (bool), which accepts input without a server.
 	cli.Selection
 	Key           string   `long:"key" value-name:"FILE" description:"An Ed25519 or ECDSA P-256 private key, in PEM or OpenSSH form"`
+	PEMEnv        string   `long:"key-env" value-name:"NAME" description:"Take that private key from this environment variable, instead of a file"`
 	KeyEnv        string   `long:"sign-key-env" value-name:"NAME" description:"Sign with HMAC-SHA256 under the secret in this environment variable"`
 	Subjects      []string `long:"subject" value-name:"FILE" description:"Also vouch for this file, such as a release archive (repeatable)"`
 	Release       bool     `long:"release" description:"Record the git commit and tag of the working directory, which must be clean and tagged"`
@@ -36,7 +37,7 @@ type Options struct {
 // Run passes a stream on and appends its attestation. It returns
 // [record.ErrGateFailed] when the stream that it signed failed its gate.
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
-	key, err := loadSigningKey(opts.Key, opts.KeyEnv)
+	key, err := keySource{opts.Key, opts.PEMEnv, opts.KeyEnv}.loadSigner()
 	if err != nil {
 		return err
 	}

@@ -14,9 +14,10 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// VerifyOptions are the flags of sign verify. One of Key and KeyEnv must be set.
+// VerifyOptions are the flags of sign verify. One of Key, PEMEnv and KeyEnv must be set.
 type VerifyOptions struct {
 	Key          string   `long:"key" value-name:"FILE" description:"The signer's public key, in PEM or OpenSSH form"`
+	PEMEnv       string   `long:"key-env" value-name:"NAME" description:"Take that public key from this environment variable, instead of a file"`
 	KeyEnv       string   `long:"sign-key-env" value-name:"NAME" description:"The environment variable that holds the HMAC secret"`
 	RequirePass  bool     `long:"require-pass" description:"Demand that servers were checked and the gate passed; a plan-only run does not do"`
 	RequireWhole bool     `long:"require-whole" description:"Demand that no server was filtered out and no shard is missing"`
@@ -30,7 +31,7 @@ type VerifyOptions struct {
 // each check that failed, and then matches [record.ErrGateFailed]; any other
 // error means that the checks could not be made.
 func Verify(ctx context.Context, opts VerifyOptions, stdin io.Reader, stdout, stderr io.Writer) error {
-	key, err := loadKey(opts.Key, opts.KeyEnv)
+	key, err := keySource{opts.Key, opts.PEMEnv, opts.KeyEnv}.load()
 	if err != nil {
 		return err
 	}
