@@ -20,6 +20,8 @@ type Location struct {
 	Scope string `json:"scope,omitempty"`
 	// Personal marks the user's own config in their home folder.
 	Personal bool `json:"personal,omitempty"`
+	// Archive marks a config inside an archive. Path goes on from the archive's own, as if that were a folder.
+	Archive bool `json:"archive,omitempty"`
 }
 
 // Source is one config file.
@@ -28,5 +30,9 @@ type Source struct {
 	Digest   string    `json:"digest,omitempty"`
 	Client   string    `json:"client,omitempty"`
 	Problems []Problem `json:"problems,omitempty"`
-	Score    *Score    `json:"score,omitempty"`
+	// Package is set when the file is the manifest of a package, and the package was audited.
+	Package *Package `json:"package,omitempty"`
+	// Advisories come from score --advisories. The file is then a lock file.
+	Advisories []Advisory `json:"advisories,omitempty"`
+	Score      *Score     `json:"score,omitempty"`
 }
