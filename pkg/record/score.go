@@ -15,7 +15,27 @@ type Score struct {
 	// Resolved and Drift compare with a baseline.
 	Resolved []Finding `json:"resolved,omitempty"`
 	Drift    []Drift   `json:"drift,omitempty"`
+	// Gaps and Clients are set for an enabled server.
+	Gaps    []Gap                        `json:"gaps,omitempty"`
+	Clients map[ClientName]ClientVerdict `json:"clients,omitempty"`
 }
+
+// Gap is a check that applies to a server, is not optional, and was not made.
+type Gap string
+
+// The gaps.
+const (
+	// GapProbe is a server that no stage contacted.
+	GapProbe Gap = "probe"
+	// GapSignIn is whatever lies behind a 401.
+	GapSignIn Gap = "sign-in"
+	// GapLists is a list that was not read to its end.
+	GapLists Gap = "lists"
+	// GapStream is a remote server's event stream.
+	GapStream Gap = "stream"
+	// GapCutShort is whatever a rate limit, the deadline or the request ceiling left out.
+	GapCutShort Gap = "cut-short"
+)
 
 // Status is the outcome of a check, a server or a run.
 type Status string
@@ -71,6 +91,8 @@ type Finding struct {
 	Fingerprint string       `json:"fingerprint"`
 	Baseline    Novelty      `json:"baseline,omitempty"`
 	Suppression *Suppression `json:"suppression,omitempty"`
+	// Fixable says that plan fix repairs the fault.
+	Fixable bool `json:"fixable,omitempty"`
 }
 
 // Evidence is the facts that a finding rests on.
@@ -89,7 +111,12 @@ type Evidence struct {
 	Flag        string  `json:"flag,omitempty"`
 	Position    int     `json:"position,omitempty"`
 	Count       int     `json:"count,omitempty"`
-	// Line and Column lie in the config file; OutputLine in a stdio server's output.
+	// Package is a dependency, and Advisory the id of a vulnerability in it.
+	Package  string `json:"package,omitempty"`
+	Advisory string `json:"advisory,omitempty"`
+	// File is a file of a package, other than its manifest.
+	File string `json:"file,omitempty"`
+	// Line and Column lie in File, or else in the config; OutputLine in a stdio server's output.
 	Line       int `json:"line,omitempty"`
 	Column     int `json:"column,omitempty"`
 	OutputLine int `json:"outputLine,omitempty"`
@@ -110,75 +137,4 @@ type Suppression struct {
 	Reason string `json:"reason"`
 	// Expires is the last day on which it applies, as YYYY-MM-DD.
 	Expires string `json:"expires"`
-}
-
-// Drift is a change since the baseline.
-type Drift struct {
-	Kind    DriftKind `json:"kind"`
-	Message string    `json:"message"`
-	// Server is set in the summary, where the server itself is gone.
-	Server string `json:"server,omitempty"`
-	// Subject is a tool's name digest, or a revision.
-	Subject string `json:"subject,omitempty"`
-}
-
-// DriftKind is one of a closed set.
-type DriftKind string
-
-// The kinds of drift.
-const (
-	DriftServerGone         DriftKind = "server_gone"
-	DriftToolAdded          DriftKind = "tool_added"
-	DriftToolRemoved        DriftKind = "tool_removed"
-	DriftSchemaChanged      DriftKind = "schema_changed"
-	DriftDescriptionChanged DriftKind = "description_changed"
-	DriftRevisionDropped    DriftKind = "revision_dropped"
-	DriftAuthDropped        DriftKind = "authorization_dropped"
-)
-
-// Summary is the verdict on a whole stream.
-type Summary struct {
-	Status Status `json:"status"`
-	Gate   Status `json:"gate"`
-	// GateReasons holds the reasons that belong to no single server.
-	GateReasons []string `json:"gateReasons,omitempty"`
-	// PlanOnly says that the gate looked at the plan alone.
-	PlanOnly  bool       `json:"planOnly,omitempty"`
-	Servers   Tally      `json:"servers"`
-	Findings  Counts     `json:"findings"`
-	Scorecard *Scorecard `json:"scorecard,omitempty"`
-	// Now is the date against which suppressions were judged, as YYYY-MM-DD.
-	Now    string  `json:"now,omitempty"`
-	Policy *Policy `json:"policy,omitempty"`
-	// Baseline is the digest of the capture that was compared.
-	Baseline string  `json:"baseline,omitempty"`
-	Drift    []Drift `json:"drift,omitempty"`
-	// Notices report expired and unused suppressions.
-	Notices []string `json:"notices,omitempty"`
-}
-
-// Tally counts servers by status.
-type Tally struct {
-	Total   int `json:"total"`
-	Pass    int `json:"pass"`
-	Warn    int `json:"warn"`
-	Fail    int `json:"fail"`
-	Skipped int `json:"skipped"`
-}
-
-// Counts counts findings. A suppressed one is not counted under its severity.
-type Counts struct {
-	Fail       int `json:"fail"`
-	Warn       int `json:"warn"`
-	Info       int `json:"info"`
-	Suppressed int `json:"suppressed,omitempty"`
-	New        int `json:"new,omitempty"`
-	Known      int `json:"known,omitempty"`
-	Resolved   int `json:"resolved,omitempty"`
-}
-
-// Policy identifies the policy that was applied.
-type Policy struct {
-	Name   string `json:"name"`
-	Digest string `json:"digest,omitempty"`
 }

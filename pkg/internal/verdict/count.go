@@ -41,6 +41,36 @@ func CountSource(summary *record.Summary, status record.Status) {
 	}
 }
 
+// CountClients adds one server's verdicts.
+func CountClients(summary *record.Summary, verdicts map[record.ClientName]record.ClientVerdict) {
+	for name, v := range verdicts {
+		var one record.ClientTally
+		switch v.Verdict {
+		case record.FitWorks:
+			one.Works++
+		case record.FitDegraded:
+			one.Degraded++
+		case record.FitBlocked:
+			one.Blocked++
+		default:
+			one.Unknown++
+		}
+		addClient(summary, name, one)
+	}
+}
+
+func addClient(summary *record.Summary, name record.ClientName, more record.ClientTally) {
+	if summary.Clients == nil {
+		summary.Clients = map[record.ClientName]record.ClientTally{}
+	}
+	tally := summary.Clients[name]
+	tally.Works += more.Works
+	tally.Degraded += more.Degraded
+	tally.Blocked += more.Blocked
+	tally.Unknown += more.Unknown
+	summary.Clients[name] = tally
+}
+
 // CountFinding adds one finding that is still there.
 func CountFinding(counts *record.Counts, severity record.Severity, novelty record.Novelty, suppression *record.Suppression) {
 	switch {

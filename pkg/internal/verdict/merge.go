@@ -1,7 +1,9 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"mcplumb/pkg/record"
 )
@@ -14,6 +16,7 @@ func MergeSummaries(summaries []record.Summary) *record.Summary {
 	}
 	first := summaries[0]
 	merged := &record.Summary{Gate: record.StatusPass, Now: first.Now, Policy: first.Policy, Baseline: first.Baseline}
+	var costs Costs
 	for _, s := range summaries {
 		merged.Status = merged.Status.Worst(s.Status)
 		if s.Gate != record.StatusPass {
@@ -26,8 +29,14 @@ func MergeSummaries(summaries []record.Summary) *record.Summary {
 		addCounts(merged, s)
 		keepShared(merged, s)
 		addScorecard(merged, s.Scorecard)
+		addTallies(merged, s)
+		addTrust(merged, s)
+		costs.Add(s.Configs...)
 	}
-	merged.GateReasons, merged.Notices, merged.Drift = distinct(merged.GateReasons), distinct(merged.Notices), distinct(merged.Drift)
+	merged.GateReasons = distinct(merged.GateReasons, strings.Clone)
+	merged.Notices = distinct(merged.Notices, strings.Clone)
+	merged.Drift = distinct(merged.Drift, func(d record.Drift) string { return d.Server + d.Message })
+	merged.Configs = costs.Sorted()
 	return merged
 }
 
@@ -46,6 +55,22 @@ func addCounts(merged *record.Summary, s record.Summary) {
 	merged.Findings.Resolved += s.Findings.Resolved
 }
 
+func addTallies(merged *record.Summary, s record.Summary) {
+	merged.Packages += s.Packages
+	for gap, servers := range s.Gaps {
+		addGap(merged, gap, servers)
+	}
+	for name, tally := range s.Clients {
+		addClient(merged, name, tally)
+	}
+	if s.Changes != nil {
+		merged.Changes = cmp.Or(merged.Changes, new(record.ChangeCounts))
+		merged.Changes.Compared += s.Changes.Compared
+		merged.Changes.Breaking += s.Changes.Breaking
+		merged.Changes.Compatible += s.Changes.Compatible
+	}
+}
+
 // keepShared drops a setting that not every run had.
 func keepShared(merged *record.Summary, s record.Summary) {
 	if merged.Now != s.Now {
@@ -59,12 +84,12 @@ func keepShared(merged *record.Summary, s record.Summary) {
 	}
 }
 
-// distinct keeps the first of equal items.
-func distinct[T comparable](list []T) []T {
-	seen := make(map[T]bool, len(list))
+// distinct keeps the first of the items that share a key.
+func distinct[T any](list []T, key func(T) string) []T {
+	seen := make(map[string]bool, len(list))
 	return slices.DeleteFunc(list, func(item T) bool {
-		repeated := seen[item]
-		seen[item] = true
+		repeated := seen[key(item)]
+		seen[key(item)] = true
 		return repeated
 	})
 }

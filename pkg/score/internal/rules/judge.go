@@ -86,6 +86,7 @@ func findings(matches []match, s *record.Server) []record.Finding {
 			ID: string(m.rule.ID), Severity: cmp.Or(m.severity, m.rule.Severity), Title: m.rule.Summary,
 			Message: m.message, Impact: m.rule.Why, SuggestedFix: cmp.Or(m.fix, m.rule.Fix),
 			Evidence: m.evidence, Reference: m.rule.Citation, Fingerprint: Fingerprint(string(m.rule.ID), s, m.subject),
+			Fixable: m.fixable,
 		}
 	}
 	slices.SortStableFunc(list, verdict.WorstFirst)

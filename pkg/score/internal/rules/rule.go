@@ -46,6 +46,8 @@ type hit struct {
 	evidence record.Evidence
 	// subject tells apart several hits of one rule on one server, and must be stable across runs.
 	subject string
+	// fixable says that plan fix repairs the fault.
+	fixable bool
 	// These replace the rule's own when set.
 	severity record.Severity
 	fix      string
