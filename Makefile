@@ -8,6 +8,9 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TESTFLAGS ?=
 BENCHFLAGS ?=
 FUZZTIME ?= 1m
+ENGINE ?= podman
+IMAGE ?= mcplumb
+IMAGEFLAGS ?=
 RELEASED = 5904fd6
 
 # Paths reach the recipes as variables, so that spaces and quotes survive.
@@ -16,7 +19,7 @@ export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
 node = testdata/servers/node
 interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
 
-.PHONY: build test interop demo bench lint apidiff fuzz install dist clean
+.PHONY: build test interop demo bench lint apidiff fuzz install dist image clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mcplumb/pkg/internal/cli.version=$(VERSION)' -o "$$BIN/" ./cmd/...
@@ -51,6 +54,10 @@ install: build
 
 dist: build
 	scripts/dist '$(VERSION)' $(PLATFORMS)
+
+image:
+	GOOS=linux $(MAKE) --no-print-directory build BIN="$$DIST/image/bin"
+	$(ENGINE) build --file scripts/Containerfile --tag '$(IMAGE)' $(IMAGEFLAGS) "$$DIST/image"
 
 clean:
 	rm -rf bin dist $(node)/node_modules
