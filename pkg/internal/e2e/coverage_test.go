@@ -1,15 +1,37 @@
 package e2e
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"mcplumb/pkg/internal/testkit"
+	"mcplumb/pkg/record"
 )
 
-// casesElsewhere are the rules on the plan alone, which have the same test beside it.
-var casesElsewhere = []string{"mcp.config.", "mcp.server.", "plugin.manifest.", "plugin.mcp.", "plugin.skill", "plugin.security."}
+// planRules are the rules on the plan alone that pkg/plan names by constants. It has the same test for them.
+var planRules = []string{record.RiskEncodedCommand, record.RiskCwdOutsideRoot, record.RiskShellWrapper, record.RiskDangerousEnv, record.RiskInsecureHTTP}
+
+// namedInTests finds the rule ids that any test spells out, as the cases of recorded facts do.
+func namedInTests(t *testing.T) (ids []string) {
+	ruleID := regexp.MustCompile(`\b(mcp|plugin|trust)(\.\w+)+`)
+	err := filepath.WalkDir(filepath.Join(testkit.Root(), "pkg"), func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		ids = append(ids, ruleID.FindAllString(string(source), -1)...)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ids
+}
 
 // Each table checks its cases' findings exactly. So a rule has a failing case
 // when some case wants it, and a passing one in that table's healthy servers.
@@ -22,9 +44,10 @@ func TestEveryRuleHasAFailingAndAPassingCase(t *testing.T) {
 		wants(stdioCases(), func(c stdioCase) []string { return c.want }),
 		wants(dockerCases(), func(c dockerCase) []string { return c.want }),
 		wants(addressCases(), func(c addressCase) []string { return c.want }))
+	elsewhere := append(namedInTests(t), planRules...)
 	for _, rule := range testkit.Rules(t) {
 		id := rule.ID
-		if slices.ContainsFunc(casesElsewhere, func(prefix string) bool { return strings.HasPrefix(id, prefix) }) {
+		if slices.Contains(elsewhere, id) {
 			continue
 		}
 		isRule := func(finding string) bool { return strings.HasSuffix(finding, " "+id) }
