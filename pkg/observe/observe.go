@@ -26,7 +26,7 @@ const (
 //   - input: Files, Where, AllowEmpty
 //   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
 //   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
-//   - network: Timeout, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
+//   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
 type Options struct {
 	act.Settings
 

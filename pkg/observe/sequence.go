@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -32,21 +33,46 @@ func (o *observer) observe(ctx context.Context) {
 	if client == nil {
 		return
 	}
-	o.http = &mcp.HTTP{Client: client}
+	o.http = &mcp.HTTP{Client: client, MayDelete: o.Settings.AllowSessionLifecycle, SessionLimit: spec.MaxSessions}
+	if o.Probe == nil {
+		client.AllowSlowStart()
+	} else {
+		client.AlreadyReached()
+	}
+	if o.Probe != nil && o.Probe.Sessions != nil {
+		o.http.SessionLimit -= min(o.Probe.Sessions.Opened, spec.MaxSessions)
+	}
 	opening := o.open(ctx)
 	o.facts.Legacy, o.facts.Endpoint = opening.LegacyEra, opening.Endpoint
-	var sequences []func()
 	if opening.OldSSE != nil {
 		opening.OldSSE.Hangup()
-	} else if opening.LegacyEra.Ready() {
-		sequences = append(sequences, func() { o.followSession(ctx, opening.Legacy) })
 	}
-	if opening.ModernEra.Ready() {
-		sequences = append(sequences, func() { o.facts.Listen, _ = o.firstStream(ctx, opening.Modern, time.Now().Add(o.Settings.Timeout)) })
-	}
-	netguard.Concurrently(sequences...)
-	o.facts.Sessions = o.http.EndSessions(ctx, o.Settings.AllowSessionLifecycle)
+	o.followEras(ctx, opening)
+	o.http.EndSessions(ctx)
+	o.facts.Sessions = o.http.Sessions()
 	client.Close(&o.facts.Visit)
+}
+
+func (o *observer) followEras(ctx context.Context, opening *mcp.Opening) {
+	legacy := func() {
+		if opening.OldSSE == nil && opening.LegacyEra.Ready() {
+			o.followSession(ctx, opening.Legacy)
+		} else if spec.LostAtOnce(opening.LegacyEra) {
+			o.http.Lose(opening.Legacy, false)
+		}
+	}
+	modern := func() {
+		if opening.ModernEra.Ready() {
+			o.facts.Listen = o.firstStream(ctx, opening.Modern).facts
+		}
+	}
+	if o.opts.Window > defaultWindow {
+		netguard.Concurrently(legacy, modern)
+		return
+	}
+	// In turn, so that no more connections are needed than a real client needs.
+	legacy()
+	modern()
 }
 
 // open uses the transport and eras that probe found, or else finds them.
@@ -63,67 +89,53 @@ func (o *observer) open(ctx context.Context) *mcp.Opening {
 		return o.http.OpenOld(ctx)
 	}
 	opening := &mcp.Opening{Legacy: mcp.NewConversation(o.http, false), Modern: mcp.NewConversation(o.http, true), ModernEra: o.Probe.Modern}
-	if o.Probe.Legacy.Ready() {
+	if !o.Probe.Legacy.Ready() || o.Probe.Legacy.Session == record.SessionValid && !o.http.MayOpenSession() {
+		return opening
+	}
+	opening.LegacyEra = opening.Legacy.Handshake(ctx, 0)
+	// This is the server's second client, and one refusal does not yet show that it serves only one.
+	if e := &opening.LegacyEra.Handshake; spec.Conclusive(e) && !e.Answered() && !e.Transient() && !opening.Legacy.HasSession() {
 		opening.LegacyEra = opening.Legacy.Handshake(ctx, 0)
 	}
 	return opening
 }
 
 // followSession is the legacy sequence: GET, resume, and a restart after a 404.
-// At the basic level all of it shares one timeout.
+// At the basic level the streams share one timeout.
 func (o *observer) followSession(ctx context.Context, c *mcp.Conversation) {
-	deadline := time.Now().Add(o.Settings.Timeout)
+	first := o.firstStream(ctx, c)
 	nextDeadline := func() time.Time {
 		if o.thorough() || o.opts.Window > defaultWindow {
-			return time.Now().Add(o.Settings.Timeout)
+			return o.newDeadline()
 		}
-		return deadline
+		return first.deadline
 	}
-	last, parser := o.firstStream(ctx, c, deadline)
+	last := first.facts
 	o.facts.Get = last
-	if resumable(last, parser) {
-		if last = o.resume(ctx, c, parser, nextDeadline()); last == nil {
+	if resumable(last, &first.parser) {
+		if last = o.resume(ctx, c, &first.parser, nextDeadline()); last == nil {
 			return
 		}
 	}
+	lost := last.Status == http.StatusNotFound && c.HasSession()
 	switch {
-	case last.Status == http.StatusNotFound && c.HasSession():
+	case lost && o.http.MayOpenSession():
 		o.restart(ctx, c, nextDeadline())
 	case o.thorough() && c.HasSession() && o.facts.Get.Beside == nil:
 		o.facts.Legacy.Trials = map[record.Trial]*record.Exchange{record.TrialPing: c.Request(ctx, c.LivenessCall()).Fact()}
 	}
 }
 
+func (o *observer) newDeadline() time.Time { return steady.Now().Add(o.Settings.Timeout) }
+
 func resumable(first *record.Watch, parser *sse.Parser) bool {
 	survived := first.After == nil || first.After.Accepted()
 	return first.HasID && !first.BadID && first.Failure == "" && parser.LastID != "" && survived
 }
 
-// firstStream opens the era's stream as real clients do, offering gzip. If it
-// is held back, a second try without gzip shows whether compression is why.
-func (o *observer) firstStream(ctx context.Context, c *mcp.Conversation, deadline time.Time) (*record.Watch, *sse.Parser) {
-	w := o.watch(ctx, c, watchOptions{deadline: deadline, window: o.opts.Window, withRequest: o.thorough()})
-	if o.thorough() && w.heldBack() {
-		plain := o.reconnect(ctx, c, watchOptions{deadline: time.Now().Add(o.Settings.Timeout), window: defaultWindow, plain: true})
-		w.facts.OnlyPlain = mcp.Opened(plain.facts.Exchange) && (w.facts.Status == 0 || plain.received)
-	}
-	requestAfterDrop(ctx, c, w.facts)
-	if w.facts.After != nil && w.facts.After.Status == http.StatusNotFound {
-		o.http.Lose(c, false)
-	}
-	return w.facts, &w.parser
-}
-
-// requestAfterDrop repeats the request that was made beside a stream, once the server has had time to notice its end.
-func requestAfterDrop(ctx context.Context, c *mcp.Conversation, dropped *record.Watch) {
-	if dropped.Beside != nil && netguard.Sleep(ctx, noticeTime) {
-		dropped.After = c.Request(ctx, c.LivenessCall()).Fact()
-	}
-}
-
 // resume returns nil when the server's delay leaves no time for it.
 func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.Parser, deadline time.Time) *record.Watch {
-	if parser.Retry > time.Until(deadline)-min(noticeTime, o.Settings.Timeout/10) {
+	if parser.Retry > steady.Until(deadline)-min(noticeTime, o.Settings.Timeout/10) {
 		o.facts.ResumeTooLate = true
 		return nil
 	}
@@ -138,23 +150,22 @@ func (o *observer) resume(ctx context.Context, c *mcp.Conversation, parser *sse.
 // reconnect tries once more when the server still counts the last stream as open.
 func (o *observer) reconnect(ctx context.Context, c *mcp.Conversation, how watchOptions) *watcher {
 	w := o.watch(ctx, c, how)
-	if w.facts.Status == http.StatusConflict && netguard.Sleep(ctx, min(5*noticeTime, time.Until(how.deadline)/2)) {
+	if w.facts.Status == http.StatusConflict && netguard.Sleep(ctx, min(5*noticeTime, steady.Until(how.deadline)/2)) {
 		w = o.watch(ctx, c, how)
 	}
 	return w
 }
 
 func (o *observer) restart(ctx context.Context, lost *mcp.Conversation, deadline time.Time) {
-	limited, cancel := netguard.WithDeadline(ctx, deadline)
-	defer cancel()
+	left := steady.Until(deadline)
 	c := mcp.NewConversation(o.http, false)
 	o.http.Lose(lost, false)
-	o.facts.Restart = &record.Restart{Legacy: c.Handshake(limited, 0)}
+	o.facts.Restart = &record.Restart{Legacy: c.Handshake(ctx, 0)}
 	if !o.facts.Restart.Legacy.Ready() {
 		return
 	}
 	o.http.Lose(lost, true)
-	second := o.watch(ctx, c, watchOptions{deadline: deadline, window: min(o.opts.Window, defaultWindow), withRequest: o.thorough()}).facts
+	second := o.watch(ctx, c, watchOptions{deadline: steady.Now().Add(left), window: min(o.opts.Window, defaultWindow), withRequest: o.thorough()}).facts
 	o.facts.Restart.Get = second
 	if second.Status == http.StatusNotFound {
 		o.http.Lose(c, false)

@@ -9,6 +9,7 @@ import (
 	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/sse"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -36,58 +37,70 @@ type watcher struct {
 	frames                       int
 }
 
-func (w *watcher) long() bool { return w.window > defaultWindow }
+func (o watchOptions) long() bool { return o.window > defaultWindow }
 
 // heldBack reports whether compression could explain what was seen.
 func (w *watcher) heldBack() bool {
 	return w.facts.Failure == record.FailureTimeout || w.compressed && !w.received
 }
 
-func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watchOptions) *watcher {
-	w := &watcher{watchOptions: how, facts: new(record.Watch), modern: c.Modern, expectEvent: o.opts.ExpectEvent}
-	w.parser.Limit, w.listener = netguard.DefaultLimit, o.http.Listener(c, w.facts)
+// watch opens a stream and follows it. Each attempt gets a watcher of its own, and the last one counts.
+func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watchOptions) (w *watcher) {
+	listener := o.http.Listener(c)
 	request := c.Get(how.lastEventID)
 	if c.Modern {
-		request = w.listener.Subscribe()
+		request = listener.Subscribe()
 	}
-	request.Plain, request.Patience = how.plain, max(time.Until(how.deadline), time.Millisecond)
-	w.facts.Hurried = request.Patience < o.Settings.Timeout/2
-	if w.long() {
+	request.Plain, request.Patience = how.plain, max(steady.Until(how.deadline), time.Millisecond)
+	if how.long() {
 		request.Limit = netguard.NoLimit
 	}
+	request.Read = func(response *netguard.Response) {
+		w = &watcher{watchOptions: how, facts: new(record.Watch), listener: listener, modern: c.Modern, expectEvent: o.opts.ExpectEvent}
+		w.parser.Limit, w.deadline = netguard.DefaultLimit, how.deadline.Add(response.Queued)
+		listener.Begin(w.facts)
+		w.read(ctx, c, response)
+		// A stream that lasted this long has opened well, and its end is a fact about it.
+		response.Final = w.facts.Cut && w.facts.OpenMillis > record.Millis(defaultWindow)
+	}
 	response := o.http.Client.Do(ctx, request)
-	w.deadline = w.deadline.Add(response.Queued)
+	w.facts.Attempts, w.facts.Hurried = response.Attempts, request.Patience < o.Settings.Timeout/2
+	if w.facts.Ended != "" && o.thorough() {
+		w.facts.Deviations = c.Take()
+	}
+	return w
+}
+
+// read closes the response.
+func (w *watcher) read(ctx context.Context, c *mcp.Conversation, response *netguard.Response) {
 	if !mcp.Opened(response.Exchange) {
 		w.facts.Exchange = w.listener.Refusal(response)
 		if response.Status == http.StatusMethodNotAllowed && response.Header.Get("Allow") == "" {
 			w.facts.Sign = record.SignNoAllow
 		}
-		return w
+		return
 	}
 	w.compressed = response.Header.Get("Content-Encoding") != ""
 	var beside chan *record.Exchange
-	if how.withRequest {
+	if w.withRequest {
 		beside = make(chan *record.Exchange, 1)
 		go func() { beside <- c.Request(ctx, c.LivenessCall()).Fact() }()
 	}
 	w.follow(ctx, response, beside)
-	if deviations := c.Take(); o.thorough() {
-		w.facts.Deviations = deviations
-	}
-	return w
 }
 
 // follow reads the stream until enough has been seen, and then drops it.
 func (w *watcher) follow(ctx context.Context, response *netguard.Response, beside chan *record.Exchange) {
-	w.opened = time.Now()
+	w.opened = steady.Now()
 	w.lastByte = w.opened
 	chunks := readChunks(response)
-	window, deadline := time.NewTimer(w.window), time.NewTimer(time.Until(w.deadline))
+	length := w.window
 	if !w.long() { // a short window stays within the timeout
-		window.Reset(min(w.window, time.Until(w.deadline)))
+		length = min(length, steady.Until(w.deadline))
 	}
+	window, deadline := steady.After(length), steady.After(steady.Until(w.deadline))
 	var failure record.Failure
-	for windowOver, late := false, false; w.facts.Ended == ""; {
+	for w.facts.Ended == "" {
 		select {
 		case chunk, more := <-chunks:
 			if !more {
@@ -97,12 +110,12 @@ func (w *watcher) follow(ctx context.Context, response *netguard.Response, besid
 			}
 		case w.facts.Beside = <-beside:
 			beside = nil
-		case <-window.C:
-			windowOver = true
-		case <-deadline.C:
-			late = true
+		case <-window:
+			window = nil
+		case <-deadline:
+			deadline = nil
 		}
-		if w.facts.Ended == "" && beside == nil && w.seenEnough(windowOver, late) {
+		if w.facts.Ended == "" && beside == nil && w.seenEnough(window == nil, deadline == nil) {
 			w.facts.Ended = record.EndedByClient
 		}
 	}
@@ -169,7 +182,7 @@ func (w *watcher) take(ctx context.Context, response *netguard.Response, chunk [
 }
 
 func (w *watcher) noteSilence() {
-	now := time.Now()
+	now := steady.Now()
 	if w.long() {
 		w.facts.LongestSilenceMillis = max(w.facts.LongestSilenceMillis, record.Millis(now.Sub(w.lastByte)))
 	}
@@ -192,7 +205,7 @@ func (w *watcher) finish(response *netguard.Response, chunks <-chan []byte, fail
 		response.Failure = cmp.Or(response.Failure, record.FailureTimeout)
 	}
 	response.Close()
-	facts.Exchange, facts.OpenMillis = response.Exchange, record.Millis(time.Since(w.opened))
+	facts.Exchange, facts.OpenMillis = response.Exchange, record.Millis(steady.Since(w.opened))
 	facts.Unfinished = w.parser.MidEvent() && (facts.Events == 0 || facts.Ended == record.EndedByServer)
 	facts.Cut = w.long() && facts.Ended != record.EndedByClient
 }

@@ -10,7 +10,7 @@ import (
 // Main runs the probe program, and returns its exit code.
 func Main() int {
 	act.TuneProcess()
-	opts := Options{ownsProcess: true}
+	var opts Options
 	return cli.Program{
 		Name: "probe", Summary: "shake hands with each planned server, and record the facts", Usage: "[OPTIONS] [FILE...]",
 		Description: "Reads the records of plan, and adds .probe to each server: the handshake, OAuth discovery and the\n" +

@@ -22,7 +22,7 @@ const defaultStartupTimeout = 30 * time.Second
 //   - input: Files, Where, AllowEmpty
 //   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
 //   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
-//   - network: Timeout, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
+//   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
 type Options struct {
 	act.Settings
 
@@ -30,9 +30,6 @@ type Options struct {
 	StartupTimeout time.Duration `long:"startup-timeout" value-name:"DURATION" description:"Time for a stdio server's first answer (default: 30s)"`
 	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error, unredacted"`
 	RecordNames    bool          `long:"record-names" description:"Record the names of each server and its tools"`
-
-	// ownsProcess says that every child of this process is a server.
-	ownsProcess bool
 }
 
 // Run reads plans, and writes each with its .probe member.

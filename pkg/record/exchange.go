@@ -14,6 +14,8 @@ type Exchange struct {
 	Broken string  `json:"broken,omitempty"`
 	Sign   Sign    `json:"sign,omitempty"`
 	Millis float64 `json:"ms,omitempty"`
+	// Attempts is set when the request was repeated. The other members describe the last attempt.
+	Attempts int `json:"attempts,omitempty"`
 }
 
 // Answered reports whether the request got a result.

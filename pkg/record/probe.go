@@ -15,7 +15,10 @@ type Visit struct {
 	Sessions   *Sessions   `json:"sessions,omitempty"`
 	Requests   int         `json:"requests,omitempty"`
 	// Throttled counts the replies with status 429.
-	Throttled int `json:"throttled,omitempty"`
+	Throttled int      `json:"throttled,omitempty"`
+	Retries   *Retries `json:"retries,omitempty"`
+	// StartMillis is how long the first request took in all, if that was over the timeout or it had to wait for the server.
+	StartMillis float64 `json:"startMs,omitempty"`
 	// OutOfBudget says that the server's deadline or request ceiling cut the checks short.
 	OutOfBudget bool    `json:"outOfBudget,omitempty"`
 	Millis      float64 `json:"ms,omitempty"`
@@ -93,8 +96,10 @@ type Era struct {
 	// Complete says that the handshake ran to its end.
 	Complete bool `json:"complete"`
 	// Capabilities lists those of the known capabilities that were declared.
-	Capabilities []string  `json:"capabilities,omitempty"`
-	Affinity     *Affinity `json:"affinity,omitempty"`
+	Capabilities []string `json:"capabilities,omitempty"`
+	// ListChanged says whether any capability promises notifications. It is recorded for 2026-07-28.
+	ListChanged *bool     `json:"listChanged,omitempty"`
+	Affinity    *Affinity `json:"affinity,omitempty"`
 	// Lists and Calls are keyed by method. Calls go to stdio servers only.
 	Lists      map[string]*List    `json:"lists,omitempty"`
 	Calls      map[string]*Call    `json:"calls,omitempty"`
@@ -115,12 +120,19 @@ const (
 	SessionInvalid SessionState = "present-invalid"
 )
 
-// Affinity counts what a live session met on new connections.
+// Affinity counts what a live session met on new connections, and what became of further sessions.
 type Affinity struct {
 	Tried    int `json:"tried"`
 	Answered int `json:"answered"`
 	Refused  int `json:"refused"`
+	// A further session is lost when the server refuses it on the request that follows initialize.
+	SessionsKept int `json:"sessionsKept,omitempty"`
+	SessionsLost int `json:"sessionsLost,omitempty"`
 }
+
+// TrialAfterThird is a ping on the second session once a third client has come.
+// It is made only when the first session ended with the second client.
+const TrialAfterThird Trial = "after_third_client"
 
 // Revision says whether a server lists a revision, and whether it really accepts it.
 type Revision struct {
@@ -152,6 +164,8 @@ type Sessions struct {
 	Opened int `json:"opened"`
 	// LeftOpen counts those that got no DELETE, for lack of consent.
 	LeftOpen int `json:"leftOpen,omitempty"`
+	// AtLimit says that the stage could open no more, since it could not delete these.
+	AtLimit bool `json:"atLimit,omitempty"`
 	// Delete is the DELETE that went worst.
 	Delete *Exchange `json:"delete,omitempty"`
 }

@@ -52,9 +52,18 @@ type Watch struct {
 	Cut bool `json:"cut,omitempty"`
 
 	// Beside is a request made while the stream was open, After one made once it was dropped.
-	Beside     *Exchange   `json:"beside,omitempty"`
-	After      *Exchange   `json:"after,omitempty"`
+	Beside *Exchange `json:"beside,omitempty"`
+	After  *Exchange `json:"after,omitempty"`
+	// Recheck is set when After failed.
+	Recheck    *Recheck    `json:"recheck,omitempty"`
 	Deviations []Deviation `json:"deviations,omitempty"`
+}
+
+// Recheck is the requests beside and after a second stream, which show whether
+// dropping a stream is what broke the first. It is empty when none could be opened.
+type Recheck struct {
+	Beside *Exchange `json:"beside,omitempty"`
+	After  *Exchange `json:"after,omitempty"`
 }
 
 // Ending is who ended a stream.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/record"
 )
 
 const (
@@ -15,6 +16,9 @@ const (
 	maxTimeout         = time.Minute
 	defaultConcurrency = 256
 	defaultPerHost     = 16
+	defaultRetries     = 2
+	maxRetries         = 10
+	maxWait            = time.Hour
 )
 
 // Settings are the flags of both acting stages. No consent flag reads the environment.
@@ -33,6 +37,8 @@ type Settings struct {
 	RequireApproval bool    `long:"require-runtime-approval" description:"Refuse to run without one of the two approvals"`
 
 	Timeout     time.Duration `long:"timeout" value-name:"DURATION" description:"Time for one request, up to 60s (default: 3s)"`
+	Retries     *int          `long:"retries" value-name:"N" description:"Repeat a request this often after a lost connection, a timeout, or a 502, 503 or 504; 0 also waits out no rate limit or cold start (default: 2)"`
+	Wait        time.Duration `long:"wait" value-name:"DURATION" description:"Wait this long for servers that are still coming up"`
 	CAFile      string        `long:"ca-file" value-name:"FILE" description:"Also trust the certificate authorities in this PEM file"`
 	Resolve     []string      `long:"resolve" value-name:"HOST:PORT:ADDRESS" description:"Use this address in place of DNS"`
 	Proxy       string        `long:"proxy" value-name:"URL" description:"Tunnel through this HTTP proxy"`
@@ -47,9 +53,14 @@ type Settings struct {
 func (s *Settings) validate() error {
 	s.Timeout = cmp.Or(s.Timeout, defaultTimeout)
 	s.Concurrency, s.PerHost = cmp.Or(s.Concurrency, defaultConcurrency), cmp.Or(s.PerHost, defaultPerHost)
+	s.Retries = cmp.Or(s.Retries, new(defaultRetries))
 	switch {
 	case s.Timeout < 0 || s.Timeout > maxTimeout:
 		return errors.New("--timeout must be above 0 and at most 60s")
+	case *s.Retries < 0 || *s.Retries > maxRetries:
+		return errors.New("--retries must be from 0 to 10")
+	case s.Wait < 0 || s.Wait > maxWait:
+		return errors.New("--wait must be from 0 to 1h")
 	case s.Concurrency < 0 || s.PerHost < 0:
 		return errors.New("--concurrency and --per-host must be at least 1")
 	case s.ApprovalDigest != nil && *s.ApprovalDigest == "":
@@ -62,4 +73,13 @@ func (s *Settings) validate() error {
 		return errors.New("--allow-local-network, --allow-cidr and --allow-session-lifecycle need --allow-network too")
 	}
 	return nil
+}
+
+// timeFor is how long a server may take in all.
+func (s *Settings) timeFor(server *record.Server) time.Duration {
+	budget := max(10*s.Timeout, 10*time.Second)
+	if server.Plan.Remote() {
+		budget += s.Wait + time.Duration(*s.Retries)*budget/2
+	}
+	return budget
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"log"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -14,6 +12,7 @@ import (
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
@@ -33,6 +32,9 @@ type Stage[Facts any] struct {
 	// Visit contacts the server. The returned visit is the one within the facts.
 	Visit func(context.Context, *Target) (*Facts, *record.Visit)
 }
+
+// maxWaitingTime bounds what is not charged to a server: queueing, rate limits and the stage's own stalls.
+const maxWaitingTime = 10 * time.Minute
 
 // run is the state of one invocation.
 type run struct {
@@ -55,20 +57,14 @@ type job struct {
 	server *record.Server
 }
 
-// TuneProcess sets up a process that runs nothing but an acting stage.
-func TuneProcess() {
-	// net/http logs what a server sends out of turn.
-	log.SetOutput(io.Discard)
-	debug.SetGCPercent(300)
-	debug.SetMemoryLimit(110 << 20)
-}
-
 // Run works through the servers of the input, and writes each as it is finished.
 func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cli.Streams) error {
 	r := &run{name: stage.Name, settings: &settings, stderr: streams.Err, output: record.NewWriter(streams.Out)}
 	if err := r.configure(); err != nil {
 		return err
 	}
+	r.guard.Retries, r.guard.WaitUntil = *settings.Retries, time.Now().Add(settings.Wait)
+	defer steady.Watch()()
 	ctx, r.stop = context.WithCancel(ctx)
 	defer r.stop()
 	streams.Err = lockedWriter{r}
@@ -164,7 +160,10 @@ func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
 		return
 	}
 	start := time.Now()
-	limited, cancel := context.WithTimeout(ctx, max(10*r.settings.Timeout, 10*time.Second)+stage.ExtraTime(j.server))
+	budget := r.settings.timeFor(j.server) + stage.ExtraTime(j.server)
+	bounded, release := context.WithTimeout(ctx, budget+maxWaitingTime)
+	defer release()
+	limited, cancel := steady.WithTimeout(bounded, budget)
 	defer cancel()
 	facts, visit := stage.Visit(limited, &Target{Server: j.server, Settings: r.settings, run: r})
 	if ctx.Err() == nil {

@@ -14,6 +14,8 @@ func TestStream(t *testing.T) { checkVerdicts(t, record.LevelBasic, streamCases(
 
 var resumable = answers("GET", openStream("id: EVENT-MARKER\ndata: DATA-MARKER\n\n"))
 
+var noListen = answers("subscriptions/listen", func(x *exchange) { x.refuse(404, -32601, "") })
+
 func firstOnly(what string, answer func(*exchange)) func(*fake) {
 	return func(f *fake) { f.onIf(what, func(x *exchange) bool { return x.nth == 1 }, answer) }
 }
@@ -70,7 +72,8 @@ func streamCases() []verdict {
 			fault: answers("subscriptions/listen", func(x *exchange) { openStream(x.notification("notifications/tools/list_changed", ""))(x) })},
 		{name: "listen, nothing", base: modernOnly, fault: answers("subscriptions/listen", openStream("")), want: fails(reliability + "get.failed"), says: "buffering"},
 		{name: "listen, closed", base: modernOnly, fault: answers("subscriptions/listen", closedStream("")), want: fails(reliability + "get.failed")},
-		{name: "listen, missing", base: modernOnly, fault: answers("subscriptions/listen", func(x *exchange) { x.refuse(404, -32601, "") }), want: fails(reliability + "get.status")},
+		{name: "listen, missing", base: all(modernOnly, declares(`{"tools":{"listChanged":true}}`)), fault: noListen, want: fails(reliability + "get.status")},
+		{name: "listen, missing and not promised", base: all(modernOnly, noListen), card: "gate=pass"},
 
 		{name: "a long watch", observe: "--window=1s", base: answers("GET", func(x *exchange) {
 			for x.Context().Err() == nil {

@@ -12,3 +12,19 @@ func RefusesSession(e *record.Exchange) bool {
 func LacksAffinity(era *record.Era) bool {
 	return era != nil && era.Affinity != nil && era.Affinity.Refused > 0 && era.Affinity.Answered > 0
 }
+
+// MaxSessions is how many sessions both acting stages together open on a server where they cannot delete them.
+const MaxSessions = 3
+
+// LostAtOnce reports whether the server refused a session on the first request after it had issued it.
+func LostAtOnce(era *record.Era) bool {
+	return era != nil && era.Session == record.SessionValid && RefusesSession(era.Initialized)
+}
+
+// Alive reports whether the server itself answered, if only that it lacks the method.
+func Alive(e *record.Exchange) bool { return e.Answered() || e != nil && e.Code == CodeUnknownMethod }
+
+// Conclusive is false for a request that was not made, was rate-limited, or was asked to sign in.
+func Conclusive(e *record.Exchange) bool {
+	return e != nil && e.Status != 429 && e.Failure != record.FailureOutOfBudget && !e.Unauthorized()
+}

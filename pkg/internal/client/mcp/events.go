@@ -11,6 +11,7 @@ import (
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -71,11 +72,11 @@ func (h *HTTP) readEvents(ctx context.Context, c *Conversation, call Call, respo
 func (h *HTTP) poll(ctx context.Context, c *Conversation, call Call, parser *sse.Parser, deadline time.Time, reply *Reply) {
 	const mostPolls = 3
 	for range mostPolls {
-		if parser.Retry >= time.Until(deadline) || !sse.Visible(parser.LastID) || !netguard.Sleep(ctx, parser.Retry) {
+		if parser.Retry >= steady.Until(deadline) || !sse.Visible(parser.LastID) || !netguard.Sleep(ctx, parser.Retry) {
 			return
 		}
 		request := c.Get(parser.LastID)
-		request.Stream, request.Limit, request.Patience = false, call.Limit, max(time.Until(deadline), time.Millisecond)
+		request.Stream, request.Limit, request.Patience = false, call.Limit, max(steady.Until(deadline), time.Millisecond)
 		response := h.Client.Do(ctx, request)
 		opened := Opened(response.Exchange)
 		deadline = deadline.Add(response.Queued)
@@ -117,14 +118,17 @@ func (h *HTTP) refusal(c *Conversation, call Call, response *netguard.Response) 
 func (h *HTTP) Replay(ctx context.Context, c *Conversation, earlier Reply, limit int) *record.Exchange {
 	request := c.Get(earlier.FirstEventID)
 	request.Stream, request.Limit = false, limit
-	response := h.Client.Do(ctx, request)
 	var reply Reply
-	if Opened(response.Exchange) {
-		// A replay repeats its event ids, so they are kept from the conversation's memory.
-		listener := &Conversation{transport: h, revision: c.Revision(), sessionID: c.session()}
-		h.readEvents(ctx, listener, Call{ID: earlier.ID}, response, &sse.Parser{Limit: limit}, &reply)
+	request.Read = func(response *netguard.Response) {
+		reply = Reply{}
+		if Opened(response.Exchange) {
+			// A replay repeats its event ids, so they are kept from the conversation's memory.
+			h.readEvents(ctx, h.sameSession(c), Call{ID: earlier.ID}, response, &sse.Parser{Limit: limit}, &reply)
+		}
+		// A server that has nothing to replay leaves the stream open, and would do so again.
+		response.Final = response.Failure != record.FailureReset
 	}
-	h.finish(c, response, &reply)
+	h.finish(c, h.Client.Do(ctx, request), &reply)
 	if reply.Reply == record.ReplyWrongID {
 		c.Place("tools/list", "").Breaks(spec.SSEResumeSameStream)
 	}

@@ -7,11 +7,14 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
-	"time"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -31,32 +34,59 @@ const answerMethod = "response"
 // HTTP is the Streamable HTTP transport to one server.
 type HTTP struct {
 	Client *netguard.Client
+	// MayDelete is the consent to end sessions.
+	MayDelete bool
+	// SessionLimit is how many sessions may be opened that cannot be ended.
+	SessionLimit int
 
 	answers  atomic.Int32
 	mu       sync.Mutex
 	sessions []*session
-	denial   *Reply
+	// unanswered counts the initialize requests that may have opened a session whose id never came.
+	unanswered int
+	denial     *Reply
 }
 
 // Send posts one message.
 func (h *HTTP) Send(ctx context.Context, c *Conversation, call Call) Reply {
-	response := h.Client.Do(ctx, h.post(c, call))
-	reply := Reply{Header: response.Header}
-	h.noteSession(c, call, response)
+	var reply Reply
 	var parser *sse.Parser
-	switch {
-	case response.Failure != "":
-	case response.Media == record.MediaSSE && response.Status == http.StatusOK && call.ID != 0:
-		parser = &sse.Parser{Limit: cmp.Or(call.Limit, netguard.DefaultLimit)}
-		h.readEvents(ctx, c, call, response, parser, &reply)
-	default:
-		readBody(c, call, response, &reply)
+	request := h.post(c, call)
+	request.Renew = func() []byte {
+		call = c.renumber(call)
+		return call.Body
 	}
-	h.finish(c, response, &reply)
+	request.Read = func(response *netguard.Response) {
+		reply, parser = Reply{Header: response.Header, ID: call.ID}, nil
+		h.noteSession(c, call, response)
+		switch {
+		case response.Failure != "":
+		case Opened(response.Exchange) && call.ID != 0:
+			parser = &sse.Parser{Limit: cmp.Or(call.Limit, netguard.DefaultLimit)}
+			h.readEvents(ctx, c, call, response, parser, &reply)
+		default:
+			readBody(c, call, response, &reply)
+		}
+		response.Final = reply.settled()
+	}
+	h.finish(c, h.Client.Do(ctx, request), &reply)
 	if parser != nil && reply.Reply == record.ReplyMissing && parser.LastID != "" && !c.Modern && reply.Failure == "" {
-		h.poll(ctx, c, call, parser, time.Now().Add(h.Client.Timeout()-record.Duration(reply.Millis)), &reply)
+		h.poll(ctx, c, call, parser, steady.Now().Add(cmp.Or(call.Patience, h.Client.Timeout())-record.Duration(reply.Millis)), &reply)
 	}
 	return reply
+}
+
+// renumber gives a repeated request a new id, since the server may still be working on the old one.
+func (c *Conversation) renumber(call Call) Call {
+	path := "id"
+	if call.Batched {
+		path = "0.id"
+	}
+	if call.ID != 0 && gjson.GetBytes(call.Body, path).Int() == call.ID {
+		call.ID = c.lastID.Add(1)
+		call.Body, _ = sjson.SetBytes(call.Body, path, call.ID) // the path was just found
+	}
+	return call
 }
 
 func (h *HTTP) post(c *Conversation, call Call) netguard.Request {
@@ -90,7 +120,7 @@ func (c *Conversation) header(accept string) http.Header {
 
 func (h *HTTP) finish(c *Conversation, response *netguard.Response, reply *Reply) {
 	response.Close()
-	reply.Status, reply.Media, reply.Millis = response.Status, response.Media, response.Millis
+	reply.Status, reply.Media, reply.Millis, reply.Attempts = response.Status, response.Media, response.Millis, response.Attempts
 	reply.Sign = cmp.Or(response.Sign, reply.Sign, headerSign(h.Client.URL, response))
 	// Once the status is a refusal or the response has come, the rest of the body does not matter.
 	if response.Status < http.StatusMultipleChoices && !reply.settled() {

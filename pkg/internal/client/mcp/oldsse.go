@@ -5,12 +5,12 @@ import (
 	"context"
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -43,7 +43,7 @@ func (h *HTTP) openOldSSE(ctx context.Context, anonymous bool) (*record.Endpoint
 	go o.listen(ctx, announced)
 	select {
 	case facts.Announced = <-announced:
-	case <-time.After(h.Client.Timeout() - record.Duration(facts.Millis)):
+	case <-steady.After(h.Client.Timeout() - record.Duration(facts.Millis)):
 		facts.Failure = record.FailureTimeout
 	}
 	if facts.Announced != record.EndpointSameOrigin {

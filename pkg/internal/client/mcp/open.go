@@ -3,9 +3,9 @@ package mcp
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -70,25 +70,28 @@ func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
 		if worthInitializing(discovery.Exchange) {
 			o.LegacyEra = o.Legacy.Handshake(ctx, 0)
 		}
-	case <-time.After(h.Client.Timeout() / 4):
+	case <-steady.After(h.Client.Timeout() / 4):
 		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
 		discovery = <-discovered
 	}
 	o.Discovery = &discovery
 	o.LegacyEra, o.ModernEra = Settle(discovery, o.LegacyEra)
+	if o.ModernEra.Ready() {
+		o.ModernEra.ListChanged = new(o.Modern.promisesNotifications())
+	}
 }
 
 // worthInitializing is false when initialize would fail just as server/discover did.
 func worthInitializing(discover record.Exchange) bool {
 	switch discover.Failure {
 	case "", record.FailureReset, record.FailureTooLarge, record.FailureNotHTTP, record.FailureEncoding:
-		return discover.Status != http.StatusTooManyRequests && !discover.Unauthorized()
+		return discover.Status != http.StatusTooManyRequests
 	}
 	return false
 }
 
 // InitializeAnonymously makes the opening request without a credential, or with a made-up one
-// in header, and returns its outcome.
+// in header, and returns its outcome. When no session may be opened, it pings in an existing one.
 func (h *HTTP) InitializeAnonymously(ctx context.Context, declared record.Transport, header map[string]string) record.Exchange {
 	if declared == record.TransportSSE && header == nil {
 		endpoint, connection := h.openOldSSE(ctx, true)
@@ -96,6 +99,11 @@ func (h *HTTP) InitializeAnonymously(ctx context.Context, declared record.Transp
 			connection.Hangup()
 		}
 		return endpoint.Exchange
+	}
+	if owner := h.sessionOwner(); owner != nil && !h.MayOpenSession() {
+		c := h.sameSession(owner)
+		c.Anonymous = true
+		return c.Request(ctx, Call{Method: "ping", Header: header}).Exchange
 	}
 	modern, legacy := NewConversation(h, true), NewConversation(h, false)
 	modern.Anonymous, legacy.Anonymous = true, true

@@ -8,6 +8,7 @@ import (
 
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/client/sse"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
 
@@ -18,8 +19,9 @@ const maxStrays = 4
 type session struct {
 	id    string
 	owner *Conversation
-	// stray marks an id that came with a refusal, with server/discover or to an
-	// unauthenticated client. It is deleted too, but the outcome is not judged.
+	// stray marks an id that came with a refusal, with server/discover, with an attempt
+	// that was repeated, or to an unauthenticated client.
+	// It is deleted too, but the outcome is not judged.
 	stray bool
 	// madeUpToken is the Authorization header that opened it, if that was not the operator's.
 	madeUpToken string
@@ -30,6 +32,11 @@ type session struct {
 
 func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Response) {
 	id := response.Header.Get(sessionHeader)
+	if call.Method == "initialize" && id == "" && mayHaveArrived(response.Exchange) {
+		h.mu.Lock()
+		h.unanswered++
+		h.mu.Unlock()
+	}
 	if id == "" || !sse.Visible(id) || c.HasSession() && call.Method != "initialize" {
 		return
 	}
@@ -41,6 +48,9 @@ func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Respon
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	for _, earlier := range h.sessions {
+		earlier.stray = earlier.stray || opened && earlier.owner == c
+	}
 	if i := slices.IndexFunc(h.sessions, func(s *session) bool { return s.id == id }); i < 0 {
 		if !opened && len(h.sessions) >= maxStrays {
 			return
@@ -49,6 +59,49 @@ func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Respon
 	} else if known := h.sessions[i]; opened && (known.stray || known.lost) {
 		*known = session{id: id, owner: c}
 	}
+}
+
+// mayHaveArrived reports whether a request that failed may still have reached the server.
+func mayHaveArrived(e record.Exchange) bool {
+	return e.Failure == record.FailureReset || e.Failure == record.FailureTimeout || e.Status == http.StatusBadGateway || e.Status == http.StatusGatewayTimeout
+}
+
+// gone reports whether the server said, in answer to a DELETE, that it no longer has the session.
+// If the DELETE was repeated, its first attempt may have ended the session.
+func (s *session) gone() bool {
+	return s.deleted.Accepted() || spec.RefusesSession(s.deleted) && (s.lost || s.stray || s.deleted.Attempts > 1)
+}
+
+// MayOpenSession reports whether one more session can be deleted afterwards, or else fits in the limit.
+func (h *HTTP) MayOpenSession() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	deletable := h.MayDelete && !slices.ContainsFunc(h.sessions, func(s *session) bool { return s.deleted != nil && !s.gone() })
+	opened := len(h.sessions)
+	if opened > 0 { // the server has sessions at all
+		opened += h.unanswered
+	}
+	return deletable || opened < h.SessionLimit
+}
+
+// sessionOwner returns the first conversation that has a live session, or nil.
+func (h *HTTP) sessionOwner() *Conversation {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, s := range h.sessions {
+		if !s.stray && !s.lost && s.deleted == nil {
+			return s.owner
+		}
+	}
+	return nil
+}
+
+// sameSession returns a conversation in c's session that shares nothing else with c.
+func (h *HTTP) sameSession(c *Conversation) *Conversation {
+	const unusedIDs = 1 << 20
+	other := &Conversation{transport: h, revision: c.Revision(), sessionID: c.session()}
+	other.lastID.Store(c.lastID.Add(unusedIDs) - unusedIDs)
+	return other
 }
 
 // Lose notes that the server no longer knows the conversation's session. One
@@ -63,12 +116,19 @@ func (h *HTTP) Lose(c *Conversation, replaced bool) {
 	}
 }
 
-// EndSessions deletes, with consent, each session that is still open, even
-// after an interrupt. It returns nil when the server issued none.
-func (h *HTTP) EndSessions(ctx context.Context, consent bool) *record.Sessions {
+// EndSession deletes, with consent, the sessions of one conversation.
+func (h *HTTP) EndSession(ctx context.Context, c *Conversation) {
+	h.end(ctx, func(s *session) bool { return s.owner == c })
+}
+
+// EndSessions deletes, with consent, each session that is still open.
+func (h *HTTP) EndSessions(ctx context.Context) { h.end(ctx, func(*session) bool { return true }) }
+
+// end goes on for a moment after an interrupt.
+func (h *HTTP) end(ctx context.Context, chosen func(*session) bool) {
 	const afterInterrupt = 2 * time.Second
-	if len(h.sessions) == 0 {
-		return nil
+	if !h.MayDelete {
+		return
 	}
 	cleanup, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -77,20 +137,28 @@ func (h *HTTP) EndSessions(ctx context.Context, consent bool) *record.Sessions {
 			cancel()
 		}
 	})()
-	totals := &record.Sessions{Opened: len(h.sessions)}
 	var deletions []func()
+	h.mu.Lock()
 	for _, s := range h.sessions {
-		switch {
-		case s.replaced || s.deleted != nil:
-		case consent:
+		if chosen(s) && !s.replaced && s.deleted == nil {
 			deletions = append(deletions, func() { h.delete(cleanup, s) })
-		default:
-			totals.LeftOpen++
 		}
 	}
+	h.mu.Unlock()
 	netguard.Concurrently(deletions...)
+}
+
+// Sessions counts what was opened, once all requests are over. It returns nil when there was nothing.
+func (h *HTTP) Sessions() *record.Sessions {
+	if len(h.sessions) == 0 {
+		return nil
+	}
+	totals := &record.Sessions{Opened: len(h.sessions), AtLimit: !h.MayOpenSession()}
 	for _, s := range h.sessions {
-		excused := s.deleted == nil || s.stray || s.lost && s.deleted.Status == http.StatusNotFound
+		if !s.replaced && s.deleted == nil {
+			totals.LeftOpen++
+		}
+		excused := s.deleted == nil || s.stray || s.gone() && !s.deleted.Accepted()
 		if !excused && (totals.Delete == nil || totals.Delete.Accepted() || totals.Delete.Status == http.StatusMethodNotAllowed) {
 			totals.Delete = s.deleted
 		}
@@ -114,5 +182,7 @@ func (h *HTTP) delete(ctx context.Context, s *session) {
 	}
 	response := h.Client.Do(ctx, netguard.Request{Method: http.MethodDelete, Purpose: "session", Header: header, SignedIn: !s.owner.Anonymous})
 	response.Close()
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	s.deleted = new(response.Exchange)
 }

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,9 +26,18 @@ type Listener struct {
 	granted gjson.Result
 }
 
-// Listener prepares to hear the conversation's GET stream, and to note what comes in facts.
-func (h *HTTP) Listener(c *Conversation, facts *record.Watch) *Listener {
-	return &Listener{http: h, conversation: c, facts: facts}
+// Listener prepares to hear the conversation's GET stream.
+func (h *HTTP) Listener(c *Conversation) *Listener { return &Listener{http: h, conversation: c} }
+
+// Begin starts on a new stream, and notes what comes in facts.
+func (l *Listener) Begin(facts *record.Watch) { l.facts, l.heard = facts, 0 }
+
+// promisesNotifications reports whether any capability gives a client a reason to subscribe.
+func (c *Conversation) promisesNotifications() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	promises := c.capabilities.Get("[tools.listChanged,prompts.listChanged,resources.listChanged,resources.subscribe]")
+	return slices.ContainsFunc(promises.Array(), gjson.Result.Bool)
 }
 
 // Subscribe returns the request for a subscription to all list changes, which the listener then expects.

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcplumb/pkg/internal/address"
@@ -25,6 +26,10 @@ type Site struct {
 	Ceiling int
 	// Transcript, when set, is called for each finished exchange.
 	Transcript func(method, purpose string, outcome record.Exchange)
+	// Failed, when set, is called for each reply with a status of 400 or more.
+	Failed func(FailedReply)
+	// ClientCertificate, when set, is called when an origin asks for one. It may return nil.
+	ClientCertificate func(origin string) *tls.Certificate
 }
 
 // Client makes the requests for one site. It is safe for concurrent use.
@@ -35,21 +40,38 @@ type Client struct {
 	tickets tls.ClientSessionCache
 	life    context.Context
 	end     context.CancelFunc
+	start   *start
+
+	// distrustsConnections is set once one was lost. From then on each request gets its own.
+	distrustsConnections atomic.Bool
+	// After a few refusals, requests take turns through single, in case a proxy limits connections.
+	refusals atomic.Int32
+	single   semaphore
+	// reached says that a TLS handshake has succeeded, and needsFullTLS that a cheaper one then failed.
+	reached, needsFullTLS atomic.Bool
 
 	mu          sync.Mutex
 	others      map[string]*destination
 	connection  *record.Connection
 	requests    int
 	throttled   int
+	served      int
 	outOfBudget bool
+	history     record.Retries
+	// hanging holds the kinds of request that timed out on every attempt.
+	hanging map[string]bool
+	// paused is the time spent on Retry-After, and sentAway says that more was asked for than is waited.
+	paused      time.Duration
+	pausedUntil time.Time
+	sentAway    bool
 }
 
 // destination is an origin whose addresses were checked.
 type destination struct {
 	answer
-	url       address.URL
-	isProxy   bool
-	transport *http.Transport
+	url     address.URL
+	isProxy bool
+	pooled  *http.Transport
 }
 
 // Open checks the site's addresses. It sends nothing but a DNS query.
@@ -61,7 +83,7 @@ func (g *Guard) Open(ctx context.Context, site Site) (*Client, record.RefusalRea
 	if refusal != "" {
 		return nil, refusal
 	}
-	c := &Client{Site: site, guard: g, others: map[string]*destination{}}
+	c := &Client{Site: site, guard: g, others: map[string]*destination{}, single: make(semaphore, 1), hanging: map[string]bool{}}
 	if site.URL.Scheme == "https" {
 		c.tickets = tls.NewLRUClientSessionCache(4)
 	}
@@ -73,23 +95,39 @@ func (g *Guard) Open(ctx context.Context, site Site) (*Client, record.RefusalRea
 
 func (c *Client) newDestination(u address.URL, found answer) *destination {
 	to := &destination{url: u, answer: found}
-	to.transport = c.newTransport(to)
+	to.pooled = c.newTransport(to, true)
+	to.pooled.DisableKeepAlives = c.home != nil // only the site itself is asked often
 	return to
 }
 
-func (c *Client) newTransport(to *destination) *http.Transport {
-	dial := func(context.Context, string, string) (net.Conn, error) { return c.connect(to) }
+func (c *Client) newTransport(to *destination, offerHTTP2 bool) *http.Transport {
+	dial := func(context.Context, string, string) (net.Conn, error) { return c.connect(to, offerHTTP2) }
 	return &http.Transport{
 		DialContext: dial, DialTLSContext: dial,
-		ForceAttemptHTTP2:      to.url.Scheme == "https",
+		ForceAttemptHTTP2:      to.url.Scheme == "https" && offerHTTP2,
 		DisableCompression:     true,
-		DisableKeepAlives:      to != c.home && c.home != nil,
 		MaxIdleConnsPerHost:    Parallel,
 		MaxResponseHeaderBytes: maxHeaderBytes,
 		// A reply that waits for memory would otherwise be buffered up to 4 MiB.
 		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * portion, MaxReadFrameSize: 16 << 10},
 	}
 }
+
+// transport picks the connection for a request. One that must not be repeated
+// gets its own, because the server may have closed a pooled one.
+func (c *Client) transport(to *destination, request Request) *http.Transport {
+	distrusts := c.distrustsConnections.Load()
+	if !request.Fresh && !request.Once && !request.Chunked && !distrusts {
+		return to.pooled
+	}
+	// Setting up HTTP/2 for one request is a waste, unless HTTP/1.1 may be what failed.
+	own := c.newTransport(to, c.needsFullTLS.Load() || distrusts && !request.Chunked)
+	own.DisableKeepAlives = true
+	return own
+}
+
+// AlreadyReached says that an earlier stage has made the full TLS handshake with the site.
+func (c *Client) AlreadyReached() { c.reached.Store(true) }
 
 // Parallel is how many requests the checks of one server make side by side,
 // and Descriptors how many connections a client then holds at most.
@@ -136,24 +174,40 @@ func (a answer) hasLoopback() bool { return slices.ContainsFunc(a.addresses, net
 // Close ends every connection, and notes the totals in visit. It returns the
 // first connection to the site, or nil when none was made.
 func (c *Client) Close(visit *record.Visit) *record.Connection {
-	c.home.transport.CloseIdleConnections()
+	c.home.pooled.CloseIdleConnections()
 	c.end()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	visit.Requests, visit.Throttled = c.requests, c.throttled
+	visit.Requests, visit.Throttled, visit.StartMillis = c.requests, c.throttled, c.start.millis()
+	if len(c.history.Attempts) > 0 {
+		visit.Retries = new(c.history)
+	}
 	visit.OutOfBudget = visit.OutOfBudget || c.outOfBudget
 	return c.connection
 }
 
-// spend counts a request against the ceiling, of which the last part is kept for clean-up.
+// ceiling keeps its last part for clean-up.
+func (c *Client) ceiling(method string) int {
+	if method == http.MethodDelete {
+		return c.Ceiling
+	}
+	return c.Ceiling - min(c.Ceiling/8, 16)
+}
+
+func (c *Client) hasRoom(method string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.requests < c.ceiling(method)
+}
+
+// spend counts a request against the ceiling. It returns false for one that may not be sent.
 func (c *Client) spend(method string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	ceiling := c.Ceiling
-	if method != http.MethodDelete {
-		ceiling -= min(ceiling/8, 16)
+	if c.sentAway && method != http.MethodDelete {
+		return false
 	}
-	if c.requests >= ceiling {
+	if c.requests >= c.ceiling(method) {
 		c.outOfBudget = true
 		return false
 	}

@@ -1,10 +1,9 @@
 package netguard
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
-	"math"
 	"net"
 	"net/netip"
 	"strconv"
@@ -14,34 +13,39 @@ import (
 	"golang.org/x/net/idna"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
 // connect opens a connection to one of the checked addresses, with TLS where the URL asks for it.
-func (c *Client) connect(to *destination) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(c.life, c.guard.Timeout)
-	defer cancel()
+func (c *Client) connect(to *destination, offerHTTP2 bool) (net.Conn, error) {
 	facts := record.Connection{DNSMillis: record.Millis(to.took)}
-	start := time.Now()
-	conn, ip, err := c.guard.dialAny(ctx, to)
+	start := steady.Now()
+	conn, ip, err := c.guard.dialAny(c.life, to)
 	if err != nil {
 		return nil, err
 	}
 	conn = c.own(conn)
-	facts.Address, facts.ConnectMillis = address.Classify(ip), record.Millis(time.Since(start))
+	facts.Address, facts.ConnectMillis = address.Classify(ip), record.Millis(steady.Since(start))
 	if to.url.Scheme == "https" {
-		start = time.Now()
-		secured, err := c.guard.secure(ctx, conn, to.url, c.tickets, "h2", "http/1.1")
+		start = steady.Now()
+		config := c.tlsConfig(to, offerHTTP2)
+		secured, err := c.guard.secure(c.life, conn, config)
+		if cheap := config.CurvePreferences != nil || !offerHTTP2; cheap && err == failure(record.FailureTLS) {
+			c.needsFullTLS.Store(true)
+			return nil, errNeedsFullTLS
+		}
 		if err != nil {
 			return nil, err
 		}
-		conn, facts.TLSMillis = secured, record.Millis(time.Since(start))
+		conn, facts.TLSMillis = secured, record.Millis(steady.Since(start))
 		describeTLS(&facts, secured.ConnectionState())
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.connection == nil && to == c.home {
 		c.connection = &facts
+		c.reached.Store(true)
 	}
 	return conn, nil
 }
@@ -56,18 +60,22 @@ func (g *Guard) dialAny(ctx context.Context, to *destination) (conn net.Conn, ip
 		dial = g.tunnel
 	}
 	var firstErr error
+	left := g.Timeout
 	for i, ip := range to.addresses {
 		// An address that swallows packets must leave time for the next.
-		deadline, _ := ctx.Deadline()
-		attempt, cancel := context.WithTimeout(ctx, time.Until(deadline)/time.Duration(min(len(to.addresses)-i, 2)))
+		start := steady.Now()
+		attempt, cancel := steady.WithTimeout(ctx, left/time.Duration(min(len(to.addresses)-i, 2)))
 		conn, err = dial(attempt, netip.AddrPortFrom(ip, uint16(port)))
+		timedOut := context.Cause(attempt)
 		cancel()
 		if err == nil {
 			return conn, ip, nil
 		}
-		if firstErr == nil {
-			firstErr = err
+		if _, classified := err.(failure); !classified {
+			err = cmp.Or(timedOut, err)
 		}
+		firstErr = cmp.Or(firstErr, err)
+		left -= steady.Since(start)
 	}
 	return nil, ip, firstErr
 }
@@ -100,26 +108,6 @@ func systemDial(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
-}
-
-func (g *Guard) secure(ctx context.Context, conn net.Conn, u address.URL, tickets tls.ClientSessionCache, protocols ...string) (*tls.Conn, error) {
-	secured := tls.Client(conn, &tls.Config{
-		ServerName: asciiName(u.Name()), RootCAs: g.Roots, NextProtos: protocols, ClientSessionCache: tickets,
-	})
-	if err := secured.HandshakeContext(ctx); err != nil {
-		conn.Close()
-		return nil, failure(classifyHandshake(err))
-	}
-	return secured, nil
-}
-
-func describeTLS(facts *record.Connection, state tls.ConnectionState) {
-	facts.TLS = tls.VersionName(state.Version)
-	days := math.MaxInt
-	for _, certificate := range state.VerifiedChains[0] {
-		days = min(days, int(time.Until(certificate.NotAfter)/(24*time.Hour)))
-	}
-	facts.CertificateDays = &days
 }
 
 func asciiName(host string) string {

@@ -74,13 +74,8 @@ func classifyHandshake(err error) record.Failure {
 		return record.FailureExpired
 	case unverified:
 		return record.FailureUntrusted
-	case errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET):
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
 		return record.FailureReset
 	}
 	return record.FailureTLS
-}
-
-// WithDeadline is a context whose end counts as the server's timeout, and not as the stage's.
-func WithDeadline(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
-	return context.WithDeadlineCause(ctx, deadline, failure(record.FailureTimeout))
 }

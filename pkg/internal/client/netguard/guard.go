@@ -1,11 +1,13 @@
 // Package netguard is the only way to the network. It checks every address
 // before dialling it, follows no redirect, ignores proxy variables, and bounds
-// each request in time and size.
+// each request in time and size. It repeats a request that met a transient
+// failure, and slows down for a rate limit.
 package netguard
 
 import (
 	"context"
 	"crypto/x509"
+	"errors"
 	"net"
 	"net/netip"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -22,6 +25,10 @@ type Guard struct {
 	Timeout time.Duration
 	// PerHost bounds the requests in flight to one origin.
 	PerHost int
+	// Retries is how often a request is repeated after a transient failure. With 0, nothing is ever repeated.
+	Retries int
+	// WaitUntil is how long servers that are still coming up are waited for.
+	WaitUntil time.Time
 	// Roots replaces the system's certificate authorities when set.
 	Roots *x509.CertPool
 	// Overrides answers for "host:port" in place of DNS.
@@ -35,7 +42,7 @@ type Guard struct {
 
 	mu      sync.Mutex
 	answers map[string]func() answer
-	origins map[string]chan struct{}
+	origins map[string]*origin
 	memory  *memory
 }
 
@@ -69,20 +76,30 @@ func (g *Guard) resolve(ctx context.Context, u address.URL) answer {
 	return ask()
 }
 
+// lookup asks again after a resolver's own failure, and for a missing name while servers are waited for.
 func (g *Guard) lookup(ctx context.Context, host string) answer {
+	for failures := 0; ; failures++ {
+		start := steady.Now()
+		addresses, err := g.lookupOnce(ctx, host)
+		if err == nil {
+			return answer{addresses, steady.Since(start)}
+		}
+		dns, _ := errors.AsType[*net.DNSError](err)
+		transient := dns != nil && !dns.IsNotFound && failures < g.Retries
+		if !transient && time.Now().After(g.WaitUntil) || !Sleep(ctx, backoff(failures)) {
+			return answer{took: steady.Since(start)}
+		}
+	}
+}
+
+func (g *Guard) lookupOnce(ctx context.Context, host string) ([]netip.Addr, error) {
 	// Other servers share the answer, so it must not end with this one's deadline.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), g.Timeout)
+	ctx, cancel := steady.WithTimeout(context.WithoutCancel(ctx), g.Timeout)
 	defer cancel()
-	lookup := g.Lookup
-	if lookup == nil {
-		lookup = systemLookup
+	if g.Lookup != nil {
+		return g.Lookup(ctx, host)
 	}
-	start := time.Now()
-	addresses, err := lookup(ctx, host)
-	if err != nil {
-		addresses = nil
-	}
-	return answer{addresses, time.Since(start)}
+	return systemLookup(ctx, host)
 }
 
 func systemLookup(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -109,15 +126,15 @@ func (g *Guard) vet(ctx context.Context, u address.URL) (answer, record.RefusalR
 	return found, refusal
 }
 
-// limiters returns the semaphore of an origin, and the memory that all replies share.
-func (g *Guard) limiters(origin string) (perOrigin chan struct{}, shared *memory) {
+// limiters returns what paces an origin, and the memory that all replies share.
+func (g *Guard) limiters(name string) (*origin, *memory) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.origins == nil {
-		g.origins, g.memory = map[string]chan struct{}{}, newMemory()
+		g.origins, g.memory = map[string]*origin{}, newMemory()
 	}
-	if g.origins[origin] == nil {
-		g.origins[origin] = make(chan struct{}, max(g.PerHost, 1))
+	if g.origins[name] == nil {
+		g.origins[name] = newOrigin(g.PerHost)
 	}
-	return g.origins[origin], g.memory
+	return g.origins[name], g.memory
 }

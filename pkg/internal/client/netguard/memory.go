@@ -1,7 +1,5 @@
 package netguard
 
-import "time"
-
 // Replies share one allowance of memory, which bounds a run however many
 // servers send endless ones. A reply is charged as it arrives, so one that
 // stalls costs the others only what it has sent.
@@ -42,7 +40,7 @@ func (r *Response) reserveMemory() {
 		return
 	default:
 	}
-	left, running := time.Until(r.deadline), r.clock.Stop()
+	defer r.clock.Pause()()
 	r.Yield()
 	select {
 	case a.portions <- struct{}{}:
@@ -50,10 +48,6 @@ func (r *Response) reserveMemory() {
 	case a.overdrafts <- struct{}{}:
 		a.overdrawn = true
 	case <-r.ctx.Done():
-	}
-	r.deadline = time.Now().Add(left)
-	if running {
-		r.clock.Reset(left)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"time"
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/record"
@@ -42,7 +41,7 @@ func (g *Guard) tunnel(ctx context.Context, to netip.AddrPort) (net.Conn, error)
 	}
 	conn, _, err := g.dialAny(ctx, proxy)
 	if err == nil && proxy.url.Scheme == "https" {
-		conn, err = g.secure(ctx, conn, proxy.url, nil)
+		conn, err = g.secure(ctx, conn, g.tlsConfig(proxy.url))
 	}
 	if err != nil {
 		return nil, failure(record.FailureProxy)
@@ -59,13 +58,10 @@ func (p *Proxy) requestTunnel(ctx context.Context, conn net.Conn, to netip.AddrP
 	if p.Login != "" {
 		request += "Proxy-Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(p.Login)) + "\r\n"
 	}
-	deadline, _ := ctx.Deadline()
-	if conn.SetDeadline(deadline) != nil {
-		return false
-	}
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	if _, err := io.WriteString(conn, request+"\r\n"); err != nil {
 		return false
 	}
 	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxHeaderBytes)), &http.Request{Method: http.MethodConnect})
-	return err == nil && response.StatusCode/100 == 2 && conn.SetDeadline(time.Time{}) == nil
+	return err == nil && response.StatusCode/100 == 2
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -40,27 +42,48 @@ type Request struct {
 	Stream bool
 	// Patience replaces the timeout when set.
 	Patience time.Duration
+	// Chunked sends the body without a length, over HTTP/1.1.
+	Chunked bool
+
+	// Once is never sent twice, because it may change something.
+	Once bool
+	// Read, when set, reads each attempt's response, so that a failure in the body is repeated too.
+	Read func(*Response)
+	// Renew, when set, gives the body of each further attempt.
+	Renew func() []byte
+}
+
+// label names the request in a record.
+func (r Request) label() string {
+	if r.Method == http.MethodPost {
+		return r.Purpose
+	}
+	return r.Method + " " + r.Purpose
 }
 
 // protocolHeaders are all that the checks themselves send.
 var protocolHeaders = []string{
-	"accept", "content-type", "mcp-protocol-version", "mcp-session-id", "mcp-method", "last-event-id",
+	"accept", "content-type", "mcp-protocol-version", "mcp-session-id", "mcp-method", "mcp-name", "last-event-id",
 	"origin", "access-control-request-method", "access-control-request-headers", "authorization",
+}
+
+func isProtocolHeader(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(protocolHeaders, name) || strings.HasPrefix(name, "mcp-param-")
 }
 
 // Reserved reports whether a header belongs to HTTP or MCP, so that a config may not set it.
 func Reserved(name string) bool {
 	name = strings.ToLower(name)
-	return name != "authorization" && name != "origin" && slices.Contains(protocolHeaders, name) ||
-		strings.HasPrefix(name, "proxy-") || strings.HasPrefix(name, "mcp-param-") ||
+	return name != "authorization" && name != "origin" && isProtocolHeader(name) || strings.HasPrefix(name, "proxy-") ||
 		slices.Contains([]string{
 			"host", "connection", "keep-alive", "upgrade", "te", "trailer", "expect", "transfer-encoding", "content-length",
-			"content-encoding", "accept-encoding", "mcp-name", "x-http-method", "x-http-method-override", "x-method-override",
+			"content-encoding", "accept-encoding", "x-http-method", "x-http-method-override", "x-method-override",
 		}, name)
 }
 
-// Do sends a request. A failure is a fact in the response, which must be closed.
-func (c *Client) Do(ctx context.Context, request Request) *Response {
+// attempt sends a request once. The first attempt was due at began.
+func (c *Client) attempt(ctx context.Context, request Request, patience time.Duration, began time.Time) *Response {
 	response := &Response{client: c, method: request.Method, purpose: request.Purpose, left: cmp.Or(request.Limit, DefaultLimit)}
 	response.ctx, response.cancel = context.WithCancelCause(ctx)
 	to, u := c.home, c.URL
@@ -71,26 +94,18 @@ func (c *Client) Do(ctx context.Context, request Request) *Response {
 		response.Failure = record.FailureForbidden
 		return response
 	}
-	var perOrigin chan struct{}
-	perOrigin, response.account.memory = c.guard.limiters(u.Origin())
-	if !response.awaitTurn(perOrigin) || !c.spend(request.Method) {
+	response.origin, response.account.memory = c.guard.limiters(u.Origin())
+	if !response.awaitTurn() || !c.spend(request.Method) {
 		response.Failure = record.FailureOutOfBudget
 		return response
 	}
-	transport := to.transport
-	if request.Fresh {
-		transport = c.newTransport(to)
-		transport.DisableKeepAlives = true
+	response.sentHeader = c.headers(request, to == c.home)
+	response.startClock(patience)
+	response.Queued = response.start.Sub(began)
+	reply, err := c.roundTrip(response.ctx, to, u, request, response.sentHeader)
+	if errors.Is(err, errNeedsFullTLS) { // nothing was sent yet
+		reply, err = c.roundTrip(response.ctx, to, u, request, response.sentHeader)
 	}
-	outgoing, err := http.NewRequestWithContext(response.ctx, request.Method, u.String(), bytes.NewReader(request.Body))
-	if err != nil {
-		response.Failure = record.FailureNotHTTP
-		return response
-	}
-	outgoing.Header = c.headers(request, to == c.home)
-	response.startClock(cmp.Or(request.Patience, c.guard.Timeout))
-	// RoundTrip, unlike http.Client, never follows a redirect.
-	reply, err := transport.RoundTrip(outgoing)
 	if err != nil {
 		response.fail(err)
 		if mentions(err, "mcp-session-id") { // net/http refuses control bytes in a header
@@ -98,9 +113,22 @@ func (c *Client) Do(ctx context.Context, request Request) *Response {
 		}
 		return response
 	}
-	c.noteReply(to, reply, time.Since(response.start))
+	c.noteReply(to, reply, steady.Since(response.start))
 	response.open(reply, request.Stream)
 	return response
+}
+
+func (c *Client) roundTrip(ctx context.Context, to *destination, u address.URL, request Request, header http.Header) (*http.Response, error) {
+	outgoing, err := http.NewRequestWithContext(ctx, request.Method, u.String(), bytes.NewReader(request.Body))
+	if err != nil {
+		return nil, failure(record.FailureNotHTTP)
+	}
+	outgoing.Header = header
+	if request.Chunked {
+		outgoing.ContentLength = -1
+	}
+	// RoundTrip, unlike http.Client, never follows a redirect.
+	return c.transport(to, request).RoundTrip(outgoing)
 }
 
 func (c *Client) headers(request Request, atHome bool) http.Header {
@@ -115,7 +143,7 @@ func (c *Client) headers(request Request, atHome bool) http.Header {
 		}
 	}
 	for name, values := range request.Header {
-		if slices.Contains(protocolHeaders, strings.ToLower(name)) {
+		if isProtocolHeader(name) {
 			header[name] = values
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -18,52 +19,61 @@ import (
 type Response struct {
 	record.Exchange
 	Header http.Header
-	// Queued is how long the request waited for its turn, which no deadline may count.
+	// Queued is the time that went into waiting and earlier attempts, which no deadline may count.
 	Queued time.Duration
+	// Final is set by a reader for which a failure of the body is no reason to repeat the request.
+	Final bool
 
 	client          *Client
+	origin          *origin
 	method, purpose string
+	sentHeader      http.Header
 	ctx             context.Context
 	cancel          context.CancelCauseFunc
-	start, deadline time.Time
-	clock           *time.Timer
-	turn            chan struct{}
+	start           time.Time
+	clock           *steady.Timer
+	held            []semaphore
 	account         account
 	consumed        atomic.Bool
 	raw             io.ReadCloser
 	body            io.Reader
+	errorText       []byte
 	left            int
-	ended           bool
+	ended, closed   bool
 }
 
 func (r *Response) startClock(patience time.Duration) {
-	r.start = time.Now()
-	r.deadline = r.start.Add(patience)
-	r.clock = time.AfterFunc(patience, func() { r.cancel(failure(record.FailureTimeout)) })
+	r.start = steady.Now()
+	r.clock = steady.AfterFunc(patience, func() { r.cancel(failure(record.FailureTimeout)) })
 }
 
+func (r *Response) sent() bool { return r.clock != nil }
+
+func (r *Response) transient() bool { return r.Transient() && !(r.Final && r.Accepted()) }
+
 // awaitTurn reports false when the context ended first.
-func (r *Response) awaitTurn(perOrigin chan struct{}) bool {
-	if r.ctx.Err() != nil {
-		return false
+func (r *Response) awaitTurn() bool {
+	const refusalsBorne = 1
+	needed := []semaphore{r.client.single, r.origin.slots}
+	if r.client.refusals.Load() <= refusalsBorne {
+		needed = needed[1:]
 	}
-	start := time.Now()
-	select {
-	case perOrigin <- struct{}{}:
-		r.turn, r.Queued = perOrigin, time.Since(start)
-		return true
-	case <-r.ctx.Done():
-		return false
+	for _, s := range needed {
+		if r.ctx.Err() != nil || !s.acquire(r.ctx) {
+			return false
+		}
+		r.held = append(r.held, s)
 	}
+	return r.origin.awaitPace(r.ctx)
 }
 
 // Yield gives up the response's turn at its origin, so that its reader can
 // make a request of its own without waiting for itself.
 func (r *Response) Yield() {
-	if r.turn != nil {
-		<-r.turn
-		r.turn = nil
+	for _, s := range r.held {
+		s.release()
 	}
+	r.held = nil
 }
 
 func (r *Response) open(reply *http.Response, stream bool) {
@@ -72,7 +82,7 @@ func (r *Response) open(reply *http.Response, stream bool) {
 	if stream && r.Status == http.StatusOK && r.Media == record.MediaSSE {
 		r.clock.Stop()
 		r.Yield()
-		r.Millis = record.Millis(time.Since(r.start))
+		r.Millis = record.Millis(steady.Since(r.start))
 	}
 }
 
@@ -109,6 +119,7 @@ func (r *Response) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := r.readBounded(p)
+	r.keepErrorText(p[:n])
 	r.ended = err != nil
 	if r.ended && !errors.Is(err, io.EOF) {
 		r.fail(err)
@@ -145,15 +156,20 @@ func decoded(body io.Reader, encoding string) (io.Reader, error) {
 // Abort makes a Read in another goroutine return.
 func (r *Response) Abort() { r.cancel(nil) }
 
-// Close stops reading, and completes the Exchange.
+// Close stops reading, and completes the Exchange. It may be called twice.
 func (r *Response) Close() {
-	if r.clock != nil {
+	if r.closed {
+		return
+	}
+	r.closed = true
+	if r.sent() {
 		r.clock.Stop()
 		if r.Millis == 0 {
-			r.Millis = record.Millis(time.Since(r.start))
+			r.Millis = record.Millis(steady.Since(r.start))
 		}
 	}
 	if r.raw != nil {
+		r.reportFailure()
 		if !r.ended && r.ctx.Err() == nil {
 			r.drain()
 		}
@@ -162,7 +178,7 @@ func (r *Response) Close() {
 	r.cancel(nil)
 	r.Yield()
 	r.account.refund()
-	if r.client.Transcript != nil && r.clock != nil {
+	if r.client.Transcript != nil && r.sent() {
 		r.client.Transcript(r.method, r.purpose, r.Exchange)
 	}
 }

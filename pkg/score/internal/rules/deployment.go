@@ -15,37 +15,36 @@ const (
 
 // The rules that others refer to.
 const (
+	wentDownID         ID = "mcp.deployment.went_down"
+	recoveredID        ID = "mcp.deployment.recovered"
 	singleClientID     ID = "mcp.deployment.single_client"
 	compressedStreamID ID = "mcp.deployment.compressed_stream"
 	deprecatedSSEID    ID = "mcp.transport.deprecated_sse"
 )
 
-func deploymentRules() []Rule {
-	transportFaults := []ID{transportTimeoutID, responseTooLargeID, transportFailedID}
-	sessionEffects := slices.Concat(streamIDs("get"), streamIDs("resume"), []ID{
+func transportFaults() []ID { return []ID{transportTimeoutID, responseTooLargeID, transportFailedID} }
+
+// sessionEffects are the rules that break when a session or its server is lost.
+func sessionEffects() []ID {
+	return slices.Concat(streamIDs("get"), streamIDs("resume"), []ID{
 		initializedFailedID, disconnectFailedID, restartFailedID, terminationFailedID, sessionRefusedID, sessionLeftOpenID,
 		deletedSessionAcceptedID, pingFailedID, streamBlocksRequestsID, responseOnGetID, streamCutID, replayRefusedID,
 	})
-	return []Rule{{
+}
+
+func deploymentRules() []Rule {
+	return append([]Rule{{
 		ID: "mcp.deployment.no_session_affinity", Severity: fail, parts: parts{spec.PartSessionPropagation},
-		explains: append([]ID{singleClientID}, sessionEffects...),
+		explains: append([]ID{singleClientID}, sessionEffects()...),
 		Summary:  "Replicas do not share sessions",
 		Why:      "Each request that reaches another replica fails. Keep-alive hides this until a client opens a new connection.",
-		Fix:      "Run the server stateless, share its sessions between replicas, or route by Mcp-Session-Id.",
+		Fix:      "Run the server stateless, keep its sessions in a store that all replicas share, or have the balancer remember which replica issued each session.",
 		Example:  "Round-robin over two stateful replicas",
 		Citation: sessionSpec,
-		seen: func(v *view) []hit {
-			if era := v.probe.Legacy; spec.LacksAffinity(era) {
-				return []hit{{
-					message:  fmt.Sprintf("a live session was refused on %d of %d new connections: replicas without session affinity", era.Affinity.Refused, era.Affinity.Tried),
-					evidence: record.Evidence{Method: "ping", Count: era.Affinity.Refused},
-				}}
-			}
-			return nil
-		},
+		seen:     lacksAffinity,
 	}, {
-		ID: "mcp.deployment.went_down", Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
-		explains: slices.Concat([]ID{singleClientID, compressedStreamID, badStatusID}, transportFaults, invalidListIDs(), sessionEffects),
+		ID: wentDownID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		explains: slices.Concat([]ID{singleClientID, compressedStreamID, badStatusID}, transportFaults(), invalidListIDs(), sessionEffects()),
 		Summary:  "The server went down after the handshake",
 		Why:      "An ordinary client's requests, or bad luck, took it away from every client.",
 		Fix:      "Look for a crash in the server's logs. --verbose-runtime shows which request failed first.",
@@ -62,7 +61,7 @@ func deploymentRules() []Rule {
 		},
 	}, {
 		ID: singleClientID, Severity: fail, parts: parts{spec.PartInitialize},
-		explains: slices.Concat([]ID{badStatusID, badInitializeID}, transportFaults, sessionEffects),
+		explains: slices.Concat([]ID{badStatusID, badInitializeID}, transportFaults(), sessionEffects()),
 		Summary:  "The server serves one client only",
 		Why:      "The first client works, and every later one is locked out or takes its place.",
 		Fix:      "Create a transport and a server object for each session, instead of sharing one.",
@@ -91,7 +90,7 @@ func deploymentRules() []Rule {
 		seen:     transportMismatch,
 	}, {
 		ID: "mcp.transport.endpoint_invalid", Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
-		explains: append([]ID{badStatusID, badContentTypeID}, transportFaults...),
+		explains: append([]ID{badStatusID, badContentTypeID}, transportFaults()...),
 		Summary:  "The HTTP+SSE endpoint event is unusable",
 		Why:      "Clients cannot post their messages. Those that would post to another origin would hand it their credential.",
 		Fix:      "Send a relative endpoint first, with any path prefix that a proxy adds, and do not buffer the stream.",
@@ -111,6 +110,33 @@ func deploymentRules() []Rule {
 			}
 			return nil
 		},
+	}}, unsteadyRules()...)
+}
+
+func lacksAffinity(v *view) []hit {
+	if era := v.probe.Legacy; spec.LacksAffinity(era) {
+		return []hit{{
+			message:  fmt.Sprintf("a live session was refused on %d of %d new connections: replicas without session affinity", era.Affinity.Refused, era.Affinity.Tried),
+			evidence: record.Evidence{Method: "ping", Count: era.Affinity.Refused},
+		}}
+	}
+	kept, lost := 0, 0
+	for _, o := range v.openings {
+		if o.era.Affinity != nil {
+			kept, lost = kept+o.era.Affinity.SessionsKept, lost+o.era.Affinity.SessionsLost
+		}
+		if spec.LostAtOnce(o.era) {
+			lost++
+		} else if o.era.Session == record.SessionValid && o.era.Initialized.Accepted() {
+			kept++
+		}
+	}
+	if kept == 0 || lost == 0 {
+		return nil
+	}
+	return []hit{{
+		message:  fmt.Sprintf("%d of %d new sessions were refused at once: no session affinity, as when a balancer picks a replica from the session id alone", lost, kept+lost),
+		evidence: record.Evidence{Method: "notifications/initialized", Count: lost},
 	}}
 }
 
@@ -129,9 +155,13 @@ func singleClient(v *view) []hit {
 	if conclusive(second) && !second.Answered() && (refused || alive(after) && second.Status == 0) {
 		return []hit{about("initialize", second, "a second client's initialize "+outcome(second)+": the server serves one client only")}
 	}
-	return when(alive(first.Trials[record.TrialPing]) && spec.RefusesSession(after), "ping", after, func() string {
+	return when(lostWithSecondClient(first) && !alive(first.Trials[record.TrialAfterThird]), "ping", after, func() string {
 		return "the first client's session ended when a second client came: the server serves one client only"
 	})
+}
+
+func lostWithSecondClient(first *record.Era) bool {
+	return first != nil && alive(first.Trials[record.TrialPing]) && spec.RefusesSession(first.Trials[record.TrialAfterSecond])
 }
 
 func down(e *record.Exchange) bool {

@@ -44,8 +44,8 @@ func edgeRules() []Rule {
 	}, {
 		ID: "mcp.http.rate_limited", Severity: warn, Blocking: true,
 		Summary:  "The server rate-limited the checks",
-		Why:      "What was refused with 429 is inconclusive, and is not shown as passed.",
-		Fix:      "Run again later, lower --per-host, or use --checks basic.",
+		Why:      "A client that meets the limit gets an error. What stays refused with 429 is not checked, and fails the gate.",
+		Fix:      "Exempt this machine from the limit, run again later, or use --checks basic.",
 		Example:  "initialize answers 429",
 		Citation: "https://www.rfc-editor.org/rfc/rfc6585#section-4",
 		seen:     rateLimited,
@@ -107,14 +107,21 @@ func redirect(o opening) []hit {
 }
 
 func rateLimited(v *view) []hit {
-	count := 0
+	count, all := 0, 0
 	for _, visit := range v.visits {
-		count += visit.Throttled
+		count, all = count+visit.RateLimited(), all+visit.Throttled
 	}
-	if count == 0 {
+	if all == 0 {
 		return nil
 	}
-	h := hit{message: text.Plural(count, "request") + " got HTTP 429, so the result is inconclusive", evidence: record.Evidence{Status: statusTooManyRequests, Count: count}}
+	if count == 0 {
+		return []hit{{
+			severity: info, message: text.Plural(all, "request") + " got HTTP 429 and had to be sent again; everything was checked",
+			fix:      "Allow a burst of at least ten requests: a client sends several at once when it connects.",
+			evidence: record.Evidence{Status: statusTooManyRequests, Count: all},
+		}}
+	}
+	h := hit{message: text.Plural(count, "request") + " got HTTP 429 that could not be waited out, so the result is inconclusive", evidence: record.Evidence{Status: statusTooManyRequests, Count: count}}
 	mark := func(e *record.Exchange, part *spec.Part) {
 		if e != nil && e.Status == statusTooManyRequests {
 			h.parts = append(h.parts, part)

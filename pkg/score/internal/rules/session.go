@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
@@ -51,10 +53,7 @@ func sessionRules() []Rule {
 		Fix:      "On a disconnect, close only the stream. Keep the session, and handle the write error.",
 		Example:  `res.on("close", () => transport.close()) on the GET route`,
 		Citation: listeningSpec,
-		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			died := conclusive(w.After) && !alive(w.After) && (alive(w.Beside) || v.answersWithoutStream(w))
-			return when(died, "POST", w.After, func() string { return "once the stream was dropped, the next request " + outcome(w.After) })
-		}),
+		seen:     eachStream(diedOnDisconnect),
 	}, {
 		ID: restartFailedID, Severity: fail, parts: parts{spec.PartSessionRestart}, explains: []ID{terminationFailedID},
 		Summary:  "A new session did not help after a 404",
@@ -70,16 +69,7 @@ func sessionRules() []Rule {
 		Fix:      "Keep sessions between requests, and let the Mcp-Session-Id header through every proxy.",
 		Example:  "A serverless function that keeps its sessions in memory",
 		Citation: sessionSpec,
-		seen: func(v *view) []hit {
-			if !v.stream.Legacy.Ready() || v.stream.Legacy.Session != record.SessionValid || v.stream.Get == nil {
-				return nil
-			}
-			e := v.stream.Legacy.Trials[record.TrialPing]
-			if e == nil && !alive(v.stream.Get.After) {
-				e = v.stream.Get.Beside
-			}
-			return when(spec.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
-		},
+		seen:     sessionRefused,
 	}, {
 		ID: terminationFailedID, Severity: fail, parts: parts{spec.PartTermination},
 		Summary:  "DELETE did not end the session cleanly",
@@ -102,18 +92,7 @@ func sessionRules() []Rule {
 		Fix:      "Give --allow-session-lifecycle to probe and sse-observe.",
 		Example:  "A stateful server, checked without that flag",
 		Citation: sessionSpec,
-		seen: func(v *view) []hit {
-			count := 0
-			for _, visit := range v.visits {
-				if visit.Sessions != nil {
-					count += visit.Sessions.LeftOpen
-				}
-			}
-			if count == 0 {
-				return nil
-			}
-			return []hit{{message: text.Plural(count, "session") + " left open, without --allow-session-lifecycle", evidence: record.Evidence{Count: count, Flag: "--allow-session-lifecycle"}}}
-		},
+		seen:     sessionsLeftOpen,
 	}, {
 		ID: streamCutID, Severity: info,
 		Summary:  "The stream ended during a long watch",
@@ -132,6 +111,85 @@ func sessionRules() []Rule {
 // answersWithoutStream reports whether the request that accompanies a stream works when no stream is open.
 func (v *view) answersWithoutStream(w *record.Watch) bool {
 	return w == v.stream.Listen || v.probe.Legacy != nil && alive(v.probe.Legacy.Trials[record.TrialPing])
+}
+
+func diedOnDisconnect(v *view, w *record.Watch) []hit {
+	again := w.Recheck
+	if !conclusive(w.After) || alive(w.After) || !alive(w.Beside) && !v.answersWithoutStream(w) || again != nil && alive(again.After) {
+		return nil
+	}
+	if again != nil && !(alive(again.Beside) && conclusive(again.After)) {
+		h := about("POST", w.After, "the request after the stream was dropped "+outcome(w.After)+"; the drop may be the cause, but could not be tried a second time")
+		h.fix = "Look in the server's logs for what ended the session or the process. If it was the disconnect, close only the stream."
+		return []hit{h}
+	}
+	return []hit{about("POST", w.After, "once the stream was dropped, the next request "+outcome(w.After))}
+}
+
+func sessionRefused(v *view) []hit {
+	lostOnce := func(e *record.Exchange) []hit {
+		h := about("ping", e, "a session that had worked was lost, and a second one was not: ping "+outcome(e))
+		h.fix = "Look for a restart in the server's logs, a short session lifetime, or replicas that do not share sessions."
+		return []hit{h}
+	}
+	if first := v.probe.Legacy; lostWithSecondClient(first) && alive(first.Trials[record.TrialAfterThird]) {
+		return lostOnce(first.Trials[record.TrialAfterSecond])
+	}
+	get := v.stream.Get
+	if !v.stream.Legacy.Ready() || v.stream.Legacy.Session != record.SessionValid || get == nil {
+		return nil
+	}
+	if get.Recheck != nil && alive(get.Recheck.After) && spec.RefusesSession(get.After) {
+		return lostOnce(get.After)
+	}
+	e := v.stream.Legacy.Trials[record.TrialPing]
+	if e == nil && !alive(get.After) {
+		e = get.Beside
+	}
+	return when(spec.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
+}
+
+func sessionsLeftOpen(v *view) []hit {
+	count, atLimit := 0, false
+	for _, visit := range v.visits {
+		if s := visit.Sessions; s != nil {
+			count, atLimit = count+s.LeftOpen, atLimit || s.AtLimit
+		}
+	}
+	unchecked := ""
+	if skipped := v.skippedForSessions(); atLimit && len(skipped) > 0 {
+		unchecked = "; to open no more, these were not checked: " + strings.Join(skipped, ", ")
+	}
+	switch {
+	case count > 0:
+		return []hit{{
+			message:  text.Plural(count, "session") + " left open, without --allow-session-lifecycle" + unchecked,
+			evidence: record.Evidence{Count: count, Flag: "--allow-session-lifecycle"},
+		}}
+	case unchecked != "":
+		return []hit{{message: "the server does not end a session on DELETE" + unchecked, fix: "End the session on DELETE, and answer 2xx."}}
+	}
+	return nil
+}
+
+// skippedForSessions names the checks that need a further session, and have no facts.
+func (v *view) skippedForSessions() (skipped []string) {
+	add := func(missing bool, check string) {
+		if missing {
+			skipped = append(skipped, check)
+		}
+	}
+	if first := v.probe.Legacy; first.Ready() && v.thorough() && v.probe.Sessions != nil && v.probe.Sessions.AtLimit {
+		add(first.Trials[record.TrialSecondClient] == nil, "a second client")
+		add(!slices.ContainsFunc(v.probe.Revisions, func(r record.Revision) bool { return r.Revision < first.Revision && r.Accepted != nil }), "older revisions")
+		add(true, "whether a balancer loses some new sessions")
+	}
+	add(v.Stream != nil && v.probe.Legacy.Ready() && v.stream.Legacy == nil, "the stream")
+	if get := v.stream.Get; get != nil {
+		add(v.stream.Restart == nil && (get.Status == statusNotFound || v.stream.Resume != nil && v.stream.Resume.Status == statusNotFound), "a restart after the 404")
+		add(get.Recheck != nil && get.Recheck.Beside == nil, "a second dropped stream")
+	}
+	return skipped
 }
 
 func terminated(e *record.Exchange) bool {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -25,6 +26,8 @@ type streamFault struct {
 	unsound bool
 	// describe completes "GET …", or returns "" for a stream without this fault.
 	describe func(v *view, w *record.Watch) string
+	// fixFor, when set, may give a fix that suits the stream better.
+	fixFor func(w *record.Watch) string
 }
 
 func streamFaults() []streamFault {
@@ -35,8 +38,7 @@ func streamFaults() []streamFault {
 		requirements: []string{"http.get-stream-or-405", "sub.supported"},
 		describe: func(v *view, w *record.Watch) string {
 			restarted := w.Status == statusNotFound && v.stream.Restart != nil && w != v.stream.Listen
-			declined := w.Status == statusMethodNotAllowed && w != v.stream.Listen && w != v.stream.Resume
-			if w.Status == 0 || w.Status == statusOK || restarted || declined || v.keyRefused(&w.Exchange) {
+			if w.Status == 0 || w.Status == statusOK || restarted || v.declined(w) || v.keyRefused(&w.Exchange) {
 				return ""
 			}
 			return outcome(&w.Exchange)
@@ -45,8 +47,8 @@ func streamFaults() []streamFault {
 		name: "content_type", severity: fail, summary: "is not an event stream",
 		why: "Clients fail to parse it, and may reconnect in a loop.",
 		fix: "Answer with text/event-stream, or with 405 instead of a page.", example: "answers 200 with text/html",
-		describe: func(_ *view, w *record.Watch) string {
-			if w.Status != statusOK || w.Media == record.MediaSSE {
+		describe: func(v *view, w *record.Watch) string {
+			if w.Status != statusOK || w.Media == record.MediaSSE || v.declined(w) {
 				return ""
 			}
 			return "got HTTP 200 with " + mediaName(w.Media) + ", and not an event stream"
@@ -55,7 +57,7 @@ func streamFaults() []streamFault {
 		name: "failed", severity: fail, summary: "did not open, or broke",
 		why: "Clients miss the server's notifications, and some wait for the stream before they go on.",
 		fix: "Flush headers and events at once, and turn off proxy buffering: X-Accel-Buffering: no, or proxy_buffering off.", example: "gets no headers within the timeout",
-		describe: describeBroken,
+		describe: describeBroken, fixFor: fixBroken,
 	}, {
 		name: "malformed", severity: fail, unsound: true, summary: "is malformed",
 		why: "Clients cannot resume the stream, or cannot tell that it is theirs.",
@@ -96,6 +98,29 @@ func describeBroken(v *view, w *record.Watch) string {
 	return ""
 }
 
+// fixBroken leaves the advice on buffering to streams that were held back.
+func fixBroken(w *record.Watch) string {
+	switch {
+	case w.Failure == record.FailureTimeout:
+		return ""
+	case w.Failure == record.FailureTooLarge:
+		return "Keep each event under 1 MiB, and end it with a blank line."
+	case w.Failure != "" && w.Ended != "":
+		return "Raise the idle timeout of the proxy or balancer, such as nginx's proxy_read_timeout, or send a keep-alive comment within it."
+	}
+	return "Look in the logs of the server, and of any proxy before it, for what ended the request."
+}
+
+// declined reports whether the server said that it offers no stream, as it may.
+// On 2026-07-28 it may if no capability promises notifications.
+func (v *view) declined(w *record.Watch) bool {
+	if w != v.stream.Listen {
+		return w.Status == statusMethodNotAllowed && w != v.stream.Resume
+	}
+	modern := cmp.Or(v.probe.Modern, v.stream.Modern)
+	return w.Code == spec.CodeUnknownMethod && modern != nil && modern.ListChanged != nil && !*modern.ListChanged
+}
+
 func describeInconclusive(v *view, w *record.Watch) string {
 	switch {
 	case w.Failure == record.FailureTimeout && w.Hurried:
@@ -126,8 +151,12 @@ func streamIDs(request string) (ids []ID) {
 func streamRules() (rules []Rule) {
 	for _, fault := range streamFaults() {
 		check := func(v *view, w *record.Watch) []hit {
-			looks := fault.describe(v, w)
-			return when(looks != "", v.streamMethod(w), &w.Exchange, func() string { return v.streamMethod(w) + " " + looks })
+			description := fault.describe(v, w)
+			hits := when(description != "", v.streamMethod(w), &w.Exchange, func() string { return v.streamMethod(w) + " " + description })
+			if hits != nil && fault.fixFor != nil {
+				hits[0].fix = fault.fixFor(w)
+			}
+			return hits
 		}
 		get := Rule{
 			ID: fault.id("get"), Severity: fault.severity, parts: parts{spec.PartGetSSE},

@@ -114,15 +114,8 @@ func (v *view) eachTrial(check func(era *record.Era, name record.Trial, e *recor
 	return hits
 }
 
-// conclusive is false for a request that was not made, or that other rules account for.
-func conclusive(e *record.Exchange) bool {
-	return e != nil && e.Status != statusTooManyRequests && e.Failure != record.FailureOutOfBudget && !e.Unauthorized()
-}
-
-// alive reports whether the server itself answered, if only that it lacks the method.
-func alive(e *record.Exchange) bool {
-	return e.Answered() || e != nil && e.Code == spec.CodeUnknownMethod
-}
+// The acting stages decide what to repeat by the same two tests.
+var conclusive, alive = spec.Conclusive, spec.Alive
 
 // when returns one hit about an exchange, if broken is true.
 func when(broken bool, method string, e *record.Exchange, message func() string) []hit {

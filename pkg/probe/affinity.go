@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// checkAffinity looks for replicas that do not share the first session.
+func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
+	lost := spec.LostAtOnce(facts)
+	if !lost && !(facts.Ready() && facts.Session == record.SessionValid && r.at(record.LevelStandard)) {
+		return
+	}
+	facts.Affinity = new(record.Affinity)
+	if r.at(record.LevelStandard) {
+		r.pingOnNewConnections(ctx, c, facts)
+	}
+	if lost && facts.Affinity.Answered == 0 {
+		r.http.Lose(c, false)
+		r.seekKeptSession(ctx, c.Revision(), facts.Affinity)
+	}
+}
+
+// pingOnNewConnections is needed because keep-alive holds a client to one replica.
+func (r remote) pingOnNewConnections(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
+	affinity := facts.Affinity
+	affinity.Tried = spec.NewConnections
+	try := func() {
+		reply := c.Request(ctx, mcp.Call{Method: "ping", Fresh: true})
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if spec.RefusesSession(&reply.Exchange) {
+			affinity.Refused++
+		} else if reply.Accepted() {
+			affinity.Answered++
+		}
+	}
+	netguard.Concurrently(slices.Repeat([]func(){try}, spec.NewConnections)...)
+	// The first connection tells replicas from a server that refuses every ping.
+	if affinity.Refused > 0 && affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
+		affinity.Answered++
+	}
+}
+
+// seekKeptSession follows a first session that was lost at once. It tells a
+// balancer that loses some sessions from a server that keeps none.
+func (r remote) seekKeptSession(ctx context.Context, revision string, affinity *record.Affinity) {
+	r.http.SessionLimit = spec.MaxSessions // sse-observe skips a server whose handshake failed
+	tries := furtherSessions + 1
+	if !r.at(record.LevelStandard) {
+		tries = 6 // what the request ceiling has room for
+	}
+	for ; tries > 0 && affinity.SessionsKept == 0 && r.http.MayOpenSession(); tries-- {
+		c, reply := r.openSession(ctx, revision, revision, affinity)
+		r.http.EndSession(ctx, c)
+		if !reply.Answered() {
+			return
+		}
+	}
+}
+
+// openSession shakes hands as a new client, and counts whether the server keeps
+// the session. Only in the usual revision can a 400 be put down to the session.
+func (r remote) openSession(ctx context.Context, revision, usual string, affinity *record.Affinity) (*mcp.Conversation, mcp.Reply) {
+	c := mcp.NewConversation(r.http, false)
+	_, reply := c.Initialize(ctx, revision, mcp.Call{})
+	if affinity == nil || !c.HasSession() || c.Revision() == "" {
+		return c, reply
+	}
+	initialized := c.Notify(ctx, "notifications/initialized").Fact()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case initialized.Accepted():
+		affinity.SessionsKept++
+	case spec.RefusesSession(initialized) && (c.Revision() == usual || initialized.Status != http.StatusBadRequest):
+		affinity.SessionsLost++
+		r.http.Lose(c, false)
+	}
+	return c, reply
+}
