@@ -13,15 +13,21 @@ type Authorization struct {
 	OriginLayout bool `json:"originLayout,omitempty"`
 	// MadeUpToken is a handshake with a token that nobody issued, at the full level.
 	MadeUpToken *Exchange `json:"madeUpToken,omitempty"`
+	// ForeignToken is tried at the full level, with client credentials.
+	ForeignToken *ForeignToken `json:"foreignToken,omitempty"`
+	// Fallback is the issuer's metadata at the server's own origin. Clients turn
+	// to it when they discard Resource, and only then is it looked for.
+	Fallback *Document `json:"fallback,omitempty"`
 }
 
 // Challenge describes the WWW-Authenticate header.
 type Challenge struct {
 	Present bool `json:"present"`
 	// Renamed says that a gateway moved it to another header.
-	Renamed     bool `json:"renamed,omitempty"`
-	Bearer      bool `json:"bearer,omitempty"`
-	HasMetadata bool `json:"hasMetadata,omitempty"`
+	Renamed     bool       `json:"renamed,omitempty"`
+	Bearer      bool       `json:"bearer,omitempty"`
+	HasMetadata bool       `json:"hasMetadata,omitempty"`
+	Error       OAuthError `json:"error,omitempty"`
 	// Flaws name the header's parameters, where they concern one.
 	Flaws []Flaw `json:"flaws,omitempty"`
 }
@@ -33,6 +39,23 @@ type Document struct {
 	// Tried has one exchange for each candidate that was fetched.
 	Tried []Exchange `json:"tried,omitempty"`
 	Flaws []Flaw     `json:"flaws,omitempty"`
+	// Offers is set for an issuer's document that was found.
+	Offers *Offers `json:"offers,omitempty"`
+}
+
+// Offers are the ways of signing in that an authorization server advertises.
+type Offers struct {
+	AuthorizationCode bool `json:"authorizationCode"`
+	ClientCredentials bool `json:"clientCredentials"`
+	// Registration is dynamic client registration.
+	Registration bool `json:"registration"`
+	// ClientIDDocuments says that an https URL serves as a client id.
+	ClientIDDocuments bool `json:"clientIdDocuments"`
+	// PublicClients says that AuthMethods has none.
+	PublicClients bool `json:"publicClients"`
+	S256          bool `json:"s256"`
+	// AuthMethods lists those of the known methods that the token endpoint takes.
+	AuthMethods []AuthMethod `json:"authMethods,omitempty"`
 }
 
 // Place is the kind of URL at which a document was found.
@@ -85,4 +108,13 @@ const (
 	FlawRepeated     FlawKind = "repeated"
 	FlawCharacters   FlawKind = "characters"
 	FlawNoParameters FlawKind = "no_parameters"
+	FlawNull         FlawKind = "null"
+	FlawExtraSlash   FlawKind = "extra_slash"
+	FlawNoPKCE       FlawKind = "no_pkce"
+	FlawNoPublic     FlawKind = "no_public_clients"
+	FlawOpenID       FlawKind = "openid_member"
+	FlawMachineOnly  FlawKind = "machine_only"
+	FlawShadowed     FlawKind = "shadowed"
+	FlawMisplaced    FlawKind = "misplaced"
+	FlawNotFirst     FlawKind = "bearer_not_first"
 )

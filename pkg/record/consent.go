@@ -28,12 +28,14 @@ const (
 	RefusedDenied       RefusalReason = "denied"
 	RefusedNoCommand    RefusalReason = "no_command"
 
-	RefusedVariable      RefusalReason = "variable_not_allowed"
-	RefusedVariableUnset RefusalReason = "variable_unset"
-	RefusedVariableEmpty RefusalReason = "variable_empty"
-	RefusedHeader        RefusalReason = "header_unsafe"
-	RefusedSecrets       RefusalReason = "config_secrets_not_allowed"
-	RefusedConfigChanged RefusalReason = "config_changed"
+	RefusedVariable        RefusalReason = "variable_not_allowed"
+	RefusedVariableUnbound RefusalReason = "variable_not_bound"
+	RefusedClientKey       RefusalReason = "client_key_unreadable"
+	RefusedVariableUnset   RefusalReason = "variable_unset"
+	RefusedVariableEmpty   RefusalReason = "variable_empty"
+	RefusedHeader          RefusalReason = "header_unsafe"
+	RefusedSecrets         RefusalReason = "config_secrets_not_allowed"
+	RefusedConfigChanged   RefusalReason = "config_changed"
 )
 
 // Credential tells whether the configured credential was used.
@@ -41,4 +43,8 @@ type Credential struct {
 	Sent bool `json:"sent"`
 	// Withheld is why it was not.
 	Withheld *Refusal `json:"withheld,omitempty"`
+	// SignIn is set when a token was to be fetched with client credentials.
+	SignIn *SignIn `json:"signIn,omitempty"`
+	// Error is the reason that the server's challenge gave for refusing the credential.
+	Error OAuthError `json:"error,omitempty"`
 }

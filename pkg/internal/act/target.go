@@ -25,7 +25,8 @@ type Target struct {
 	*record.Server
 	Settings *Settings
 
-	run *run
+	run  *run
+	sent sentSecrets
 }
 
 // Connect applies consent and the address policy, and fills in the credential.

@@ -141,6 +141,9 @@ func ready(d record.Document) bool {
 	return d.Found != "" && !slices.ContainsFunc(d.Flaws, preventsSignIn)
 }
 
+// IssuerReady reports whether a client can sign in at an authorization server.
+func IssuerReady(d record.Document) bool { return ready(d) }
+
 func preventsSignIn(f record.Flaw) bool {
 	class, _ := classifyFlaw(f)
 	return class <= flawPKCE

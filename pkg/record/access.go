@@ -1,0 +1,92 @@
+package record
+
+// OAuthClient is a client that was registered beforehand, and signs in with the client credentials grant.
+type OAuthClient struct {
+	Issuer   string `json:"issuer"`
+	ClientID string `json:"clientId"`
+	// One of Secret and Key is set. It is a ${NAME} reference, never the value.
+	Secret string `json:"secret,omitempty"`
+	Key    string `json:"key,omitempty"`
+	// Scope holds the scopes, separated by spaces.
+	Scope string `json:"scope,omitempty"`
+}
+
+// Fields lists every member, for the plan's digest.
+func (c *OAuthClient) Fields() []string {
+	return []string{c.Issuer, c.ClientID, c.Secret, c.Key, c.Scope}
+}
+
+// SignIn is how the request for an access token went. It never holds the token.
+type SignIn struct {
+	// Refusal is set when the issuer may not be contacted.
+	Refusal *Refusal `json:"refusal,omitempty"`
+	// Issuer is the search for the planned issuer's metadata. Its flaws are those that stopped the sign-in.
+	Issuer Document `json:"issuer"`
+	// Unlisted says that the server lists authorization servers, and not the planned one.
+	Unlisted bool `json:"unlisted,omitempty"`
+	// Token is absent when no token was asked for.
+	Token *TokenRequest `json:"token,omitempty"`
+}
+
+// TokenRequest is one request to a token endpoint.
+type TokenRequest struct {
+	Exchange
+	Method AuthMethod `json:"method"`
+	// Issued says that the reply held a bearer token.
+	Issued bool       `json:"issued"`
+	Error  OAuthError `json:"error,omitempty"`
+}
+
+// AuthMethod is how a client proves who it is at a token endpoint.
+type AuthMethod string
+
+// The methods, by their registered names. A public client uses AuthNone.
+const (
+	AuthNone        AuthMethod = "none"
+	AuthSecretBasic AuthMethod = "client_secret_basic"
+	AuthSecretPost  AuthMethod = "client_secret_post"
+	AuthPrivateKey  AuthMethod = "private_key_jwt"
+)
+
+// OAuthError is an error code of RFC 6749, 6750 or 8707. Any other code is left out.
+type OAuthError string
+
+// The errors of a token endpoint, and then of a server that refuses a token.
+const (
+	OAuthInvalidRequest     OAuthError = "invalid_request"
+	OAuthInvalidClient      OAuthError = "invalid_client"
+	OAuthInvalidGrant       OAuthError = "invalid_grant"
+	OAuthUnauthorizedClient OAuthError = "unauthorized_client"
+	OAuthUnsupportedGrant   OAuthError = "unsupported_grant_type"
+	OAuthInvalidScope       OAuthError = "invalid_scope"
+	OAuthInvalidTarget      OAuthError = "invalid_target"
+	OAuthAccessDenied       OAuthError = "access_denied"
+	OAuthInvalidToken       OAuthError = "invalid_token"
+	OAuthInsufficientScope  OAuthError = "insufficient_scope"
+)
+
+// ForeignToken is the trial of a token that the issuer made for another resource.
+type ForeignToken struct {
+	// Request is absent when the server refuses nothing, so that a token could prove nothing.
+	Request *TokenRequest `json:"request,omitempty"`
+	// SameAudience says that the issuer ignored the resource, and made the token for this server after all.
+	SameAudience bool `json:"sameAudience,omitempty"`
+	// Reply is the server's answer to the token. It is absent when the token was not sent.
+	Reply *Exchange `json:"reply,omitempty"`
+}
+
+// Stranger is what a client without a credential got, beside the signed-in checks.
+type Stranger struct {
+	Handshake Exchange `json:"handshake"`
+	// List is the first of the server's lists. It is absent when it was not asked for.
+	List *Exchange `json:"list,omitempty"`
+}
+
+// CertificateUse is what became of a server's request for a client certificate.
+type CertificateUse string
+
+// A server that never asked has neither.
+const (
+	CertificateAsked CertificateUse = "asked"
+	CertificateSent  CertificateUse = "sent"
+)
