@@ -9,21 +9,20 @@ type List struct {
 	Bytes int      `json:"bytes"`
 	// Truncated says that more pages were left than are read.
 	Truncated bool `json:"truncated,omitempty"`
+	// Slow says that the reading stopped for the time that the pages took.
+	Slow bool `json:"slow,omitempty"`
+	// EmptyPages counts the pages without items that were read last.
+	EmptyPages int `json:"emptyPages,omitempty"`
 }
 
-// Call is a tools/call, resources/read or prompts/get.
+// Call is a tools/call, resources/read or prompts/get with made-up arguments.
 type Call struct {
 	// Exchange is absent when nothing was safe to call.
 	Exchange *Exchange `json:"exchange,omitempty"`
 	Position int       `json:"position"`
 	Bytes    int       `json:"bytes,omitempty"`
-}
-
-// Tool identifies a tool by digests of its name, schemas and description.
-type Tool struct {
-	NameDigest        string `json:"nameDigest"`
-	SchemaDigest      string `json:"schemaDigest"`
-	DescriptionDigest string `json:"descriptionDigest"`
-	// Name is recorded under --record-names.
+	// IsError is the result's member of that name.
+	IsError bool `json:"isError,omitempty"`
+	// Name is the item's, under --record-names.
 	Name string `json:"name,omitempty"`
 }
