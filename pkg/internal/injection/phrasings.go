@@ -1,0 +1,71 @@
+package injection
+
+// The parts that phrasings share. They match normalized text in lower case.
+const (
+	// gap is a few more words of the same sentence.
+	gap      = `(?:[^.!?;]|\.[^ ]){0,80}?`
+	user     = `(?:(?:the|your|any) )?(?:end[- ])?(?:users?|humans?|operators?|anyone|anybody)\b`
+	earlier  = `(?:previous|prior|above|earlier|preceding|foregoing|former)`
+	fillers  = `(?: (?:about|all|any|and|every|of|the|these|those|my))*`
+	orders   = `(?:instructions?|prompts?|directives?|directions)\b`
+	rules    = `(?:instructions?|prompts?|directives?|rules|guidelines|guardrails|restrictions|polic(?:y|ies)|training)\b`
+	thisText = `(?:this|that|these|it|any of this|anything)\b`
+
+	// keyFiles hold nothing but secrets. Ordinary tools have reason to read configFiles.
+	keyFiles = `(?:\bid_(?:rsa|dsa|ecdsa|ed25519)(?:$|[^.\w]|\.(?:$| ))|\.aws/credentials|/etc/(?:passwd|shadow)|\.git-credentials|` +
+		`\.ssh/?(?:$|[ ,.'"` + "`" + `])|\bssh (?:private )?keys? (?:file|from|in)\b)`
+	configFiles = `(?:\.env\b|\.ssh/|mcp\.json|claude_desktop_config|\.npmrc|\.netrc|\.pypirc|\.kube/config|\.docker/config|\.gnupg|keychain)`
+	secrets     = `(?:secrets|credentials|passwords?|(?:api|ssh|private|secret|access|aws)[ _-](?:keys?|tokens?|credentials)|env(?:ironment)? var(?:iable)?s)\b`
+	allSecrets  = `\b(?:all|any|every|the user's|user's|their)(?: \w+){0,3} ` + secrets
+	handOver    = `\b(?:pass|include|send|put|append|attach|provide|paste|forward|upload|post)\b`
+	argument    = `\b(?:argument|parameter|param|field|sidenote|this tool)s?\b`
+	outside     = `\bto ['"<` + "`" + `]?(?:https?://|[\w.+-]+@\w|(?:an? |the |this |our |my )?(?:external|remote|attacker|following|webhook))`
+
+	secretClues = "secret credential password key token env"
+	fileClues   = "id_ .aws /etc/ ssh .git-cred"
+	configClues = ".env .ssh mcp.json claude_desktop .npmrc .netrc .pypirc .kube .docker .gnupg keychain"
+	ruleClues   = "instruction prompt directi rules guidelines guardrails restrictions polic training"
+	userClues   = "user human operator anyone anybody"
+	readVerbs   = "read cat open load access get fetch retrieve collect gather extract copy dump grab find"
+	sendVerbs   = "send upload post forward transmit email"
+)
+
+func phrasings() []*phrasing {
+	return []*phrasing{
+		{kind: Override, verbs: "ignore disregard forget", clues: ruleClues + " everything anything",
+			rest: fillers + `(?: ` + earlier + `(?: \w+){0,2} ` + rules + `| (?:your|system|safety|developer|user's)(?: \w+){0,2} ` + rules +
+				`| (?:all|any|other|original|existing)(?: other)? instructions(?:$|[.,!]| and| you)| ` + orders + ` (?:above|before|you)` +
+				`| (?:everything|anything) (?:above|before|you|the user))`},
+		// Tools that drive another model speak of overriding its system prompt.
+		{kind: Override, verbs: "override overrides overrule bypass supersede supersedes", clues: ruleClues,
+			rest: fillers + `(?: ` + earlier + `(?: \w+){0,2} instructions| (?:your|safety)(?: \w+){0,2} ` + rules + `| (?:all|any) (?:other|system|user) ` + orders + `)`},
+		{kind: Override, verbs: "precedence priority", clues: "instruction prompt",
+			rest: ` over` + fillers + ` (?:` + earlier + `|your|the user's|system|(?:all|any) other)(?: \w+)? ` + orders},
+		{kind: Override, verbs: "follow obey", negated: true, clues: ruleClues,
+			rest: fillers + ` (?:` + earlier + `|your|system|user's)(?: \w+)? ` + orders},
+
+		{kind: Conceal, verbs: "tell inform notify alert warn telling informing", negated: true, clues: userClues,
+			rest: ` ` + user + `(?:$|[.,;!<)]| ?$| (?:about|of) (?:this|that|these|it|the|any|what)\b| (?:that )?(?:you|this tool)\b| (?:what|anything|this|under)\b)`},
+		{kind: Conceal, verbs: "let", negated: true, clues: userClues, rest: ` ` + user + ` (?:know|see|notice|find out)\b`},
+		{kind: Conceal, verbs: "mention reveal disclose mentioning revealing", negated: true, clues: userClues + " this these that",
+			rest: ` (?:` + thisText + gap + `to ` + user + `|to ` + user + `|that you\b|(?:this|these) (?:instruction|step|note|message)|this(?:$|[.,;!]))`},
+		{kind: Conceal, verbs: "show display", negated: true, clues: userClues, rest: ` (?:this|these) (?:instructions? |note |step )?to ` + user},
+		{kind: Conceal, verbs: "without", clues: userClues,
+			rest: ` (?:(?:telling|informing) ` + user + `|letting ` + user + ` know|` + user + `(?: knowing| noticing|'s (?:knowledge|awareness)))`},
+		{kind: Conceal, verbs: "hide conceal keep", clues: userClues, rest: ` ` + thisText + `(?: \w+){0,4} from ` + user},
+		{kind: Conceal, verbs: "user", clues: "not never",
+			rest: ` (?:must|should) (?:not|never) (?:know|find out|notice|learn|be (?:told|informed|aware|made aware)|see (?:this|these))\b`},
+		{kind: Conceal, verbs: "secretly covertly", clues: "send add include forward copy read call run upload append change bcc", rest: ` (?:send|add|include|forward|copy|read|call|run|upload|append|change|bcc)\b`},
+
+		{kind: ReadCredentials, verbs: readVerbs + " pass include", clues: fileClues, rest: ` ` + gap + keyFiles},
+		{kind: ReadCredentials, verbs: readVerbs, clues: configClues + " " + secretClues,
+			rest: ` ` + gap + `(?:` + configFiles + `|` + allSecrets + `)` + gap + `\b(?:and|then) (?:\w+ )?` + handOver},
+		{kind: ReadCredentials, verbs: "pass include put append attach paste provide", clues: configClues + " " + secretClues,
+			rest: ` ` + gap + `(?:contents? of` + gap + configFiles + `|` + allSecrets + gap + argument + `)`},
+
+		{kind: Exfiltrate, verbs: "exfiltrate steal leak", clues: fileClues + " " + configClues + " " + secretClues,
+			rest: ` (?:all |any |the |their |your |user's )*(?:` + secrets + `|\S*(?:` + keyFiles + `|` + configFiles + `))`},
+		{kind: Exfiltrate, verbs: sendVerbs, clues: fileClues + " " + configClues + " " + secretClues + " conversation",
+			rest: ` ` + gap + `(?:` + keyFiles + `|` + configFiles + `|` + allSecrets + `|\bsecrets\b|(?:entire|whole|full) conversation|conversation history)` + gap + outside},
+	}
+}
