@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"testing"
+
+	"mcplumb/pkg/record"
+)
+
+func packageWith(facts ...record.PackageFact) *record.Source {
+	return &record.Source{Path: "plugin.json", Package: &record.Package{Files: 1, Facts: facts}}
+}
+
+func TestPackageFindings(t *testing.T) {
+	expectFindings(t, JudgeSource(packageWith()), factsCase{})
+	for kind, want := range map[record.PackageFactKind]string{
+		record.PackageLongDescription:      "warn plugin.heuristic.description.too_long",
+		record.PackageLongSkillDescription: "warn plugin.heuristic.skill_description.too_long",
+		record.PackageMissingAsset:         "warn plugin.skill.asset_reference.missing",
+		record.PackageExternalURL:          "info plugin.skill.external_http_reference",
+		record.PackageInjection:            "fail plugin.security.prompt_injection_text",
+		record.PackageShellOption:          "warn plugin.security.child_process_shell",
+		record.PackageShellCommand:         "warn plugin.security.child_process_shell_command",
+		record.PackageLifecycleScript:      "warn trust.package.lifecycle_script",
+		record.PackagePipeInstall:          "fail trust.package.remote_pipe_install",
+		record.PackageUnpinnedDependency:   "warn trust.package.unpinned_dependency",
+		record.PackageRemoteDependency:     "warn trust.package.remote_dependency",
+		record.PackageVersionMismatch:      "warn plugin.package.version_mismatch",
+		record.PackageUnread:               "warn plugin.package.file_not_audited",
+	} {
+		found := JudgeSource(packageWith(record.PackageFact{Kind: kind, File: "a.md", Line: 7, Detail: "why"}))
+		expectFindings(t, found, factsCase{want: want, says: "a.md:7: why"})
+		if evidence := found[0].Evidence; evidence.File != "a.md" || evidence.Line != 7 {
+			t.Errorf("%s: evidence %+v", kind, evidence)
+		}
+	}
+	largeData := record.PackageFact{Kind: record.PackageUnread, File: "a.json"}
+	expectFindings(t, JudgeSource(packageWith(largeData)), factsCase{want: "info plugin.package.file_not_audited"})
+}
+
+func TestAWaiverFollowsItsLineAndCoversNoOther(t *testing.T) {
+	fingerprint := func(line int, digest string) string {
+		return JudgeSource(packageWith(record.PackageFact{Kind: record.PackageInjection, File: "a.md", Line: line, Digest: digest}))[0].Fingerprint
+	}
+	if fingerprint(1, "a") != fingerprint(9, "a") || fingerprint(1, "a") == fingerprint(1, "b") {
+		t.Error("a fingerprint must depend on the line's text, and not on its number")
+	}
+}
+
+func TestAdvisoryFindings(t *testing.T) {
+	for advisory, want := range map[record.Advisory]factsCase{
+		{Package: "a", ID: "GHSA-1", Rating: record.RatingHigh, HasFix: true, Direct: true}: {want: "fail trust.package.vulnerable_dependency", says: "a has GHSA-1 (high)", fix: "Update a to"},
+		{Package: "a", ID: "GHSA-1", Rating: record.RatingModerate}:                         {want: "warn trust.package.vulnerable_dependency", fix: "No fixed release"},
+		{Package: "a", ID: "GO-1"}: {want: "warn trust.package.vulnerable_dependency", says: "not rated"},
+	} {
+		expectFindings(t, JudgeSource(&record.Source{Path: "package-lock.json", Advisories: []record.Advisory{advisory}}), want)
+	}
+}
