@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"io"
 	"log"
@@ -37,6 +38,10 @@ const (
 )
 
 func TestMain(m *testing.M) {
+	if actsAsServer() && os.Args[2] == scriptedFault {
+		serveScript()
+		return
+	}
 	if actsAsServer() {
 		serveStdio(os.Args[2])
 		return
@@ -60,7 +65,7 @@ type verdict struct {
 	// flags replaces the consents of both acting stages.
 	plan, flags, observe string
 	tls                  *certificate
-	// want lists every finding apart from advice on open sessions, as "severity id".
+	// want lists every finding apart from commonAdvice, as "severity id".
 	want []string
 	// says is part of the findings' messages, and card of the scorecard, as "name=value".
 	says, card string
@@ -75,6 +80,9 @@ func advises(id string) []string { return []string{"info " + id} }
 func concurrently[Case any](t *testing.T, cases []Case, name func(Case) string, run func(*testing.T, Case)) {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, 8)
+	if accuracyMode != "" { // clients wait out their deadline on many cases
+		slots = make(chan struct{}, 16)
+	}
 	for _, c := range cases {
 		slots <- struct{}{}
 		running.Go(func() {
@@ -85,7 +93,22 @@ func concurrently[Case any](t *testing.T, cases []Case, name func(Case) string, 
 	running.Wait()
 }
 
+// accuracyMode is "all" or "quick" under make accuracy. Tables of verdicts are then collected for TestAccuracy, and not checked.
+var accuracyMode = os.Getenv("ACCURACY")
+
+type verdictTable struct {
+	name  string
+	level record.Level
+	cases []verdict
+}
+
+var verdictTables []verdictTable
+
 func checkVerdicts(t *testing.T, level record.Level, cases []verdict) {
+	if accuracyMode != "" {
+		verdictTables = append(verdictTables, verdictTable{strings.TrimPrefix(t.Name(), "Test"), level, cases})
+		return
+	}
 	concurrently(t, cases, func(c verdict) string { return c.name }, func(t *testing.T, c verdict) {
 		f, server := c.run(t, level, c.base, c.fault)
 		expect(t, server, c.want, c.says, c.card)
@@ -103,14 +126,24 @@ func checkVerdicts(t *testing.T, level record.Level, cases []verdict) {
 }
 
 func startFake(t *testing.T, cert *certificate, changes ...func(*fake)) (f *fake, fill *strings.Replacer) {
-	f = new(fake)
-	server := httptest.NewUnstartedServer(f)
-	_, port, _ := strings.Cut(server.Listener.Addr().String(), ":")
-	f.url = "http://127.0.0.1:" + port + "/mcp"
+	var config *tls.Config
 	authority := ""
 	if cert != nil {
+		config, authority = cert.issue(t)
+	}
+	f, port := listenFake(t, config, changes...)
+	return f, strings.NewReplacer("$PORT", port, "$CA", authority)
+}
+
+// listenFake serves plain HTTP when config is nil.
+func listenFake(t *testing.T, config *tls.Config, changes ...func(*fake)) (f *fake, port string) {
+	f = new(fake)
+	server := httptest.NewUnstartedServer(f)
+	_, port, _ = strings.Cut(server.Listener.Addr().String(), ":")
+	f.url = "http://127.0.0.1:" + port + "/mcp"
+	if config != nil {
 		f.url = "https://" + publicName + ":" + port + "/mcp"
-		server.TLS, authority = cert.issue(t)
+		server.TLS = config
 		server.EnableHTTP2 = true
 	}
 	for _, change := range changes {
@@ -118,7 +151,7 @@ func startFake(t *testing.T, cert *certificate, changes ...func(*fake)) (f *fake
 			change(f)
 		}
 	}
-	if cert != nil {
+	if config != nil {
 		server.StartTLS()
 	} else {
 		server.Start()
@@ -127,7 +160,7 @@ func startFake(t *testing.T, cert *certificate, changes ...func(*fake)) (f *fake
 		server.CloseClientConnections()
 		server.Close()
 	})
-	return f, strings.NewReplacer("$PORT", port, "$CA", authority)
+	return f, port
 }
 
 func (c verdict) run(t *testing.T, level record.Level, changes ...func(*fake)) (*fake, gjson.Result) {
@@ -143,13 +176,20 @@ func (c verdict) run(t *testing.T, level record.Level, changes ...func(*fake)) (
 
 // runStages runs the pipeline in this process, where the race detector sees it.
 func runStages(t *testing.T, planArgs []string, consent, observeFlags string) string {
+	return runPipeline(t, planArgs, consent, consent+" "+observeFlags)
+}
+
+func runPipeline(t *testing.T, planArgs []string, probeFlags, observeFlags string) string {
 	var planOptions plan.Options
 	var probeOptions probe.Options
 	var observeOptions observe.Options
 	var planned, probed, observed, scored, messages bytes.Buffer
+	if i := slices.Index(planArgs, "--"); i >= 0 {
+		planArgs, planOptions.Command = planArgs[:i], planArgs[i+1:]
+	}
 	planOptions.Files = parseFlags(t, &planOptions, planArgs)
-	parseFlags(t, &probeOptions, strings.Fields(consent))
-	parseFlags(t, &observeOptions, strings.Fields(consent+" "+observeFlags))
+	parseFlags(t, &probeOptions, strings.Fields(probeFlags))
+	parseFlags(t, &observeOptions, strings.Fields(observeFlags))
 	err := errors.Join(
 		plan.Run(t.Context(), planOptions, strings.NewReader(""), &planned, &messages),
 		probe.Run(t.Context(), probeOptions, &planned, &probed, &messages),
@@ -223,9 +263,15 @@ func pipeline(consent string) string {
 	return " | probe " + consent + " | sse-observe " + consent + " | score "
 }
 
+const leftOpen = "mcp.session.left_open"
+
+// commonAdvice applies to nearly every test server, so cases do not list it.
+var commonAdvice = []string{leftOpen, "mcp.tool.description_missing", "mcp.tool.annotations_missing"}
+
 func findings(server gjson.Result) (found []string) {
 	for _, f := range server.Get("score.findings").Array() {
-		if id := f.Get("id").Str; id != "mcp.session.left_open" || server.Get("plan.checks").Str == "basic" {
+		id := f.Get("id").Str
+		if !slices.Contains(commonAdvice, id) || id == leftOpen && server.Get("plan.checks").Str == "basic" {
 			found = append(found, f.Get("severity").Str+" "+id)
 		}
 	}

@@ -3,7 +3,8 @@
 //	servers MODE
 //
 // An HTTP mode listens on a free loopback port, prints its endpoint as the
-// first line of standard output, and ends when standard input closes.
+// first line of standard output, and ends when standard input closes. The mode
+// "client" runs the official client instead, for make accuracy.
 package main
 
 import (
@@ -33,6 +34,7 @@ var modes = map[string]func() error{
 	"mcpgo-default":   func() error { return serveAt("/mcp", mcpGoHandler()) },
 	"mcpgo-stateful":  func() error { return serveAt("/mcp", mcpGoHandler(server.WithStateful(true))) },
 	"mcpgo-stdio":     func() error { return server.ServeStdio(mcpGoServer()) },
+	"client":          runClient,
 	"broken":          func() error { return serveAt("/mcp", brokenHandler()) },
 }
 
