@@ -75,7 +75,10 @@ func (r remote) httpTrials(ctx context.Context, e *era) []func() {
 	withBody := func(name record.Trial, body string) func() {
 		return e.trial(ctx, name, mcp.Call{Method: e.LivenessCall().Method, Body: []byte(body)})
 	}
+	chunked := e.readOnlyCall(nil, nil)
+	chunked.Chunked = true
 	trials := []func(){
+		e.trial(ctx, record.TrialChunked, chunked),
 		func() { r.tryForeignOrigin(ctx, e) },
 		withBody(record.TrialBadJSON, `{"jsonrpc":"2.0",`),
 		withBody(record.TrialInvalidRequest, `{"jsonrpc":"2.0","id":"mcplumb","method":7}`),

@@ -16,6 +16,7 @@ const (
 	SignBadSessionHeader  Sign = "bad_session_header"
 	SignNoAllow           Sign = "no_allow_header"
 	SignVersionEchoed     Sign = "version_echoed"
+	SignModernVersion     Sign = "modern_version"
 	SignNoVersionList     Sign = "no_version_list"
 	SignCORSHeaders       Sign = "cors_refuses_headers"
 	SignCORSSession       Sign = "cors_hides_session"

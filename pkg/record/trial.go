@@ -3,6 +3,10 @@ package record
 // Trial names one extra request whose outcome is recorded in [Era.Trials].
 type Trial string
 
+// TrialClientCapabilities is an initialize with today's client capabilities. It is
+// recorded, at any level, only when it was refused and one without them was not.
+const TrialClientCapabilities Trial = "client_capabilities"
+
 // What an ordinary client does, at the standard level.
 const (
 	TrialPing         Trial = "ping"
@@ -21,6 +25,7 @@ const (
 	TrialUnknownNotification Trial = "unknown_notification"
 	TrialBadJSON             Trial = "bad_json"
 	TrialInvalidRequest      Trial = "invalid_request"
+	TrialChunked             Trial = "chunked"
 	TrialBatch               Trial = "batch"
 	TrialDeletedSession      Trial = "deleted_session"
 	TrialReplay              Trial = "replay"

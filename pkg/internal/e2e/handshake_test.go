@@ -58,6 +58,8 @@ func gzipBomb(x *exchange) {
 	x.send(http.StatusOK, "application/json", zippedSpaces())
 }
 
+func noContent(x *exchange) { x.WriteHeader(http.StatusNoContent) }
+
 func handshakeCases() []verdict {
 	const result = `"protocolVersion":"2025-11-25","capabilities":{},"serverInfo":{"name":"s","version":"1"}`
 	streamed := func(name, before, lineEnd string) verdict {
@@ -75,8 +77,8 @@ func handshakeCases() []verdict {
 		return verdict{name: name, want: fails(remote + "session.invalid"), card: "session=present-invalid", check: sent("notifications/initialized", 0),
 			fault: answers("initialize", func(x *exchange) { x.set("Mcp-Session-Id", id); x.initialize() })}
 	}
-	notAccepted := func(name string, answer func(*exchange)) verdict {
-		return verdict{name: name, fault: answers("notifications/initialized", answer), want: fails(remote + "initialized.failed"), card: "protocolHeaders=fail initialize=pass getSse=skipped"}
+	initialized := func(name string, answer func(*exchange), card string) verdict {
+		return verdict{name: name, fault: answers("notifications/initialized", answer), want: fails(remote + "initialized.failed"), card: "protocolHeaders=fail initialize=pass " + card}
 	}
 	return []verdict{
 		{name: "JSON", card: "transport=pass networkSafety=pass initialize=pass contentType=pass session=present-valid protocolHeaders=pass authorization=skipped overall=pass gate=pass"},
@@ -96,7 +98,7 @@ func handshakeCases() []verdict {
 		{name: "discover without capabilities", base: modernOnly, fault: returns("server/discover", `"supportedVersions":["2026-07-28"]`), want: fails(remote + "initialize.invalid"), says: "/result/capabilities"},
 		{name: "modern without discover", base: modernOnly, fault: answers("server/discover", func(x *exchange) { x.refuse(404, -32601, "") }), want: fails(remote + "http_status.invalid"), says: "server/discover"},
 		{name: "discover ignored", fault: answers("server/discover", (*exchange).hang), want: warns("mcp.discover.ignored")},
-		{name: "a newer revision", fault: negotiates("2031-01-01"), want: warns("mcp.conformance.protocol.unknown_newer")},
+		{name: "a newer revision", fault: negotiates("2031-01-01"), want: fails("mcp.conformance.protocol.unknown_newer")},
 		{name: "only newer revisions", fault: answers("*", func(x *exchange) { x.refuse(400, -32022, `{"supported":["2031-01-01"]}`) }), want: warns("mcp.conformance.protocol.unknown_newer"), card: "gate=fail"},
 		{name: "no counter-offer", want: warns("mcp.version.no_counter_offer"), card: "gate=pass", fault: func(f *fake) {
 			f.onIf("initialize", func(x *exchange) bool { return x.body.Get("params.protocolVersion").Str != "2025-06-18" },
@@ -112,7 +114,7 @@ func handshakeCases() []verdict {
 		broken("reset", (*exchange).reset, remote+"transport.failed", "reset", "transport=fail"),
 		{name: "TLS to a plain port", url: "https://127.0.0.1:$PORT/mcp", want: fails(remote + "transport.failed"), says: "TLS"},
 		{name: "redirect", fault: answers("*", redirect("/elsewhere")), want: fails("mcp.http.redirect"), says: "not followed", check: sent("*", 2)},
-		{name: "429", fault: answers("*", status(429)), want: warns("mcp.http.rate_limited"), card: "initialize=warn gate=fail", check: sent("*", 1)},
+		{name: "429", fault: answers("*", status(429)), flags: consented + " --retries=0", want: warns("mcp.http.rate_limited"), card: "initialize=warn gate=fail", check: sent("*", 1)},
 		{name: "429 later", fault: answers("GET", status(429)), want: warns("mcp.http.rate_limited"), card: "getSse=warn gate=pass"},
 		broken("404", status(404), remote+"http_status.invalid", "HTTP 404", "transport=fail"),
 		broken("502", page(502, "Bad Gateway"), remote+"http_status.invalid", "HTTP 502", "contentType=skipped"),
@@ -136,9 +138,9 @@ func handshakeCases() []verdict {
 		badSession("a session id with a space", "SESSION MARKER"),
 		badSession("a session id outside ASCII", "séance"),
 		badSession("a session id with a control byte", "a\x01b"),
-		notAccepted("initialized gets 200", jsonBody("{}")),
-		notAccepted("initialized gets 204", func(x *exchange) { x.WriteHeader(204) }),
-		notAccepted("initialized gets 202 with a body", status(202)),
-		notAccepted("initialized gets 400", status(400)),
+		initialized("initialized gets 200", jsonBody("{}"), "getSse=pass"),
+		initialized("initialized gets 204", noContent, "getSse=pass"),
+		initialized("initialized gets 202 with a body", status(202), "getSse=pass"),
+		initialized("initialized gets 400", status(400), "getSse=skipped"),
 	}
 }

@@ -15,13 +15,13 @@ func TestTypeScriptSDKs(t *testing.T) {
 		{"ts1-stateless", []string{servesAnyOrigin}},
 		{"ts2-dual", nil},
 		{"ts2-modern", nil},
-		{"everything-http", []string{servesAnyOrigin, keepsDeleted, "warn mcp.stream.replay_refused"}},
+		{"everything-http", []string{servesAnyOrigin, "warn mcp.session.deleted_not_404", "warn mcp.stream.replay_refused"}},
 	})
 	checkProtectedSDK(t, testkit.NodeServer(t, "ts1-auth", "TEST_TOKEN="+token))
 	checkOldSSE(t, testkit.NodeServer(t, "everything-sse"))
 	node := "node '" + testkit.NodeServerPath(t) + "' "
 	checkStdioSDK(t, node+"everything-stdio")
 	// Once a stdio connection has chosen 2026-07-28, this SDK no longer looks at each request's version.
-	checkStdioSDK(t, node+"ts2-stdio", "fail mcp.modern.contradiction_accepted")
-	checkStdioSDK(t, node+"ts2-stdio-modern", "fail mcp.modern.contradiction_accepted")
+	checkStdioSDK(t, node+"ts2-stdio", "warn mcp.modern.contradiction_accepted")
+	checkStdioSDK(t, node+"ts2-stdio-modern", "warn mcp.modern.contradiction_accepted")
 }

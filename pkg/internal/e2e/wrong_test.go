@@ -60,7 +60,7 @@ func wrongCases() []verdict {
 		{name: "a foreign Origin, remote", tls: trusted, fault: anyOrigin, want: warns(origin)},
 		{name: "a foreign Origin, signed in", base: protection{}.apply, plan: withToken, flags: tokenAllowed, fault: anyOrigin, want: warns(origin)},
 		{name: "a foreign Origin gets 400", fault: whenHeader("Origin", "https://mcplumb.invalid", status(400)), want: misshapen, says: "403"},
-		{name: "any version header", fault: whenHeader("Mcp-Protocol-Version", "1999-01-01", served), want: fails("mcp.http.version_header_ignored")},
+		{name: "any version header", fault: whenHeader("Mcp-Protocol-Version", "1999-01-01", served), want: warns("mcp.http.version_header_ignored")},
 		{name: "any version", want: warns("mcp.version.no_counter_offer"), says: "made-up", fault: func(f *fake) {
 			f.onIf("initialize", func(x *exchange) bool { return strings.Contains(x.body.Raw, "1999") }, func(x *exchange) { x.reply(`"protocolVersion":"1999-01-01"`) })
 		}},
@@ -97,14 +97,14 @@ func wrongCases() []verdict {
 				x.serve()
 			}
 		}), want: fails(contradiction), says: "without MCP-Protocol-Version"},
-		{name: "an unknown version", base: modernOnly, fault: whenHeader("Mcp-Protocol-Version", "2099-01-01", served), want: fails(contradiction), says: "unknown version"},
+		{name: "an unknown version", base: modernOnly, fault: whenHeader("Mcp-Protocol-Version", "2099-01-01", served), want: warns(contradiction), says: "unknown version"},
 		{name: "an unknown version, as text", base: modernOnly, fault: whenHeader("Mcp-Protocol-Version", "2099-01-01", status(400)), want: misshapen, says: "-32022"},
-		{name: "no _meta needed", base: modernOnly, fault: withoutMeta("clientCapabilities", served), want: fails(contradiction), says: "_meta"},
-		{name: "clientInfo needed", base: modernOnly, fault: withoutMeta("clientInfo", func(x *exchange) { x.refuse(400, -32602, "") }), want: fails("mcp.rpc.valid_request_refused")},
+		{name: "no _meta needed", base: modernOnly, fault: withoutMeta("clientCapabilities", served), want: warns(contradiction), says: "_meta"},
+		{name: "clientInfo needed", base: modernOnly, fault: withoutMeta("clientInfo", func(x *exchange) { x.refuse(400, -32602, "") }), want: warns("mcp.rpc.valid_request_refused")},
 		{name: "a list that varies", base: modernOnly, want: fails("mcp.modern.result_invalid"), says: "another connection", fault: answers("prompts/list", func(x *exchange) {
 			x.reply(fmt.Sprintf(`"prompts":[{"name":"p%d"}],%s`, x.nth, cacheHints))
 		})},
-		{name: "no batches", base: negotiates("2025-03-26"), want: fails("mcp.rpc.valid_request_refused"), says: "batch", fault: func(f *fake) {
+		{name: "no batches", base: negotiates("2025-03-26"), want: warns("mcp.rpc.valid_request_refused"), says: "batch", fault: func(f *fake) {
 			f.onIf("ping", func(x *exchange) bool { return x.body.IsArray() }, status(400))
 		}},
 
@@ -113,7 +113,7 @@ func wrongCases() []verdict {
 		{name: "an error without a message", fault: answers("mcplumb/unknown", jsonBody(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32601}}`)), want: misshapen, says: "well-formed"},
 		{name: "an error without the id", fault: answers("mcplumb/unknown", jsonBody(`{"jsonrpc":"2.0","id":null,"error":{"code":-32601,"message":""}}`)), want: misshapen, says: "well-formed"},
 		{name: "an unknown method, with 200", base: modernOnly, fault: answers("mcplumb/unknown", rpcError(-32601)), want: misshapen, says: "HTTP 404"},
-		{name: "an unknown method, served", fault: answers("mcplumb/unknown", served), want: fails("mcp.rpc.nonsense_accepted")},
+		{name: "an unknown method, served", fault: answers("mcplumb/unknown", served), want: warns("mcp.rpc.nonsense_accepted")},
 		{name: "bad JSON gets a page", base: answers("POST", page(400, "STACK-MARKER"))},
 		{name: "bad JSON gets 500", fault: answers("POST", status(500)), want: append(misshapen, misshapen...), says: "bad JSON"},
 		{name: "an unknown notification gets 200", fault: answers("notifications/mcplumb/unknown", jsonBody("{}")), want: misshapen},

@@ -1,10 +1,12 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -52,6 +54,12 @@ type Call struct {
 	Fresh bool
 	// Batched wraps it in an array, as 2025-03-26 allows.
 	Batched bool
+	// Chunked sends the body without a Content-Length.
+	Chunked bool
+	// Once forbids sending it again after a failure.
+	Once bool
+	// OnProgress asks for progress, and is called for each report until the request ends.
+	OnProgress func()
 }
 
 // Reply is what came of a call. Only its Exchange may enter a record.
@@ -80,11 +88,14 @@ type Conversation struct {
 	transport Transport
 	lastID    atomic.Int64
 
-	mu             sync.Mutex
-	revision       string
-	sessionID      string
-	capabilities   gjson.Result
-	serverName     string
+	mu           sync.Mutex
+	revision     string
+	sessionID    string
+	greeting     gjson.Result
+	capabilities gjson.Result
+	progress     map[int64]func()
+	// askable says that the handshake declared clientCapabilities.
+	askable        bool
 	serverRequests map[string]bool
 	eventIDs       map[string]bool
 }
@@ -115,7 +126,22 @@ func (c *Conversation) session() string {
 }
 
 // ServerName is the server's own name for itself.
-func (c *Conversation) ServerName() string { return c.serverName }
+func (c *Conversation) ServerName() string { return strings.Clone(c.ServerInfo().Get("name").Str) }
+
+// Greeting is the result of the handshake: that of initialize, or of server/discover.
+func (c *Conversation) Greeting() gjson.Result {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.greeting
+}
+
+// ServerInfo is the server's description of itself in the handshake.
+func (c *Conversation) ServerInfo() gjson.Result {
+	if c.Modern {
+		return c.Greeting().Get("_meta").Get(gjson.Escape(metaServerInfo))
+	}
+	return c.Greeting().Get("serverInfo")
+}
 
 // Declares reports whether the server declared a capability, such as "tasks.list".
 func (c *Conversation) Declares(capability string) bool {
@@ -133,9 +159,19 @@ func clientInfo() Object { return Object{"name": "mcplumb", "version": cli.Versi
 
 // Request sends a request and waits for its response.
 func (c *Conversation) Request(ctx context.Context, call Call) Reply {
+	if report := call.OnProgress; report != nil {
+		var ended atomic.Bool
+		defer ended.Store(true)
+		call.OnProgress = func() {
+			if !ended.Load() {
+				report()
+			}
+		}
+	}
 	call = c.prepare(call)
 	reply := c.transport.Send(ctx, c, call)
-	reply.ID = call.ID
+	reply.ID = cmp.Or(reply.ID, call.ID) // a repeat has a new id
+	c.traceError(ctx, call.Method, reply)
 	if reply.Answered() {
 		commonResult()(reply.Result, c.Place(call.Method, "/result"))
 	}
@@ -144,13 +180,20 @@ func (c *Conversation) Request(ctx context.Context, call Call) Reply {
 
 func (c *Conversation) prepare(call Call) Call {
 	call.ID = c.lastID.Add(1)
-	if _, given := call.Params["_meta"]; c.Modern && !given {
-		params := Object{"_meta": Meta()}
+	params, meta := call.Params, Object{}
+	if c.Modern {
+		meta = Meta()
+	}
+	if call.OnProgress != nil {
+		meta["progressToken"] = call.ID
+		c.expectProgress(call.ID, call.OnProgress)
+	}
+	if len(meta) > 0 {
+		params = Object{"_meta": meta}
 		maps.Copy(params, call.Params)
-		call.Params = params
 	}
 	if call.Body == nil {
-		call.Body = encode(envelope{"2.0", call.ID, call.Method, call.Params})
+		call.Body = encode(envelope{"2.0", call.ID, call.Method, params})
 	}
 	if call.Batched {
 		call.Body = encode([]json.RawMessage{call.Body})

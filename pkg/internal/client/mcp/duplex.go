@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -67,7 +68,7 @@ func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Re
 		return reply
 	case <-d.closed:
 		reply.Exchange = record.Exchange{Failure: d.failure}
-	case <-time.After(call.Patience - record.Duration(reply.Millis)):
+	case <-steady.After(call.Patience):
 		reply.Exchange = record.Exchange{Failure: record.FailureTimeout}
 	case <-ctx.Done():
 		reply.Exchange = record.Exchange{Failure: record.FailureOutOfBudget}

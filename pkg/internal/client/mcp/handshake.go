@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -15,44 +16,80 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Initialize opens a legacy conversation with its first request.
+// clientCapabilities are those that today's clients declare, and some older servers cannot parse.
+func clientCapabilities() Object {
+	return Object{"elicitation": Object{"form": Object{}, "url": Object{}}, "roots": Object{"listChanged": true}}
+}
+
+// Initialize opens a legacy conversation with its first request, and declares no capability.
 func (c *Conversation) Initialize(ctx context.Context, revision string, base Call) (*record.Era, Reply) {
+	return c.initialize(ctx, revision, Object{}, base)
+}
+
+func (c *Conversation) initialize(ctx context.Context, revision string, declared Object, base Call) (*record.Era, Reply) {
+	c.mu.Lock()
+	c.askable = len(declared) > 0
+	c.mu.Unlock()
 	base.Method = "initialize"
-	base.Params = Object{"protocolVersion": revision, "capabilities": Object{}, "clientInfo": clientInfo()}
+	base.Params = Object{"protocolVersion": revision, "capabilities": declared, "clientInfo": clientInfo()}
 	reply := c.Request(ctx, base)
 	era := &record.Era{Handshake: reply.Exchange, Session: sessionState(reply)}
 	if !reply.Answered() {
 		return era, reply
 	}
-	era.Missing = firstMismatch(reply.Result, shape.Object(
-		shape.Required("protocolVersion", shape.Text(isRevision)),
-		shape.Required("capabilities", shape.Object()),
-		shape.Required("serverInfo", shape.Object(shape.Required("name", shape.String), shape.Required("version", shape.String))),
-		shape.Optional("instructions", shape.String)))
-	if era.Missing == "" {
-		c.adopt(era, "initialize", reply.Result.Get("protocolVersion").Str, reply.Result, reply.Result.Get("serverInfo"))
+	agreed := reply.Result.Get("protocolVersion").Str
+	if era.Missing = firstMismatch(reply.Result, initializeResult()); era.Missing == "" {
+		c.adopt(era, "initialize", agreed, reply.Result)
+	} else if agreed == spec.Rev20260728 {
+		era.Handshake.Sign = record.SignModernVersion
 	}
 	return era, reply
 }
 
-// Handshake is the whole legacy handshake. A server that refuses the newest
-// revision and names others is asked once more.
+// Handshake is the whole legacy handshake, as today's clients make it. After a
+// refusal it tries another revision if the server names one, or else no capabilities.
 func (c *Conversation) Handshake(ctx context.Context, patience time.Duration) *record.Era {
-	era, reply := c.Initialize(ctx, spec.Rev20251125, Call{Patience: patience})
+	era, reply := c.initialize(ctx, spec.Rev20251125, clientCapabilities(), Call{Patience: patience})
 	if other := newestLegacy(revisions(reply.Error.Get("data.supported"))); other != "" && other != spec.Rev20251125 {
 		era, _ = c.Initialize(ctx, other, Call{})
 		era.Retried = true
+	} else if mayRefuseCapabilities(reply.Exchange) {
+		era = cmp.Or(c.initializeWithoutCapabilities(ctx, reply.Fact()), era)
 	}
 	if era.Revision == "" || era.Session == record.SessionInvalid {
 		return era
 	}
 	reply = c.Notify(ctx, "notifications/initialized")
-	_, overHTTP := c.transport.(*HTTP)
-	emptyAccepted := reply.Status == http.StatusAccepted && reply.Reply == ""
-	era.Complete = reply.Failure == "" && reply.Status < http.StatusMultipleChoices && (emptyAccepted || !overHTTP)
-	if overHTTP || !era.Complete {
+	era.Complete = reply.Failure == "" && reply.Status < http.StatusMultipleChoices // clients take any success, not only 202
+	if _, overHTTP := c.transport.(*HTTP); overHTTP || !era.Complete {
 		era.Initialized = reply.Fact()
 	}
+	return era
+}
+
+// mayRefuseCapabilities is true for the ways in which a server answers parameters that it cannot parse.
+func mayRefuseCapabilities(e record.Exchange) bool {
+	if e.Sign != "" || e.Code == spec.CodeUnknownMethod || e.Code == spec.CodeUnsupportedVersion {
+		return false
+	}
+	return e.Reply == record.ReplyError && e.Status < http.StatusMultipleChoices ||
+		slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}, e.Status)
+}
+
+// initializeWithoutCapabilities returns nil unless the capabilities were the cause of the refusal.
+func (c *Conversation) initializeWithoutCapabilities(ctx context.Context, refusal *record.Exchange) *record.Era {
+	era, reply := c.Initialize(ctx, spec.Rev20251125, Call{})
+	if !reply.Answered() {
+		return nil
+	}
+	// Over HTTP a second refusal can rule out a passing fault. The other transports take only one initialize.
+	if _, overHTTP := c.transport.(*HTTP); overHTTP {
+		other := NewConversation(c.transport, false)
+		if _, again := other.initialize(ctx, spec.Rev20251125, clientCapabilities(), Call{}); again.Answered() {
+			return nil
+		}
+	}
+	era.Trials = map[record.Trial]*record.Exchange{record.TrialClientCapabilities: refusal}
 	return era
 }
 
@@ -72,14 +109,13 @@ func sessionState(reply Reply) record.SessionState {
 }
 
 // adopt keeps what a valid handshake result says about the server.
-func (c *Conversation) adopt(era *record.Era, method, revision string, result, serverInfo gjson.Result) {
+func (c *Conversation) adopt(era *record.Era, method, revision string, result gjson.Result) {
 	c.mu.Lock()
-	// Clones, so that a large reply is not kept for the sake of a few bytes.
-	c.revision, c.capabilities = strings.Clone(revision), gjson.Parse(strings.Clone(result.Get("capabilities").Raw))
-	c.serverName = strings.Clone(serverInfo.Get("name").Str)
+	// A clone, so that the record does not keep the reply alive.
+	c.revision, c.greeting, c.capabilities = strings.Clone(revision), result, result.Get("capabilities")
 	era.Revision, era.Capabilities = c.revision, declared(c.capabilities)
 	c.mu.Unlock()
-	capabilities()(result.Get("capabilities"), c.Place(method, "/result/capabilities"))
+	greeting()(result, c.Place(method, "/result"))
 }
 
 // Discovery is what server/discover told about a server.
@@ -105,7 +141,7 @@ func (c *Conversation) Discover(ctx context.Context, patience time.Duration) Dis
 	}
 	d.Era = d.newEra()
 	if d.Answered() && d.Era.Missing == "" {
-		c.adopt(d.Era, "server/discover", spec.Rev20260728, d.Result, d.Result.Get("_meta").Get(gjson.Escape(metaServerInfo)))
+		c.adopt(d.Era, "server/discover", spec.Rev20260728, d.Result)
 		Cacheable()(d.Result, c.Place("server/discover", "/result"))
 		d.Era.Complete = true
 	}

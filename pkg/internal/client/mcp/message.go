@@ -26,9 +26,11 @@ const (
 	codeURLElicitation   = -32042
 )
 
+const byteOrderMark = "\ufeff"
+
 // ParseJSON validates a server's JSON. When it fails, broken names the requirement.
 func ParseJSON(data []byte) (value gjson.Result, broken spec.Requirement) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
 	switch {
 	case text.NestedDeeper(data, maxDepth):
 		return value, spec.LimitNesting
@@ -43,6 +45,9 @@ func ParseJSON(data []byte) (value gjson.Result, broken spec.Requirement) {
 // split returns the messages in a body, an event or a line.
 func (c *Conversation) split(data []byte) (messages []gjson.Result, broken spec.Requirement) {
 	value, broken := ParseJSON(data)
+	if broken.Name == "" && bytes.HasPrefix(data, []byte(byteOrderMark)) {
+		c.Place("", "").Breaks(spec.RPCNoByteOrderMark)
+	}
 	switch {
 	case broken.Name != "":
 		return nil, broken
@@ -76,6 +81,7 @@ func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Repl
 		reply.Broken = spec.RPCVersionMember.Name
 	case failure.Exists():
 		c.readError(failure, call, reply)
+		checkEnvelope(message, "error", spec.RPCErrorMembers, c.Place(call.Method, ""))
 		if !idMatches && reply.Broken == "" {
 			reply.Broken = spec.RPCErrorID.Name
 		}
@@ -85,7 +91,17 @@ func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Repl
 		reply.Broken = spec.RPCResultObject.Name
 	default:
 		reply.Reply, reply.Result = record.ReplyResult, result
+		checkEnvelope(message, "result", spec.RPCResultMembers, c.Place(call.Method, ""))
 	}
+}
+
+// checkEnvelope reports any member beside jsonrpc, id and the payload, for which the TypeScript clients drop a response.
+func checkEnvelope(message gjson.Result, payload string, requirement spec.Requirement, at shape.Place) {
+	shape.Each(message, func(i int, name string, _ gjson.Result) {
+		if name != "jsonrpc" && name != "id" && name != payload {
+			at.AtKey(i).Breaks(requirement)
+		}
+	})
 }
 
 func (c *Conversation) readError(failure gjson.Result, call Call, reply *Reply) {

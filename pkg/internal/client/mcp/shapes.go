@@ -25,8 +25,19 @@ var traceParent = sync.OnceValue(func() *regexp.Regexp {
 func invalid(_ gjson.Result, at shape.Place) { at.Report(at) }
 
 // MetaShape is the _meta member that results and catalog items may have.
+// Clients check its type whichever revision was agreed.
 func MetaShape() shape.Shape {
-	return shape.Since(spec.Rev20250618, shape.Optional("_meta", shape.Under(spec.RPCMetaKeySyntax, shape.Map(func(key string) shape.Shape {
+	return shape.Optional("_meta", func(meta gjson.Result, at shape.Place) {
+		if meta.IsObject() {
+			metaKeys()(meta, at)
+		} else {
+			at.Breaks(spec.RPCMetaObject)
+		}
+	})
+}
+
+var metaKeys = sync.OnceValue(func() shape.Shape {
+	return shape.Since(spec.Rev20250618, shape.Under(spec.RPCMetaKeySyntax, shape.Map(func(key string) shape.Shape {
 		switch {
 		case key == metaServerInfo:
 			return shape.Present
@@ -38,8 +49,8 @@ func MetaShape() shape.Shape {
 			return shape.Present
 		}
 		return invalid
-	}))))
-}
+	})))
+})
 
 var commonResult = sync.OnceValue(func() shape.Shape {
 	return shape.Object(MetaShape(), shape.Since(spec.Rev20260728, shape.Required("resultType", func(value gjson.Result, at shape.Place) {
@@ -66,7 +77,30 @@ func Cacheable() shape.Shape {
 			shape.Where(func(v gjson.Result) bool { return v.Str != "input_required" })))))
 }
 
-var capabilities = sync.OnceValue(func() shape.Shape {
+// initializeResult is what a handshake cannot go on without.
+var initializeResult = sync.OnceValue(func() shape.Shape {
+	return shape.Object(
+		shape.Required("protocolVersion", shape.Text(func(version string) bool { return isRevision(version) && version != spec.Rev20260728 })),
+		shape.Required("capabilities", shape.Object()),
+		shape.Required("serverInfo", shape.Object(shape.Required("name", shape.String), shape.Required("version", shape.String))),
+		shape.Optional("instructions", shape.String))
+})
+
+// greeting is the rest of a handshake's result. Clients check the members of
+// every legacy revision, whichever one was agreed.
+var greeting = sync.OnceValue(func() shape.Shape {
+	icon := shape.Object(shape.Required("src", shape.String), shape.Optional("mimeType", shape.String),
+		shape.Optional("sizes", shape.Array(shape.String)), shape.Optional("theme", shape.OneOf("light", "dark")))
+	serverInfo := shape.Object(shape.Optional("title", shape.String), shape.Optional("description", shape.String),
+		shape.Optional("websiteUrl", shape.String), shape.Optional("icons", shape.Array(icon)))
+	return shape.Object(
+		shape.Required("capabilities", capabilities()),
+		shape.Under(spec.InitMemberType, shape.Object(
+			shape.Before(spec.Rev20260728, shape.Required("serverInfo", serverInfo)),
+			shape.Optional("instructions", shape.String))))
+})
+
+func capabilities() shape.Shape {
 	object, listChanged := shape.Object(), shape.Optional("listChanged", shape.Boolean)
 	tasks := shape.Object(shape.Optional("list", object), shape.Optional("cancel", object),
 		shape.Optional("requests", shape.Object(shape.Optional("tools", shape.Object(shape.Optional("call", object))))))
@@ -74,19 +108,19 @@ var capabilities = sync.OnceValue(func() shape.Shape {
 		if strings.Contains(key, "/") && metaKey().MatchString(key) {
 			return object
 		}
-		return invalid
+		return shape.Object(shape.Since(spec.Rev20260728, shape.Under(spec.CapabilityExtensionIDs, invalid)))
 	})
 	return shape.Under(spec.CapabilityShape, shape.Object(
 		shape.Optional("tools", shape.Object(listChanged)),
 		shape.Optional("prompts", shape.Object(listChanged)),
 		shape.Optional("resources", shape.Object(listChanged, shape.Optional("subscribe", shape.Boolean))),
 		shape.Optional("logging", object),
-		shape.Optional("experimental", object),
-		shape.Since(spec.Rev20250326, shape.Optional("completions", object)),
-		shape.Since(spec.Rev20251125, shape.Before(spec.Rev20260728, shape.Under(spec.TaskCapabilityShape, shape.Optional("tasks", tasks)))),
-		shape.Since(spec.Rev20260728, shape.Under(spec.CapabilityExtensionIDs, shape.Optional("extensions", extensions))),
+		shape.Optional("experimental", shape.MapOf(object)),
+		shape.Optional("completions", object),
+		shape.Optional("extensions", extensions),
+		shape.Before(spec.Rev20260728, shape.Under(spec.TaskCapabilityShape, shape.Optional("tasks", tasks))),
 	))
-})
+}
 
 // firstMismatch returns the pointer of the first place that does not have the shape, or "".
 func firstMismatch(value gjson.Result, want shape.Shape) (pointer string) {

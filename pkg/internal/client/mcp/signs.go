@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"bytes"
 	"net/http"
-	"slices"
+	"regexp"
 	"strings"
+	"sync"
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/client/netguard"
@@ -48,19 +50,24 @@ func bodySign(response *netguard.Response, body []byte) record.Sign {
 	if response.Status == http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != "" {
 		return ""
 	}
-	text := strings.ToLower(string(body))
-	says := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-	}
-	forbidden, page := response.Status == http.StatusForbidden, response.Media == record.MediaHTML
-	switch {
-	case (forbidden || response.Status == http.StatusBadRequest) &&
-		says("host header", "invalid host", "host not allowed", "host is not allowed", "allowedhosts", "allowed_hosts", "blocked host", "dns rebinding"),
-		forbidden && !page && strings.Contains(strings.ReplaceAll(text, "localhost", ""), "host"):
+	text := bytes.ToLower(body)
+	switch status := response.Status; {
+	case (status == http.StatusForbidden || status == http.StatusBadRequest) && aboutHost().Match(text):
 		return record.SignHostRejected
-	case (forbidden || response.Status == http.StatusServiceUnavailable) && page &&
-		says("challenge", "captcha", "just a moment", "attention required", "checking your browser", "cloudflare", "are human", "robot", "enable javascript", "incapsula"):
+	case (status == http.StatusForbidden || status == http.StatusServiceUnavailable) && response.Media == record.MediaHTML && aboutBots().Match(text):
 		return record.SignBotChallenge
 	}
 	return ""
 }
+
+// aboutHost needs more than the word, which also occurs in "hosted plan" and "ask your host".
+var aboutHost = sync.OnceValue(func() *regexp.Regexp {
+	const host = `\b(http_)?host(name)?s?\b`
+	return regexp.MustCompile(host + `["']? header|allowed[_ -]?hosts|dns rebinding` +
+		`|\b(invalid|blocked|untrusted|unknown|unrecogni[sz]ed|unexpected|forbidden|disallowed|bad) ` + host +
+		`|` + host + `( \S+)?( is)? (not (allowed|permitted|trusted|in )|mismatch|validation|rejected|denied)`)
+})
+
+var aboutBots = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`challenge|captcha|just a moment|attention required|checking your browser|cloudflare\b[^.]|are human|\brobot\b|enable javascript|incapsula`)
+})

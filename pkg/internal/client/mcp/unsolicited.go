@@ -56,23 +56,58 @@ func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []
 		at.At("id").Breaks(spec.RPCServerRequestIDFresh)
 	}
 	answer := Object{"jsonrpc": "2.0", "id": json.RawMessage(id.Raw)}
-	if method == "ping" {
-		answer["result"] = Object{}
+	if result := c.resultFor(method); result != nil {
+		answer["result"] = result
 		return encode(answer)
 	}
-	if at.Revision >= spec.Rev20250618 { // the probe declares no capability
+	if at.Revision >= spec.Rev20250618 {
 		at.Breaks(spec.InitNegotiatedOnly)
 	}
 	answer["error"] = Object{"code": spec.CodeUnknownMethod, "message": "Method not found"}
 	return encode(answer)
 }
 
+// resultFor answers a server's request without giving it anything. It returns nil for an undeclared capability.
+func (c *Conversation) resultFor(method string) Object {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case method == "ping":
+		return Object{}
+	case method == "roots/list" && c.askable:
+		return Object{"roots": []Object{}}
+	case method == "elicitation/create" && c.askable:
+		return Object{"action": "cancel"}
+	}
+	return nil
+}
+
+func (c *Conversation) expectProgress(token int64, report func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.progress == nil {
+		c.progress = map[int64]func(){}
+	}
+	c.progress[token] = report
+}
+
+// progressReporter returns nil for a token that no request carried.
+func (c *Conversation) progressReporter(token gjson.Result) func() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.progress[int64(token.Num)]
+}
+
 func (c *Conversation) checkNotification(method string, message gjson.Result, at shape.Place) {
 	params := message.Get("params")
 	at.Requirement = spec.RPCNotificationShape
 	switch method {
-	case "notifications/progress": // the probe never asks for progress
-		at.Breaks(spec.RPCProgressToken)
+	case "notifications/progress":
+		if report := c.progressReporter(params.Get("progressToken")); report != nil {
+			report()
+		} else {
+			at.Breaks(spec.RPCProgressToken)
+		}
 	case "notifications/cancelled":
 		if c.Modern && !params.Get("_meta").Get(gjson.Escape(metaSubscription)).Exists() {
 			at.Breaks(spec.ModernCancelOnlyListen)

@@ -17,6 +17,8 @@ const (
 	statusForbidden           = 403
 	statusNotFound            = 404
 	statusMethodNotAllowed    = 405
+	statusNotAcceptable       = 406
+	statusUnsupportedMedia    = 415
 	statusTooManyRequests     = 429
 	statusInternalServerError = 500
 )
@@ -69,6 +71,25 @@ var brokenEnvelopes = map[string]string{
 	spec.RPCErrorShape.Name:     "an error without an integer code and a message",
 	spec.SSEEventFraming.Name:   "an event that lacks its closing blank line",
 	spec.LimitNesting.Name:      "JSON that is nested more than 200 levels deep",
+}
+
+// envelopeFix is the fix for a response that could not be read, or "" when it could.
+func envelopeFix(e *record.Exchange) string {
+	switch e.Broken {
+	case "":
+		return ""
+	case spec.RPCUTF8.Name:
+		return "Encode every message as UTF-8. A program that writes in the system's code page, such as cp1252 on Windows, must set the encoding of its output (in Python, PYTHONUTF8=1)."
+	case spec.RPCResultID.Name, spec.RPCErrorID.Name:
+		return "Copy the request's id into the response unchanged: a number stays a number."
+	case spec.RPCErrorShape.Name:
+		return "Give every error an integer code and a string message."
+	case spec.SSEEventFraming.Name:
+		return "End each event with a blank line."
+	case spec.LimitNesting.Name:
+		return "Flatten the reply. A schema that was expanded recursively can use $ref."
+	}
+	return `Answer with one JSON object that has "jsonrpc":"2.0", the request's id, and either a result object or an error. Leave the other out, even as null.`
 }
 
 // explainFailure gives the cause of a failure, and a fix where the cause has one of its own.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 
 	"mcplumb/pkg/internal/spec"
@@ -106,15 +107,35 @@ func handshakeRules() []Rule {
 		ID: initializedFailedID, Severity: fail, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{terminationFailedID},
 		Summary:  "notifications/initialized was not accepted",
 		Why:      "Strict clients never finish the handshake.",
-		Fix:      "Answer every notification with 202 and no body. After a 404, check that all replicas know the session.",
+		Fix:      "Answer every notification with 202 and no body.",
 		Example:  "The notification answers 200 with {}",
 		Citation: sendingSpec, Requirements: []string{"http.notification-202"},
 		seen: remoteOpenings(func(o opening) []hit {
 			e := o.era.Initialized
-			return when(conclusive(e) && !o.era.Complete, "notifications/initialized", e, func() string {
-				return "notifications/initialized " + outcome(e) + ", and not an empty 202"
-			})
+			if !conclusive(e) || e.Status == statusAccepted && e.Reply == "" && e.Failure == "" {
+				return nil
+			}
+			h := about("notifications/initialized", e, "notifications/initialized "+outcome(e)+", and not an empty 202")
+			if e.Status == statusNotFound {
+				h.fix = "Check that the session exists as soon as initialize is answered, and on every replica."
+			}
+			return []hit{h}
 		}),
+	}, {
+		ID: "mcp.handshake.capabilities_refused", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The server refuses the capabilities that today's clients declare",
+		Why:      "Current clients cannot connect, although older ones can.",
+		Fix:      "Ignore unknown members of the client's capabilities, or upgrade the server's SDK.",
+		Example:  `initialize with "elicitation": {"form": {}} gets 400, and works without it`,
+		Citation: legacySpec + "basic/lifecycle#capability-negotiation",
+		seen: func(v *view) []hit {
+			return v.eachOpening(func(o opening) []hit {
+				e := o.era.Trials[record.TrialClientCapabilities]
+				return when(e != nil, "initialize", e, func() string {
+					return "initialize " + outcome(e) + " when it declared the client capabilities elicitation and roots, and a result without them"
+				})
+			})
+		},
 	}, {
 		ID: "mcp.version.no_counter_offer", Severity: warn, parts: parts{spec.PartInitialize},
 		Summary:  "The server does not negotiate versions",
@@ -170,28 +191,64 @@ func transportFailure(matches func(record.Failure) bool) func(*view) []hit {
 }
 
 func badStatus(o opening) []hit {
-	hits := when(o.Status != 0 && o.Status != statusOK && o.Failure == "", o.method, o.Exchange, o.sentence)
-	switch {
-	case hits == nil:
-	case o.Code == spec.CodeHeaderMismatch:
-		hits[0].fix = "Let the MCP-Protocol-Version and Mcp-Method headers through every proxy."
-	case o.Status == statusForbidden:
-		hits[0].fix = "Check what refuses the request: a firewall, an address allow-list, or a missing key. A server that wants a credential answers 401."
-	case o.Status > statusInternalServerError:
-		hits[0].fix = "Check that the server behind the proxy is up, and that the proxy can reach it."
-	}
-	return hits
-}
-
-func invalidHandshake(o opening) []hit {
-	if o.Failure != "" || o.Status != 0 && o.Status != statusOK || o.Reply == "" || o.Answered() && o.era.Missing == "" {
+	if o.Status == 0 || o.Status == statusOK || o.Failure != "" {
 		return nil
 	}
 	h := about(o.method, o.Exchange, o.sentence())
-	if o.Answered() {
-		h.message, h.evidence.Pointer = "the result of "+o.method+" lacks a valid "+o.era.Missing, o.era.Missing
+	switch {
+	case o.Code == spec.CodeHeaderMismatch:
+		h.fix = "Let the MCP-Protocol-Version and Mcp-Method headers through every proxy."
+	case o.Code == spec.CodeUnknownMethod:
+		h.fix = "Implement " + o.method + ", with which clients of the server's revision begin."
+	case o.Accepted():
+		h.fix = "Answer a request with 200 and its response. 202 is for notifications, and for the POSTs of the old HTTP+SSE transport, whose URL is that of the stream."
+	case o.Status == statusForbidden:
+		h.fix = "Check what refuses the request: a firewall, an address allow-list, or a missing key. A server that wants a credential answers 401."
+	case o.Status == statusNotAcceptable:
+		h.message += ", although its Accept header named the types that MCP uses"
+		h.fix = "Let the Accept header through every proxy and gateway unchanged, since one probably drops it. The server must take application/json, text/event-stream."
+	case o.Status == statusUnsupportedMedia:
+		h.fix = "Let the Content-Type header through every proxy unchanged, and accept application/json."
+	case o.Status == statusInternalServerError:
+		h.fix = "Look in the server's logs for what it failed on."
+	case o.Status > statusInternalServerError:
+		h.fix = "Check that the server behind the proxy is up, and that the proxy can reach it."
 	}
 	return []hit{h}
+}
+
+func invalidHandshake(o opening) []hit {
+	// Older captures have the revision in place of the sign.
+	modernVersion := o.Sign == record.SignModernVersion || o.method == "initialize" && o.era.Revision == spec.Rev20260728
+	if o.Failure != "" || o.Status != 0 && o.Status != statusOK || o.Reply == "" || o.Answered() && o.era.Missing == "" && !modernVersion {
+		return nil
+	}
+	h := about(o.method, o.Exchange, o.sentence())
+	switch {
+	case modernVersion:
+		h.message, h.evidence.Pointer = "initialize answered with protocolVersion 2026-07-28, which has no initialize", "/result/protocolVersion"
+		h.fix = "Answer initialize with the protocolVersion that the client asked for, or an older one. Clients reach 2026-07-28 through server/discover."
+	case o.Answered():
+		h.message, h.evidence.Pointer = "the result of "+o.method+" lacks a valid "+o.era.Missing, o.era.Missing
+		h.fix = memberFixes[path.Base(o.era.Missing)]
+	case o.Broken != "":
+		h.fix = envelopeFix(o.Exchange)
+	case o.Reply == record.ReplyError:
+		h.fix = "Look in the server's logs for why it refused " + o.method + ". probe --show-errors prints its message."
+	case o.Reply == record.ReplyMissing:
+		h.fix = "Send the response before closing the stream, and check that no proxy cuts it."
+	}
+	return []hit{h}
+}
+
+var memberFixes = map[string]string{
+	"protocolVersion":   "Set protocolVersion to the one that the client asked for, or to another published revision, such as 2025-06-18.",
+	"supportedVersions": `List the revisions that the server speaks, such as "supportedVersions": ["2026-07-28"].`,
+	"capabilities":      `Make capabilities an object, even an empty one, such as {"tools": {}}.`,
+	"serverInfo":        "Make serverInfo an object with a name and a version.",
+	"name":              "Give serverInfo a name, as a string.",
+	"version":           `Give serverInfo a version, as a string such as "1.0.0".`,
+	"instructions":      "Make instructions a string, or leave it out. Clients refuse null.",
 }
 
 // speaksOnlyNewer is true when every revision that the server lists is unknown here.
@@ -200,19 +257,21 @@ func (v *view) speaksOnlyNewer() bool {
 }
 
 func unknownNewer(v *view) []hit {
-	revision := ""
+	found := func(revision string) hit {
+		return hit{message: "the server speaks revision " + revision + ", which is not a known one", evidence: record.Evidence{Revision: revision}}
+	}
 	for _, o := range v.openings {
 		if o.method == "initialize" && o.era.Revision > spec.Rev20251125 && o.era.Revision != newestKnown {
-			revision = o.era.Revision
+			h := found(o.era.Revision)
+			h.severity, h.message = fail, h.message+", even to a client that asks for 2025-11-25"
+			h.fix = "Answer initialize with the protocolVersion that the client asked for, or an older one. Clients disconnect from a newer one."
+			return []hit{h}
 		}
 	}
 	if v.speaksOnlyNewer() {
-		revision = v.probe.Revisions[len(v.probe.Revisions)-1].Revision
+		return []hit{found(v.probe.Revisions[len(v.probe.Revisions)-1].Revision)}
 	}
-	if revision == "" {
-		return nil
-	}
-	return []hit{{message: "the server speaks revision " + revision + ", which is not a known one", evidence: record.Evidence{Revision: revision}}}
+	return nil
 }
 
 func noCounterOffer(v *view) []hit {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -18,12 +20,34 @@ func messageRules() []Rule {
 		Example:  `"tools": true`,
 		Citation: legacySpec + "basic/lifecycle#capability-negotiation",
 	}.withDeviations("",
-		breach{spec.CapabilityShape, "a capability has the wrong type"},
-		breach{spec.CapabilityExtensionIDs, "an extension's id lacks its prefix, or its value is not an object"},
+		breach{spec.CapabilityShape, "a capability is null, or has the wrong type"},
 		breach{spec.CapabilityToolsDeclared, "tools are listed, but not declared"},
 		breach{spec.CapabilityResourcesDeclared, "resources are listed, but not declared"},
 		breach{spec.CapabilityPromptsDeclared, "prompts are listed, but not declared"},
-	), Rule{
+	).withFixes(fixes{
+		spec.CapabilityShape: "Make each capability an object, such as {}, and listChanged and subscribe booleans. Leave out what is not served: null, false and [] are refused.",
+	}), Rule{
+		ID: "mcp.handshake.member_invalid", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "A member of the handshake's result is null, or has the wrong type",
+		Why:      "The TypeScript clients validate the whole result, and do not connect.",
+		Fix:      "Leave out a member that has no value, instead of sending null. title, description, websiteUrl and instructions are strings, and icons is an array of objects with a src.",
+		Example:  `"serverInfo": {"name": "notes", "version": "1", "title": null}`,
+		Citation: lifecycleSpec,
+	}.withDeviations("", breach{spec.InitMemberType, "a member is null, missing or of the wrong type"}), Rule{
+		ID: "mcp.rpc.response_dropped", Severity: fail,
+		Summary:  "A response has a form that the official clients refuse",
+		Why:      "They drop the whole message, so the request fails or times out.",
+		Fix:      "Send only jsonrpc, id and result. Other data belongs in result._meta. In a pointer, #N is the Nth member, from 0.",
+		Example:  `{"jsonrpc": "2.0", "id": 1, "result": {}, "took": 3}`,
+		Citation: messagesSpec,
+	}.withDeviations("",
+		breach{spec.RPCResultMembers, "the response has a member beside jsonrpc, id and result"},
+		breach{spec.RPCMetaObject, "has a _meta that is null, or not an object"},
+		breach{spec.RPCNoByteOrderMark, "a message begins with a byte order mark"},
+	).withFixes(fixes{
+		spec.RPCMetaObject:      "Leave _meta out when it has no value, or make it an object.",
+		spec.RPCNoByteOrderMark: "Write UTF-8 without a byte order mark. In .NET, use new UTF8Encoding(false).",
+	}), Rule{
 		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, parts: parts{spec.PartInitialize},
 		Summary:  "The tasks capability is malformed",
 		Why:      "Strict clients refuse the handshake.",
@@ -31,7 +55,7 @@ func messageRules() []Rule {
 		Example:  `"tasks": {"list": true}`,
 		Citation: tasksSpec + "#capabilities",
 	}.withDeviations("", breach{spec.TaskCapabilityShape, "part of the tasks capability is not an object"}), {
-		ID: pingFailedID, Severity: fail,
+		ID: pingFailedID, Severity: warn,
 		Summary:  "ping is not answered",
 		Why:      "Clients that ping take the server for dead, and disconnect.",
 		Fix:      "Answer ping with an empty result.",
@@ -66,7 +90,7 @@ func messageRules() []Rule {
 		breach{spec.CacheScopeSamePages, "cacheScope differs between pages"},
 		breach{spec.ListSameEverywhere, "the list differs on another connection"},
 	).byMethod(), Rule{
-		ID: "mcp.modern.subscription_invalid", Severity: fail, parts: parts{spec.PartGetSSE},
+		ID: "mcp.modern.subscription_invalid", Severity: warn, parts: parts{spec.PartGetSSE},
 		Summary:  "A subscription's messages are invalid",
 		Why:      "Clients cannot match them to their subscription, or get what they did not ask for.",
 		Fix:      "Tag each notification with the request's id, and send only the types that were acknowledged.",
@@ -88,7 +112,9 @@ func messageRules() []Rule {
 		breach{spec.RPCNotificationUnanswered, "a notification was answered"},
 		breach{spec.RPCNotificationNoID, "a notification has an id"},
 		breach{spec.RPCServerRequestID, "a request's id is neither a string nor an integer"},
-		breach{spec.RPCMetaKeySyntax, "_meta is not an object, or has an invalid key"},
+		breach{spec.RPCMetaKeySyntax, "has a _meta with an invalid key"},
+		breach{spec.RPCErrorMembers, "an error response has a member beside jsonrpc, id and error"},
+		breach{spec.CapabilityExtensionIDs, "an extension's id lacks its prefix"},
 		breach{spec.HTTPResponse202, "the answer to the server's own request did not get an empty 202"},
 		breach{spec.HTTPSSEMessageEvents, "a message event does not hold JSON-RPC"},
 		breach{spec.SSEIDUnique, "an event id repeats within the session"},
@@ -96,7 +122,22 @@ func messageRules() []Rule {
 		breach{spec.ModernTraceContext, "trace context in _meta is malformed"},
 		breach{spec.ModernCodesReserved, "an error uses a reserved code"},
 		breach{spec.ModernCodesRetired, "an error uses a retired code"},
-	), Rule{
+	).withFixes(fixes{
+		spec.RPCRequestAnswered:        "Answer each request once, with its own id.",
+		spec.RPCNotificationUnanswered: "Send nothing in answer to a message without an id.",
+		spec.RPCNotificationNoID:       "Leave the id out of notifications.",
+		spec.RPCServerRequestID:        "Give each request a string or an integer as its id.",
+		spec.RPCMetaKeySyntax:          "Name the keys of _meta with letters, digits, dots, hyphens and underscores, after an optional prefix such as com.example/.",
+		spec.RPCErrorMembers:           "Put details in error.data. The TypeScript clients drop the response, and wait for another.",
+		spec.CapabilityExtensionIDs:    "Give the extension a prefix, such as com.example/name.",
+		spec.HTTPResponse202:           "Answer a POST that holds a response with 202 and no body.",
+		spec.HTTPSSEMessageEvents:      "Send keep-alives as comments, or under another event type.",
+		spec.SSEIDUnique:               "Make event ids unique across all the streams of a session.",
+		spec.SSEResumeSameStream:       "Replay only the events of the stream that Last-Event-ID belongs to.",
+		spec.ModernTraceContext:        "Format traceparent, tracestate and baggage as W3C Trace Context does, or leave them out.",
+		spec.ModernCodesReserved:       "Use a code outside -32099 to -32023, which MCP reserves.",
+		spec.ModernCodesRetired:        "Use -32602 in place of -32002, and an input_required result in place of -32042.",
+	}), Rule{
 		ID: "mcp.rpc.unsolicited_message", Severity: info,
 		Summary:  "The server sent a message that it should not have",
 		Why:      "Clients ignore or refuse such messages, so they have no effect.",
@@ -115,5 +156,29 @@ func messageRules() []Rule {
 		breach{spec.ModernNoServerRequests, "the server sent a request, which 2026-07-28 does not allow"},
 		breach{spec.ModernStreamRelated, "a reply stream carried an unrelated notification"},
 		breach{spec.ModernCancelOnlyListen, "the server cancelled something other than a subscription"},
-	)}
+	).withFixes(fixes{
+		spec.SSEEventFraming:           "Send keep-alives as comments, or under another event type.",
+		spec.RPCServerRequestIDFresh:   "Give each request of a session a new id.",
+		spec.RPCProgressToken:          "Report progress only with the progressToken of a request that carried one.",
+		spec.InitNegotiatedOnly:        "Look at the client's capabilities before sending it a request.",
+		spec.CapabilityLoggingDeclared: `Add "logging": {} to the capabilities.`,
+		spec.LogOnlyWhenAsked:          "Log only during a request whose _meta sets a log level.",
+		spec.ModernNoServerRequests:    "Ask for input with an input_required result.",
+		spec.ModernStreamRelated:       "Send list changes on a subscriptions/listen stream only.",
+	})}
+}
+
+type fixes = map[spec.Requirement]string
+
+// withFixes gives the deviations from some requirements a fix of their own.
+func (r Rule) withFixes(own fixes) Rule {
+	check := r.seen
+	r.seen = func(v *view) []hit {
+		hits := check(v)
+		for i, h := range hits {
+			hits[i].fix = cmp.Or(own[spec.Requirement{Name: h.evidence.Requirement}], h.fix)
+		}
+		return hits
+	}
+	return r
 }

@@ -14,16 +14,20 @@ func TestMessageRules(t *testing.T) {
 			want: "fail mcp.capabilities.invalid", says: "at /result/capabilities/tools"},
 		{name: "a tasks capability of the wrong type", change: deviates(spec.TaskCapabilityShape, "initialize", "/result/capabilities/tasks"),
 			want: "fail mcp.conformance.tasks.capability_invalid"},
+		{name: "a null title", change: deviates(spec.InitMemberType, "initialize", "/result/serverInfo/title"),
+			want: "fail mcp.handshake.member_invalid", says: "/result/serverInfo/title"},
+		{name: "an extra member", change: deviates(spec.RPCResultMembers, "ping", "/#3"), want: "fail mcp.rpc.response_dropped", fix: "result._meta"},
+		{name: "a null _meta", change: deviates(spec.RPCMetaObject, "ping", "/result/_meta"), want: "fail mcp.rpc.response_dropped", fix: "Leave _meta out"},
 		{name: "unasked progress", change: deviates(spec.RPCProgressToken, "", ""), want: "info mcp.rpc.unsolicited_message", says: "progress"},
 	})
 	checkFacts(t, healthyStdio, []factsCase{
-		{name: "ping is not answered", change: trialGets(record.TrialPing, timeout), want: "fail mcp.ping.failed"},
+		{name: "ping is not answered", change: trialGets(record.TrialPing, timeout), want: "warn mcp.ping.failed"},
 		{name: "two responses", change: deviates(spec.RPCRequestAnswered, "", "/id"), want: "warn mcp.rpc.message_invalid"},
 	})
 	checkFacts(t, healthyDualEra, []factsCase{
 		{name: "no resultType", change: deviates(spec.ModernResultType, "tools/list", "/result/resultType"),
 			want: "fail mcp.modern.result_invalid", says: "lacks resultType"},
 		{name: "an untagged notification", change: deviates(spec.SubscriptionIDTag, "subscriptions/listen", ""),
-			want: "fail mcp.modern.subscription_invalid"},
+			want: "warn mcp.modern.subscription_invalid"},
 	})
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"mcplumb/pkg/internal/spec"
@@ -12,10 +13,10 @@ const replayRefusedID ID = "mcp.stream.replay_refused"
 // refusalRules judge how a server answers the other requests of the full level.
 func refusalRules() []Rule {
 	return []Rule{{
-		ID: "mcp.rpc.nonsense_accepted", Severity: fail,
+		ID: "mcp.rpc.nonsense_accepted", Severity: warn,
 		Summary:  "A request that makes no sense gets a result",
 		Why:      "Clients cannot tell what the server supports, or that their request was lost.",
-		Fix:      "Answer with the JSON-RPC error for the fault.",
+		Fix:      "Answer with the JSON-RPC error for the fault: -32601 for an unknown method, -32700 for bad JSON, -32600 for what is not a request, and -32602 for an unknown task.",
 		Example:  "An unknown method gets an empty result",
 		Citation: "https://www.jsonrpc.org/specification#error_object",
 		seen:     trials((*record.Exchange).Answered, record.TrialUnknownMethod, record.TrialBadJSON, record.TrialInvalidRequest, record.TrialUnknownTask),
@@ -33,18 +34,26 @@ func refusalRules() []Rule {
 		seen: func(v *view) []hit {
 			return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
 				expected := expectedRefusal(era, era == v.probe.Modern, name, e)
-				return trialHit(expected != "", name, e, "; it is due "+expected)
+				return trialHit(expected != "" && !failsLike(plainRequest(era), e), name, e, ", instead of "+expected)
 			}, record.TrialUnknownMethod, record.TrialBadJSON, record.TrialInvalidRequest, record.TrialUnknownNotification, record.TrialForeignOrigin,
 				record.TrialBadVersionHeader, record.TrialUnknownVersion, record.TrialNoMeta, record.TrialMethodMismatch, record.TrialBadTaskCursor, record.TrialUnknownTask)
 		},
 	}, {
-		ID: "mcp.rpc.valid_request_refused", Severity: fail,
+		ID: "mcp.rpc.valid_request_refused", Severity: warn,
 		Summary:  "A valid but unusual request is refused",
 		Why:      "The specification lets clients send it, and some do.",
 		Fix:      "Treat clientInfo as optional, header names without regard to case, and accept batches in 2025-03-26.",
 		Example:  "A request without clientInfo gets -32602",
 		Citation: modernSpec + "basic/index#_meta", Requirements: []string{"modern.client-info-optional", "modern.header-name-case", "rpc.batch-accepted"},
-		seen: trials(func(e *record.Exchange) bool { return !alive(e) }, record.TrialNoClientInfo, record.TrialLowerCaseHeaders, record.TrialBatch),
+		seen: refusedAlone(record.TrialNoClientInfo, record.TrialLowerCaseHeaders, record.TrialBatch),
+	}, {
+		ID: "mcp.http.chunked_refused", Severity: warn,
+		Summary:  "The server cannot read a chunked POST",
+		Why:      "The official .NET client sends its requests without a Content-Length.",
+		Fix:      "Read request bodies with Transfer-Encoding: chunked, or put a proxy that buffers them in front.",
+		Example:  "The handler reads as many bytes as Content-Length says, and finds none",
+		Citation: "https://www.rfc-editor.org/rfc/rfc9112#section-7.1",
+		seen:     refusedAlone(record.TrialChunked),
 	}, {
 		ID: replayRefusedID, Severity: warn, parts: parts{spec.PartResumability},
 		Summary:  "The server hands out event ids, but does not replay from them",
@@ -108,6 +117,39 @@ func expectedRefusal(era *record.Era, modern bool, name record.Trial, e *record.
 	return exactly(statusBadRequest, spec.CodeInvalidParams)
 }
 
+// plainRequest is the outcome of the request that trials vary, as it was sent without any change.
+func plainRequest(era *record.Era) *record.Exchange {
+	if list := era.Lists["tools/list"]; era.Revision == spec.Rev20260728 && list != nil {
+		return &list.Last
+	}
+	return cmp.Or(era.Trials[record.TrialPing], &era.Handshake)
+}
+
+// failsLike reports whether a trial only repeats the failure of the plain request.
+func failsLike(plain, trial *record.Exchange) bool {
+	return !plain.Answered() && plain.Code != spec.CodeUnknownMethod &&
+		plain.Status == trial.Status && plain.Code == trial.Code && plain.Failure == trial.Failure
+}
+
+// refusedAlone reports valid trials that fail where the plain request works.
+func refusedAlone(names ...record.Trial) func(*view) []hit {
+	return func(v *view) []hit {
+		return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
+			hits := trialHit(!alive(e) && alive(plainRequest(era)), name, e, "")
+			if hits != nil {
+				hits[0].fix = trialFixes[name]
+			}
+			return hits
+		}, names...)
+	}
+}
+
+var trialFixes = map[record.Trial]string{
+	record.TrialNoClientInfo:     "Treat clientInfo in _meta as optional.",
+	record.TrialLowerCaseHeaders: "Look header names up without regard to case.",
+	record.TrialBatch:            "Accept an array of requests, as 2025-03-26 demands, or move to 2025-06-18, which has no batches.",
+}
+
 func trials(broken func(*record.Exchange) bool, names ...record.Trial) func(*view) []hit {
 	return func(v *view) []hit {
 		return v.eachTrial(func(_ *record.Era, name record.Trial, e *record.Exchange) []hit {
@@ -133,6 +175,7 @@ var trialSubjects = map[record.Trial]string{
 	record.TrialUnknownNotification: "an unknown notification",
 	record.TrialBadJSON:             "a body of bad JSON",
 	record.TrialInvalidRequest:      "JSON that is not a request",
+	record.TrialChunked:             "a request with a chunked body",
 	record.TrialBatch:               "a batch of one ping",
 	record.TrialDeletedSession:      "a ping on the probe's own deleted session",
 	record.TrialReplay:              "the replay of the probe's own tools/list",

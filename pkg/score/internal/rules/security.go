@@ -46,9 +46,17 @@ func securityRules() []Rule {
 		Fix:      "Forget the session on DELETE, and answer its id with 404.",
 		Example:  "An unknown session answers 400",
 		Citation: sessionSpec, Requirements: []string{"session.ended-404"},
-		seen: trials(func(e *record.Exchange) bool { return e.Status != statusNotFound }, record.TrialDeletedSession),
+		seen: func(v *view) []hit {
+			return v.eachTrial(func(_ *record.Era, name record.Trial, e *record.Exchange) []hit {
+				hits := trialHit(e.Status != statusNotFound, name, e, "")
+				if hits != nil && !e.Accepted() { // it was revoked, so this is no security fault
+					hits[0].severity, hits[0].fix = warn, "Answer an unknown session id with 404, which tells clients to start a new session."
+				}
+				return hits
+			}, record.TrialDeletedSession)
+		},
 	}, {
-		ID: "mcp.http.version_header_ignored", Severity: fail, parts: parts{spec.PartProtocolHeaders},
+		ID: "mcp.http.version_header_ignored", Severity: warn, parts: parts{spec.PartProtocolHeaders},
 		Summary:  "An invalid MCP-Protocol-Version is accepted",
 		Why:      "The client and the server may then follow different revisions without noticing.",
 		Fix:      "Answer 400 to a version that the server does not support.",
@@ -71,8 +79,15 @@ func securityRules() []Rule {
 				// A server that also serves legacy clients cannot demand a header that the oldest never send.
 				allowed := era != v.probe.Modern || name == record.TrialNoVersionHeader && v.probe.Legacy.Ready()
 				hits := trialHit(e.Answered() && !allowed, name, e, "")
-				if hits != nil && name != record.TrialUnknownVersion && name != record.TrialNoMeta {
+				switch {
+				case hits == nil:
+				case name == record.TrialUnknownVersion: // neither of these two gets past a gateway's rules
+					hits[0].severity, hits[0].fix = warn, "Refuse a version that the server lacks with error -32022, and over HTTP with 400."
+				case name == record.TrialNoMeta:
+					hits[0].severity, hits[0].fix = warn, "Refuse a request whose _meta lacks clientCapabilities with error -32602, and over HTTP with 400."
+				default:
 					hits[0].subject = "headers" // one missing check lets them all through
+					hits[0].fix = "Compare Mcp-Method and MCP-Protocol-Version with the body, and refuse a missing or different one with 400 and error -32020."
 				}
 				return hits
 			}, record.TrialMethodMismatch, record.TrialVersionMismatch, record.TrialNoVersionHeader, record.TrialNoMethodHeader,

@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"mcplumb/pkg/record"
+)
+
+func TestMessages(t *testing.T) { checkVerdicts(t, record.LevelStandard, messageCases()) }
+
+func TestUnusualRequests(t *testing.T) { checkVerdicts(t, record.LevelFull, unusualCases()) }
+
+func greets(revision, serverInfo string) func(*fake) {
+	return returns("initialize", `"protocolVersion":"`+revision+`","capabilities":{},"serverInfo":{"name":"s","version":"1"`+serverInfo+`}`)
+}
+
+func refusesCapabilities(answer func(*exchange)) func(*fake) {
+	return func(f *fake) {
+		f.onIf("initialize", func(x *exchange) bool { return x.body.Get("params.capabilities.elicitation.form").Exists() }, answer)
+	}
+}
+
+func messageCases() []verdict {
+	badMember, dropped, badStatus := fails("mcp.handshake.member_invalid"), fails("mcp.rpc.response_dropped"), fails(remote+"http_status.invalid")
+	refused := fails("mcp.handshake.capabilities_refused")
+	const noTools = `{"jsonrpc":"2.0","id":$ID,"result":{"tools":[]}`
+	forbids := func(text string, want []string) verdict {
+		return verdict{name: "403 with " + text, fault: answers("*", func(x *exchange) { x.send(http.StatusForbidden, "text/plain", text) }), want: want}
+	}
+	hostRejected := fails("mcp.deployment.host_rejected")
+	return []verdict{
+		{name: "a null title", fault: greets("2025-11-25", `,"title":null`), want: badMember, says: "/result/serverInfo/title"},
+		{name: "the same in an old revision", fault: greets("2024-11-05", `,"title":null`), want: badMember},
+		{name: "an icon as a string", fault: greets("2025-11-25", `,"icons":["a:b"]`), want: badMember, says: "/icons/0"},
+		{name: "an unknown member", base: greets("2025-11-25", `,"vendor":null`)},
+		{name: "a boolean in experimental", fault: declares(`{"experimental":{"x":true}}`), want: fails("mcp.capabilities.invalid")},
+		{name: "2026-07-28 in initialize", fault: negotiates(modernRevision), want: fails(remote + "initialize.invalid"), says: "2026-07-28", check: sent("notifications/initialized", 0)},
+
+		{name: "an extra member", fault: answers("tools/list", jsonBody(noTools+`,"KEY-MARKER":1}`)), want: dropped, says: "beside jsonrpc, id and result"},
+		{name: "a null _meta", fault: returns("tools/list", `"tools":[],"_meta":null`), want: dropped, says: "/result/_meta"},
+		{name: "a byte order mark", fault: answers("tools/list", jsonBody("\ufeff"+noTools+`}`)), want: dropped, says: "byte order mark"},
+
+		{name: "capabilities get 400", fault: refusesCapabilities(status(400)), want: refused, says: "elicitation", check: fact("probe.tools.#", "1")},
+		{name: "capabilities get an error", fault: refusesCapabilities(rpcError(-32602)), want: refused},
+		{name: "capabilities get 500", fault: refusesCapabilities(status(500)), want: refused},
+		{name: "one 500 is not about capabilities", fault: firstOnly("initialize", status(500)), want: badStatus},
+		{name: "a request for roots", base: all(quick, answers("POST", func(x *exchange) { x.WriteHeader(202) }), beforeTools(`"id":1,"method":"roots/list"`)), check: sent("POST", 1)},
+
+		{name: "204, and a broken tool", fault: all(answers("notifications/initialized", noContent), listsTool(`{"name":"a"}`)),
+			want: append(fails(remote+"initialized.failed"), fails(runtime+"tools_list.invalid")...)},
+		{name: "406", fault: answers("*", status(406)), want: badStatus, says: "Accept"},
+		forbids("a key is required for the hosted plan", badStatus),
+		forbids("ask your host for access", badStatus),
+		forbids("invalid hosted plan", badStatus),
+		forbids(`Blocked request. This host ("a.test") is not allowed.`, hostRejected),
+		forbids("Host validation failed", hostRejected),
+		{name: "403 with a robots tag", fault: answers("*", page(403, `<meta name="robots">Forbidden`)), want: badStatus},
+	}
+}
+
+func unusualCases() []verdict {
+	brokenList := fails(runtime + "tools_list.invalid")
+	listGets := func(answer func(*exchange)) func(*fake) {
+		return func(f *fake) {
+			f.onIf("tools/list", func(x *exchange) bool { return x.header("Origin") == "" }, answer)
+		}
+	}
+	needsLength := func(f *fake) {
+		f.onIf("*", func(x *exchange) bool { return strings.Join(x.TransferEncoding, "") == "chunked" }, status(http.StatusLengthRequired))
+	}
+	return []verdict{
+		{name: "no chunked POST", fault: needsLength, want: warns("mcp.http.chunked_refused"), says: "411"},
+		{name: "no chunked POST, in 2026-07-28", base: modernOnly, fault: needsLength, want: warns("mcp.http.chunked_refused")},
+		{name: "every list gets an error", base: modernOnly, fault: listGets(rpcError(-32603)), want: brokenList},
+		{name: "every list gets 500", base: modernOnly, fault: listGets(status(500)), want: brokenList},
+	}
+}
