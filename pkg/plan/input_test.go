@@ -73,7 +73,7 @@ func TestRefusedCommandLines(t *testing.T) {
 		{plan.Options{Env: []string{"A=b"}}, "needs a command"},
 		{plan.Options{Checks: "most"}, "basic, standard or full"},
 		{plan.Options{Client: "emacs"}, "claude-code"},
-		{plan.Options{Sandbox: "jail"}, "bwrap or docker"},
+		{plan.Options{Sandbox: "jail"}, "bwrap, docker or podman"},
 		{plan.Options{Sandbox: "docker", SandboxImage: "node:22"}, "pinned"},
 		{plan.Options{SandboxImage: "node"}, "needs --sandbox docker"},
 		{plan.Options{Shard: "0/2"}, "I/N"},

@@ -26,9 +26,12 @@ type Options struct {
 	ExpandEnv    []string `long:"expand-env" value-name:"NAME" description:"Declare this variable public, and fill its value into the plan"`
 	KeepURL      bool     `long:"keep-url" description:"Declare URL paths and queries public, and use them as written"`
 	Env          []string `long:"env" value-name:"NAME=VALUE" unquote:"false" description:"Set a variable for the command after --; write a secret as ${VARIABLE}"`
-	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap or docker"`
-	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker, pinned as NAME@sha256:DIGEST"`
+	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap, docker or podman"`
+	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker or podman, pinned as NAME@sha256:DIGEST"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
+	// OAuthOptions adds OAuthIssuer (--oauth-issuer), OAuthClientID (--oauth-client-id), OAuthClientSecret
+	// (--oauth-client-secret), OAuthClientKey (--oauth-client-key) and OAuthScope (--oauth-scope).
+	OAuthOptions
 	// Selection adds two options: Where string (--where) keeps the servers for which
 	// a jq expression is true, and AllowEmpty bool (--allow-empty) accepts input without any.
 	cli.Selection
@@ -107,12 +110,12 @@ func (o *Options) publicVariables() (map[string]string, error) {
 func (o *Options) sandbox() (*record.Sandbox, error) {
 	kind := record.SandboxKind(o.Sandbox)
 	switch {
-	case kind != "" && kind != record.SandboxBwrap && kind != record.SandboxDocker:
-		return nil, errors.New("--sandbox must be bwrap or docker")
-	case kind != record.SandboxDocker && o.SandboxImage != "":
-		return nil, errors.New("--sandbox-image needs --sandbox docker")
-	case kind == record.SandboxDocker && !isPinned(o.SandboxImage):
-		return nil, errors.New("--sandbox docker needs a --sandbox-image that is pinned by digest, as NAME@sha256: and 64 hex digits")
+	case kind != "" && kind != record.SandboxBwrap && !kind.Container():
+		return nil, errors.New("--sandbox must be bwrap, docker or podman")
+	case !kind.Container() && o.SandboxImage != "":
+		return nil, errors.New("--sandbox-image needs --sandbox docker or podman")
+	case kind.Container() && !isPinned(o.SandboxImage):
+		return nil, fmt.Errorf("--sandbox %s needs a --sandbox-image that is pinned by digest, as NAME@sha256: and 64 hex digits", kind)
 	case kind == "":
 		return nil, nil
 	}

@@ -23,6 +23,7 @@ type planner struct {
 	opts     Options
 	streams  cli.Streams
 	settings config.Settings
+	oauth    *record.OAuthClient
 	shard    shard
 	in       *stream.Input
 	out      *record.Writer
@@ -41,6 +42,9 @@ type planner struct {
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) (err error) {
 	p := &planner{ctx: ctx, opts: opts, streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}, out: record.NewWriter(stdout), seen: map[string]bool{}}
 	if p.settings, err = opts.settings(); err != nil {
+		return err
+	}
+	if p.oauth, err = opts.oauthClient(p.settings.Headers); err != nil {
 		return err
 	}
 	if p.shard, err = parseShard(opts.Shard); err != nil {
@@ -91,6 +95,7 @@ func (p *planner) admitFramed(end record.End, content func()) {
 }
 
 func (p *planner) derive(s *record.Server) {
+	signInWith(p.oauth, &s.Plan)
 	planning.Derive(s)
 	if len(p.opts.ExpandEnv) == 0 || !s.Plan.Active() {
 		return

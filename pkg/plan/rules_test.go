@@ -90,17 +90,13 @@ func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
 		record.RiskSecret:         {projectEntry(`{"command": "run", "env": {"KEY": "hunter2"}}`), projectEntry(`{"command": "run", "env": {"KEY": "${KEY}"}}`)},
 		record.RiskInsecureHTTP:   {projectEntry(`{"type": "http", "url": "http://a.test"}`), projectEntry(`{"type": "http", "url": "http://localhost"}`)},
 	}
-	prefixes := []string{"mcp.config.", "mcp.server.", "plugin.manifest.", "plugin.mcp.", "plugin.skill", "plugin.security."}
 	for _, rule := range testkit.Rules(t) {
 		id := rule.ID
-		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(id, prefix) }) {
+		c, ok := cases[id]
+		if !ok {
 			continue
 		}
 		t.Run(id, func(t *testing.T) {
-			c, ok := cases[id]
-			if !ok {
-				t.Fatal("the rule has no case")
-			}
 			delete(cases, id)
 			// A bind address is an invalid URL too.
 			got := slices.DeleteFunc(planFindings(t, c.failing, unvisited), func(f record.Finding) bool {

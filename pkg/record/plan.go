@@ -37,6 +37,11 @@ type Plan struct {
 	// Packaged says that Root is a plugin package, which no argument may leave either.
 	Packaged bool `json:"packaged,omitempty"`
 
+	// Calls are the calls that the operator wrote for plan --calls.
+	Calls []PlannedCall `json:"calls,omitempty"`
+	// OAuth is the client that signs in to a remote server.
+	OAuth *OAuthClient `json:"oauth,omitempty"`
+
 	// AddedHeaders names the headers that came from plan --header.
 	AddedHeaders []string `json:"addedHeaders,omitempty"`
 	// Expanded holds the variables that plan --expand-env filled in.

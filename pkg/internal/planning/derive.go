@@ -48,6 +48,7 @@ func deriveActive(s *record.Server) {
 	if p.Refusal == nil {
 		p.ApprovalRequirements = consents
 		p.ProbeMethods, p.RequestCeiling = spec.Traffic(p)
+		addSignIn(p)
 	}
 }
 

@@ -166,6 +166,8 @@ var edits = map[string][]func(p *record.Plan, word string){
 	},
 	"Headers": {func(p *record.Plan, word string) { p.Headers["A"] += word }, func(p *record.Plan, word string) { p.Headers["B"+word] = "" }},
 	"Env":     {func(p *record.Plan, word string) { p.Env["A"] += word }, func(p *record.Plan, _ string) { p.Env = map[string]string{"B": p.Env["A"]} }},
+	"Calls":   {func(p *record.Plan, word string) { p.Calls = []record.PlannedCall{{Tool: word}} }},
+	"OAuth":   {func(p *record.Plan, word string) { p.OAuth = &record.OAuthClient{ClientID: word} }},
 	"Sandbox": {
 		func(p *record.Plan, _ string) { p.Sandbox = nil },
 		func(p *record.Plan, _ string) { p.Sandbox.Kind = record.SandboxBwrap },

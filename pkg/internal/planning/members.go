@@ -56,6 +56,16 @@ var members = []member{
 	{"decision", computed, func(e *encoder, p *record.Plan) { e.text(string(p.Decision)) }},
 	{"riskReasons", computed, func(e *encoder, p *record.Plan) { e.list(p.RiskReasons...) }},
 	{"probeMethods", computed, func(e *encoder, p *record.Plan) { e.list(p.ProbeMethods...) }},
+	{"calls", setting, func(e *encoder, p *record.Plan) {
+		for _, call := range p.Calls {
+			e.list("call", call.String())
+		}
+	}},
+	{"oauth", setting, func(e *encoder, p *record.Plan) {
+		if p.OAuth != nil {
+			e.text("oauth").list(p.OAuth.Fields()...)
+		}
+	}},
 
 	{"fixedRoot", setting, nil},    // covered by root
 	{"skipReason", setting, nil},   // by enabled
