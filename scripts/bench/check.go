@@ -19,6 +19,8 @@ type job struct {
 	level   record.Level
 	servers int
 	caFile  string
+	// deletes gives the consent to delete sessions.
+	deletes bool
 }
 
 // fleetJob writes a config that spreads the servers over the farm's ports.
@@ -36,12 +38,15 @@ func (b *bench) fleetJob(f *farm, level record.Level, servers int) (job, error) 
 		return job{}, err
 	}
 	path := filepath.Join(b.dir, fmt.Sprintf("fleet-%d.json", servers))
-	return job{path, level, servers, f.caFile}, os.WriteFile(path, config, 0o644)
+	return job{target: path, level: level, servers: servers, caFile: f.caFile}, os.WriteFile(path, config, 0o644)
 }
 
 // stages is the pipeline from plan to render, with nothing but the consent that loopback needs.
 func (b *bench) stages(j job) [][]string {
 	consent := []string{"--allow-network", "--allow-local-network"}
+	if j.deletes {
+		consent = append(consent, "--allow-session-lifecycle")
+	}
 	if j.caFile != "" {
 		consent = append(consent, "--ca-file", j.caFile)
 	}
@@ -60,21 +65,31 @@ func (b *bench) command(program string, args ...string) []string {
 
 func (b *bench) capture() string { return filepath.Join(b.dir, "run.ndjson") }
 
-// checked runs the job with tee before render, and then checks every verdict in the capture.
-func (b *bench) checked(j job) func() (cost, error) {
+// captured runs the job with tee before render.
+func (b *bench) captured(j job) func() (cost, error) {
 	stages := b.stages(j)
-	p := pipeline{commands: append(stages[:4:4], []string{"tee", b.capture()}, stages[4]), worstCode: 1}
+	return pipeline{commands: append(stages[:4:4], []string{"tee", b.capture()}, stages[4]), worstCode: 1}.run
+}
+
+// checked also checks every verdict in the capture.
+func (b *bench) checked(j job) func() (cost, error) {
 	return func() (cost, error) {
-		c, err := p.run()
+		c, err := b.captured(j)()
 		if err != nil {
 			return c, err
 		}
-		return c, checkVerdicts(b.capture(), j.servers)
+		return c, b.eachServer(j.servers, func(s *record.Server) error {
+			if !rightVerdict(s) {
+				return fmt.Errorf("wrong verdict for %s: %+v", s.Name, s.Score)
+			}
+			return nil
+		})
 	}
 }
 
-func checkVerdicts(capture string, want int) error {
-	file, err := os.Open(capture)
+// eachServer reads the capture, which must hold so many servers.
+func (b *bench) eachServer(want int, visit func(*record.Server) error) error {
+	file, err := os.Open(b.capture())
 	if err != nil {
 		return err
 	}
@@ -88,8 +103,8 @@ func checkVerdicts(capture string, want int) error {
 		if server.Name == "" {
 			continue
 		}
-		if !rightVerdict(&server) {
-			return fmt.Errorf("wrong verdict for %s: %+v", server.Name, server.Score)
+		if err := visit(&server); err != nil {
+			return err
 		}
 		seen++
 	}

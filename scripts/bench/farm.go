@@ -21,6 +21,10 @@ type farmSpec struct {
 	CAFile string
 	// Upstream makes the farm a counting proxy for another server.
 	Upstream string
+	// FaultOneIn gives a random one in so many requests a 502 or a reset.
+	FaultOneIn int
+	// PerSecond limits the requests to each port, without a burst.
+	PerSecond int
 }
 
 // farm is a running child with servers on loopback.

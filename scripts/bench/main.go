@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"text/tabwriter"
 
 	"github.com/jessevdk/go-flags"
@@ -17,7 +18,8 @@ import (
 
 type options struct {
 	Bin     string   `long:"bin" default:"bin" description:"The folder with the built programs"`
-	Only    []string `long:"only" choice:"single" choice:"fleet" choice:"tls" choice:"scale" choice:"score" choice:"sdk" description:"Run only this benchmark (repeatable)"`
+	Release string   `long:"release" default:"5904fd6" description:"The commit that is built as a baseline"`
+	Only    []string `long:"only" choice:"single" choice:"fleet" choice:"tls" choice:"scale" choice:"score" choice:"memory" choice:"sign" choice:"approval" choice:"unsteady" choice:"sdk" description:"Run only this benchmark (repeatable)"`
 	Servers int      `long:"servers" default:"1000" description:"The size of the fleet; the other sizes follow from it"`
 	Serial  int      `long:"serial" default:"100" description:"How many servers the serial baseline visits; its time is scaled to the fleet"`
 	Runs    int      `long:"runs" default:"3" description:"How many runs each median is taken from"`
@@ -29,6 +31,8 @@ type options struct {
 type bench struct {
 	options
 	dir string
+	// released builds the baseline when it is first needed, and returns its folder.
+	released func() (string, error)
 }
 
 // row is one line of the table. One without a target is only reported.
@@ -46,6 +50,10 @@ var benchmarks = []struct {
 	{"tls", (*bench).fleetOverTLS},
 	{"scale", (*bench).scale},
 	{"score", (*bench).score},
+	{"memory", (*bench).memory},
+	{"sign", (*bench).sign},
+	{"approval", (*bench).approval},
+	{"unsteady", (*bench).unsteady},
 	{"sdk", (*bench).sdk},
 }
 
@@ -83,6 +91,9 @@ func measure(opts options) (code int) {
 		return complain(err)
 	}
 
+	b := &bench{options: opts, dir: dir}
+	b.released = sync.OnceValues(b.buildRelease)
+
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "Work\tmcplumb\tBaseline\tTarget\tHolds")
 	for _, benchmark := range benchmarks {
@@ -90,7 +101,7 @@ func measure(opts options) (code int) {
 			continue
 		}
 		fmt.Fprintln(os.Stderr, "measuring", benchmark.name)
-		rows, err := benchmark.run(&bench{opts, dir})
+		rows, err := benchmark.run(b)
 		if err != nil {
 			code = complain(fmt.Errorf("%s: %w", benchmark.name, err))
 			fmt.Fprintf(table, "%s\tNOT MEASURED\t\t\t\n", benchmark.name)

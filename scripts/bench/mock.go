@@ -31,6 +31,8 @@ func (s mockServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-cache")
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
+	case r.Method == http.MethodDelete && s.Streams:
+		w.WriteHeader(http.StatusNoContent)
 	default:
 		w.Header().Set("Allow", http.MethodPost)
 		w.WriteHeader(http.StatusMethodNotAllowed)

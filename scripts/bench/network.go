@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -42,14 +43,19 @@ func (b *bench) single() ([]row, error) {
 	return []row{{"One server, basic", fmt.Sprintf("%s (%.2fx)", c[0], ratio), "one curl request: " + c[1].String(), "at most 3x", ratio <= 3}}, nil
 }
 
-// fleet sets the pipeline against a checker that takes one server at a time.
+// fleet sets the pipeline against the release, and against a checker that takes one server at a time.
 func (b *bench) fleet() ([]row, error) {
 	f, err := startFarm(farmSpec{Ports: fleetPorts, Delay: replyDelay})
 	if err != nil {
 		return nil, err
 	}
 	defer f.stop()
-	c, err := b.measureFleets(f, record.LevelBasic, b.Servers)
+	j, err := b.fleetJob(f, record.LevelBasic, b.Servers)
+	old, releaseErr := b.release()
+	if err := errors.Join(err, releaseErr); err != nil {
+		return nil, err
+	}
+	c, err := medians(2*b.Runs+1, b.checked(j), old.captured(j))
 	if err != nil {
 		return nil, err
 	}
@@ -63,8 +69,25 @@ func (b *bench) fleet() ([]row, error) {
 	if visited < b.Servers {
 		baseline += fmt.Sprintf(" (scaled from %d)", visited)
 	}
-	speedup := serial.times(c[0])
-	return []row{{fmt.Sprintf("%d servers, basic", b.Servers), fmt.Sprintf("%s (%.0fx faster)", c[0], speedup), baseline, "at least 100x", speedup >= 100}}, nil
+	work := fmt.Sprintf("%d servers, basic", b.Servers)
+	return []row{
+		b.againstRelease(work, c[0], c[1], 1.25),
+		{work: work, measured: fmt.Sprintf("%s (%.0fx faster)", c[0], serial.times(c[0])), baseline: baseline},
+	}, nil
+}
+
+// againstRelease has no target when least is 0.
+func (b *bench) againstRelease(work string, now, then cost, least float64) row {
+	r := row{
+		work:     work,
+		measured: fmt.Sprintf("%s (%.2fx faster), processor %.1f s", now, then.times(now), now.processor.Seconds()),
+		baseline: fmt.Sprintf("%s: %s, processor %.1f s", b.Release, then, then.processor.Seconds()),
+		holds:    then.times(now) >= least,
+	}
+	if least > 0 {
+		r.target = fmt.Sprintf("at least %gx", least)
+	}
+	return r
 }
 
 func visitSerially(f *farm, servers int) (time.Duration, error) {
@@ -88,23 +111,34 @@ func visitSerially(f *farm, servers int) (time.Duration, error) {
 	return time.Since(began), nil
 }
 
-// fleetOverTLS takes one server alone as the floor: its round trips and its quiet stream, with nothing to wait for.
+// fleetOverTLS has sessions and quiet streams. One server alone is the floor, with nothing to wait for but its round trips.
 func (b *bench) fleetOverTLS() ([]row, error) {
 	f, err := startFarm(farmSpec{Ports: fleetPorts, Delay: replyDelay, Streams: true, CAFile: filepath.Join(b.dir, "ca.pem")})
 	if err != nil {
 		return nil, err
 	}
 	defer f.stop()
-	c, err := b.measureFleets(f, record.LevelStandard, b.Servers, 1)
+	fleet, err := b.fleetJob(f, record.LevelStandard, b.Servers)
+	old, releaseErr := b.release()
+	if err := errors.Join(err, releaseErr); err != nil {
+		return nil, err
+	}
+	one := job{target: f.endpoint(0, "healthy"), level: record.LevelStandard, servers: 1, caFile: f.caFile}
+	c, err := medians(b.Runs, b.checked(fleet), old.captured(fleet), b.checked(one))
 	if err != nil {
 		return nil, err
 	}
-	requests, err := f.requests()
-	return []row{{
-		work:     fmt.Sprintf("%d servers, standard, TLS, quiet streams", b.Servers),
-		measured: fmt.Sprintf("%s, %.0f requests a server", c[0], float64(requests)/float64(b.Runs*(b.Servers+1))),
-		baseline: "floor, one server alone: " + c[1].String(),
-	}}, err
+	fleet.deletes = true
+	deleting, err := medians(1, b.checked(fleet), old.captured(fleet))
+	if err != nil {
+		return nil, err
+	}
+	work := fmt.Sprintf("%d servers, standard, TLS", b.Servers)
+	return []row{
+		b.againstRelease(work, c[0], c[1], 2),
+		{work: work, measured: fmt.Sprintf("%s (%.1fx)", c[0], c[0].times(c[2])), baseline: "one server alone: " + c[2].String()},
+		b.againstRelease(work+", deleting sessions", deleting[0], deleting[1], 0),
+	}, nil
 }
 
 // scale looks for time or memory that grows faster than the fleet.

@@ -26,7 +26,8 @@ type pipeline struct {
 // cost is what one run took. Linux starts a child's peak at its parent's, so
 // this process stays small: it streams its data, and its servers run apart.
 type cost struct {
-	wall time.Duration
+	// processor is the user and system time of all the commands.
+	wall, processor time.Duration
 	// peakMB is the resident memory of the hungriest command, and totalMB the sum of all peaks.
 	peakMB, totalMB float64
 	hungriest       string
@@ -42,6 +43,7 @@ func (p pipeline) run() (cost, error) {
 		if code := cmd.ProcessState.ExitCode(); code < 0 || code > p.worstCode {
 			err = errors.Join(err, fmt.Errorf("%s: %w", name, waitErr))
 		}
+		c.processor += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 		mb := peakMB(cmd.ProcessState)
 		c.totalMB += mb
 		if mb > c.peakMB {
@@ -50,6 +52,17 @@ func (p pipeline) run() (cost, error) {
 	}
 	c.wall = time.Since(began)
 	return c, err
+}
+
+// runInto writes the output to a file.
+func (p pipeline) runInto(path string) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	p.stdout = file
+	_, err = p.run()
+	return errors.Join(err, file.Close())
 }
 
 func (p pipeline) start() (started []*exec.Cmd, err error) {
@@ -83,7 +96,7 @@ func peakMB(state *os.ProcessState) float64 {
 }
 
 // medians runs the jobs in turn, so that a busy moment hits all alike. It gives
-// each job's median time, with the most memory that any of its runs took.
+// each job's median times, with the most memory that any of its runs took.
 func medians(runs int, jobs ...func() (cost, error)) ([]cost, error) {
 	samples := make([][]cost, len(jobs))
 	for range runs {
@@ -100,6 +113,8 @@ func medians(runs int, jobs ...func() (cost, error)) ([]cost, error) {
 		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
 		result[i] = slices.MaxFunc(costs, func(a, b cost) int { return cmp.Compare(a.peakMB, b.peakMB) })
 		result[i].wall = costs[runs/2].wall
+		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.processor, b.processor) })
+		result[i].processor = costs[runs/2].processor
 	}
 	return result, nil
 }
@@ -113,3 +128,5 @@ func (c cost) String() string {
 
 // times says how many times as long as other c took.
 func (c cost) times(other cost) float64 { return float64(c.wall) / float64(other.wall) }
+
+func (c cost) peakMiB() float64 { return c.peakMB * 1e6 / (1 << 20) }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,22 +16,14 @@ import (
 
 // score sets scoring against merely reading and printing the same records.
 func (b *bench) score() ([]row, error) {
-	sample, err := b.sampleRecord()
-	if err != nil {
-		return nil, err
-	}
 	records := 50 * b.Servers
-	input, err := os.Create(filepath.Join(b.dir, "records.ndjson"))
+	sample, input, err := b.writeRecords(records)
 	if err != nil {
-		return nil, err
-	}
-	defer input.Close()
-	if err := sample.repeat(input, records); err != nil {
 		return nil, err
 	}
 	c, err := medians(b.Runs,
-		pipeline{commands: [][]string{b.command("score", input.Name())}}.run,
-		pipeline{commands: [][]string{{"jq", "-c", ".", input.Name()}}}.run)
+		pipeline{commands: [][]string{b.command("score", input)}}.run,
+		pipeline{commands: [][]string{{"jq", "-c", ".", input}}}.run)
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +61,18 @@ func (b *bench) scoreStream(s *sample, records int) func() (cost, error) {
 		}
 		return c, nil
 	}
+}
+
+// writeRecords fills a file with copies of a record that is not yet scored.
+func (b *bench) writeRecords(copies int) (s *sample, path string, err error) {
+	if s, err = b.sampleRecord(); err != nil {
+		return nil, "", err
+	}
+	file, err := os.Create(filepath.Join(b.dir, "records.ndjson"))
+	if err != nil {
+		return nil, "", err
+	}
+	return s, file.Name(), errors.Join(s.repeat(file, copies), file.Close())
 }
 
 // sample is one server's record as sse-observe wrote it.

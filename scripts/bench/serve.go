@@ -62,7 +62,7 @@ func listen(spec farmSpec, handler http.HandlerFunc) (origins []string, err erro
 		}
 	}
 	for range spec.Ports {
-		server := httptest.NewUnstartedServer(handler)
+		server := httptest.NewUnstartedServer(spec.disturb(handler))
 		if config == nil {
 			server.Start()
 		} else {
