@@ -29,7 +29,9 @@ type Options struct {
 	AllowExec      bool          `long:"allow-exec" description:"Permit starting stdio servers"`
 	StartupTimeout time.Duration `long:"startup-timeout" value-name:"DURATION" description:"Time for a stdio server's first answer (default: 30s)"`
 	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error, unredacted"`
-	RecordNames    bool          `long:"record-names" description:"Record the names of each server and its tools"`
+	RecordNames    bool          `long:"record-names" description:"Record the names of each server, its tools and their arguments"`
+	RecordCatalog  bool          `long:"record-catalog" description:"Record the tools, prompts, resource templates and instructions as served; implies --record-names"`
+	AllowCalls     bool          `long:"allow-calls" description:"Permit the calls that plan --calls put in the plan"`
 }
 
 // Run reads plans, and writes each with its .probe member.
@@ -37,6 +39,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if opts.StartupTimeout = cmp.Or(opts.StartupTimeout, defaultStartupTimeout); opts.StartupTimeout < 0 {
 		return errors.New("--startup-timeout must be above 0")
 	}
+	opts.RecordNames = opts.RecordNames || opts.RecordCatalog
 	stage := act.Stage[record.Probe]{
 		Name: "probe", Member: "probe", Derived: []string{"stream"},
 		Wants: func(*record.Server) bool { return true },

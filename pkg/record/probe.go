@@ -41,6 +41,11 @@ type Probe struct {
 	Auth      *Authorization `json:"auth,omitempty"`
 	// Tools is absent unless the tools were listed to the last page, or none is declared.
 	Tools []Tool `json:"tools,omitzero"`
+	// Summary holds the digests and size of the catalog, and Catalog its text under --record-catalog.
+	Summary *CatalogSummary `json:"catalogSummary,omitempty"`
+	Catalog *Catalog        `json:"catalog,omitempty"`
+	// Calls has a report for each call of the plan.
+	Calls []CallReport `json:"calls,omitempty"`
 	// ServerName is recorded under --record-names.
 	ServerName string    `json:"serverName,omitempty"`
 	Processes  []Process `json:"processes,omitempty"`

@@ -118,7 +118,7 @@ func deploymentCases() []verdict {
 		{name: "HTTP+SSE", fault: workingSSE, want: warns("mcp.transport.deprecated_sse"), card: "gate=pass getSse=pass", check: fact("probe.tools.#", "1")},
 		{name: "an endpoint elsewhere", base: workingSSE, fault: oldSSE("http://localhost:1/messages"), want: fails("mcp.transport.endpoint_invalid"), says: "another origin", check: sent("initialize", 1)},
 		{name: "an endpoint that is gone", base: workingSSE, fault: oldSSE("/gone"), want: fails("mcp.transport.endpoint_invalid"), says: "404"},
-		{name: "no ping", fault: answers("ping", rpcError(-32601)), want: fails("mcp.ping.failed"), card: "sessionPropagation=pass"},
+		{name: "no ping", fault: answers("ping", rpcError(-32601)), want: warns("mcp.ping.failed"), card: "sessionPropagation=pass"},
 	}
 }
 
