@@ -25,6 +25,7 @@ const (
 // The embedded Settings adds these fields, each set by the flag of that name:
 //   - input: Files, Where, AllowEmpty
 //   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
+//   - credentials: EnvFile, ClientCert, ClientKey, ShowErrors
 //   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
 //   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
 type Options struct {

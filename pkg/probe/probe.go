@@ -21,6 +21,7 @@ const defaultStartupTimeout = 30 * time.Second
 // The embedded Settings adds these fields, each set by the flag of that name:
 //   - input: Files, Where, AllowEmpty
 //   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
+//   - credentials: EnvFile, ClientCert, ClientKey, ShowErrors
 //   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
 //   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
 type Options struct {

@@ -12,8 +12,10 @@ type Visit struct {
 	Refusal *Refusal `json:"refusal,omitempty"`
 	// Credential is absent when none is configured.
 	Credential *Credential `json:"credential,omitempty"`
-	Sessions   *Sessions   `json:"sessions,omitempty"`
-	Requests   int         `json:"requests,omitempty"`
+	// ClientCertificate is absent unless the server asked for one.
+	ClientCertificate CertificateUse `json:"clientCertificate,omitempty"`
+	Sessions          *Sessions      `json:"sessions,omitempty"`
+	Requests          int            `json:"requests,omitempty"`
 	// Throttled counts the replies with status 429.
 	Throttled int      `json:"throttled,omitempty"`
 	Retries   *Retries `json:"retries,omitempty"`
@@ -39,6 +41,8 @@ type Probe struct {
 	Endpoint  *Endpoint      `json:"endpoint,omitempty"`
 	Revisions []Revision     `json:"revisions,omitempty"`
 	Auth      *Authorization `json:"auth,omitempty"`
+	// Stranger is what a client without a credential was served.
+	Stranger *Stranger `json:"stranger,omitempty"`
 	// Tools is absent unless the tools were listed to the last page, or none is declared.
 	Tools []Tool `json:"tools,omitzero"`
 	// Summary holds the digests and size of the catalog, and Catalog its text under --record-catalog.

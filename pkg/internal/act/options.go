@@ -32,6 +32,8 @@ type Settings struct {
 	AllowEnv              []string `long:"allow-env" value-name:"NAME[=ORIGIN]" description:"Permit sending this variable to that origin; a bare NAME or glob goes to any server in the plan"`
 	AllowConfigSecrets    bool     `long:"allow-config-secrets" description:"Permit using the secrets that are written in a config file"`
 
+	AccessOptions
+
 	ApprovalDigest  *string `long:"runtime-approval-digest" value-name:"DIGEST" description:"Contact nothing unless the whole plan has this digest"`
 	ApprovedPlan    *string `long:"approved-plan" value-name:"FILE" description:"Contact nothing unless each server is as in this plan"`
 	RequireApproval bool    `long:"require-runtime-approval" description:"Refuse to run without one of the two approvals"`

@@ -40,10 +40,10 @@ const maxWaitingTime = 10 * time.Minute
 type run struct {
 	name     string
 	settings *Settings
-	grants   grants
-	guard    *netguard.Guard
-	secrets  config.Secrets
-	stop     context.CancelFunc
+	access
+	guard   *netguard.Guard
+	secrets config.Secrets
+	stop    context.CancelFunc
 
 	mu       sync.Mutex
 	stderr   io.Writer
@@ -63,7 +63,6 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	if err := r.configure(); err != nil {
 		return err
 	}
-	r.guard.Retries, r.guard.WaitUntil = *settings.Retries, time.Now().Add(settings.Wait)
 	defer steady.Watch()()
 	ctx, r.stop = context.WithCancel(ctx)
 	defer r.stop()
@@ -83,6 +82,7 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 		jobs = slices.Values(all)
 	}
 	stage.work(ctx, r, jobs)
+	r.reportUnusedGrants()
 	if ctx.Err() != nil {
 		input.MarkIncomplete()
 	}
@@ -92,15 +92,15 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	return cmp.Or(r.writeErr, err)
 }
 
-func (r *run) configure() (err error) {
+func (r *run) configure() error {
 	if err := r.settings.validate(); err != nil {
 		return err
 	}
-	if r.grants, err = parseGrants(r.settings.AllowEnv); err != nil {
+	if err := r.configureAccess(); err != nil {
 		return err
 	}
-	r.guard, err = r.settings.guard(r.grants)
-	return err
+	r.guard.Retries, r.guard.WaitUntil = *r.settings.Retries, time.Now().Add(r.settings.Wait)
+	return nil
 }
 
 // jobs yields the records without what this stage replaces, and with each plan derived anew.
@@ -138,6 +138,7 @@ func (stage Stage[Facts]) work(ctx context.Context, r *run, jobs iter.Seq[job]) 
 	defer progress.finish()
 	defer queue.wait()
 	for j := range jobs {
+		r.notePlan(j.server)
 		if j.server == nil || !j.server.Plan.Active() || !stage.Wants(j.server) {
 			r.write(j.record)
 		} else {
@@ -165,7 +166,9 @@ func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
 	defer release()
 	limited, cancel := steady.WithTimeout(bounded, budget)
 	defer cancel()
-	facts, visit := stage.Visit(limited, &Target{Server: j.server, Settings: r.settings, run: r})
+	target := &Target{Server: j.server, Settings: r.settings, run: r}
+	facts, visit := stage.Visit(target.listen(limited), target)
+	target.finish(visit)
 	if ctx.Err() == nil {
 		visit.ObservedAt, visit.Millis = start.UTC().Truncate(time.Millisecond), record.Millis(time.Since(start))
 		visit.OutOfBudget = visit.OutOfBudget || limited.Err() != nil
