@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
@@ -90,4 +91,19 @@ func placeInWorkTree(root string) string {
 			return ""
 		}
 	}
+}
+
+// digestedReasons counts "cmd /c npx" as a shell, as the digests of stored approvals do.
+func digestedReasons(p *record.Plan) []string {
+	if p.Transport != record.TransportStdio || !p.Active() || launch.BehindCmd(commandLine(p)) == nil {
+		return p.RiskReasons
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(p.RiskReasons), record.RiskShellWrapper))))
+}
+
+func digestedLevel(p *record.Plan) record.RiskLevel {
+	if p.RiskLevel == record.RiskLow && len(digestedReasons(p)) > 0 {
+		return record.RiskMedium
+	}
+	return p.RiskLevel
 }

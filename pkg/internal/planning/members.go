@@ -52,9 +52,9 @@ var members = []member{
 		e.count(5).text(string(orZero(p.Sandbox).Kind)).text(orZero(p.Sandbox).Image)
 	}},
 	{"refusal", computed, func(e *encoder, p *record.Plan) { e.text(string(orZero(p.Refusal).Reason)) }},
-	{"riskLevel", computed, func(e *encoder, p *record.Plan) { e.text(string(p.RiskLevel)) }},
+	{"riskLevel", computed, func(e *encoder, p *record.Plan) { e.text(string(digestedLevel(p))) }},
 	{"decision", computed, func(e *encoder, p *record.Plan) { e.text(string(p.Decision)) }},
-	{"riskReasons", computed, func(e *encoder, p *record.Plan) { e.list(p.RiskReasons...) }},
+	{"riskReasons", computed, func(e *encoder, p *record.Plan) { e.list(digestedReasons(p)...) }},
 	{"probeMethods", computed, func(e *encoder, p *record.Plan) { e.list(p.ProbeMethods...) }},
 	{"calls", setting, func(e *encoder, p *record.Plan) {
 		for _, call := range p.Calls {

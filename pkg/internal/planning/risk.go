@@ -1,12 +1,11 @@
 package planning
 
 import (
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
@@ -29,10 +28,8 @@ func Risks(p *record.Plan) []string {
 		u, refused := address.ParsePlanned(p.URL)
 		note(record.RiskInsecureHTTP, refused == "" && u.Scheme == "http" && !u.Loopback)
 	} else {
-		line := commandLine(p)
-		note(record.RiskShellWrapper, line.wrapsShell())
-		note(record.RiskEncodedCommand, line.encoded())
-		note(record.RiskPipeInstall, line.runsDownload())
+		note(record.RiskShellWrapper, wrapsShell(p))
+		reasons = append(reasons, trace(p).runs.reasons()...)
 		note(record.RiskDangerousEnv, len(LoadingVariables(p)) > 0)
 		outside := CwdEscapes(p)
 		note(record.RiskCwdOutsideRoot, outside)
@@ -40,6 +37,71 @@ func Risks(p *record.Plan) []string {
 	}
 	slices.Sort(reasons)
 	return slices.Compact(reasons)
+}
+
+// commandLine is a plan's command as it runs when no variable is allowed.
+func commandLine(p *record.Plan) []string {
+	argv := append([]string{p.Command}, p.Args...)
+	for i, word := range argv {
+		argv[i] = withDefaults(word)
+	}
+	return argv
+}
+
+func wrapsShell(p *record.Plan) bool {
+	argv := commandLine(p)
+	if behind := launch.BehindCmd(argv); behind != nil {
+		argv = behind
+	}
+	return split(argv).wrapsShell()
+}
+
+func trace(p *record.Plan) *tracer {
+	t, argv := newTracer(), commandLine(p)
+	if split(argv).wrapsShell() {
+		for name, text := range p.Env {
+			t.variables[name] = value{text: withDefaults(text)}
+			t.runs |= split([]string{withDefaults(text)}).runs() // a shell can run what its environment holds
+		}
+	}
+	t.commandLine(argv)
+	return t
+}
+
+func (o origin) reasons() (reasons []string) {
+	if o&decoded != 0 {
+		reasons = append(reasons, record.RiskEncodedCommand)
+	}
+	if o&downloaded != 0 {
+		reasons = append(reasons, record.RiskPipeInstall)
+	}
+	return reasons
+}
+
+// ScriptRisks lists the reasons for which a command that ran this shell script would be denied.
+func ScriptRisks(script string) []string {
+	t := newTracer()
+	t.commandLine([]string{"sh", "-c", script})
+	return t.runs.reasons()
+}
+
+// RunsDownload reports whether a shell script runs what it downloads.
+func RunsDownload(script string) bool {
+	return slices.Contains(ScriptRisks(script), record.RiskPipeInstall)
+}
+
+// Commands gives the simple commands that a plan starts, itself or through a shell.
+func Commands(p *record.Plan) [][]string {
+	commands := trace(p).commands
+	if fields := strings.Fields(withDefaults(p.Command)); len(fields) > 1 && launch.IsRuntime(fields[0]) {
+		commands = append(commands, append(fields, commandLine(p)[1:]...))
+	}
+	for i, command := range commands {
+		if behind := launch.BehindCmd(command); behind != nil {
+			commands[i] = behind
+		}
+	}
+	return commands
 }
 
 // Denies reports whether a risk reason keeps a server from ever being started.
@@ -72,47 +134,4 @@ func withDefaults(value string) string {
 		}
 		return "$" + reference.Name
 	})
-}
-
-// LoadingVariables names the variables with which a plan changes what code its
-// command loads, in its environment or on its command line.
-func LoadingVariables(p *record.Plan) []string {
-	var names []string
-	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
-		if changesLoading(name, withDefaults(p.Env[name])) {
-			names = append(names, name)
-		}
-	}
-	for _, arg := range p.Args {
-		for word := range strings.FieldsSeq(withDefaults(arg)) {
-			if name, value, ok := strings.Cut(word, "="); ok && name == strings.ToUpper(name) && changesLoading(name, strings.Trim(value, `"'`)) {
-				names = append(names, name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func changesLoading(name, value string) bool {
-	switch name = strings.ToUpper(name); name {
-	case "LD_PRELOAD", "LD_LIBRARY_PATH", "LD_AUDIT", "GCONV_PATH", "NODE_PATH", "PYTHONPATH", "PYTHONHOME", "PYTHONSTARTUP",
-		"PYTHONUSERBASE", "RUBYOPT", "RUBYLIB", "PERL5OPT", "PERL5LIB", "PERLLIB", "BASH_ENV", "ZDOTDIR", "CLASSPATH",
-		"JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "DOTNET_STARTUP_HOOKS", "CORECLR_PROFILER_PATH",
-		"PHP_INI_SCAN_DIR", "LUA_INIT", "NPM_CONFIG_SCRIPT_SHELL":
-		return value != ""
-	case "NODE_OPTIONS", "NPM_CONFIG_NODE_OPTIONS":
-		return slices.ContainsFunc(strings.Fields(value), func(option string) bool {
-			option, _, _ = strings.Cut(strings.ReplaceAll(option, "_", "-"), "=")
-			return !slices.Contains([]string{"--max-old-space-size", "--max-semi-space-size", "--no-warnings", "--no-deprecation",
-				"--disable-warning", "--enable-source-maps", "--dns-result-order", "--use-system-ca", "--use-openssl-ca"}, option)
-		})
-	case "ENV":
-		return strings.Contains(value, "/")
-	case "PATH":
-		return slices.ContainsFunc(filepath.SplitList(value), func(dir string) bool {
-			return !strings.ContainsAny(value, `\;`) && !filepath.IsAbs(dir) && !strings.HasPrefix(dir, "$") && !strings.HasPrefix(dir, "~")
-		})
-	}
-	return value != "" && (strings.HasPrefix(name, "DYLD_") || strings.HasPrefix(name, "BASH_FUNC_"))
 }

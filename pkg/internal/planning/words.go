@@ -1,32 +1,21 @@
 package planning
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/record"
 )
 
-// words is a command line in lower case and without quotes, split at spaces
-// and around the shell's operators. It is for spotting patterns, not for running.
+// words is a command line in lower case and without quotes, split at spaces and around
+// the shell's operators. It finds patterns in what no POSIX shell parses: cmd,
+// PowerShell, inline code and plain arguments.
 type words []string
-
-func commandLine(p *record.Plan) words {
-	line := split(append([]string{p.Command}, p.Args...))
-	if line.wrapsShell() {
-		// A shell can run what its environment holds.
-		for _, name := range slices.Sorted(maps.Keys(p.Env)) {
-			line = append(append(line, ";"), split([]string{p.Env[name]})...)
-		}
-	}
-	return line
-}
 
 func split(values []string) words {
 	var spaced strings.Builder
 	for _, value := range values {
-		for _, r := range strings.ToLower(withDefaults(value)) {
+		for _, r := range strings.ToLower(value) {
 			switch r {
 			case '"', '\'', '^':
 			case '|', ';', '&', '(', ')', '`':
@@ -43,47 +32,6 @@ func split(values []string) words {
 // operators gives every kind of substitution one spelling, and keeps || from reading as a pipe.
 var operators = strings.NewReplacer("|  |", ";", "$ (", " (", "< (", " (", "`", "(", "${ifs}", " ", "$ifs", " ")
 
-// named reports whether a word starts one of these programs, by any path or version.
-func named(word string, programs ...string) bool {
-	is := func(name string) bool {
-		name = strings.TrimSuffix(name, ".exe")
-		return slices.Contains(programs, name) || slices.Contains(programs, strings.TrimRight(name, "0123456789."))
-	}
-	word = word[strings.LastIndexByte(word, '/')+1:]
-	// A backslash is a Windows separator, or a shell's escape.
-	return is(word[strings.LastIndexByte(word, '\\')+1:]) || is(strings.ReplaceAll(word, `\`, ""))
-}
-
-func isPowerShell(word string) bool { return named(word, "powershell", "pwsh") }
-
-func isShell(word string) bool {
-	return named(word, "sh", "bash", "zsh", "dash", "ash", "ksh", "fish", "csh", "tcsh", "cmd", "$shell") || isPowerShell(word)
-}
-
-func isEvaluator(word string) bool {
-	return isShell(word) || named(word, "eval", "source", "iex", "invoke-expression")
-}
-
-func isInterpreter(word string) bool {
-	return isEvaluator(word) || named(word, "python", "node", "perl", "ruby", "php", "deno", "bun")
-}
-
-// isLauncher knows the programs that run their arguments as a command.
-func isLauncher(word string) bool {
-	return named(word, "env", "sudo", "doas", "exec", "nohup", "busybox", "xargs", "command", "time", "timeout", "nice", "setsid", "wsl")
-}
-
-// program skips launchers, with their options, to the word that names what runs.
-func (w words) program() string {
-	for i, word := range w {
-		isUser := i > 0 && w[i-1] == "-u"
-		if !isLauncher(word) && !isUser && !strings.ContainsAny(word[:1], "-&({0123456789") && !strings.Contains(word, "=") {
-			return word
-		}
-	}
-	return ""
-}
-
 func takesScript(option string) bool {
 	return slices.Contains([]string{"/c", "/k", "-command", "-e", "--eval"}, option) ||
 		option[0] == '-' && len(option) <= 4 && strings.HasSuffix(option, "c")
@@ -98,12 +46,12 @@ func HidesCode(masked, revealed *record.Plan) bool {
 		}
 		return n
 	}
-	interpreted, inScript := slices.ContainsFunc(split([]string{masked.Command}), isInterpreter), false
+	interpreted, inScript := slices.ContainsFunc(split([]string{withDefaults(masked.Command)}), isInterpreter), false
 	for i, arg := range masked.Args {
 		if inScript && operatorCount(arg) != operatorCount(revealed.Args[i]) {
 			return true
 		}
-		if words := split([]string{arg}); len(words) == 1 {
+		if words := split([]string{withDefaults(arg)}); len(words) == 1 {
 			inScript = inScript || interpreted && takesScript(words[0])
 			interpreted = interpreted || isInterpreter(words[0])
 		}
@@ -117,7 +65,7 @@ func (w words) wrapsShell() bool {
 			return true
 		}
 	}
-	return isShell(w.program())
+	return w.starts(isShell)
 }
 
 func (w words) encoded() bool {
@@ -132,20 +80,26 @@ func (w words) encoded() bool {
 			}
 		}
 	}
-	decodes := func(i int) bool {
-		return named(w[i], "base64", "base32", "basenc", "xxd", "openssl") && slices.ContainsFunc(w[i+1:min(i+5, len(w))], func(option string) bool {
-			return strings.HasPrefix(option, "-d") || strings.HasPrefix(option, "--d") || strings.HasPrefix(option, "-r") && named(w[i], "xxd")
-		})
-	}
-	return slices.Contains(w, "-encodedcommand") || w.runsOutputOf(decodes) ||
+	return slices.Contains(w, "-encodedcommand") || w.runsOutputOf(w.decodes) ||
 		w.evaluates("frombase64string", "b64decode", "atob", "decode64", "base64_decode", "decode_base64", ",base64", "fromhex")
 }
 
-func (w words) runsDownload() bool {
-	downloads := func(i int) bool {
-		return named(w[i], "curl", "wget", "fetch", "aria2c", "iwr", "irm", "invoke-webrequest", "invoke-restmethod")
+// decodes reports whether the word at i starts a decoder.
+func (w words) decodes(i int) bool {
+	return i < len(w) && named(w[i], "base64", "base32", "basenc", "xxd", "openssl") && slices.ContainsFunc(w[i+1:min(i+5, len(w))], func(option string) bool {
+		return hasAnyPrefix(option, "-d", "--d") || strings.HasPrefix(option, "-r") && named(w[i], "xxd")
+	})
+}
+
+// runs gives the origins of the text that the words run as code.
+func (w words) runs() (code origin) {
+	if w.encoded() {
+		code |= decoded
 	}
-	return w.runsOutputOf(downloads) || w.evaluates("downloadstring", "urlopen", "requests.get")
+	if w.runsOutputOf(func(i int) bool { return isDownloader(w[i]) }) || w.evaluates("downloadstring", "urlopen", "requests.get") {
+		code |= downloaded
+	}
+	return code
 }
 
 // runsOutputOf reports whether a producer is piped into an interpreter, or substituted into one.
@@ -161,7 +115,7 @@ func (w words) runsOutputOf(produces func(i int) bool) bool {
 			substituted = false
 		case word == ";", word == "&" && i > 0 && w[i-1] == "&":
 			producing = false
-		case word == "|" && producing && isInterpreter(w[i+1:min(i+lookAhead, len(w))].program()):
+		case word == "|" && producing && w[i+1:min(i+lookAhead, len(w))].starts(isInterpreter):
 			return true
 		case produces(i):
 			producing = true
