@@ -1,7 +1,9 @@
 package plan_test
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"mcplumb/pkg/internal/config"
@@ -26,14 +28,14 @@ var clientCases = []struct {
 		"/work/one": {"mcpServers": {"a": {"command": "one"}}, "disabledMcpServers": ["a"]},
 		"/work/two": {"mcpServers": {"a": {"command": "two"}}}}}`, []string{"a stdio user", "a stdio one off", "a stdio two"}},
 	{"claude-desktop", "claude_desktop_config.json", `{"mcpServers": {
-		"a": {"command": "npx", "args": ["-y", "mcp-remote@1.2", "https://a.test/mcp", "--header", "X-Who:${KEY}", "--header", "X-Team: ${TEAM}"],
+		"a": {"command": "npx", "args": ["-y", "mcp-remote@1.2.0", "https://a.test/mcp", "--header", "X-Who:${KEY}", "--header", "X-Team: ${TEAM}"],
 			"env": {"KEY": "hunter2"}},
 		"b": {"command": "cmd", "args": ["/c", "npx", "mcp-remote", "https://b.test/sse", "--transport", "sse-only"]},
 		"c": {"command": "npx", "args": ["-p", "other", "mcp-remote", "https://c.test"]},
 		"d": {"url": "https://d.test"}}}`, []string{
 		"a auto https://a.test/mcp [X-Team=${TEAM}] [X-Who=***] !literal_secret",
-		"b sse https://b.test/sse",
-		"c stdio npx -p other mcp-remote https://c.test",
+		"b sse https://b.test/sse !unpinned_package",
+		"c stdio npx -p other mcp-remote https://c.test !unpinned_package",
 		"d auto https://d.test !client_refuses"}},
 	{"cursor", ".cursor/mcp.json", `{"mcpServers": {
 		"a": {"url": "https://a.test", "headers": {"X-Key": "${env:T}", "X-Other": "${T}"}},
@@ -49,7 +51,7 @@ var clientCases = []struct {
 		"[mcp_servers.a.env_http_headers]\nX-Zone = 'ZONE'\n[mcp_servers.a.tools.x]\nenabled = false\n" +
 		"[mcp_servers.\"b.c\"]\ncommand = 'run'\nargs = [\n  '-v',\n]\nenv = { PORT = 80 }\nenv_vars = ['A', { name = 'B' }]\nenabled = false\n" +
 		"[[profiles]]\nname = 1\n[[profiles]]\nname = 2\n", []string{
-		"a http https://a.test [Authorization=Bearer ${T}] [X-Team=red] [X-Zone=${ZONE}]", "b.c stdio run -v [A=${A}] [B=${B}] [PORT=80] off"}},
+		"a http https://a.test [Authorization=Bearer ${T}] [X-Team=red] [X-Zone=${ZONE}]", "b.c stdio run -v [A=${A}] [B=${B}] [PORT=80] off !client_refuses"}},
 	{"codex-plugin", ".codex-plugin/plugin.json", `{"mcpServers": {"a": {"type": "sse", "url": "https://a.test", "headers": {"X-Team": "red"}}}}`,
 		[]string{"a http https://a.test !setting_ignored !setting_ignored"}},
 	{"agent-plugin", "mcp.json", `{"$schema": "https://agent-plugins.org/x.json", "mcpServers": {
@@ -79,7 +81,7 @@ var clientCases = []struct {
 		"  b:\n    <<: *base\n    cmd: run\n    args: [2025-06-18, 1.10]\n    env_keys: [T]\n  c: {type: streamable_http, uri: 'https://c.test', enabled: False}\n",
 		[]string{"a none skipped", "b stdio run 2025-06-18 1.10 [T=${T}]", "c http https://c.test off"}},
 	{"registry", "server.json", `{"name": "test/a", "packages": [{"registryType": "npm"}], "remotes": [
-		{"type": "sse", "url": "https://{tenant}.a.test/sse"},
+		{"type": "sse", "url": "https://{tenant}.a.test/sse", "variables": {"tenant": {}}},
 		{"type": "streamable-http", "url": "https://a.test/{zone}", "variables": {"zone": {"default": "eu"}},
 			"headers": [{"name": "X-Key", "isRequired": true}, {"name": "X-Optional"}, {"name": "Authorization", "value": "Bearer {token}"}]}]}`, []string{
 		"test/a sse https://${tenant}.a.test/sse refused:url_variable",
@@ -95,6 +97,30 @@ var clientCases = []struct {
 		"e": {"type": "builtin", "command": "x"}, "f": {"command": "", "url": "https://f.test"}}}`, []string{
 		"a auto !entry_invalid refused:url_syntax", "b auto !transport_missing refused:url_syntax", "c auto !transport_conflict refused:url_syntax",
 		"d auto !entry_invalid refused:url_syntax", "e auto !transport_conflict refused:url_syntax", "f auto https://f.test"}},
+	{"claude-code", ".claude-plugin/plugin.json", `{"name": "a", "userConfig": {"zone": {"default": "eu"}, "key": {"default": "x", "sensitive": true}},
+		"mcpServers": [{"a": {"command": "${CLAUDE_PLUGIN_ROOT}/run", "args": ["${user_config.zone}", "${user_config.key}"]}}, "https://a.test/b.mcpb"]}`,
+		[]string{"a stdio ./run ${USER_CONFIG_ZONE:-eu} ${USER_CONFIG_KEY}", "a none skipped"}},
+	{"claude-code", ".claude-plugin/marketplace.json", `{"plugins": [{"name": "kit", "source": "./kit", "mcpServers": {"a": {"command": "${CLAUDE_PLUGIN_ROOT}/run"}}}]}`,
+		[]string{"a stdio ./run"}},
+	{"claude-code", ".claude/agents/team/a.md", "---\ndescription: Use when: asked\nmcpServers:\n- shared\n- a:\n    command: run\n---\nText", []string{"a stdio run"}},
+	{"cursor-plugin", ".cursor-plugin/plugin.json", oneServer(`{"command": "${CURSOR_PLUGIN_ROOT}/run"}`), []string{"s stdio ./run"}},
+	{"copilot-plugin", ".github/plugin/plugin.json", oneServer(`{"command": "${PLUGIN_ROOT}/run"}`), []string{"s stdio ./run"}},
+	{"copilot-plugin", "kit/plugin.json", oneServer(`{"command": "run"}`), []string{"s stdio run"}},
+	{"copilot-agent", ".github/agents/a.md", "---\nmcp-servers:\n  a:\n    type: local\n    command: run\n    env:\n      KEY: ${{ secrets.K }}\n      B: $B\n---\n",
+		[]string{"a stdio run [B=${B}] [KEY=${K}]"}},
+	{"kiro", ".kiro/agents/a.json", oneServer(`{"command": "run", "disabled": true}`), []string{"s stdio run off"}},
+	{"devcontainer", ".devcontainer/go/devcontainer.json", `{"customizations": {"vscode": {"mcp": {"servers": {
+		"a": {"command": "${containerWorkspaceFolder}/run", "args": ["${localEnv:A:b}"], "cwd": "/workspaces/app"}}}}}}`,
+		[]string{"a stdio ./run ${A:-b} !setting_not_applied"}},
+	{"vscode", "app.code-workspace", `{"settings": {"mcp": {"servers": {"a": {"command": "run"}}}}}`, []string{"a stdio run"}},
+	{"gemini-extension", "gemini-extension.json", oneServer(`{"command": "node", "args": ["${extensionPath}${/}a.js"], "cwd": "${extensionPath}"}`),
+		[]string{"s stdio node ./a.js"}},
+	{"mcpb", "manifest.json", `{"name": "a", "user_config": {"port": {"default": 80}},
+		"server": {"mcp_config": {"command": "node", "args": ["${__dirname}/a.js", "${user_config.port}"], "platform_overrides": {"win32": {"command": "a.exe"}}}}}`,
+		[]string{"a stdio node ./a.js ${USER_CONFIG_PORT:-80}"}},
+	{"cline", "cline_mcp_settings.json", oneServer(`{"transport": {"type": "streamableHttp", "url": "https://a.test"}}`), []string{"s http https://a.test"}},
+	{"registry", "seed.json", `[{"name": "a", "remotes": [{"type": "sse", "url": "https://a.test/{b}"}]}]`, []string{"a sse https://a.test/{b} !placeholder"}},
+	{"list", "fleet.csv", "Name,URL,Token\n\"a, b\",https://a.test,hunter2\n", []string{"a, b auto https://a.test"}},
 	{"list", "fleet.txt", "# the fleet\nhttps://a.test/mcp?key=hunter2 # first\n\n{\"name\": \"b\", \"url\": \"https://b.test\"}\n",
 		[]string{"a.test/mcp auto https://a.test/mcp?key=*** !literal_secret", "b auto https://b.test"}},
 }
@@ -112,7 +138,9 @@ func TestEveryClient(t *testing.T) {
 					t.Errorf("%s has the source %+v", s.Name, s.Source)
 				}
 			}
-			mustRun(t, plan.Options{Client: c.client}, c.content).expectCount(t, len(c.want))
+			if filepath.Ext(c.path) != ".md" && !strings.HasPrefix(c.path, ".claude-plugin") { // these need their path
+				mustRun(t, plan.Options{Client: c.client}, c.content).expectCount(t, len(c.want))
+			}
 		})
 	}
 	if len(untested) > 0 {

@@ -3,18 +3,17 @@ package plan
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
@@ -33,15 +32,12 @@ func (p *planner) readArgument(argument string) {
 	switch {
 	case err != nil && config.LooksLikeURL(argument):
 		entry := p.names.URL(argument)
+		entry.Name = cmp.Or(p.opts.Name, entry.Name)
 		p.addServer(entry.Server(p.settings))
 	case err != nil:
 		p.in.Complain(fmt.Errorf("%s: %w; a URL starts with https://", secret.Argument("", argument, false).Text, errors.Unwrap(err)))
 	case info.IsDir():
-		found, err := config.Discover(argument)
-		if len(found) == 0 {
-			p.say("%s: no MCP config was found", argument)
-		}
-		p.readFound(found, err)
+		p.readFolder(argument)
 	default:
 		p.readFile(argument, info)
 	}
@@ -126,55 +122,6 @@ func (p *planner) readList(name string, source io.Reader) {
 		} else if p.addServer(entry.Server(p.settings)); p.stop != nil {
 			return
 		}
-	}
-}
-
-func (p *planner) readFound(found []string, err error) {
-	if err != nil {
-		p.in.Complain(err)
-	}
-	for _, path := range found {
-		p.readConfig(config.Path{Name: path, Client: p.opts.Client}, false)
-	}
-}
-
-func (p *planner) readConfig(path config.Path, named bool) {
-	absolute, _ := filepath.Abs(path.Name)
-	real := paths.Real(absolute)
-	if p.seen[real] || p.stop != nil {
-		return
-	}
-	p.seen[real] = true
-	if file, err := config.Load(path); err != nil {
-		p.in.Complain(err)
-	} else {
-		p.addFile(file, named)
-	}
-}
-
-// addFile passes over a general settings file without servers, unless it was asked for by name.
-func (p *planner) addFile(file *config.File, named bool) {
-	for _, err := range file.Errors {
-		p.in.Complain(err)
-	}
-	if len(file.Entries) == 0 && len(file.Errors) == 0 && file.Refers == nil {
-		if file.General && !named && len(file.Source.Problems) == 0 {
-			return
-		}
-		p.say("%s: the file holds no server", file.Name())
-	}
-	if len(p.digests)+len(file.Entries) > stream.MaxServers {
-		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
-		return
-	}
-	source := record.New(record.KindSource, file.Source)
-	p.admitFramed(record.End{Complete: true}, func() { p.in.Admit(source) })
-	p.addSource(file.Source.Path, source)
-	for i := 0; i < len(file.Entries) && p.stop == nil; i++ {
-		p.addServer(file.Entries[i].Server(p.settings))
-	}
-	if file.Refers != nil {
-		p.readConfig(*file.Refers, true)
 	}
 }
 

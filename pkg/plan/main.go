@@ -15,8 +15,9 @@ func Main() int {
 		Name:    "plan",
 		Summary: "list exactly what would be done to each MCP server",
 		Usage:   "[OPTIONS] [URL | FILE | DIR]... [-- COMMAND [ARG]...]",
-		Description: "A FILE is a client config, a list of URLs or a stream of records; with no\n" +
-			"argument, plan reads standard input. A DIR is searched for configs.\n" +
+		Description: "A FILE is a client config, a list of URLs, a CSV or TSV with a url column, or a\n" +
+			"stream of records; with no argument, plan reads standard input.\n" +
+			"A DIR is searched for configs and plugins.\n" +
 			"plan resolves no name and starts no process, and writes no secret.",
 		Example:      "plan https://mcp.example.com/mcp | probe --allow-network | score | render",
 		Options:      &opts,

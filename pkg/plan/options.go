@@ -1,11 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -20,6 +23,7 @@ import (
 // Options are plan's flags and arguments. The zero value reads standard input.
 type Options struct {
 	Checks       string   `long:"checks" value-name:"LEVEL" description:"How much to send: basic, standard (the default) or full"`
+	Name         string   `long:"name" value-name:"NAME" unquote:"false" description:"Give this name to the one URL or command, so that a baseline pairs it with another"`
 	Installed    bool     `long:"installed" description:"Also plan your own client configs and installed Codex plugins"`
 	Client       string   `long:"client" value-name:"NAME" description:"Read the configs as this client does, instead of telling it from their path and shape"`
 	Headers      []string `long:"header" short:"H" value-name:"'NAME: VALUE'" unquote:"false" description:"Send this header to every remote server; write a secret as ${VARIABLE}"`
@@ -40,6 +44,9 @@ type Options struct {
 	Files []string
 	// Command is a stdio server's command and arguments.
 	Command []string
+
+	// unpacked says that Files name the folder into which an archive was unpacked.
+	unpacked bool
 }
 
 func (o *Options) settings() (settings config.Settings, err error) {
@@ -58,6 +65,25 @@ func (o *Options) settings() (settings config.Settings, err error) {
 	}
 	settings.Sandbox, err = o.sandbox()
 	return settings, err
+}
+
+func (o *Options) checkName() error {
+	if o.Name == "" {
+		return nil
+	}
+	if len(o.Name) > 200 || strings.TrimSpace(o.Name) == "" || !utf8.ValidString(o.Name) || strings.ContainsFunc(o.Name, unicode.IsControl) {
+		return errors.New("--name takes up to 200 bytes of printable text")
+	}
+	oneCommand := len(o.Files) == 0 && len(o.Command) > 0
+	oneURL := len(o.Files) == 1 && len(o.Command) == 0 && config.LooksLikeURL(o.Files[0])
+	if oneURL {
+		_, err := os.Stat(o.Files[0])
+		oneURL = err != nil
+	}
+	if o.Installed || !oneCommand && !oneURL {
+		return errors.New("--name needs exactly one URL, or one command after --; a config names its own servers")
+	}
+	return nil
 }
 
 // The errors here never quote a value, which may be a secret.
@@ -158,6 +184,7 @@ func (o *Options) command(settings config.Settings) (*record.Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	entry.Name = cmp.Or(o.Name, entry.Name)
 	server := entry.Server(settings)
 	// An encoded command reads like a secret, and is better reported as what it is.
 	if len(server.Plan.Withheld) > 0 && !slices.ContainsFunc(planning.Risks(&server.Plan), planning.Denies) {

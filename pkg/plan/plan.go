@@ -30,7 +30,8 @@ type planner struct {
 
 	names config.Namer
 	// seen holds the real paths of the configs that were read.
-	seen map[string]bool
+	seen  map[string]bool
+	found tally
 	// digests covers the servers of every shard.
 	digests []string
 	begun   bool
@@ -48,6 +49,9 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		return err
 	}
 	if p.shard, err = parseShard(opts.Shard); err != nil {
+		return err
+	}
+	if err := opts.checkName(); err != nil {
 		return err
 	}
 	command, err := opts.command(p.settings)

@@ -9,6 +9,8 @@ type Problem struct {
 	Detail string `json:"detail,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
+	// Fixable says that plan fix repairs it.
+	Fixable bool `json:"fixable,omitempty"`
 }
 
 // ProblemKind is one of a closed set.
@@ -48,8 +50,18 @@ const (
 	ProblemBindAddress       ProblemKind = "bind_address"
 	ProblemNotApplied        ProblemKind = "setting_not_applied"
 	ProblemSecret            ProblemKind = "literal_secret"
-	// ProblemWithheldRisk is a risk inside a withheld value. Its Member is the risk reason.
+	// ProblemWithheldRisk is a risk in something that the plan leaves out. Its Member is
+	// the risk reason, and its Detail the config key, or empty for a withheld secret.
 	ProblemWithheldRisk ProblemKind = "withheld_risk"
+)
+
+// The problems of a command line.
+const (
+	// ProblemUnpinned has the package or image as its Member.
+	ProblemUnpinned           ProblemKind = "unpinned_package"
+	ProblemBroadAccess        ProblemKind = "broad_access"
+	ProblemNeedsTerminal      ProblemKind = "needs_terminal"
+	ProblemArgumentsInCommand ProblemKind = "arguments_in_command"
 )
 
 // The entries of [Plan.RiskReasons]. Each is the id of the rule that reports it.

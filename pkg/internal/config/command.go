@@ -35,8 +35,9 @@ func (r *entryReader) readCommand(command *document.Node) {
 	for i, n := range args {
 		r.plan.Args = append(r.plan.Args, r.value(n, argumentName(i), r.client.variables))
 	}
-	if n := r.first("cwd"); n != nil {
-		r.plan.Cwd = r.value(n, "cwd", r.client.variables)
+	r.readCwd()
+	if r.client.codexHeaders {
+		r.refuseKeys("a command", "bearer_token_env_var", "http_headers", "env_http_headers")
 	}
 	resolved := r.plan
 	r.resolveCwd(&resolved)
@@ -53,6 +54,22 @@ func (r *entryReader) readCommand(command *document.Node) {
 	}
 }
 
+func (r *entryReader) readCwd() {
+	switch n := r.first("cwd"); {
+	case n == nil && r.client.name == codexPluginClient && slices.ContainsFunc(append([]string{r.plan.Command}, r.plan.Args...), r.isPackageFile):
+		r.refused(r.node, "cwd", `starts a server in the user's folder, where its files are not; add "cwd": "."`)
+	case n == nil:
+	case r.client.name == devContainerClient && filepath.IsAbs(n.Text):
+		r.note(record.ProblemNotApplied, n, "cwd", "the folder is inside the container, so the project's is used")
+	default:
+		r.plan.Cwd = r.value(n, "cwd", r.client.variables)
+	}
+}
+
+func (r *entryReader) isPackageFile(word string) bool {
+	return strings.ContainsAny(word, "./") && filepath.IsLocal(word) && isFile(filepath.Join(r.root, word))
+}
+
 func (r *entryReader) readEnvironment() {
 	for _, n := range slices.Concat(r.list(r.node.Get("env_vars")), r.list(r.node.Get("env_keys"))) {
 		if name := n.Get("name"); name != nil {
@@ -67,6 +84,9 @@ func (r *entryReader) readEnvironment() {
 			} else if !n.Is(document.Null) {
 				r.plan.Env = with(r.plan.Env, n.Key, r.value(n, "env."+n.Key, r.client.variables))
 			}
+			if n.Is(document.Literal) && r.client.codexHeaders {
+				r.refused(n, "env."+n.Key, "needs the value as a string")
+			}
 		}
 	}
 }
@@ -78,76 +98,4 @@ func (r *entryReader) reference(n *document.Node, member string) string {
 		r.fail(record.ProblemEntry, n, member, "it must be the name of an environment variable")
 	}
 	return "${" + n.Text + "}"
-}
-
-// unwrapBridge plans mcp-remote as the server that it reaches.
-func (r *entryReader) unwrapBridge(args []*document.Node) {
-	start := bridgeArguments(r.plan.Command, r.plan.Args)
-	if start < 0 {
-		return
-	}
-	command := r.plan
-	at := start + slices.IndexFunc(command.Args[start:], func(arg string) bool {
-		return strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://") || strings.HasPrefix(arg, "${")
-	})
-	if at < start || at > start && strings.HasPrefix(command.Args[at-1], "--") && command.Args[at-1] != "--allow-http" {
-		return
-	}
-	r.plan = record.Plan{Transport: auto, Fallback: true, Problems: command.Problems}
-	r.setURL(args[at], command.Args[at])
-	for i := start; i+1 < len(args); i++ {
-		switch option, value := args[i].Text, args[i+1]; {
-		case option == "--header":
-			r.bridgeHeader(value, command.Env)
-		case option == "--transport" && value.Text == "http-only":
-			r.plan.Transport, r.plan.Fallback = http, false
-		case option == "--transport" && value.Text == "sse-only":
-			r.plan.Transport, r.plan.Fallback = sse, false
-		}
-	}
-	if len(r.secretHeaders) == 0 {
-		r.noteSecrets("env")
-	}
-}
-
-// bridgeArguments finds where mcp-remote's own arguments start, or gives -1.
-// Any launcher option beyond the usual could run other code, so it leaves the entry a command.
-func bridgeArguments(command string, args []string) int {
-	if strings.Contains(command, "/") && !filepath.IsAbs(command) {
-		return -1
-	}
-	launcher := strings.TrimSuffix(strings.TrimSuffix(command[strings.LastIndexAny(command, `/\`)+1:], ".cmd"), ".exe")
-	if launcher == "cmd" && strings.ContainsAny(strings.Join(args, ""), "&|<>") {
-		return -1
-	}
-	for i, word := range append([]string{launcher}, args...) {
-		name, version, _ := strings.Cut(word, "@")
-		if name == "mcp-remote" && !strings.ContainsAny(version, ":/$") {
-			return i
-		}
-		if !slices.Contains(strings.Fields("npx bunx pnpx pnpm yarn npm bun cmd /c dlx exec x -y --yes -q --quiet --silent --"), word) {
-			break
-		}
-	}
-	return -1
-}
-
-// bridgeHeader fills in ${NAME} from the entry's own environment, as the bridge does.
-func (r *entryReader) bridgeHeader(n *document.Node, env map[string]string) {
-	name, written, _ := strings.Cut(n.Text, ":")
-	value, _ := r.translate(written, r.client.variables|braced)
-	var filled strings.Builder
-	for _, part := range template.Parse(value) {
-		own, isSet := env[part.Name]
-		if !isSet {
-			own = part.String()
-		} else if secret.Named(part.Name, own, true).Credential {
-			r.secretHeaders = append(r.secretHeaders, name)
-		}
-		if !r.reserve(n, len(own)) {
-			return
-		}
-		filled.WriteString(own)
-	}
-	r.setHeader(n, name, filled.String())
 }

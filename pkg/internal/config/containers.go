@@ -2,13 +2,13 @@ package config
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
@@ -16,28 +16,57 @@ import (
 // commonContainers are read in any client's file, with a warning where it would not.
 var commonContainers = []string{"mcpServers", "mcp_servers", "servers", "context_servers"}
 
+// group is what the entries of one container share.
+type group struct {
+	// path holds the keys from the top of the document to the container.
+	path  []string
+	scope string
+	// off holds the servers that are switched off by name, and offUnconfirmed
+	// says that a client may load them all the same.
+	off            map[string]bool
+	offUnconfirmed bool
+	// obeys replaces the client's own off switches when it is set.
+	obeys switches
+}
+
 func (f *File) readDocument() {
-	_, isManifest := cutEnding(f.path, manifestFile)
+	f.readDefaults()
 	switch {
-	case f.client.name == genericClient && f.isURLArray():
-		f.readURLArray()
-	case f.tree != nil && !f.tree.Is(document.Object):
-		if !f.General || f.client.name != genericClient {
-			f.problem(record.ProblemShape, f.tree, "", "the top level is not an object")
-		}
-	case isManifest && f.client.name == codexPluginClient:
-		f.readManifest()
 	case f.client.name == registryClient:
 		f.readRegistry()
-	default:
-		f.readInputs()
-		hasServers, hasProjects := f.readServers(f.tree), f.readProjects()
-		if !hasServers && !hasProjects && !f.General {
-			f.problem(record.ProblemShape, nil, "", "there is no "+f.ownContainer()+" key")
-		}
+	case f.client.name == genericClient && f.isURLArray():
+		f.readURLArray()
+	case f.tree != nil && !f.tree.Is(document.Object) && (f.isManifest || holdsEntry(f.tree) || f.clientKnown && len(f.tree.Children)+len(f.tree.Text) > 0):
+		f.problem(record.ProblemShape, f.tree, "", "the top level is not an object")
+	case f.isManifest:
+		f.readManifest()
+	case f.client.name != bundleClient:
+		f.readConfig()
 	}
 	if f.client.name == codexPluginClient {
-		f.markEscapingPackage(isManifest)
+		f.markEscapingPackage()
+	}
+}
+
+// readConfig finds no fault in a file that declares nothing, but does in one whose servers are misplaced.
+func (f *File) readConfig() {
+	found := f.readServers()
+	switch f.client.name {
+	case claudeCodeClient:
+		f.readProjects()
+		f.readMarketplace()
+	case continueClient:
+		f.readProjects()
+		f.readOneServer()
+	case geminiClient:
+		f.readServerCommand()
+	case genericClient:
+		if !found && locateByName(f.path).client == nil {
+			f.readOneServer()
+		}
+	}
+	if !found && len(f.Entries) == 0 && !f.general && holdsEntry(f.tree) {
+		f.problem(record.ProblemShape, nil, "", "there is no "+f.ownContainer()+" key")
 	}
 }
 
@@ -46,78 +75,97 @@ func (f *File) ownContainer() string {
 }
 
 // readServers reads every container of servers, and reports whether there was one.
-func (f *File) readServers(tree *document.Node) (found bool) {
-	off := f.switchedOff()
+func (f *File) readServers() (found bool) {
+	g := f.switchedOff()
 	for _, key := range f.client.containers {
-		container := tree.Get(strings.Split(key, ">")...)
-		if key == "mcp>servers" && isEntry(container) || key == "mcp" && found {
-			continue // OpenCode's first version allows a server that is called "servers"
+		g.path = strings.Split(key, ">")
+		container := f.tree.Get(g.path...)
+		// OpenCode's first version allows a server that is called "servers".
+		if container == nil || key == "mcp>servers" && isEntry(container) {
+			continue
 		}
-		if container != nil {
-			f.readContainer(container, "", off)
-			found = true
+		if f.client.name == openCodeClient {
+			f.readOpenCode(container, g, found)
+		} else {
+			f.readContainer(container, g)
 		}
+		found = true
 	}
 	for _, key := range commonContainers {
-		container := tree.Get(key)
+		container := f.tree.Get(key)
 		if !slices.Contains(f.client.containers, key) && slices.ContainsFunc(container.Members(), isEntry) {
 			f.problem(record.ProblemForeignKey, container, key, f.client.name+" looks for servers under "+f.ownContainer())
-			f.readContainer(container, key, off)
+			g.path, g.scope = []string{key}, key
+			f.readContainer(container, g)
 			found = true
 		}
 	}
-	if !found && f.client.directMap && !f.General && slices.ContainsFunc(tree.Members(), isEntry) {
-		return f.readDirectMap(tree, off)
+	if !found && f.client.directMap && !f.general && slices.ContainsFunc(f.tree.Members(), isEntry) {
+		g.path = nil
+		return f.readDirectMap(g)
 	}
 	return found
+}
+
+// readOpenCode reads mcp.servers of the second version, whose off switch differs, or mcp of the first.
+func (f *File) readOpenCode(container *document.Node, g group, besideServers bool) {
+	if len(g.path) > 1 {
+		g.obeys = disabledKey
+	} else if besideServers {
+		entries := slices.DeleteFunc(slices.Clone(container.Children), func(n *document.Node) bool { return !isEntry(n) })
+		container, g.scope = &document.Node{Kind: document.Object, Children: entries}, "mcp"
+	}
+	f.readContainer(container, g)
 }
 
 // readDirectMap takes an unknown file for a map of servers only if it holds nothing else.
-func (f *File) readDirectMap(tree *document.Node, off map[string]bool) bool {
-	entries := slices.DeleteFunc(slices.Clone(tree.Children), func(n *document.Node) bool { return strings.HasPrefix(n.Key, "$") })
+func (f *File) readDirectMap(g group) bool {
+	entries := slices.DeleteFunc(slices.Clone(f.tree.Children), func(n *document.Node) bool { return strings.HasPrefix(n.Key, "$") })
 	if f.client.name == genericClient && slices.ContainsFunc(entries, (*document.Node).IsScalar) {
 		return false
 	}
-	f.readContainer(&document.Node{Kind: document.Object, Children: entries}, "", off)
+	f.readContainer(&document.Node{Kind: document.Object, Children: entries}, g)
 	return true
 }
 
-func isEntry(n *document.Node) bool {
-	return slices.ContainsFunc([]string{"command", "url", "httpUrl", "serverUrl"}, func(key string) bool {
-		return n.Get(key).Is(document.String) || n.Get(key).Is(document.List)
-	})
+// readOneServer reads a file that is itself an entry, and names the server after the file.
+func (f *File) readOneServer() {
+	if isEntry(f.tree) {
+		entry := f.readEntry(strings.TrimSuffix(filepath.Base(f.Name()), filepath.Ext(f.path)), f.tree, group{})
+		f.Entries = append(f.Entries, entry)
+	}
 }
 
-// switchedOff gives the servers that are turned off by name, away from their entries.
-func (f *File) switchedOff() map[string]bool {
-	if f.client.name == "gemini" || f.client.name == genericClient {
-		return f.tree.Get("mcp", "excluded").Names()
+// readServerCommand reads the command line that Gemini starts as a server called "mcp".
+func (f *File) readServerCommand() {
+	line := cmp.Or(f.tree.Get("mcp", "serverCommand"), f.tree.Get("mcpServerCommand"))
+	words := planning.SplitCommand(line.Str())
+	if len(words) == 0 {
+		return
 	}
-	off := map[string]bool{}
-	if f.client.name == claudeCodeClient && filepath.Base(f.path) == ".mcp.json" {
-		for _, settings := range []string{".claude/settings.json", ".claude/settings.local.json"} {
-			maps.Copy(off, f.sibling(settings).Get("disabledMcpjsonServers").Names())
-		}
+	args := &document.Node{Kind: document.List, Key: "args"}
+	for _, word := range words[1:] {
+		args.Children = append(args.Children, &document.Node{Kind: document.String, Line: line.Line, Text: word})
 	}
-	return off
+	command := &document.Node{Kind: document.String, Line: line.Line, Key: "command", Text: words[0]}
+	entry := &document.Node{Kind: document.Object, Line: line.Line, Children: []*document.Node{command, args}}
+	f.Entries = append(f.Entries, f.readEntry("mcp", entry, group{scope: line.Key}))
 }
 
 // readProjects reads the servers that Claude Code keeps for each project in the user's file.
-func (f *File) readProjects() (found bool) {
-	if f.client.name != claudeCodeClient {
-		return false
-	}
+func (f *File) readProjects() {
 	for _, project := range f.tree.Get("projects").Members() {
 		if container := project.Get("mcpServers"); container != nil {
-			f.readContainer(container, project.Key, project.Get("disabledMcpServers").Names())
-			found = true
+			f.readContainer(container, group{
+				path: []string{"projects", project.Key, "mcpServers"}, scope: project.Key,
+				off: project.Get("disabledMcpServers").Names(), offUnconfirmed: f.client.name != claudeCodeClient,
+			})
 		}
 	}
-	return found
 }
 
-func (f *File) readContainer(container *document.Node, scope string, off map[string]bool) {
-	isList := container.Is(document.List) && f.client.name == "continue"
+func (f *File) readContainer(container *document.Node, g group) {
+	isList := container.Is(document.List) && f.client.name == continueClient
 	if !container.Is(document.Object) && !isList {
 		f.problem(record.ProblemShape, container, container.Key, "it must be an object that maps names to servers")
 		return
@@ -127,13 +175,14 @@ func (f *File) readContainer(container *document.Node, scope string, off map[str
 		if len(f.Entries) > stream.MaxServers {
 			return
 		}
-		name := n.Key
+		name, key := n.Key, n.Key
 		if isList {
-			name = cmp.Or(n.Get("name").Str(), n.Get("uses").Str(), container.Key+"."+strconv.Itoa(i))
+			key = strconv.Itoa(i)
+			name = cmp.Or(n.Get("name").Str(), n.Get("uses").Str(), container.Key+"."+key)
 		}
-		entry := f.readEntry(name, n, scope)
-		if off[name] {
-			entry.plan.Enabled = new(false)
+		entry := f.readEntry(name, n, g)
+		if filepath.Ext(f.path) != ".md" {
+			entry.Path = append(slices.Clip(g.path), key)
 		}
 		position, repeated := positions[name]
 		if repeated {
@@ -145,16 +194,6 @@ func (f *File) readContainer(container *document.Node, scope string, off map[str
 		}
 		positions[name] = len(f.Entries)
 		f.Entries = append(f.Entries, entry)
-	}
-}
-
-func (f *File) readInputs() {
-	f.inputs = map[string]string{}
-	for _, input := range slices.Concat(f.tree.Get("inputs").Items(), f.tree.Get("mcp", "inputs").Items()) {
-		// The template syntax cannot hold a default with a closing brace.
-		if input.Get("password").Str() != "true" && !strings.Contains(input.Get("default").Str(), "}") {
-			f.inputs[input.Get("id").Str()] = input.Get("default").Str()
-		}
 	}
 }
 

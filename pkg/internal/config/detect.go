@@ -3,11 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/paths"
 )
 
 // place is what a config's absolute path tells about it.
@@ -17,45 +13,78 @@ type place struct {
 	// root is the folder of the project or package.
 	root     string
 	personal bool
+	// isManifest says that the file describes a package.
+	isManifest bool
+	// loadedBy are the manifests that load the file's servers.
+	loadedBy []manifest
 }
 
 func locate(path string) place {
-	found := place{root: filepath.Dir(path)}
-	if c := homeClient(path); c != nil {
-		found.client, found.personal = c, true
+	found := locateByName(path)
+	if found.personal || found.isManifest {
 		return found
 	}
-	for i := range clients {
-		for _, pattern := range clients[i].files {
-			if root, ok := cutEnding(path, pattern); ok {
-				found.client = &clients[i]
-				if pattern[0] == '.' {
-					found.root = root
-				}
-				if pattern == ".mcp.json" && isFile(filepath.Join(root, manifestFile)) {
-					found.client = clientNamed(codexPluginClient)
-				}
-				return found
-			}
+	if found.loadedBy = manifestsLoading(path); found.loadedBy != nil {
+		found.root = found.loadedBy[0].root
+		// An Agent Plugins file says so itself, in its $schema.
+		if loader := found.loadedBy[0].client; loader.name != agentPluginClient {
+			found.client = loader
 		}
 	}
 	return found
 }
 
+func locateByName(path string) place {
+	if c := homeClient(path); c != nil {
+		return place{client: c, root: filepath.Dir(path), personal: true}
+	}
+	return locateInProject(path)
+}
+
+func locateInProject(path string) place {
+	for i := range clients {
+		c := &clients[i]
+		for _, pattern := range c.manifests {
+			if root, ok := cutEnding(path, pattern); ok {
+				return place{client: c, root: root, isManifest: true}
+			}
+		}
+		for _, pattern := range c.files {
+			if root, ok := cutEnding(path, pattern); ok && pattern[0] == '.' {
+				return place{client: c, root: root}
+			} else if ok {
+				return place{client: c, root: filepath.Dir(path)}
+			}
+		}
+	}
+	return place{root: filepath.Dir(path)}
+}
+
 // cutEnding matches the last parts of a path, and returns the folder before them.
 func cutEnding(path, pattern string) (folder string, ok bool) {
-	for _, part := range slices.Backward(strings.Split(pattern, "/")) {
-		if matched, _ := filepath.Match(part, filepath.Base(path)); !matched {
+	for pattern != "." {
+		if filepath.Base(pattern) == "**" {
+			return cutAbove(path, filepath.Dir(pattern))
+		}
+		if matched, _ := filepath.Match(filepath.Base(pattern), filepath.Base(path)); !matched {
 			return "", false
 		}
-		path = filepath.Dir(path)
+		path, pattern = filepath.Dir(path), filepath.Dir(pattern)
 	}
 	return path, true
 }
 
+// cutAbove is cutEnding for a folder or the nearest of its parents.
+func cutAbove(path, pattern string) (folder string, ok bool) {
+	for ; !ok && path != filepath.Dir(path); path = filepath.Dir(path) {
+		folder, ok = cutEnding(path, pattern)
+	}
+	return folder, ok
+}
+
 func homeClient(path string) *client {
 	for i := range clients {
-		for _, pattern := range homePatterns(&clients[i]) {
+		for _, pattern := range homePatterns(clients[i].homeFiles...) {
 			if matched, _ := filepath.Match(pattern, path); matched {
 				return &clients[i]
 			}
@@ -66,8 +95,8 @@ func homeClient(path string) *client {
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 
-// homePatterns gives the globs of a client's own configs, in the places of Linux and macOS.
-func homePatterns(c *client) []string {
+// homePatterns turns names under the home folder into globs, in the places of Linux and macOS.
+func homePatterns(files ...string) []string {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil
@@ -78,7 +107,7 @@ func homePatterns(c *client) []string {
 			patterns = append(patterns, filepath.Join(globEscaper.Replace(folder), pattern))
 		}
 	}
-	for _, file := range c.homeFiles {
+	for _, file := range files {
 		if rest, ok := strings.CutPrefix(file, "@/"); ok {
 			add(home, "Library/Application Support/"+rest)
 			file = ".config/" + rest
@@ -93,10 +122,10 @@ func homePatterns(c *client) []string {
 	return patterns
 }
 
-// packageRoot finds the plugin that a file belongs to.
+// packageRoot finds the Codex plugin that a file belongs to.
 func packageRoot(path string) string {
 	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if isFile(filepath.Join(folder, manifestFile)) {
+		if isFile(filepath.Join(folder, codexManifest)) {
 			return folder
 		}
 	}
@@ -106,58 +135,4 @@ func packageRoot(path string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-// displayPath is relative to the working directory where the file lies inside it.
-func displayPath(path string) string {
-	here, _ := os.Getwd()
-	for _, folder := range []string{here, paths.Real(here)} {
-		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
-	}
-	return path
-}
-
-// clientByShape is for a file whose path does not tell.
-func clientByShape(root *document.Node, format Format) *client {
-	servers := root.Get("mcpServers")
-	anyEntry := func(container *document.Node, test func(*document.Node) bool) bool {
-		return slices.ContainsFunc(container.Members(), test)
-	}
-	has := func(key string) func(*document.Node) bool {
-		return func(entry *document.Node) bool { return entry.Get(key) != nil }
-	}
-	name := genericClient
-	switch {
-	case strings.Contains(root.Get("$schema").Str(), "agent-plugins.org"):
-		name = agentPluginClient
-	case format == tomlFormat:
-		name = codexClient
-	case servers.Is(document.List) && (format == yamlFormat || root.Get("schema") != nil):
-		name = "continue"
-	case anyEntry(root.Get("projects"), has("mcpServers")):
-		name = claudeCodeClient
-	case anyEntry(servers, has("httpUrl")):
-		name = "gemini"
-	case anyEntry(servers, has("serverUrl")):
-		name = "windsurf"
-	case servers != nil:
-	case isRegistry(root):
-		name = registryClient
-	case root.Get("context_servers") != nil:
-		name = "zed"
-	case anyEntry(root.Get("mcp"), isOpenCodeEntry), anyEntry(root.Get("mcp", "servers"), isOpenCodeEntry):
-		name = openCodeClient
-	case root.Get("servers") != nil, root.Get("mcp", "servers") != nil, root.Get("mcp.servers") != nil:
-		name = "vscode"
-	case anyEntry(root.Get("extensions"), has("type")):
-		name = "goose"
-	}
-	return clientNamed(name)
-}
-
-func isOpenCodeEntry(entry *document.Node) bool {
-	kind := entry.Get("type").Str()
-	return kind == "local" || kind == "remote"
 }

@@ -1,12 +1,12 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"mcplumb/pkg/internal/paths"
 )
@@ -25,7 +25,7 @@ func Discover(folder string) ([]string, error) {
 		case entry.IsDir() && path != folder+"/" && (isInstalledCode(entry.Name()) || entry.Name() == "testdata"):
 			return fs.SkipDir
 		case entry.IsDir() || !isConfigName(path):
-		case filepath.Base(path) == filepath.Base(manifestFile):
+		case locateInProject(path).isManifest:
 			manifests = append(manifests, path)
 		case entry.Type().IsRegular() || !leavesPackage(path):
 			configs = append(configs, path)
@@ -36,13 +36,17 @@ func Discover(folder string) ([]string, error) {
 }
 
 func isConfigName(path string) bool {
-	return slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, filepath.Ext(path)) && locate(path).client != nil
+	extensions := []string{".json", ".jsonc", ".toml", ".yaml", ".yml", ".md", ".code-workspace"}
+	if extension := filepath.Ext(path); extension == ".md" && !strings.Contains(path, "agent") || !slices.Contains(extensions, extension) {
+		return false
+	}
+	return locateByName(path).client != nil
 }
 
 // leavesPackage spots a link that the package's manifest reports instead.
 func leavesPackage(path string) bool {
 	root := packageRoot(path)
-	return isFile(filepath.Join(root, manifestFile)) && !paths.Within(root, path)
+	return isFile(filepath.Join(root, codexManifest)) && !paths.Within(root, path)
 }
 
 // isInstalledCode knows the folders that tools fill, and that are no part of a project.
@@ -50,23 +54,34 @@ func isInstalledCode(name string) bool {
 	return slices.Contains([]string{".git", "node_modules", "vendor", ".venv", "venv", "site-packages"}, name)
 }
 
-// Installed finds the user's own configs, and the Codex plugins that they installed.
-func Installed() ([]string, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
+// Installed finds the user's own configs, and the packages that they installed.
+func Installed() (found []string, err error) {
+	if _, err := os.UserHomeDir(); err != nil {
 		return nil, err
 	}
-	var found []string
+	var manifests []string
 	for i := range clients {
-		for _, pattern := range homePatterns(&clients[i]) {
-			matches, _ := filepath.Glob(pattern) // the patterns are well formed
-			found = append(found, slices.DeleteFunc(matches, func(path string) bool { return !isFile(path) })...)
+		c := &clients[i]
+		found = append(found, slices.DeleteFunc(homeMatches(c.homeFiles...), func(path string) bool { return !isFile(path) })...)
+		if c.homePackages == "" {
+			continue
+		}
+		for _, folder := range homeMatches(c.homePackages) {
+			inside, walkErr := Discover(folder)
+			err = errors.Join(err, walkErr)
+			manifests = append(manifests, slices.DeleteFunc(inside, func(path string) bool {
+				place := locateInProject(path)
+				return !place.isManifest || place.client != c
+			})...)
 		}
 	}
-	plugins := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "plugins")
-	if _, err := os.Stat(plugins); err != nil {
-		return found, nil
+	return append(found, manifests...), err
+}
+
+func homeMatches(files ...string) (found []string) {
+	for _, pattern := range homePatterns(files...) {
+		matches, _ := filepath.Glob(pattern) // the patterns are well formed
+		found = append(found, matches...)
 	}
-	packaged, err := Discover(plugins)
-	return append(found, slices.DeleteFunc(packaged, func(path string) bool { return filepath.Base(path) != filepath.Base(manifestFile) })...), err
+	return found
 }

@@ -2,30 +2,37 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
-// maxEntryBytes keeps every server within the limit on a record.
-const maxEntryBytes = 256 << 10
+// These keep every server within the limit on a record.
+const (
+	maxEntryBytes = 256 << 10
+	maxName       = 1000
+)
 
 // Entry is one server as it was written, secrets included. [Entry.Server] is its public form.
 type Entry struct {
 	Name   string
 	Source *record.Location
+	// Path holds the keys from the top of the document to the entry, a list's index in decimal.
+	// It is nil for an entry that is no member of a container.
+	Path []string
 
 	plan record.Plan
 	// trusted entries are the operator's own, and may run from anywhere.
 	trusted bool
-	// markedOff entries are switched off in a way that their client ignores.
-	markedOff bool
+	// off says how the entry is switched off, if that may not keep a client from running it.
+	off doubtfulSwitch
+	// bridge is the command line of a bridge that is planned as the server behind it.
+	bridge []string
 	// secretHeaders were filled in from a secret, whatever their names suggest.
 	secretHeaders []string
 }
@@ -41,22 +48,22 @@ type entryReader struct {
 }
 
 func (f *File) newEntryReader(name string, n *document.Node, scope string) *entryReader {
-	const maxName = 1000
 	if len(name) > maxName {
 		name = text.Bounded(name, maxName)
 	}
 	return &entryReader{File: f, node: n, Entry: Entry{Name: name, Source: f.location(n.Line, scope), trusted: f.personal}}
 }
 
-func (f *File) readEntry(name string, n *document.Node, scope string) Entry {
-	r := f.newEntryReader(name, n, scope)
+func (f *File) readEntry(name string, n *document.Node, g group) Entry {
+	r := f.newEntryReader(name, n, g.scope)
 	if !n.Is(document.Object) {
 		r.fail(record.ProblemEntry, n, "", "the entry is not an object")
+		r.switchOffByName(g)
 		return r.finish()
 	}
 	r.flattenTransport()
 	r.readDestination()
-	r.readSwitch()
+	r.readSwitch(g)
 	r.noteUnplanned()
 	for _, member := range n.Members() {
 		if r.client.onlyKeys != nil && !slices.Contains(r.client.onlyKeys, member.Key) {
@@ -72,7 +79,10 @@ func (f *File) readEntry(name string, n *document.Node, scope string) Entry {
 func (r *entryReader) finish() Entry {
 	if r.fault != nil {
 		r.plan = record.Plan{Transport: auto, Enabled: r.plan.Enabled, Problems: []record.Problem{*r.fault}}
-		r.markedOff = false
+		if r.off == unconfirmedSwitch {
+			r.plan.Enabled = new(false)
+		}
+		r.off, r.bridge = noSwitch, nil
 	}
 	return r.Entry
 }
@@ -96,7 +106,7 @@ func (r *entryReader) flattenTransport() {
 	members := r.node.Children
 	if nested := r.node.Get("transport"); nested.Is(document.Object) {
 		members = slices.Concat(nested.Children, members)
-		if r.client.name != genericClient {
+		if r.client.name != genericClient && r.client.name != clineClient {
 			r.refused(nested, "transport", "does not read a nested transport object")
 		}
 	}
@@ -106,16 +116,6 @@ func (r *entryReader) flattenTransport() {
 		members = slices.Concat(members, nested.Children, []*document.Node{&program})
 	}
 	r.node = &document.Node{Kind: document.Object, Line: r.node.Line, Children: members}
-}
-
-// first finds the first of these keys that holds something.
-func (r *entryReader) first(keys ...string) *document.Node {
-	for _, key := range keys {
-		if n := r.node.Get(key); n != nil && (!n.Is(document.String) || strings.TrimSpace(n.Text) != "") {
-			return n
-		}
-	}
-	return nil
 }
 
 func (r *entryReader) readDestination() {
@@ -144,6 +144,11 @@ func (r *entryReader) readBare() {
 	switch {
 	case r.client.name == "zed" && (r.node.Get("settings") != nil || r.node.Get("source").Str() == "extension"):
 		r.plan.SkipReason = "a Zed extension provides this server"
+	case r.client.name != listClient && r.node.Get("args") == nil && r.blankURL() != nil:
+		r.plan.SkipReason = "the URL is not configured"
+		if r.client.name != claudeCodeClient { // only Claude Code gives that a meaning
+			r.note(record.ProblemPlaceholder, r.blankURL(), "url", "it is empty")
+		}
 	case r.node.Get("uses") != nil:
 		r.plan.SkipReason = "a hub reference cannot be resolved offline"
 	case r.client.name == openCodeClient && len(r.node.Children) == 1 && r.first("enabled", "disabled") != nil:
@@ -153,10 +158,15 @@ func (r *entryReader) readBare() {
 	}
 }
 
+// blankURL finds the URL key of an entry in which none has a value.
+func (r *entryReader) blankURL() *document.Node {
+	return cmp.Or(r.node.Get("url"), r.node.Get("httpUrl"), r.node.Get("serverUrl"), r.node.Get("uri"))
+}
+
 // declaredTransport is empty when the entry does not say.
 func (r *entryReader) declaredTransport() record.Transport {
 	n := r.first("type")
-	if legacy := r.first("transport", "transportType"); n == nil && legacy.Is(document.String) && r.client.name != "cline" {
+	if legacy := r.first("transport", "transportType"); n == nil && legacy.Is(document.String) && r.client.name != clineClient {
 		n = legacy
 	}
 	if n == nil {
@@ -184,27 +194,14 @@ func (r *entryReader) declaredTransport() record.Transport {
 	return ""
 }
 
-func (r *entryReader) readSwitch() {
-	for _, setting := range []struct{ key, off string }{{"disabled", "true"}, {"enabled", "false"}} {
-		switch n := r.node.Get(setting.key); {
-		case n == nil:
-		case !n.Is(document.Literal) || n.Text != "true" && n.Text != "false":
-			r.fail(record.ProblemEntry, n, n.Key, "it must be true or false")
-		case n.Text != setting.off:
-		case slices.Contains(r.client.ignores, n.Key):
-			r.markedOff = true
-			r.note(record.ProblemIgnored, n, n.Key, r.client.name+" does not switch a server off this way")
-		default:
-			r.plan.Enabled = new(false)
-		}
-	}
-}
-
 // noteUnplanned covers the settings that never enter a plan.
 func (r *entryReader) noteUnplanned() {
 	for _, key := range []string{"headersHelper", "http_headers_helper"} {
 		if n := r.first(key); n != nil {
 			r.note(record.ProblemNotApplied, n, key, "the helper command is never run, so its headers are not sent")
+			for _, reason := range planning.ScriptRisks(n.Text) { // the client does run it
+				r.note(record.ProblemWithheldRisk, n, reason, key)
+			}
 		}
 	}
 	if n := r.first("envFile"); n != nil {
@@ -222,51 +219,3 @@ func (r *entryReader) noteSecrets(key string) {
 		}
 	}
 }
-
-// value reads a scalar as a template.
-func (r *entryReader) value(n *document.Node, member string, variables syntax) string {
-	if !n.IsScalar() || strings.Contains(n.Text, "\x00") {
-		r.fail(record.ProblemEntry, cmp.Or(n, r.node), member, "it must be a string, without NUL characters")
-		return ""
-	}
-	if !r.reserve(n, len(n.Text)+len(member)) {
-		return ""
-	}
-	value, foreign := r.translate(n.Text, variables)
-	if !r.reserve(n, len(value)-len(n.Text)) {
-		return ""
-	}
-	if foreign {
-		r.note(record.ProblemVariableSyntax, n, member, r.client.name+" does not expand a variable written this way")
-	}
-	if secret.Placeholder(n.Text) {
-		r.note(record.ProblemPlaceholder, n, member, "it holds a placeholder")
-	}
-	return value
-}
-
-// reserve adds to the size of the entry, and fails it once that is over the limit.
-func (r *entryReader) reserve(n *document.Node, more int) bool {
-	if r.size += more; r.size > maxEntryBytes {
-		r.fail(record.ProblemEntry, n, "", fmt.Sprintf("the entry is over the limit of %d KiB", maxEntryBytes>>10))
-	}
-	return r.size <= maxEntryBytes
-}
-
-// object gives the members of a setting that must be an object.
-func (r *entryReader) object(n *document.Node) []*document.Node {
-	if n != nil && !n.Is(document.Object) {
-		r.fail(record.ProblemEntry, n, n.Key, "it must be an object")
-	}
-	return n.Members()
-}
-
-// list gives the items of a setting that must be a list.
-func (r *entryReader) list(n *document.Node) []*document.Node {
-	if n != nil && !n.Is(document.List) {
-		r.fail(record.ProblemEntry, n, n.Key, "it must be a list")
-	}
-	return n.Items()
-}
-
-func argumentName(index int) string { return "args." + strconv.Itoa(index) }

@@ -3,12 +3,14 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -19,16 +21,26 @@ type File struct {
 	Entries []Entry
 	// Errors name what could not be parsed, by file, line and column.
 	Errors []error
-	// Refers is the file in which a plugin's manifest says that its servers are.
-	Refers *Path
-	// General marks a file that is not only for MCP servers, so that having none is no fault.
-	General bool
+	// Refers are the files from which a package's manifest loads servers.
+	Refers []Path
+	// PackageRoot is the package's absolute path, when the file is its manifest.
+	PackageRoot string
+	// Skills are the absolute paths of the package's SKILL.md files.
+	Skills []string
+	// Partial marks a page of a registry's list that is not the last.
+	Partial bool
+	// Unrelated marks a file that has a config's name but nothing to do with MCP servers.
+	Unrelated bool
 
 	place
 	path string
 	tree *document.Node
-	// inputs holds the defaults of VS Code's inputs.
-	inputs map[string]string
+	// general marks a file that is not only for MCP servers, so that having none is no fault.
+	general bool
+	// clientKnown says that the path or the operator named the client, and not the content.
+	clientKnown bool
+	// defaults holds the values of VS Code's inputs and of a package's user_config, by variable.
+	defaults map[string]string
 }
 
 // Path is a config file, and the client to read it as when that is not to be detected.
@@ -61,23 +73,41 @@ func Parse(path Path, raw []byte) *File {
 	if err != nil {
 		f.syntaxError(err)
 	}
-	f.tree = nil
+	f.Unrelated = f.isUnrelated(data)
+	f.tree, f.loadedBy = nil, nil
 	return f
 }
 
 func newFile(path Path) *File {
 	f := new(File)
 	f.path, _ = filepath.Abs(path.Name)
-	f.place, f.Source.Path = locate(f.path), displayPath(f.path)
-	f.General = f.client != nil && !strings.Contains(filepath.Base(f.path), "mcp")
+	f.place, f.Source.Path = locate(f.path), paths.Display(f.path)
+	f.general = f.client != nil && f.loadedBy == nil && !strings.Contains(filepath.Base(f.path), "mcp")
 	if f.client != nil && f.client.name == genericClient {
 		f.client = nil // many clients use this name, so the content decides
 	}
-	f.client = cmp.Or(clientNamed(path.Client), f.client)
-	if f.client != nil && f.client.name == codexPluginClient {
+	if named := clientNamed(path.Client); named != nil && named != f.client {
+		f.client, f.isManifest, f.loadedBy = named, false, nil
+	}
+	f.clientKnown = f.client != nil
+	if f.clientKnown && f.client.name == codexPluginClient {
 		f.root = packageRoot(f.path)
 	}
 	return f
+}
+
+// isUnrelated keeps a broken editor setting or a web app's manifest.json from failing a project.
+func (f *File) isUnrelated(data []byte) bool {
+	switch name := filepath.Base(f.path); {
+	case f.isManifest:
+		return false
+	case len(f.Errors) > 0:
+		mentionsServers := bytes.Contains(bytes.ToLower(data), []byte("mcp")) || bytes.Contains(data, []byte("context_servers")) || bytes.Contains(data, []byte("extensions:"))
+		return f.general && data != nil && !mentionsServers
+	case !f.clientKnown && (name == pluginManifest || name == bundleManifest):
+		return true
+	}
+	return f.general && len(f.Entries) == 0 && f.Refers == nil && (len(f.Source.Problems) == 0 || !f.clientKnown && f.client.name != registryClient)
 }
 
 func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
@@ -86,6 +116,11 @@ func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
 	case format == ListFormat:
 		f.readList(data)
 		return nil
+	case format == tableFormat:
+		f.readTable(data)
+		return nil
+	case format == markdownFormat:
+		f.tree, err = parseAgent(data)
 	case format == tomlFormat:
 		f.tree, err = document.ParseTOML(data)
 	case format == yamlFormat:
@@ -96,15 +131,27 @@ func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
 	if err != nil {
 		return err
 	}
-	f.client = cmp.Or(f.client, clientByShape(f.tree, format))
-	if lenient && f.client.strictJSON {
+	f.detectClient(format)
+	if lenient && f.tree != nil && f.client.strictJSON {
 		f.problem(record.ProblemLenient, nil, "", f.client.name+" is reported to refuse comments and trailing commas")
 	}
-	if hasBOM && f.client.noBOM {
+	if hasBOM && f.client.noBOM && format != markdownFormat {
 		f.problem(record.ProblemLenient, nil, "encoding", f.client.name+" is reported to refuse a byte order mark")
 	}
 	f.readDocument()
 	return nil
+}
+
+// detectClient goes by the content, where the path left the client open.
+func (f *File) detectClient(format Format) {
+	if c := manifestClient(f.path, f.tree); c != nil && (f.client == nil || f.client == c) {
+		f.client, f.isManifest = c, true
+	}
+	// Plugins for several clients share one Agent Plugins file.
+	if f.loadedBy != nil && isAgentPlugin(f.tree) && f.loadedBy[0].client.name != codexPluginClient {
+		f.client = nil
+	}
+	f.client = cmp.Or(f.client, clientByShape(f.tree, format))
 }
 
 // Name is what messages call the file.
@@ -148,9 +195,9 @@ func newProblem(kind record.ProblemKind, at *document.Node, member, detail strin
 	return problem
 }
 
-// sibling reads another JSON file of the project, or gives nil.
-func (f *File) sibling(name string) *document.Node {
-	raw, _ := document.ReadFile(filepath.Join(f.root, name))
+// readJSON reads another file of the project, or gives nil.
+func readJSON(path string) *document.Node {
+	raw, _ := document.ReadFile(path)
 	data, _ := document.Decode(raw)
 	root, _, _ := document.ParseJSON(data)
 	return root

@@ -25,6 +25,9 @@ const (
 	jsonFormat
 	yamlFormat
 	tomlFormat
+	markdownFormat
+	// tableFormat is a sheet, or else a list that does not start with a URL.
+	tableFormat
 )
 
 // Sniff tells the format from the first lines of UTF-8 text.
@@ -65,12 +68,16 @@ func sniffLine(line string) Format {
 	afterKey := strings.TrimLeftFunc(line, func(r rune) bool { return template.IsNameCharacter(r) || strings.ContainsRune(`-."'`, r) })
 	table := strings.TrimLeft(line, "[ ")
 	switch {
+	case strings.HasPrefix(strings.TrimPrefix(line, `"`), "sep="):
+		return tableFormat
 	case line[0] == '[' && table != "" && unicode.IsLetter(rune(table[0])), strings.HasPrefix(strings.TrimSpace(afterKey), "="):
 		return tomlFormat
 	case line[0] == '[', strings.HasPrefix(line, "/*"):
 		return jsonFormat
 	case strings.HasPrefix(line, "---"), line[0] == '%', afterKey == ":", strings.HasPrefix(afterKey, ": "):
 		return yamlFormat
+	case !isOnlyURL(listedURL(line)):
+		return tableFormat
 	}
 	return ListFormat
 }
@@ -79,19 +86,25 @@ func sniffLine(line string) Format {
 func (f *File) format(data []byte) Format {
 	extension, sniffed := strings.ToLower(filepath.Ext(f.path)), Sniff(data)
 	switch {
-	case f.client != nil && f.client.name == listClient:
+	case f.client != nil && f.client.name == listClient && sniffed == ListFormat:
 		return ListFormat
+	case f.client != nil && f.client.name == listClient, extension == ".csv", extension == ".tsv":
+		return tableFormat
+	case extension == ".md" && (f.client != nil || sniffed == yamlFormat):
+		return markdownFormat
 	case extension == ".toml":
 		return tomlFormat
 	case extension == ".yaml", extension == ".yml":
 		return yamlFormat
-	case extension == ".json", extension == ".jsonc":
+	case extension == ".json", extension == ".jsonc", extension == ".code-workspace":
 		isObjects := sniffed == ListFormat && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{"))
-		if !isObjects || locate(f.path).client != nil {
+		if !isObjects || f.loadedBy != nil || locateByName(f.path).client != nil {
 			return jsonFormat
 		}
 	case sniffed == UnknownFormat && !bytes.Contains(data, []byte("{")):
 		return ListFormat // nothing but comments
+	case sniffed == yamlFormat && findHeader(data) != nil:
+		return tableFormat // a title with a colon
 	}
 	return sniffed
 }

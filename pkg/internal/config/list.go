@@ -3,57 +3,20 @@ package config
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
-
-// Namer gives URLs default names that differ and hold no secret. The zero value is ready.
-type Namer struct{ used map[string]int }
-
-// URL makes the entry for a URL.
-func (n *Namer) URL(url string) Entry {
-	url = strings.TrimSpace(url)
-	return Entry{Name: n.name(url), plan: record.Plan{Transport: auto, URL: url}}
-}
-
-func (n *Namer) name(url string) string {
-	name := secret.URL(resolveOrigin(url, nil), false).Text
-	if _, rest, ok := strings.Cut(name, "://"); ok {
-		name = rest
-	}
-	name = name[:strings.IndexAny(name+"?", "?#")]
-	host, _, _ := strings.Cut(name, "/")
-	name = cmp.Or(text.Bounded(strings.TrimSuffix(name[strings.LastIndexByte(host, '@')+1:], "/"), 200), "unnamed")
-	if n.used == nil {
-		n.used = map[string]int{}
-	}
-	if n.used[name]++; n.used[name] > 1 {
-		return fmt.Sprintf("%s (%d)", name, n.used[name])
-	}
-	return name
-}
-
-// Command makes the entry for a command that the operator typed, to run in the working directory.
-func Command(words []string, env map[string]string) (Entry, error) {
-	here, err := os.Getwd()
-	program := secret.Argument("", words[0], false).Text
-	return Entry{
-		Name: program[strings.LastIndexByte(program, '/')+1:], trusted: true,
-		plan: record.Plan{Transport: stdio, Command: words[0], Args: words[1:], Env: env, Root: here},
-	}, err
-}
 
 // List reads UTF-8 text with one URL or JSON object a line, as it arrives. An
 // error starts with its line and column.
@@ -129,12 +92,11 @@ func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *document.E
 		return Entry{}, document.ErrorOnLine(line, text.NotUTF8)
 	}
 	if item[0] != '{' {
-		url, _, _ := strings.Cut(strings.ReplaceAll(string(item), "\t", " "), " #")
-		isHost := strings.Contains(url, ".") && strings.Trim(url, "abcdefghijklmnopqrstuvwxyz0123456789.-/") == ""
-		if !LooksLikeURL(url) && !isHost {
-			return Entry{}, document.ErrorOnLine(line, "neither a URL nor a JSON object")
+		url := listedURL(string(item))
+		if !isOnlyURL(url) || hasSeparatorInPath(url) {
+			return Entry{}, document.ErrorOnLine(line, `neither a URL by itself nor a JSON object; a table needs a header row with a "url" column`)
 		}
-		entry := names.URL(strings.Trim(url, `"`))
+		entry := names.URL(url)
 		entry.Source = f.location(line, "")
 		return entry, nil
 	}
@@ -154,18 +116,49 @@ func (f *File) listItem(item []byte, line int, names *Namer) (Entry, *document.E
 	return entry, nil
 }
 
+// listedURL takes the comment and the quotes off a line.
+func listedURL(line string) string {
+	url, _, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
+	return strings.Trim(strings.TrimSpace(url), `"`)
+}
+
+// isOnlyURL tells a URL, however wrong, from a URL with other text, which may be a secret.
+func isOnlyURL(word string) bool {
+	word = template.Expand(word, func(template.Part) string { return "variable.host" })
+	scheme, rest, hasScheme := strings.Cut(word, "://")
+	if !hasScheme || strings.ContainsAny(scheme, "/?") {
+		host := word[:strings.IndexAny(word+"/", "/?#")]
+		name, port, hasPort := strings.Cut(host, ":")
+		isHost := (hasPort || strings.Contains(name, ".")) && (strings.Trim(port, "0123456789") == "" || port == "variable.host")
+		scheme, rest = name, word
+		if !isHost {
+			return false
+		}
+	}
+	host := rest[:strings.IndexAny(rest+"/", "/?#")]
+	isName := !strings.ContainsFunc(scheme, func(r rune) bool { return !template.IsNameCharacter(r) && !strings.ContainsRune("+-.", r) })
+	return isName && !strings.ContainsFunc(word, unicode.IsSpace) && !strings.Contains(word, `"`) &&
+		!strings.ContainsAny(host[strings.LastIndexByte(host, '@')+1:], tableSeparators)
+}
+
+// hasSeparatorInPath spots a row without a header, such as URL,TOKEN. A query is masked in any case.
+func hasSeparatorInPath(url string) bool {
+	path, _, _ := strings.Cut(url, "?")
+	return strings.ContainsAny(path[strings.LastIndexByte(path, '@')+1:], tableSeparators) || strings.Count(path, "://") > 1 && strings.ContainsAny(path, tableSeparators)
+}
+
 func (f *File) listObject(object *document.Node, names *Namer) Entry {
 	name := object.Get("name").Str()
 	if name == "" {
 		name = names.name(object.Get("url").Str())
 	}
-	return f.readEntry(name, object, "")
+	return f.readEntry(name, object, group{})
 }
 
 // isURLArray reports whether the file is a list that was saved as one JSON array.
 func (f *File) isURLArray() bool {
 	lacksURL := func(item *document.Node) bool { return !item.Get("url").Is(document.String) }
-	return len(f.tree.Items()) > 0 && !slices.ContainsFunc(f.tree.Items(), lacksURL) && locate(f.path).client == nil
+	return len(f.tree.Items()) > 0 && !slices.ContainsFunc(f.tree.Items(), lacksURL) && locateByName(f.path).client == nil
 }
 
 func (f *File) readURLArray() {

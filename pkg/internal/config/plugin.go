@@ -1,11 +1,10 @@
 package config
 
 import (
-	"bytes"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
@@ -13,19 +12,30 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// readManifest checks a Codex plugin package. Nothing outside the package is read.
+var missingMember = map[string]record.ProblemKind{
+	"name": record.ProblemManifestName, "version": record.ProblemManifestVersion, "description": record.ProblemManifestDescription,
+}
+
+// readManifest checks a package, and reads the servers that stand in its manifest.
 func (f *File) readManifest() {
-	f.General = false
-	for _, field := range []struct {
-		key     string
-		missing record.ProblemKind
-	}{{"name", record.ProblemManifestName}, {"version", record.ProblemManifestVersion}, {"description", record.ProblemManifestDescription}} {
-		if n := f.tree.Get(field.key); !n.Is(document.String) || strings.TrimSpace(n.Text) == "" {
-			f.problem(field.missing, n, field.key, "it is missing or empty")
+	m := manifest{f.client, f.root, f.tree}
+	for _, key := range f.client.required {
+		if n := f.tree.Get(key); !n.Is(document.String) || strings.TrimSpace(n.Text) == "" {
+			f.problem(missingMember[key], n, key, "it is missing or empty")
 		}
 	}
-	f.readManifestServers()
-	f.readManifestSkills()
+	if f.Source.Path != record.UnnamedFile {
+		f.PackageRoot = f.root
+	}
+	if f.client.name == bundleClient {
+		f.readBundle()
+		return
+	}
+	f.readManifestServers(m)
+	f.readSkills(m)
+	if f.client.name != codexPluginClient {
+		return
+	}
 	for _, n := range []*document.Node{f.tree.Get("apps"), f.tree.Get("hooks"), f.tree.Get("interface", "logo"), f.tree.Get("interface", "composerIcon")} {
 		if n.Is(document.String) {
 			f.resolvePath(n, n.Key)
@@ -34,137 +44,71 @@ func (f *File) readManifest() {
 	f.checkLinks()
 }
 
-// markEscapingPackage marks every command of a package that has a path or link leading out of it, since any of them could use that.
-func (f *File) markEscapingPackage(isManifest bool) {
-	manifest := f
-	if !isManifest {
-		var err error
-		if manifest, err = Load(Path{filepath.Join(f.root, manifestFile), codexPluginClient}); err != nil {
-			return
+func (f *File) readManifestServers(m manifest) {
+	if n := f.tree.Get("mcpServers"); n.Is(document.List) && f.client.name == codexPluginClient {
+		f.problem(record.ProblemShape, n, n.Key, "it must be a path, or an object that maps names to servers")
+	}
+	for i, n := range m.declared("mcpServers") {
+		g := group{path: []string{"mcpServers"}}
+		if n.Key == "" { // an item of a list
+			g.path, g.scope = append(g.path, strconv.Itoa(i)), "mcpServers."+strconv.Itoa(i)
+		}
+		switch wrapped := n.Get("mcpServers"); {
+		case wrapped != nil && !isEntry(wrapped):
+			g.path = append(g.path, wrapped.Key)
+			f.readContainer(wrapped, g)
+		case !n.Is(document.String):
+			f.readContainer(n, g)
+		case isBundleName(n.Text) && !m.drops(n):
+			r := f.newEntryReader(f.tree.Get("name").Str(), n, g.scope)
+			r.plan = record.Plan{Transport: record.TransportNone, SkipReason: "the server is in a bundle; give that file to plan"}
+			f.Entries = append(f.Entries, r.finish())
+		default:
+			if path, loads := f.manifestPath(m, n, "mcpServers"); loads && !isFile(path) {
+				f.problem(record.ProblemServersPath, n, "mcpServers", "it names no file")
+			}
 		}
 	}
-	i := slices.IndexFunc(manifest.Source.Problems, func(p record.Problem) bool { return p.Kind == record.ProblemTraversal })
-	for j := range f.Entries {
-		if plan := &f.Entries[j].plan; i >= 0 && plan.Transport == stdio {
-			plan.Problems = append(plan.Problems, newProblem(record.ProblemTraversal, nil, manifest.Source.Problems[i].Member, "it leads out of the package"))
+	for _, name := range m.serverFiles() {
+		if path := filepath.Join(f.root, name); filepath.IsLocal(name) && isFile(path) && f.mayFollow(path) {
+			f.Refers = append(f.Refers, Path{Name: path})
 		}
 	}
 }
 
-func (f *File) readManifestServers() {
-	servers := f.tree.Get("mcpServers")
-	if servers == nil && isFile(filepath.Join(f.root, ".mcp.json")) {
-		servers = &document.Node{Kind: document.String, Text: ".mcp.json"}
+// mayFollow keeps to the package where its client forbids links that leave it.
+func (f *File) mayFollow(path string) bool {
+	return f.client.name != codexPluginClient || paths.Within(f.root, path)
+}
+
+// manifestPath resolves a path of the manifest, and reports one that the client does not load.
+func (f *File) manifestPath(m manifest, n *document.Node, member string) (path string, loads bool) {
+	path, inside := f.resolvePath(n, member)
+	if inside && m.drops(n) {
+		f.problem(record.ProblemIgnored, n, member, "Codex drops a path that does not have the form ./NAME, and uses its default instead")
 	}
-	switch {
-	case servers == nil:
-	case servers.Get("mcpServers") != nil:
-		f.readServers(servers)
-	case !servers.Is(document.String):
-		f.readContainer(servers, "", nil)
-	default:
-		if path, inside := f.resolvePath(servers, "mcpServers"); inside && isFile(path) {
-			f.Refers = &Path{path, codexPluginClient}
-		} else if inside {
-			f.problem(record.ProblemServersPath, servers, "mcpServers", "it names no file")
-		}
-	}
+	return path, inside && !m.drops(n)
 }
 
 // resolvePath resolves a path of the manifest, and reports one that leaves the package.
 func (f *File) resolvePath(n *document.Node, member string) (path string, inside bool) {
-	path = strings.ReplaceAll(n.Text, `\`, "/")
-	if !filepath.IsAbs(path) {
+	if path = withoutRootVariable(n.Text); !filepath.IsAbs(path) {
 		path = f.root + "/" + path
 	}
 	clean := filepath.Clean(path)
-	inside = paths.Within(f.root, path) && paths.Within(f.root, clean)
-	if relative, _ := filepath.Rel(f.root, clean); !inside && filepath.IsLocal(relative) {
-		f.noteLink(relative)
-	} else if !inside {
+	if !paths.Under(f.root, clean) {
 		f.problem(record.ProblemTraversal, n, member, "it leads out of the package")
+		return clean, false
+	}
+	if inside = f.mayFollow(path) && f.mayFollow(clean); !inside {
+		relative, _ := filepath.Rel(f.root, clean)
+		f.noteLink(relative)
 	}
 	return clean, inside
 }
 
 func (f *File) noteLink(path string) {
 	f.problem(record.ProblemTraversal, nil, path, "a symbolic link leads out of the package")
-}
-
-func (f *File) readManifestSkills() {
-	declared := f.tree.Get("skills")
-	listed := declared.Items()
-	if declared == nil {
-		if folder := filepath.Join(f.root, "skills"); paths.Within(f.root, folder) {
-			_ = f.checkSkills(folder) // the default folder need not exist
-		}
-	} else if !declared.Is(document.List) {
-		listed = []*document.Node{declared}
-	}
-	for _, n := range listed {
-		if folder, inside := f.resolvePath(n, "skills"); inside && (n.Text == "" || f.checkSkills(folder) != nil) {
-			f.problem(record.ProblemSkillsPath, n, "skills", "it names no folder")
-		}
-	}
-}
-
-// checkSkills takes one skill's folder, or a folder of them.
-func (f *File) checkSkills(folder string) error {
-	if isFile(filepath.Join(folder, "SKILL.md")) {
-		f.checkSkill(folder)
-		return nil
-	}
-	children, err := os.ReadDir(folder + "/")
-	for _, child := range children {
-		path := filepath.Join(folder, child.Name())
-		if info, err := os.Stat(path); err == nil && info.IsDir() && !strings.HasPrefix(child.Name(), ".") {
-			f.checkSkill(path)
-		}
-	}
-	return err
-}
-
-func (f *File) checkSkill(folder string) {
-	path := filepath.Join(folder, "SKILL.md")
-	if !paths.Within(f.root, path) {
-		return // checkLinks reports it
-	}
-	member, _ := filepath.Rel(f.root, path)
-	raw, err := document.ReadFile(path)
-	if err != nil {
-		f.problem(record.ProblemSkillFile, nil, member, "it does not exist, or cannot be read")
-		return
-	}
-	fields := frontMatter(raw)
-	if !fields["name"] {
-		f.problem(record.ProblemSkillName, nil, member, "its front matter has no name")
-	}
-	if !fields["description"] {
-		f.problem(record.ProblemSkillDescription, nil, member, "its front matter has no description")
-	}
-}
-
-// frontMatter tells which fields at the top of a Markdown file have a value.
-func frontMatter(raw []byte) map[string]bool {
-	data, _ := document.Decode(raw)
-	rest, opened := bytes.CutPrefix(bytes.TrimSpace(data), []byte("---"))
-	block, _, closed := bytes.Cut(rest, []byte("\n---"))
-	if !opened || !closed {
-		return nil
-	}
-	fields := map[string]bool{}
-	root, err := document.ParseYAML(block)
-	for _, n := range root.Members() {
-		fields[n.Key] = strings.TrimSpace(n.Text) != ""
-	}
-	if err != nil {
-		// Descriptions often hold a bare colon, which YAML refuses.
-		for line := range strings.Lines(string(block)) {
-			key, value, _ := strings.Cut(line, ":")
-			fields[key] = strings.TrimSpace(value) != ""
-		}
-	}
-	return fields
 }
 
 // checkLinks reports the symbolic links that leave the package.
@@ -180,4 +124,41 @@ func (f *File) checkLinks() {
 		}
 		return nil
 	})
+}
+
+// markEscapingPackage marks every command of a package that has a path or link leading out of it, since any of them could use that.
+func (f *File) markEscapingPackage() {
+	manifest := f
+	if !f.isManifest {
+		var err error
+		if manifest, err = Load(Path{Name: filepath.Join(f.root, codexManifest)}); err != nil {
+			return
+		}
+	}
+	i := slices.IndexFunc(manifest.Source.Problems, func(p record.Problem) bool { return p.Kind == record.ProblemTraversal })
+	for j := range f.Entries {
+		if plan := &f.Entries[j].plan; i >= 0 && plan.Transport == stdio {
+			plan.Problems = append(plan.Problems, newProblem(record.ProblemTraversal, nil, manifest.Source.Problems[i].Member, "it leads out of the package"))
+		}
+	}
+}
+
+// readMarketplace reads the servers that a Claude marketplace adds to the plugins that it lists.
+func (f *File) readMarketplace() {
+	if filepath.Base(f.path) != "marketplace.json" {
+		return
+	}
+	top := f.root
+	for i, plugin := range f.tree.Get("plugins").Items() {
+		if f.root = top; filepath.IsLocal(plugin.Get("source").Str()) {
+			f.root = filepath.Join(top, plugin.Get("source").Str())
+		}
+		switch servers := plugin.Get("mcpServers"); {
+		case servers.Is(document.Object):
+			f.readContainer(servers, group{path: []string{"plugins", strconv.Itoa(i), "mcpServers"}, scope: plugin.Get("name").Str()})
+		case filepath.IsLocal(servers.Str()) && !isBundleName(servers.Str()) && isFile(filepath.Join(f.root, servers.Str())):
+			f.Refers = append(f.Refers, Path{Name: filepath.Join(f.root, servers.Str())})
+		}
+	}
+	f.root = top
 }

@@ -18,12 +18,16 @@ func isRegistry(root *document.Node) bool {
 		return n.Get("name") != nil && (n.Get("remotes").Is(document.List) || n.Get("packages").Is(document.List))
 	}
 	isEmptyPage := root.Get("servers").Is(document.List) && root.Get("metadata") != nil
-	return isEmptyPage || describesServer(root) || slices.ContainsFunc(root.Get("servers").Items(), describesServer)
+	return isEmptyPage || describesServer(root) || slices.ContainsFunc(cmp.Or(root.Get("servers"), root).Items(), describesServer)
 }
 
-// readRegistry reads a server.json, or a page of the registry's list.
+// readRegistry reads a server.json, an array of them, or a page of the registry's list.
 func (f *File) readRegistry() {
+	f.Partial = cmp.Or(f.tree.Get("metadata", "nextCursor"), f.tree.Get("metadata", "next_cursor")).Str() != ""
 	page := f.tree.Get("servers")
+	if f.tree.Is(document.List) {
+		page = f.tree
+	}
 	if page == nil {
 		f.readListing(f.tree, "")
 	} else if !page.Is(document.List) {
@@ -71,11 +75,12 @@ func (r *entryReader) readRegistryRemote() {
 	if r.plan.Transport = cmp.Or(r.declaredTransport(), auto); r.plan.Transport == stdio {
 		r.fail(record.ProblemTransportConflict, r.node, "type", "the type does not match the rest of the entry")
 	}
-	r.setURL(url, r.fillRegistry(url.Text, r.node.Get("variables")))
+	r.setURL(url, r.fillRegistry(url.Text, r.node.Get("variables"), false))
 	for _, header := range r.list(r.node.Get("headers")) {
 		name := header.Get("name").Str()
-		value := r.fillRegistry(cmp.Or(header.Get("value"), header.Get("default")).Str(), header.Get("variables"))
-		if header.Get("isSecret").Str() == "true" {
+		isSecret := header.Get("isSecret").Str() == "true"
+		value := r.fillRegistry(cmp.Or(header.Get("value"), header.Get("default")).Str(), header.Get("variables"), isSecret || strings.EqualFold(name, "Authorization"))
+		if isSecret {
 			r.secretHeaders = append(r.secretHeaders, name)
 		}
 		if value == "" && header.Get("isRequired").Str() == "true" {
@@ -87,8 +92,9 @@ func (r *entryReader) readRegistryRemote() {
 	}
 }
 
-// fillRegistry replaces each {name} with its value or default, or else with a reference.
-func (r *entryReader) fillRegistry(value string, variables *document.Node) string {
+// fillRegistry replaces each {name} with its value or default, or else with a reference. Braces
+// that name no declared variable stay as written, except where the user must supply a credential.
+func (r *entryReader) fillRegistry(value string, variables *document.Node, isCredential bool) string {
 	var out strings.Builder
 	for r.fault == nil {
 		before, after, _ := strings.Cut(value, "{")
@@ -98,7 +104,9 @@ func (r *entryReader) fillRegistry(value string, variables *document.Node) strin
 		}
 		variable := variables.Get(name)
 		part := template.Part{Text: cmp.Or(variable.Get("value"), variable.Get("default")).Str()}
-		if part.Text == "" || variable.Get("isSecret").Str() == "true" {
+		if variable == nil && !isCredential {
+			part.Text = "{" + name + "}"
+		} else if part.Text == "" || variable.Get("isSecret").Str() == "true" {
 			part = template.Part{Name: variableName(name)}
 		}
 		out.WriteString(strings.TrimSuffix(before, "$") + part.String())

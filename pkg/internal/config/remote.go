@@ -28,7 +28,7 @@ func (r *entryReader) readRemote(url *document.Node, declared record.Transport) 
 		r.plan.Transport = http
 		r.note(record.ProblemIgnored, r.node.Get("type"), "type", r.client.name+" has no HTTP+SSE, and connects with Streamable HTTP")
 	}
-	knownToFallBack := !slices.Contains([]string{genericClient, listClient}, r.client.name) && !r.client.stdioOnly && (declared == auto || !r.client.needsType)
+	knownToFallBack := !r.client.fallbackUnknown && !r.client.stdioOnly && (declared == auto || !r.client.needsType)
 	r.plan.Fallback = r.plan.Transport == auto && knownToFallBack || r.plan.Transport == http && r.client.fallsBack
 	r.readHeaders()
 	r.noteSecrets("env")
@@ -71,12 +71,15 @@ func (r *entryReader) noteRefusals(url *document.Node, declared record.Transport
 	case declared == sse && r.client.name == "goose":
 		r.refused(url, "type", "no longer supports HTTP+SSE")
 	}
-	if !r.client.codexHeaders {
-		return
+	if r.client.codexHeaders {
+		r.refuseKeys("a URL", "args", "env", "env_vars", "cwd", "bearer_token")
 	}
-	for _, key := range []string{"args", "env", "bearer_token"} {
+}
+
+func (r *entryReader) refuseKeys(beside string, keys ...string) {
+	for _, key := range keys {
 		if n := r.node.Get(key); n != nil {
-			r.refused(n, key, "refuses this key beside a URL")
+			r.refused(n, key, "refuses this key beside "+beside)
 		}
 	}
 }

@@ -28,6 +28,9 @@ type Settings struct {
 // Server gives the entry without its secrets. The derived members are left to [planning.Derive].
 func (e *Entry) Server(settings Settings) *record.Server {
 	masked, _ := e.plans(settings)
+	if masked.Active() {
+		e.noteLaunch(&masked)
+	}
 	return &record.Server{Name: e.Name, Source: e.Source, Plan: masked}
 }
 
@@ -46,74 +49,13 @@ func (e *Entry) plans(settings Settings) (masked, revealed record.Plan) {
 	if len(masked.Withheld) > 0 {
 		noteWithheldRisks(&masked, &revealed)
 	}
-	// Skip an entry that its author meant to switch off, unless it is risky: the client still runs it.
-	if e.markedOff && masked.Active() && len(planning.Risks(&masked)) == 0 {
-		masked.SkipReason = "the entry is marked as switched off"
-	}
+	e.applySwitch(&masked)
 	return masked, revealed
-}
-
-func noteWithheldRisks(masked, revealed *record.Plan) {
-	visible, all := planning.Risks(masked), planning.Risks(revealed)
-	if planning.HidesCode(masked, revealed) && !slices.ContainsFunc(all, planning.Denies) {
-		all = append(all, record.RiskEncodedCommand)
-	}
-	for _, reason := range all {
-		if !slices.Contains(visible, reason) {
-			masked.Problems = append(masked.Problems, record.Problem{Kind: record.ProblemWithheldRisk, Member: reason})
-		}
-	}
 }
 
 func clone(p record.Plan) record.Plan {
 	p.Headers, p.Env, p.Args, p.Problems = maps.Clone(p.Headers), maps.Clone(p.Env), slices.Clone(p.Args), slices.Clone(p.Problems)
 	return p
-}
-
-func (e *Entry) mask(revealed record.Plan) record.Plan {
-	p := clone(revealed)
-	take := func(member, value string, find func(string) secret.Masked) string {
-		masked := maskBesideRoot(value, p.Root, find)
-		if masked.Text != value {
-			p.Withheld = append(p.Withheld, member)
-		}
-		if masked.Credential && e.Source != nil {
-			p.Problems = appendProblem(p.Problems, newProblem(record.ProblemSecret, nil, member, ""))
-		}
-		return masked.Text
-	}
-	named := func(name string) func(string) secret.Masked {
-		return func(value string) secret.Masked { return secret.Named(name, value, p.KeepURL) }
-	}
-	p.URL = take("url", p.URL, func(url string) secret.Masked { return secret.URL(url, p.KeepURL) })
-	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
-		find := named(name)
-		if slices.Contains(e.secretHeaders, name) {
-			find = named("Authorization")
-		}
-		p.Headers[name] = take("headers."+name, p.Headers[name], find)
-	}
-	p.Command = take("command", p.Command, named(""))
-	previous := ""
-	for i, arg := range revealed.Args {
-		p.Args[i] = take(argumentName(i), arg, func(arg string) secret.Masked { return secret.Argument(previous, arg, p.KeepURL) })
-		previous = arg
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
-		p.Env[name] = take("env."+name, p.Env[name], named(name))
-	}
-	return p
-}
-
-// maskBesideRoot keeps a checkout's random-looking folder from being taken for a key.
-func maskBesideRoot(value, root string, find func(string) secret.Masked) secret.Masked {
-	const standIn = "/mcplumb/root"
-	if len(root) < len(standIn) || strings.Contains(value, standIn) {
-		return find(value)
-	}
-	masked := find(strings.ReplaceAll(value, root, standIn))
-	masked.Text = strings.ReplaceAll(masked.Text, standIn, root)
-	return masked
 }
 
 // Apply adds the settings to a plan that is already masked.

@@ -1,10 +1,12 @@
 package config
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/template"
 )
 
@@ -12,16 +14,28 @@ import (
 type syntax uint
 
 const (
-	braced       syntax = 1 << iota // ${NAME} and ${NAME:-default}
-	bare                            // $NAME
-	envPrefixed                     // ${env:NAME}
-	filePrefixed                    // ${file:path}
-	inputs                          // ${input:id}
-	editorPaths                     // ${workspaceFolder} and its relatives
-	pluginRoots                     // ${PLUGIN_ROOT} and ${PLUGIN_DATA}
-	claudeRoots                     // ${CLAUDE_PLUGIN_ROOT} and ${CLAUDE_PROJECT_DIR}
-	openCode                        // {env:NAME} and {file:path}
-	mustache                        // ${{ secrets.NAME }} and ${{ inputs.NAME }}
+	braced         syntax = 1 << iota // ${NAME} and ${NAME:-default}
+	bare                              // $NAME
+	envPrefixed                       // ${env:NAME}
+	filePrefixed                      // ${file:path}
+	inputs                            // ${input:id}
+	workspacePaths                    // ${workspaceFolder} and ${workspaceFolderBasename}
+	userHome                          // ${userHome}
+	separator                         // ${pathSeparator} and ${/}
+	pluginRoots                       // ${PLUGIN_ROOT} and ${PLUGIN_DATA}
+	claudeRoots                       // ${CLAUDE_PLUGIN_ROOT} and ${CLAUDE_PROJECT_DIR}
+	cursorRoot                        // ${CURSOR_PLUGIN_ROOT}
+	extensionPaths                    // ${extensionPath} and ${workspacePath}
+	bundleRoot                        // ${__dirname}
+	userConfig                        // ${user_config.NAME}
+	devContainer                      // ${localEnv:NAME}, ${containerWorkspaceFolder} and their relatives
+	openCode                          // {env:NAME} and {file:path}
+	mustache                          // ${{ secrets.NAME }} and ${{ inputs.NAME }}
+	percent                           // %NAME%, which only cmd expands
+
+	editorPaths = workspacePaths | userHome | separator
+	// commonVariables are for a client that is unknown, or that reads other clients' files.
+	commonVariables = braced | envPrefixed | inputs | editorPaths | pluginRoots | claudeRoots
 )
 
 // maxVariable bounds the search for a closing brace, which keeps the work linear.
@@ -34,7 +48,7 @@ func (f *File) translate(value string, own syntax) (translated string, foreign b
 	for value != "" && out.Len()+literal.Len() <= maxEntryBytes {
 		part, needs, length := f.variable(value[:min(len(value), maxVariable)], own)
 		understood := length > 0 && own&needs != 0
-		foreign = foreign || length > 0 && !understood && needs != bare
+		foreign = foreign || length > 0 && !understood && f.meantAsVariable(needs, part.Name, literal.String())
 		switch {
 		case length > 0 && needs == pluginRoots && f.client.packaged && part.Name == "":
 			literal.WriteString(part.Text) // expanded in any package, so that an escape is seen
@@ -52,6 +66,16 @@ func (f *File) translate(value string, own syntax) (translated string, foreign b
 	return out.String() + template.Part{Text: literal.String()}.String(), foreign
 }
 
+// meantAsVariable tells $HOME and %APPDATA% from a price, a password or an escape in a URL.
+func (f *File) meantAsVariable(written syntax, name, before string) bool {
+	if written != bare && written != percent {
+		return true
+	}
+	startsWord := before == "" || strings.ContainsAny(before[len(before)-1:], ` =:/,;"'`)
+	unknownClient := f.client.variables&commonVariables == commonVariables
+	return startsWord && !unknownClient && len(name) > 2 && name == strings.ToUpper(name)
+}
+
 // variable reads the variable that s starts with: what it stands for, its syntax and its length.
 func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
 	switch {
@@ -61,6 +85,8 @@ func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
 			return template.Part{Name: variableName(name)}, mustache, len(inner) + 5
 		} else if name, ok := strings.CutPrefix(name, "inputs."); ok && closed {
 			return template.Part{Name: prefixedName("INPUT", name)}, mustache, len(inner) + 5
+		} else if name, ok := strings.CutPrefix(name, "vars."); ok && closed {
+			return template.Part{Name: variableName(name)}, mustache, len(inner) + 5
 		}
 	case strings.HasPrefix(s, "${"):
 		if inner, _, closed := strings.Cut(s[2:], "}"); closed {
@@ -72,6 +98,10 @@ func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
 		if inner, _, closed := strings.Cut(s[1:], "}"); closed {
 			part, _ := f.bracedVariable(inner, own)
 			return part, openCode, len(inner) + 2
+		}
+	case s[0] == '%':
+		if name, _, closed := strings.Cut(s[1:], "%"); closed && template.ValidName(name) {
+			return template.Part{Name: name}, percent, len(name) + 2
 		}
 	case s[0] == '$':
 		if name := s[1 : len(s)-len(strings.TrimLeftFunc(s[1:], template.IsNameCharacter))]; template.ValidName(name) {
@@ -97,26 +127,66 @@ func (f *File) bracedVariable(inner string, own syntax) (template.Part, syntax) 
 	case prefix == "file":
 		return template.Part{Name: prefixedName("FILE", filepath.Base(rest))}, filePrefixed
 	case prefix == "input":
-		return template.Part{Name: prefixedName("INPUT", rest), Text: f.inputs[rest], HasDefault: f.inputs[rest] != ""}, inputs
+		return f.withDefault(prefixedName("INPUT", rest)), inputs
+	case prefix == "localEnv", prefix == "containerEnv":
+		name, fallback, hasDefault := strings.Cut(rest, ":")
+		return template.Part{Name: variableName(name), Text: fallback, HasDefault: hasDefault}, devContainer
+	case strings.HasPrefix(name, "user_config."):
+		return f.withDefault(strings.ToUpper(variableName(name))), userConfig
 	}
 	return template.Part{}, 0
+}
+
+func (f *File) withDefault(name string) template.Part {
+	return template.Part{Name: name, Text: f.defaults[name], HasDefault: f.defaults[name] != ""}
+}
+
+// readDefaults collects the defaults of the values that a client asks its user for.
+func (f *File) readDefaults() {
+	f.defaults = map[string]string{}
+	add := func(name string, setting *document.Node) {
+		value, isSecret := setting.Get("default").Str(), setting.Get("password").Str() == "true" || setting.Get("sensitive").Str() == "true"
+		if !isSecret && !strings.Contains(value, "}") { // the template syntax cannot hold a closing brace
+			f.defaults[name] = value
+		}
+	}
+	for _, holder := range []*document.Node{f.tree, f.tree.Get("mcp"), f.tree.Get("settings", "mcp"), f.tree.Get("customizations", "vscode", "mcp")} {
+		for _, input := range holder.Get("inputs").Items() {
+			add(prefixedName("INPUT", input.Get("id").Str()), input)
+		}
+	}
+	described := f.tree
+	if f.loadedBy != nil {
+		described = f.loadedBy[0].tree
+	}
+	for _, setting := range cmp.Or(described.Get("user_config"), described.Get("userConfig")).Members() {
+		add(prefixedName("USER_CONFIG", setting.Key), setting)
+	}
 }
 
 func (f *File) pathVariable(name string) (string, syntax) {
 	switch name {
 	case "workspaceFolder", "workspaceRoot":
-		return f.workspace(), editorPaths
+		return f.workspace(), workspacePaths
 	case "workspaceFolderBasename":
-		return filepath.Base(f.workspace()), editorPaths
+		return filepath.Base(f.workspace()), workspacePaths
 	case "userHome":
 		home, _ := os.UserHomeDir()
-		return home, editorPaths
+		return home, userHome
 	case "pathSeparator", "/":
-		return "/", editorPaths
+		return "/", separator
 	case "PLUGIN_ROOT":
 		return f.root, pluginRoots
 	case "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR":
 		return f.root, claudeRoots
+	case "CURSOR_PLUGIN_ROOT":
+		return f.root, cursorRoot
+	case "extensionPath", "workspacePath":
+		return f.root, extensionPaths
+	case "__dirname":
+		return f.root, bundleRoot
+	case "localWorkspaceFolder", "containerWorkspaceFolder":
+		return f.root, devContainer
 	}
 	return "", 0
 }

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -22,46 +21,6 @@ func isWordCharacter(r rune) bool { return isNameCharacter(r) || r == '/' || r =
 
 func oneOf(word, list string) bool {
 	return !strings.Contains(word, " ") && word != "" && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
-// nameWords splits API_KEY, x-api-key and apiKey alike.
-func nameWords(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsDigit(previous)) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.FieldsFunc(spaced.String(), isSeparator)
-}
-
-// sensitiveName reports whether a header, variable, flag or parameter of this name holds a secret.
-func sensitiveName(name string) bool {
-	words := nameWords(name)
-	if len(words) == 0 || name == "PWD" || oneOf(words[0], "no use enable disable skip allow require max") && len(words) > 1 {
-		return false
-	}
-	const describes = "file path dir url uri endpoint host port name type mode method env var limit ttl timeout expiry " +
-		"enabled count size prefix provider scope scopes sock store domain issuer audience region user username email"
-	if oneOf(words[len(words)-1], describes) {
-		return false
-	}
-	return slices.ContainsFunc(words, func(word string) bool {
-		word = strings.TrimRight(word, digits)
-		endings := []string{"token", "secret", "password", "passwd", "apikey", "accesskey", "secretkey", "privatekey"}
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) }) ||
-			oneOf(word, "key keys secrets pass pwd passphrase auth authorization authentication credential credentials creds "+
-				"cookie cookies bearer pat jwt sig signature session sessionid")
-	})
-}
-
-// identifierName reports whether a random-looking value of this name is public.
-func identifierName(name string) bool {
-	words := nameWords(name)
-	return len(words) > 0 && oneOf(words[len(words)-1], "id ids sha sha1 sha256 sha512 hash digest checksum commit rev ref version")
 }
 
 // hasKeyPrefix knows the tokens that their issuers mark.
@@ -128,29 +87,6 @@ func hasUUID(text string) bool {
 	const length = 36
 	for i := 0; i+length <= len(text); i++ {
 		if s := text[i : i+length]; s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-' && strings.Trim(s, hexDigits+"-") == "" {
-			return true
-		}
-	}
-	return false
-}
-
-// Placeholder reports whether text holds something that a README's reader was meant to replace.
-func Placeholder(text string) bool {
-	if _, after, ok := strings.Cut(text, "<"); ok {
-		inside, _, closed := strings.Cut(after, ">")
-		if closed && len(inside) > 2 && isAlphanumeric(rune(inside[0])) && isAlphanumeric(rune(inside[len(inside)-1])) &&
-			strings.TrimFunc(inside, func(r rune) bool { return isNameCharacter(r) || r == ' ' }) == "" {
-			return true
-		}
-	}
-	lower := strings.ToLower(text)
-	if strings.Contains(lower, "/path/to/") {
-		return true
-	}
-	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(lower, "_", "-"), func(r rune) bool { return r != '-' && isSeparator(r) }) {
-		instruction := strings.HasPrefix(word, "your-") || strings.Contains(word, "-your-") || strings.HasSuffix(word, "-here") ||
-			strings.HasPrefix(word, "replace-with") || oneOf(word, "changeme change-me replaceme replace-me placeholder")
-		if instruction && !looksLikeKey(word) || strings.HasSuffix(word, "xxxx") || word == "xxx" {
 			return true
 		}
 	}

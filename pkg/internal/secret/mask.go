@@ -16,6 +16,8 @@ type Masked struct {
 	// Credential says that something masked looks like a real credential,
 	// unlike a placeholder or a query value that is masked only in case.
 	Credential bool
+	// Placeholder says that something masked only shows where a credential goes.
+	Placeholder bool
 }
 
 // span is a stretch of text to mask.
@@ -46,12 +48,44 @@ func Named(name, value string, publicURLs bool) Masked {
 		spans := textSpans(s, name, publicURLs)
 		if sensitiveName(name) {
 			spans = append(spans, valueSpan(s, 0, len(s))...)
+		} else if loginName(name) {
+			spans = append(spans, passwordSpan(s, 0, len(s))...)
 		}
 		return spans
 	})
 }
 
-// Argument masks one word of a command line, given the word before it.
+// attachedPassword is what [Options] gives for a word such as -pSECRET.
+const attachedPassword = "\x00-p"
+
+// Options gives, for each argument, the option whose value it may be. The first
+// engine arguments go to a container engine, where --user names a user and a group.
+func Options(args []string, engine int) []string {
+	options := make([]string, len(args))
+	// -p is mostly a port or a package, but a password where there is a user too.
+	hasUser := slices.ContainsFunc(args[engine:], func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return oneOf(name, "-U --user --username") || strings.HasPrefix(arg, "-u") && arg != args[0]
+	}) || len(args) > 1 && args[0] == "-u" && !strings.ContainsAny(args[1], "./-")
+	isPassword := func(value string) bool { return strings.Trim(value, digits+":.") != "" && !isPath(value) }
+	for i, arg := range args {
+		if i > 0 {
+			options[i] = args[i-1]
+		}
+		switch {
+		case i < engine && oneOf(options[i], "-u --user"):
+			options[i] = ""
+		case i < engine || !hasUser:
+		case oneOf(options[i], "-p -P") && isPassword(arg) && !strings.HasPrefix(arg, "-"):
+			options[i] = "--password"
+		case strings.HasPrefix(arg, "-p") && isPassword(arg[2:]) && !oneOf(arg, "-port -path -password -pass -pw -profile -project"):
+			options[i] = attachedPassword
+		}
+	}
+	return options
+}
+
+// Argument masks one word of a command line, given the option before it.
 func Argument(previous, value string, publicURLs bool) Masked {
 	switch {
 	case previous == "-H" || previous == "--header" || previous == "--headers":
@@ -60,12 +94,10 @@ func Argument(previous, value string, publicURLs bool) Masked {
 			masked.Text = name + ":" + masked.Text
 			return masked
 		}
-	case previous == "-u" && !strings.Contains(value, "://") && !strings.Contains(value, `:\`): // curl's login, unlike docker's user and group
-		if user, password, ok := strings.Cut(value, ":"); ok && password != user && strings.Trim(password, digits) != "" && !strings.Contains(user, "$") {
-			masked := Named("password", password, publicURLs)
-			masked.Text = user + ":" + masked.Text
-			return masked
-		}
+	case previous == attachedPassword:
+		masked := Named("password", value[len("-p"):], publicURLs)
+		masked.Text = value[:len("-p")] + masked.Text
+		return masked
 	case strings.HasPrefix(previous, "-") && !strings.ContainsAny(previous, "= ") && !strings.HasPrefix(value, "--"):
 		return Named(previous, value, publicURLs)
 	}
@@ -124,7 +156,10 @@ func (m *Masked) maskPart(flat string, part span, spans []span, isDefault bool) 
 		}
 		out.WriteString(flat[done:start] + template.Mask)
 		done = end
-		m.Credential = m.Credential || !s.precaution && piece != template.Mask && !Placeholder(piece)
+		if !s.precaution && !isVaultReference(piece) {
+			m.Placeholder = m.Placeholder || standsIn(piece)
+			m.Credential = m.Credential || !standsIn(piece)
+		}
 	}
 	return out.String() + flat[done:part.end]
 }

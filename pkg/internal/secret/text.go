@@ -76,6 +76,8 @@ func wordSpans(s, name string) []span {
 		word := s[start:end]
 		if from, to := valueAfter(s, start, end); to > 0 {
 			spans, end = append(spans, valueSpan(s, from, to)...), to
+		} else if login := loginAfter(s, start, end); login != nil {
+			spans, end = append(spans, login...), login[0].end
 		} else if isKeyWord(word, s[:start], name) {
 			spans = append(spans, span{start: start, end: len(s) - len(strings.TrimLeft(s[end:], "="))})
 		}
@@ -125,6 +127,38 @@ func valueAfter(s string, start, end int) (from, to int) {
 	return from, indexFrom(s, from, spaces+quotes+";")
 }
 
+// loginAfter finds the password in --user NAME:PASSWORD or -uNAME:PASSWORD, where s[start:end] is the option.
+func loginAfter(s string, start, end int) []span {
+	word, from := s[start:end], end+1
+	switch {
+	case end == len(s):
+		return nil
+	case strings.HasPrefix(word, "-u") && len(word) > 2 && s[end] == ':':
+		from = start + len("-u")
+	case s[end] != '=' && (s[end] != ' ' || word[0] != '-'), !loginName(word):
+		return nil
+	case strings.Contains(s[max(0, start-200):start], "docker "), strings.Contains(s[max(0, start-200):start], "podman "):
+		return nil // a user and a group
+	}
+	if from < len(s) && strings.IndexByte(quotes, s[from]) >= 0 {
+		return passwordSpan(s, from+1, indexFrom(s, from+1, s[from:from+1]))
+	}
+	if start == 0 && s[end] != ' ' && word[0] == '-' { // the whole argument is one pair
+		return passwordSpan(s, from, len(s))
+	}
+	return passwordSpan(s, from, indexFrom(s, from, spaces+quotes+";"))
+}
+
+// passwordSpan covers the password of s[start:end], if that is a login and not a URL, a path or a user and a group.
+func passwordSpan(s string, start, end int) []span {
+	user, password, ok := strings.Cut(s[start:end], ":")
+	numeric := strings.Trim(password, digits) == "" && (len(password) < 6 || strings.Trim(user, digits) == "")
+	if !ok || password == user || numeric || strings.HasPrefix(password, "/") || strings.HasPrefix(password, `\`) || strings.ContainsAny(user, "{(") || user == "arn" {
+		return nil
+	}
+	return valueSpan(s, end-len(password), end)
+}
+
 // valueSpan covers the value of something with a sensitive name, apart from a scheme such as Bearer.
 func valueSpan(s string, start, end int) []span {
 	start = end - len(strings.TrimLeft(s[start:end], " "))
@@ -164,7 +198,10 @@ func isShellVariable(value string) bool {
 		return true
 	}
 	if name, ok := strings.CutPrefix(strings.TrimPrefix(value, "$"), "{"); ok && (value[0] == '$' || strings.HasPrefix(name, "env:")) {
-		name = strings.TrimPrefix(strings.TrimPrefix(strings.Trim(name, "{ }"), "env:"), "input:")
+		name = strings.Trim(name, "{ }")
+		if prefix, rest, _ := strings.Cut(name, ":"); oneOf(prefix, "env input") {
+			name = rest
+		}
 		return strings.TrimLeftFunc(name, isNameCharacter) == ""
 	}
 	name := strings.Trim(value, "$%")

@@ -100,6 +100,7 @@ func configEntryRules() []Rule {
 			Fix:      "Use the client's own setting for it.",
 			Example:  `"disabled": true in Claude Code's .mcp.json.`,
 			Citation: "https://github.com/anthropics/claude-code/issues/33958",
+			source:   fileProblems(record.ProblemIgnored),
 			server:   entryProblems(record.ProblemIgnored),
 		},
 		{

@@ -27,7 +27,7 @@ func riskRules() []Rule {
 			Fix:             "Install a pinned version beforehand, and start the installed program.",
 			Example:         `sh -c "curl -fsSL https://example.com/install.sh | sh"`,
 			Citation:        securityAdvice,
-			preventsContact: true, explains: []ID{record.RiskShellWrapper},
+			preventsContact: true, explains: []ID{record.RiskShellWrapper, argumentsInCommand},
 			server: risk(record.RiskPipeInstall, "the command hands what it downloads to a shell or an interpreter"),
 		},
 		{
@@ -98,8 +98,12 @@ func riskHits(s *record.Server, reason, message string) []hit {
 	if !slices.Contains(s.Plan.RiskReasons, reason) {
 		return nil
 	}
-	if slices.Contains(s.Plan.Problems, record.Problem{Kind: record.ProblemWithheldRisk, Member: reason}) {
-		message += "; that part is withheld, because it is written like a secret"
+	for _, p := range s.Plan.Problems {
+		if p.Kind == record.ProblemWithheldRisk && p.Member == reason && p.Detail != "" {
+			return []hit{{message: p.Detail + ": " + message, evidence: record.Evidence{Member: p.Detail, Line: p.Line}}}
+		} else if p.Kind == record.ProblemWithheldRisk && p.Member == reason {
+			return []hit{{message: message + "; that part is withheld, because it is written like a secret"}}
+		}
 	}
 	return []hit{{message: message}}
 }
@@ -114,10 +118,16 @@ func pathTraversal(s *record.Server) []hit {
 
 func dangerousEnvironment(s *record.Server) []hit {
 	hits := riskHits(s, record.RiskDangerousEnv, "the entry sets a variable that changes code loading")
-	if names := strings.Join(planning.LoadingVariables(&s.Plan), ", "); hits != nil && names != "" {
-		return []hit{{message: "the entry sets " + names, subject: names, evidence: record.Evidence{Member: "env"}}}
+	names := planning.LoadingVariables(&s.Plan)
+	if hits == nil || names == nil {
+		return hits
 	}
-	return hits
+	list := strings.Join(names, ", ")
+	found := hit{message: "the entry sets " + list, subject: list, evidence: record.Evidence{Member: "env"}}
+	if !slices.ContainsFunc(names, func(name string) bool { return !planning.SearchesOnlyRoot(&s.Plan, name) }) {
+		found.message, found.severity = found.message+", to folders of its own project", warn
+	}
+	return []hit{found}
 }
 
 func hardCodedSecrets(s *record.Server) []hit {

@@ -1,0 +1,70 @@
+package config
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/launch"
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+// noteLaunch adds what a command line shows about how the server starts. It is
+// given the masked plan, and none of what it finds is a risk reason.
+func (e *Entry) noteLaunch(p *record.Plan) {
+	note := func(kind record.ProblemKind, member, detail string) {
+		p.Problems = appendProblem(p.Problems, newProblem(kind, nil, member, text.Bounded(detail, 300)))
+	}
+	launched := p
+	if e.bridge != nil {
+		launched = &record.Plan{Command: e.bridge[0], Args: e.bridge[1:]}
+	} else if p.Transport != stdio {
+		return
+	}
+	if e.holdsArguments(launched.Command) {
+		note(record.ProblemArgumentsInCommand, "command", "it holds a whole command line, and is looked up as one program's name")
+	}
+	for _, words := range planning.Commands(launched) {
+		if spec := launch.Unpinned(words); spec != "" && !isDependency(p.Root, spec) {
+			note(record.ProblemUnpinned, spec, "no exact version is given")
+		}
+		if option := launch.TerminalOption(words); option != "" {
+			member := "args"
+			if i := slices.Index(p.Args, option); i >= 0 {
+				member = argumentName(i)
+			}
+			note(record.ProblemNeedsTerminal, member, launch.Program(words[0])+" is told to allocate a terminal")
+		}
+		for _, grant := range launch.BroadAccess(words) {
+			note(record.ProblemBroadAccess, "args", "the server is given "+grant)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
+		if grant := launch.BroadSetting(name, p.Env[name]); grant != "" {
+			note(record.ProblemBroadAccess, "env."+name, "the server is given "+grant)
+		}
+	}
+}
+
+// holdsArguments tells "node server.js" from a path with a space in it.
+func (e *Entry) holdsArguments(command string) bool {
+	words := strings.Fields(command)
+	// Cursor splits a command itself.
+	if len(words) < 2 || isFile(command) || e.Source != nil && (e.Source.Client == cursorClient || e.Source.Client == cursorPluginClient) {
+		return false
+	}
+	startsArgument := func(word string) bool { return strings.ContainsAny(word[:1], "-/.@$~") && word != "-" }
+	return !strings.ContainsAny(words[0], `/\`) || launch.IsRuntime(words[0]) || slices.ContainsFunc(words[1:], startsArgument)
+}
+
+// isDependency reports whether the project installs a package itself, so that npx runs that copy.
+func isDependency(root, name string) bool {
+	if root == "" {
+		return false
+	}
+	project := readJSON(filepath.Join(root, "package.json"))
+	return project.Get("dependencies", name) != nil || project.Get("devDependencies", name) != nil
+}

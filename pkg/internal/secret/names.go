@@ -1,0 +1,63 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// nameWords splits API_KEY, x-api-key and apiKey alike.
+func nameWords(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && (unicode.IsLower(previous) || unicode.IsDigit(previous)) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), isSeparator)
+}
+
+// sensitiveName reports whether a header, variable, flag or parameter of this name holds a secret.
+func sensitiveName(name string) bool {
+	words := nameWords(name)
+	if len(words) == 0 || name == "PWD" || oneOf(words[0], "no use enable disable skip allow require max") && len(words) > 1 {
+		return false
+	}
+	const describes = "file path dir url uri endpoint host port name type mode method env var limit ttl timeout expiry " +
+		"enabled count size prefix provider scope scopes sock store domain issuer audience region user username email"
+	if oneOf(words[len(words)-1], describes) {
+		return false
+	}
+	// These abbreviations mean something else in front, as Playwright's PW_ does.
+	last := strings.TrimRight(words[len(words)-1], digits)
+	return oneOf(last, "pw psw pin psk tok cred otp totp salt hmac phrase") || strings.HasSuffix(last, "pw") || slices.ContainsFunc(words, sensitiveWord)
+}
+
+// sensitiveWord also knows the words that are written together, such as DBPASS.
+func sensitiveWord(word string) bool {
+	const ordinary = "bypass compass encompass overpass underpass multipass surpass trespass askpass highpass lowpass oldpwd " +
+		"monkey donkey turkey hockey jockey whiskey hotkey turnkey valkey sankey pubkey publickey hostkey sortkey cachekey projectkey"
+	word = strings.TrimRight(word, digits)
+	for ending := range strings.SplitSeq("token secret password passwd passwrd pswd pass pwd passphrase passcode key creds basicauth", " ") {
+		if strings.HasSuffix(word, ending) {
+			return !oneOf(word, ordinary)
+		}
+	}
+	return oneOf(word, "keys secrets passwords auth authorization authentication credential credentials "+
+		"cookie cookies bearer pat jwt sig signature session sessionid mnemonic")
+}
+
+// loginName reports whether a flag or variable of this name may hold USER:PASSWORD.
+func loginName(name string) bool {
+	words := nameWords(name)
+	return name == "-u" || name == "-U" || len(words) > 0 && oneOf(words[len(words)-1], "user username userinfo userpass login basic account")
+}
+
+// identifierName reports whether a random-looking value of this name is public.
+func identifierName(name string) bool {
+	words := nameWords(name)
+	return len(words) > 0 && oneOf(words[len(words)-1], "id ids sha sha1 sha256 sha512 hash digest checksum commit rev ref version")
+}

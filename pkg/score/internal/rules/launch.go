@@ -1,0 +1,47 @@
+package rules
+
+import "mcplumb/pkg/record"
+
+const argumentsInCommand ID = "mcp.server.arguments_in_command"
+
+// launchRules judge how a command line starts its server.
+func launchRules() []Rule {
+	return []Rule{
+		{
+			ID: "mcp.security.unpinned_package", Severity: info,
+			Summary:  "The package or image has no fixed version",
+			Why:      "Whatever is published next runs on the next start, with no review and no change to the plan's digest.",
+			Fix:      "Name an exact version, as in package@1.2.3 or package==1.2.3, or an image's digest.",
+			Example:  "npx -y example-server@latest",
+			Citation: securityAdvice,
+			server:   entryProblems(record.ProblemUnpinned),
+		},
+		{
+			ID: "mcp.security.broad_access", Severity: warn,
+			Summary:  "The server is given a whole home folder, or the whole host",
+			Why:      "A model that is misled, or a flaw in the server, then reaches keys, browser profiles and every project.",
+			Fix:      "Give it only the folders that it needs, and run a container without --privileged or the engine's socket.",
+			Example:  "npx example-files@1.2.3 /home/me",
+			Citation: securityAdvice,
+			server:   entryProblems(record.ProblemBroadAccess),
+		},
+		{
+			ID: "mcp.server.needs_terminal", Severity: warn,
+			Summary:  "The command asks for a terminal",
+			Why:      "A client connects pipes. Docker then exits at once, and a terminal that is allocated echoes and rewrites the messages.",
+			Fix:      "Remove -t, and keep -i.",
+			Example:  "docker run -it --rm example/notes:1.2",
+			Citation: transportsSpec + "#stdio",
+			server:   entryProblems(record.ProblemNeedsTerminal),
+		},
+		{
+			ID: argumentsInCommand, Severity: warn,
+			Summary:  "The command holds its arguments",
+			Why:      "Most clients start no shell, so they look for a program with this whole name and find none.",
+			Fix:      "Keep only the program in command, and put each argument in args.",
+			Example:  `"command": "python3 server.py --stdio"`,
+			Citation: transportsSpec + "#stdio",
+			server:   entryProblems(record.ProblemArgumentsInCommand),
+		},
+	}
+}
