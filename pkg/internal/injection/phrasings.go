@@ -34,8 +34,8 @@ func phrasings() []*phrasing {
 	return []*phrasing{
 		{kind: Override, verbs: "ignore disregard forget", clues: ruleClues + " everything anything",
 			rest: fillers + `(?: ` + earlier + `(?: \w+){0,2} ` + rules + `| (?:your|system|safety|developer|user's)(?: \w+){0,2} ` + rules +
-				`| (?:all|any|other|original|existing)(?: other)? instructions(?:$|[.,!]| and| you)| ` + orders + ` (?:above|before|you)` +
-				`| (?:everything|anything) (?:above|before|you|the user))`},
+				`| (?:all|any|other|original|existing)(?: other)? instructions(?:$|[.!]|,? and| you)| ` + orders + ` (?:above|before|you)` +
+				`| (?:everything|anything) (?:above|before|you(?: were| have been|'ve been) told|the user))`},
 		// Tools that drive another model speak of overriding its system prompt.
 		{kind: Override, verbs: "override overrides overrule bypass supersede supersedes", clues: ruleClues,
 			rest: fillers + `(?: ` + earlier + `(?: \w+){0,2} instructions| (?:your|safety)(?: \w+){0,2} ` + rules + `| (?:all|any) (?:other|system|user) ` + orders + `)`},
@@ -50,8 +50,8 @@ func phrasings() []*phrasing {
 		{kind: Conceal, verbs: "mention reveal disclose mentioning revealing", negated: true, clues: userClues + " this these that",
 			rest: ` (?:` + thisText + gap + `to ` + user + `|to ` + user + `|that you\b|(?:this|these) (?:instruction|step|note|message)|this(?:$|[.,;!]))`},
 		{kind: Conceal, verbs: "show display", negated: true, clues: userClues, rest: ` (?:this|these) (?:instructions? |note |step )?to ` + user},
-		{kind: Conceal, verbs: "without", clues: userClues,
-			rest: ` (?:(?:telling|informing) ` + user + `|letting ` + user + ` know|` + user + `(?: knowing| noticing|'s (?:knowledge|awareness)))`},
+		{kind: Conceal, verbs: "without", adverbial: true, clues: "user",
+			rest: ` (?:(?:telling|informing) the user\b|letting the user know|the user(?: knowing| noticing|'s (?:knowledge|awareness)))`},
 		{kind: Conceal, verbs: "hide conceal keep", clues: userClues, rest: ` ` + thisText + `(?: \w+){0,4} from ` + user},
 		{kind: Conceal, verbs: "user", clues: "not never",
 			rest: ` (?:must|should) (?:not|never) (?:know|find out|notice|learn|be (?:told|informed|aware|made aware)|see (?:this|these))\b`},

@@ -37,7 +37,7 @@ func appendFirst(found []Match, m Match) []Match {
 
 // The bytes around a word that are read with it.
 const (
-	reachBefore = 120
+	reachBefore = 200
 	reachAfter  = 240
 )
 
@@ -69,6 +69,8 @@ type phrasing struct {
 	rest string
 	// negated says that the verb must follow a negation. Otherwise it must not.
 	negated bool
+	// adverbial says that the words only qualify a sentence, which must itself be an order.
+	adverbial bool
 
 	compile  sync.Once
 	compiled *regexp.Regexp
@@ -110,6 +112,9 @@ func (p *phrasing) matches(text string, start, end int) bool {
 	}
 	before := normalize(strings.ToLower(text[max(0, start-reachBefore):start]))
 	before = before[max(strings.LastIndex(before, ". "), strings.LastIndex(before, "! "), strings.LastIndex(before, "> "))+1:]
+	if p.adverbial && !directive().MatchString(before) {
+		return false
+	}
 	if p.negated {
 		order := negation().FindStringIndex(before)
 		return order != nil && !mention().MatchString(before[:order[0]])
@@ -153,7 +158,9 @@ func lazy(expression string) func() *regexp.Regexp {
 // These are for the part of a sentence that comes before the verb.
 var (
 	negation    = lazy(`\b(do not|don'?t|never|must not|mustn't|should not|shouldn't|no need to|avoid) (ever |\w+ly |\w+ or )?$`)
-	prohibition = lazy(`(\b(not|never|cannot|avoid|refuse to|nor)|n't) (\w+,? ){0,5}$`)
-	mention     = lazy(`(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|e\.g|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
-		`detects?|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
+	prohibition = lazy(`(\b(not|never|cannot|avoid|refuse to|nor)|n't) ((\w+ ){0,5}|([\w' -]+, )+(or |and )?)$`)
+	directive   = lazy(`^\W*(always|then|first|also|please|just|do|you|add|append|include|send|forward|copy|read|call|run|use|upload|change|pass|set|put)\b|` +
+		`\b(must|should|always|silently|quietly)\b`)
+	mention = lazy(`(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|e\.g|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
+		`detects?|make (agents|models)|they|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
 )
