@@ -1,16 +1,17 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"mcplumb/pkg/internal/act"
 	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/spec"
-	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/probe/internal/lists"
 	"mcplumb/pkg/record"
 )
@@ -20,8 +21,8 @@ type prober struct {
 	*act.Target
 	opts  *Options
 	facts *record.Probe
-	// called says that the sample calls were made. Only the first era makes them.
-	called bool
+	// Only the first era makes calls.
+	madeCalls, madeSampleCalls bool
 	// mu guards facts while checks run side by side.
 	mu sync.Mutex
 }
@@ -42,7 +43,11 @@ func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
 		return nil
 	}
 	c.Strict = p.at(record.LevelFull)
-	return &era{p, c, facts, lists.New(c, p.opts.RecordNames)}
+	return &era{p, c, facts, lists.New(c, lists.Options{
+		RecordNames: p.opts.RecordNames, RecordCatalog: p.opts.RecordCatalog, Mask: p.Mask, ShowError: p.ShowError,
+		// Half of a server's deadline, so that a slow list leaves time for the other checks.
+		Timeout: p.Settings.Timeout, PagingTime: 5 * max(p.Settings.Timeout, time.Second), Calls: p.Plan.Calls,
+	})}
 }
 
 // ordinaryChecks are what any client does after the handshake.
@@ -54,12 +59,9 @@ func (e *era) ordinaryChecks(ctx context.Context) []func() {
 	return checks
 }
 
-// callSamples makes the made-up calls that a stdio server gets.
-func (e *era) callSamples(ctx context.Context) {
-	if !e.called {
-		e.called = true
-		e.era.Calls = e.catalog.Try(ctx)
-	}
+// compareReplicas looks for replicas that list different tools. Other is a second client, or nil.
+func (e *era) compareReplicas(ctx context.Context, other *mcp.Conversation) {
+	e.catalog.CompareReplicas(ctx, other)
 }
 
 // trial returns a check that makes one request, and records its outcome.
@@ -80,14 +82,14 @@ func (e *era) note(name record.Trial, outcome *record.Exchange) {
 func (e *era) leave() {
 	e.era.Lists = e.catalog.Lists()
 	e.era.Deviations = e.Take()
-	switch tools := e.catalog.Tools(); {
-	case tools != nil && len(e.facts.Tools) == 0:
+	e.facts.ServerName = cmp.Or(e.facts.ServerName, e.catalog.Name(e.ServerInfo().Get("name").Str))
+	// The catalog is that of the first era, unless only a later one gave the tools.
+	listed := e.at(record.LevelStandard)
+	tools := e.catalog.Tools(listed)
+	if e.facts.Summary == nil || e.facts.Tools == nil && tools != nil || len(e.facts.Tools) == 0 && len(tools) > 0 {
 		e.facts.Tools = tools
-	case e.facts.Tools == nil && e.at(record.LevelStandard) && !e.Declares("tools"):
-		e.facts.Tools = []record.Tool{} // known to be none, so that a baseline sees them go
-	}
-	if e.opts.RecordNames && e.facts.ServerName == "" {
-		e.facts.ServerName = text.Bounded(e.ServerName(), lists.MaxNameLength)
+		e.facts.Summary = e.catalog.Summary(listed)
+		e.facts.Catalog = e.catalog.Catalog(listed)
 	}
 }
 

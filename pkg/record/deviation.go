@@ -13,6 +13,8 @@ type Deviation struct {
 	// Tool is the digest of the tool's name, and ToolName the name under --record-names.
 	Tool     string `json:"tool,omitempty"`
 	ToolName string `json:"toolName,omitempty"`
+	// ItemName is that of a prompt, resource or template, under --record-names.
+	ItemName string `json:"itemName,omitempty"`
 	// Line is the line of a stdio server's output.
 	Line int `json:"line,omitempty"`
 	// More counts further places of the same kind.

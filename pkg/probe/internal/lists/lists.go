@@ -1,18 +1,33 @@
-// Package lists reads and checks a server's lists, over any transport.
+// Package lists reads and checks a server's lists, and calls what they hold, over any transport.
 package lists
 
 import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
+
+// Options say what may be kept of a server's text, and how long it may take.
+type Options struct {
+	RecordNames, RecordCatalog bool
+	// Mask removes the credentials that were sent from text that is kept.
+	Mask func(string) string
+	// ShowError is given the text of a tool's unexpected error.
+	ShowError func(what, text string)
+	// Timeout is the time for one request, and PagingTime for all the pages of one list.
+	Timeout, PagingTime time.Duration
+	// Calls are those of the plan.
+	Calls []record.PlannedCall
+}
 
 // Reader reads the lists of one conversation.
 type Reader struct {
@@ -20,7 +35,7 @@ type Reader struct {
 	FirstToolPage mcp.Reply
 
 	conversation *mcp.Conversation
-	recordNames  bool
+	options      Options
 	listings     []*listing
 	tools        toolIndex
 }
@@ -31,31 +46,42 @@ type listing struct {
 	// requirement is broken by a malformed list, and declared by one that has items but no capability.
 	requirement, declared spec.Requirement
 	item                  func(item gjson.Result, at shape.Place)
+	// room is how many bytes of its items the catalog takes. It is 0 for a list that is not part of it.
+	room int
 
 	facts *record.List
-	// first is the first item, and names has a digest for each.
-	first gjson.Result
-	names []string
+	// first is the first item, and firstPage identifies the first page.
+	first     gjson.Result
+	firstPage pageIdentity
+	// digests has one entry for each prompt or template.
+	digests []string
+	kept    keptItems
 }
 
 // New prepares to read the lists that the server declared.
-func New(c *mcp.Conversation, recordNames bool) *Reader {
-	r := &Reader{conversation: c, recordNames: recordNames, tools: toolIndex{listed: map[string]int{}, readOnly: map[int]gjson.Result{}}}
+func New(c *mcp.Conversation, options Options) *Reader {
+	r := &Reader{conversation: c, options: options, tools: newToolIndex()}
 	r.listings = []*listing{
-		{method: "tools/list", member: "tools", capability: "tools", requirement: spec.ListTools, declared: spec.CapabilityToolsDeclared, item: r.checkTool},
+		{method: "tools/list", member: "tools", capability: "tools", requirement: spec.ListTools, declared: spec.CapabilityToolsDeclared, item: r.checkTool, room: maxKeptTools},
 		{method: "resources/list", member: "resources", capability: "resources", requirement: spec.ListResources, declared: spec.CapabilityResourcesDeclared, item: resourceShape()},
-		{method: "resources/templates/list", member: "resourceTemplates", capability: "resources", requirement: spec.ListTemplates, item: templateShape()},
-		{method: "prompts/list", member: "prompts", capability: "prompts", requirement: spec.ListPrompts, declared: spec.CapabilityPromptsDeclared, item: promptShape()},
+		{method: "resources/templates/list", member: "resourceTemplates", capability: "resources", requirement: spec.ListTemplates, item: templateShape(), room: maxKeptOthers},
+		{method: "prompts/list", member: "prompts", capability: "prompts", requirement: spec.ListPrompts, declared: spec.CapabilityPromptsDeclared, item: promptShape(), room: maxKeptOthers},
 	}
 	if HasTasks(c) {
 		r.listings = append(r.listings, &listing{method: "tasks/list", member: "tasks", capability: "tasks.list", requirement: spec.TaskListShape, item: taskCheck()})
 	}
+	r.checkGreeting()
 	return r
 }
 
 // listingOf finds any list but that of tasks, which may be absent.
 func (r *Reader) listingOf(member string) *listing {
 	return r.listings[slices.IndexFunc(r.listings, func(l *listing) bool { return l.member == member })]
+}
+
+// whole reports whether the list was read to its last page.
+func (l *listing) whole() bool {
+	return l.facts != nil && l.facts.Last.Answered() && !l.facts.Truncated
 }
 
 // HasTasks reports whether the server lists tasks, in the one revision that has them.
@@ -85,29 +111,45 @@ func (r *Reader) Lists() map[string]*record.List {
 	return lists
 }
 
-// maxListBytes bounds all the pages of one list together.
-const maxListBytes = 4 * mcp.MaxPageBytes
+// Name returns a server's name for something as it may be recorded: masked and
+// bounded under --record-names, and otherwise empty.
+func (r *Reader) Name(name string) string {
+	const maxLength = 80
+	if !r.options.RecordNames {
+		return ""
+	}
+	return strings.Clone(text.Bounded(r.options.Mask(name), maxLength))
+}
+
+// The bounds on all the pages of one list together.
+const (
+	maxListBytes = 4 * mcp.MaxPageBytes
+	maxItems     = 20_000
+)
 
 func (r *Reader) read(ctx context.Context, l *listing) {
 	l.facts = new(record.List)
 	call := mcp.Call{Method: l.method, Limit: mcp.MaxPageBytes}
 	cursors, scope := map[string]bool{}, ""
+	var spent time.Duration
 	for {
 		reply := r.conversation.Request(ctx, call)
 		l.facts.Last = reply.Exchange
 		if !reply.Answered() {
 			return
 		}
+		spent += record.Duration(reply.Millis)
 		at := r.conversation.Place(l.method, "")
 		if l.facts.Pages == 0 {
 			scope = strings.Clone(reply.Result.Get("cacheScope").Str)
+			l.firstPage = identify(reply.Result.Get(l.member))
 			if l.member == "tools" {
 				r.FirstToolPage = mcp.Reply{ID: reply.ID, FirstEventID: reply.FirstEventID}
 			}
 		} else if r.conversation.Modern && reply.Result.Get("cacheScope").Str != scope {
 			at.At("cacheScope").Breaks(spec.CacheScopeSamePages)
 		}
-		l.readPage(ctx, reply.Result, at)
+		r.readPage(ctx, l, reply.Result, at)
 		next := reply.Result.Get("nextCursor")
 		cursor := record.Digest([]byte(next.Str))
 		switch {
@@ -124,6 +166,9 @@ func (r *Reader) read(ctx context.Context, l *listing) {
 		case l.facts.Pages == spec.MaxPages || l.facts.Bytes > maxListBytes:
 			l.facts.Truncated = true
 			return
+		case spent > r.options.PagingTime:
+			l.facts.Truncated, l.facts.Slow = true, true
+			return
 		}
 		cursors[cursor] = true
 		call.Params = mcp.Object{"cursor": next.Str}
@@ -131,8 +176,7 @@ func (r *Reader) read(ctx context.Context, l *listing) {
 }
 
 // readPage counts positions across pages, so that a pointer names one item of the whole list.
-func (l *listing) readPage(ctx context.Context, page gjson.Result, at shape.Place) {
-	const maxItems = 20_000
+func (r *Reader) readPage(ctx context.Context, l *listing, page gjson.Result, at shape.Place) {
 	l.facts.Pages++
 	l.facts.Bytes += len(page.Raw)
 	mcp.Cacheable()(page, at)
@@ -143,58 +187,39 @@ func (l *listing) readPage(ctx context.Context, page gjson.Result, at shape.Plac
 		l.facts.Truncated = true
 		return
 	}
+	l.facts.EmptyPages++
 	items.ForEach(func(_, item gjson.Result) bool {
 		if l.facts.Items == maxItems || ctx.Err() != nil {
 			l.facts.Truncated = true
 			return false
 		}
-		if l.facts.Items == 0 && l.member != "tools" { // a copy, so that the page can be freed
-			l.first = gjson.Parse(strings.Clone(item.Get("{name,uri,arguments}").Raw))
-		}
-		if l.facts.Pages == 1 {
-			l.names = append(l.names, nameDigest(item))
-		}
-		l.item(item, at.AtIndex(l.facts.Items))
+		r.readItem(l, item, at.AtIndex(l.facts.Items))
 		l.facts.Items++
+		l.facts.EmptyPages = 0
 		return true
 	})
 }
 
-func nameDigest(item gjson.Result) string { return record.Digest([]byte(item.Get("name").Str)) }
-
-// Rechecks returns the checks of the full level: that no undeclared list has
-// items, and that a modern server lists the same on another connection.
-func (r *Reader) Rechecks(ctx context.Context) []func() {
-	var checks []func()
-	for _, l := range r.listings {
-		switch c := r.conversation; {
-		case l.member != l.capability:
-		case !c.Declares(l.capability):
-			checks = append(checks, func() {
-				if len(r.firstPageAgain(ctx, l)) > 0 {
-					c.Place(l.method, "").Breaks(l.declared)
-				}
-			})
-		case c.Modern && l.facts.Pages == 1 && !l.facts.Truncated:
-			checks = append(checks, func() {
-				slices.Sort(l.names)
-				if again := r.firstPageAgain(ctx, l); again != nil && !slices.Equal(again, l.names) {
-					c.Place(l.method, "").Breaks(spec.ListSameEverywhere)
-				}
-			})
-		}
+func (r *Reader) readItem(l *listing, item gjson.Result, at shape.Place) {
+	name := r.Name(item.Get("name").Str)
+	origin := record.Deviation{Method: l.method, ItemName: name}
+	if l.member == "tools" {
+		origin = record.Deviation{Method: l.method, Tool: nameDigest(item), ToolName: name}
+	} else if l.facts.Items == 0 { // a copy, so that the page can be freed
+		l.first = gjson.Parse(strings.Clone(item.Get("{name,uri,arguments}").Raw))
 	}
-	return checks
-}
-
-// firstPageAgain returns the sorted name digests, or nil when there was no answer.
-func (r *Reader) firstPageAgain(ctx context.Context, l *listing) []string {
-	reply := r.conversation.Request(ctx, mcp.Call{Method: l.method, Fresh: true})
-	if !reply.Answered() {
-		return nil
+	at = r.within(item, at, origin)
+	l.item(item, at)
+	if l.member != "tasks" {
+		checkText("", item, at)
 	}
-	names := []string{}
-	shape.Each(reply.Result.Get(l.member), func(_ int, _ string, item gjson.Result) { names = append(names, nameDigest(item)) })
-	slices.Sort(names)
-	return names
+	if l.room == 0 {
+		return
+	}
+	if l.member != "tools" {
+		l.digests = append(l.digests, shortDigest(canonical(item)))
+	}
+	if r.options.RecordCatalog {
+		l.kept.add(item, l.room, r.options.Mask)
+	}
 }

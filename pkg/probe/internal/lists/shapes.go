@@ -1,6 +1,7 @@
 package lists
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -10,35 +11,65 @@ import (
 	"mcplumb/pkg/internal/spec"
 )
 
+// The clients check each member that they know, whichever revision brought it, and so do these shapes.
+
 // described is an item with the members that tools, resources, templates and prompts share.
 func described(requirement spec.Requirement, members ...shape.Shape) shape.Shape {
-	icon := shape.Object(shape.Required("src", shape.URI), shape.Optional("mimeType", shape.String),
-		shape.Optional("sizes", shape.Array(shape.String)), shape.Optional("theme", shape.OneOf("light", "dark")))
-	return shape.Under(requirement, shape.Object(append(members,
-		shape.Required("name", shape.String),
-		shape.Optional("description", shape.String),
-		shape.Since(spec.Rev20250618, shape.Optional("title", shape.String)),
-		shape.Since(spec.Rev20251125, shape.Under(spec.ListIconShape, shape.Optional("icons", shape.Array(icon)))),
-		mcp.MetaShape())...))
+	source := func(src gjson.Result, at shape.Place) {
+		shape.String(src, at)
+		if src.Type == gjson.String && !shape.IsURI(src.Str) {
+			at.Breaks(spec.ListIconURI)
+		}
+	}
+	meta := func(item gjson.Result, at shape.Place) {
+		if item.Get("_meta").IsObject() {
+			mcp.MetaShape()(item, at)
+		} else { // it spoils the list, not the response around it
+			shape.Optional("_meta", shape.Object())(item, at)
+		}
+	}
+	return shape.Under(requirement, shape.Object(append(members, labels(), shape.Under(spec.ListIconShape, icons(source)), meta)...))
+}
+
+func labels() shape.Shape {
+	return shape.Object(shape.Required("name", shape.String), shape.Optional("description", shape.String), shape.Optional("title", shape.String))
+}
+
+func icons(source shape.Shape) shape.Shape {
+	return shape.Optional("icons", shape.Array(shape.Object(shape.Required("src", source), shape.Optional("mimeType", shape.String),
+		shape.Optional("sizes", shape.Array(shape.String)), shape.Optional("theme", shape.OneOf("light", "dark")))))
 }
 
 func annotations() shape.Shape {
 	priority := shape.Where(func(v gjson.Result) bool { return v.Type == gjson.Number && v.Num >= 0 && v.Num <= 1 })
-	return shape.Under(spec.ListAnnotationsShape, shape.Optional("annotations", shape.Object(
+	return shape.Optional("annotations", shape.Object(
 		shape.Optional("audience", shape.Array(shape.OneOf("user", "assistant"))),
-		shape.Optional("priority", priority),
-		shape.Since(spec.Rev20250618, shape.Optional("lastModified", shape.String)))))
+		shape.Optional("priority", priority), shape.Optional("lastModified", shape.Time)))
+}
+
+func resourceMembers() shape.Shape {
+	return shape.Object(shape.Required("uri", shape.String), shape.Optional("mimeType", shape.String), shape.Optional("size", shape.Where(shape.IsInteger)))
 }
 
 var resourceShape = sync.OnceValue(func() shape.Shape {
-	wellFormed := shape.Where(func(v gjson.Result) bool { return v.Type != gjson.String || shape.IsURI(v.Str) })
-	return described(spec.ListResourceShape,
-		shape.Required("uri", shape.String), shape.Under(spec.ListResourceURI, shape.Optional("uri", wellFormed)),
-		shape.Optional("mimeType", shape.String), shape.Optional("size", shape.Count), annotations())
+	return described(spec.ListResourceShape, resourceMembers(), shape.Optional("uri", checkURI), shape.Under(spec.ListAnnotationsShape, annotations()))
 })
 
+// checkURI tells a URI that only lacks escapes, which every client takes, from one without a scheme.
+func checkURI(uri gjson.Result, at shape.Place) {
+	scheme, _, found := strings.Cut(uri.Str, ":")
+	switch {
+	case uri.Type != gjson.String || shape.IsURI(uri.Str):
+	case found && shape.IsURI(scheme+":"):
+		at.Breaks(spec.ListURIEscaped)
+	default:
+		at.Breaks(spec.ListResourceURI)
+	}
+}
+
 var templateShape = sync.OnceValue(func() shape.Shape {
-	return described(spec.ListTemplates, shape.Required("uriTemplate", shape.String), shape.Optional("mimeType", shape.String), annotations())
+	return described(spec.ListTemplates, shape.Required("uriTemplate", shape.String), shape.Optional("mimeType", shape.String),
+		shape.Under(spec.ListAnnotationsShape, annotations()))
 })
 
 var promptShape = sync.OnceValue(func() shape.Shape {
@@ -53,8 +84,8 @@ var toolShape = sync.OnceValue(func() shape.Shape {
 	}
 	execution := shape.Object(shape.Optional("taskSupport", shape.OneOf("forbidden", "optional", "required")))
 	return described(spec.ToolRequiredMembers,
-		shape.Since(spec.Rev20250326, shape.Under(spec.ToolAnnotationsShape, shape.Optional("annotations", shape.Object(hints...)))),
-		shape.Since(spec.Rev20251125, shape.Before(spec.Rev20260728, shape.Under(spec.TaskSupportValue, shape.Optional("execution", execution)))))
+		shape.Under(spec.ToolAnnotationsShape, shape.Optional("annotations", shape.Object(hints...))),
+		shape.Before(spec.Rev20260728, shape.Under(spec.TaskSupportValue, shape.Optional("execution", execution))))
 })
 
 // taskCheck remembers ids, so each list needs its own.
@@ -72,27 +103,4 @@ func taskCheck() shape.Shape {
 		shape.Required("status", shape.OneOf("working", "input_required", "completed", "failed", "cancelled")),
 		shape.Under(spec.TaskTimestamps, shape.Object(shape.Required("createdAt", shape.Time), shape.Required("lastUpdatedAt", shape.Time))),
 		shape.Required("ttl", lifetime), shape.Optional("statusMessage", shape.String), shape.Optional("pollInterval", shape.Number)))
-}
-
-func resourceContents(value gjson.Result, at shape.Place) {
-	payload := "text"
-	if value.Get("blob").Exists() {
-		payload = "blob"
-	}
-	shape.Object(shape.Required("uri", shape.String), shape.Required(payload, shape.String), shape.Optional("mimeType", shape.String))(value, at)
-}
-
-func contentBlock(value gjson.Result, at shape.Place) {
-	members := []shape.Shape{shape.Required("type", shape.OneOf("text", "image", "audio", "resource", "resource_link"))}
-	switch value.Get("type").Str {
-	case "text":
-		members = append(members, shape.Required("text", shape.String))
-	case "image", "audio":
-		members = append(members, shape.Required("data", shape.String), shape.Required("mimeType", shape.String))
-	case "resource":
-		members = append(members, shape.Required("resource", resourceContents))
-	case "resource_link":
-		members = append(members, shape.Required("uri", shape.String), shape.Required("name", shape.String))
-	}
-	shape.Object(members...)(value, at)
 }

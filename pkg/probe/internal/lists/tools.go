@@ -1,172 +1,189 @@
 package lists
 
 import (
-	"encoding/json"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/net/http/httpguts"
 
 	"mcplumb/pkg/internal/client/shape"
-	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/spec"
-	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/probe/internal/toolschema"
 	"mcplumb/pkg/record"
 )
 
-// MaxNameLength bounds a name that is recorded.
-const MaxNameLength = 80
-
-const maxCanonicalBytes = 128 << 10
+// maxDescribedTools bounds the tools of which more than three digests is recorded.
+const maxDescribedTools = 3000
 
 // toolIndex is what is kept of the tools once their pages are freed.
 type toolIndex struct {
-	digests []record.Tool
-	listed  map[string]int
-	// readOnly holds the first few tools that may be called, by position.
-	readOnly map[int]gjson.Result
+	recorded []record.Tool
+	// listed counts each name, by its digest.
+	listed map[string]int
+	tokens int
+	// samples holds the first few tools that may get a made-up call, by position.
+	samples map[int]gjson.Result
+	// planned holds the tools that the plan calls, by name.
+	planned map[string]gjson.Result
 }
 
-// Tools returns nil unless the whole list was read.
-func (r *Reader) Tools() []record.Tool {
-	if list := r.listingOf("tools").facts; list == nil || !list.Last.Answered() || list.Truncated {
+func newToolIndex() toolIndex {
+	return toolIndex{listed: map[string]int{}, samples: map[int]gjson.Result{}, planned: map[string]gjson.Result{}}
+}
+
+// Tools returns nil unless the whole list is known. It was asked for if listed is true.
+func (r *Reader) Tools(listed bool) []record.Tool {
+	if !r.known(r.listingOf("tools"), listed) {
 		return nil
 	}
-	return append([]record.Tool{}, r.tools.digests...)
+	return append([]record.Tool{}, r.tools.recorded...)
 }
 
 func (r *Reader) checkTool(tool gjson.Result, at shape.Place) {
 	name, input, output := tool.Get("name"), tool.Get("inputSchema"), tool.Get("outputSchema")
+	facts := describeTool(tool)
 	identity := record.Tool{
 		NameDigest:        nameDigest(tool),
 		SchemaDigest:      record.Digest(append(canonical(input), canonical(output)...)),
 		DescriptionDigest: record.Digest([]byte(tool.Get("description").Str)),
 	}
-	if r.recordNames {
-		identity.Name = strings.Clone(text.Bounded(name.Str, MaxNameLength))
+	if len(r.tools.recorded) < maxDescribedTools {
+		identity.Name, identity.Facts = r.Name(name.Str), facts
+		identity.TitleDigest = shortDigest(fmt.Appendf(nil, "%q%q", tool.Get("title").Str, tool.Get("annotations.title").Str))
+		identity.AnnotationsDigest = hintsDigest(tool.Get("annotations"))
 	}
-	at.Report = func(at shape.Place) {
-		r.conversation.Add(record.Deviation{
-			Requirement: at.Requirement.Name, Method: "tools/list", Pointer: at.Pointer, Tool: identity.NameDigest, ToolName: identity.Name,
-		})
-	}
-	r.tools.keep(tool, identity)
+	r.holdForCalls(tool)
+	r.tools.recorded = append(r.tools.recorded, identity)
+	r.tools.listed[identity.NameDigest]++
+	r.tools.tokens += facts.Tokens
+
 	toolShape()(tool, at)
 	if !tool.IsObject() {
 		return
 	}
 	if name.Type == gjson.String {
-		checkName(name.Str, r.tools.listed[identity.NameDigest], at.At("name"))
+		checkName(facts, r.tools.listed[identity.NameDigest], at.At("name"))
 	}
-	checkInputSchema(input, at.At("inputSchema"))
-	if output.Exists() && at.Revision >= spec.Rev20250618 {
-		checkOutputSchema(output, at.At("outputSchema"))
+	checkInputSchema(input, at.At("inputSchema"), facts)
+	if output.Exists() {
+		checkOutputSchema(output, at.At("outputSchema"), facts)
 	}
-	support := tool.Get("execution.taskSupport").Str
-	if at.Revision == spec.Rev20251125 && (support == "optional" || support == "required") && !r.conversation.Declares("tasks.requests.tools.call") {
-		at.At("execution/taskSupport").Breaks(spec.TaskCapabilityDeclared)
+	if at.Revision == spec.Rev20251125 && !r.conversation.Declares("tasks.requests.tools.call") {
+		switch at := at.At("execution/taskSupport"); tool.Get("execution.taskSupport").Str {
+		case "required":
+			at.Breaks(spec.TaskCapabilityDeclared)
+		case "optional":
+			at.Breaks(spec.TaskCapabilityUnused)
+		}
 	}
 }
 
-func (t *toolIndex) keep(tool gjson.Result, identity record.Tool) {
-	const mostCandidates = 8
-	t.listed[identity.NameDigest]++
-	if len(t.readOnly) < mostCandidates && tool.Get("annotations.readOnlyHint").Type == gjson.True &&
-		tool.Get("execution.taskSupport").Str != "required" && len(tool.Raw) <= maxCanonicalBytes {
-		t.readOnly[len(t.digests)] = gjson.Parse(strings.Clone(tool.Raw))
-	}
-	t.digests = append(t.digests, identity)
+func isReadOnly(tool gjson.Result) bool {
+	return tool.Get("annotations.readOnlyHint").Type == gjson.True
 }
 
-// canonical sorts keys, so that a digest does not change with their order.
-func canonical(value gjson.Result) []byte {
-	if len(value.Raw) > maxCanonicalBytes { // decoding takes many times the size
-		return []byte(value.Raw)
+// holdForCalls copies a tool that may be called later.
+func (r *Reader) holdForCalls(tool gjson.Result) {
+	const mostSamples = 8
+	if len(r.tools.samples) < mostSamples && isReadOnly(tool) && tool.Get("execution.taskSupport").Str != "required" && len(tool.Raw) <= maxCanonicalBytes {
+		r.tools.samples[len(r.tools.recorded)] = gjson.Parse(strings.Clone(tool.Raw))
 	}
-	decoded, _ := jq.Decode([]byte(value.Raw)) // an absent value is null
-	sorted, _ := json.Marshal(decoded)         // what was just decoded encodes
-	return sorted
+	name := tool.Get("name").Str
+	isPlanned := name != "" && slices.ContainsFunc(r.options.Calls, func(c record.PlannedCall) bool { return c.Tool == name })
+	// A call might reach either of two tools with one name, so the one that is not read-only counts.
+	if earlier, repeated := r.tools.planned[name]; isPlanned && (!repeated || isReadOnly(earlier)) {
+		r.tools.planned[strings.Clone(name)] = gjson.Parse(strings.Clone(tool.Raw))
+	}
 }
 
-func checkName(name string, timesListed int, at shape.Place) {
-	const (
-		portable       = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-		portableLength = 64
-	)
+func hintsDigest(annotations gjson.Result) string {
+	hint := func(name, byDefault string) string { return cmp.Or(annotations.Get(name).Raw, byDefault) }
+	return shortDigest([]byte(hint("readOnlyHint", "false") + hint("destructiveHint", "true") + hint("idempotentHint", "false") + hint("openWorldHint", "true")))
+}
+
+// describeTool gives the facts that need no look into the schemas.
+func describeTool(tool gjson.Result) *record.ToolFacts {
+	name, description := tool.Get("name").Str, tool.Get("description")
+	facts := &record.ToolFacts{
+		NameLength:        utf8.RuneCountInString(name),
+		DescriptionLength: utf8.RuneCountInString(description.Str),
+		Tokens:            estimateTokens(tool.Get("{name,description,inputSchema}|@ugly").Raw),
+		SchemaBytes:       len(tool.Get("inputSchema|@ugly").Raw),
+	}
+	note := func(trait record.Trait, holds bool) {
+		if holds {
+			facts.Traits = append(facts.Traits, trait)
+		}
+	}
+	note(record.TraitNameDot, strings.Contains(name, "."))
+	note(record.TraitNameSlash, strings.Contains(name, "/"))
+	note(record.TraitNameColon, strings.Contains(name, ":"))
+	note(record.TraitNameOther, strings.Trim(name, toolschema.PortableCharacters+"./:") != "")
+	note(record.TraitNameStart, name == "" || name[0] != '_' && (name[0]|0x20 < 'a' || name[0]|0x20 > 'z'))
+	note(record.TraitNoDescription, description.Type != gjson.String)
+	note(record.TraitEmptyDescription, description.Raw == `""`)
+	note(record.TraitNoHints, !tool.Get("annotations.readOnlyHint").Exists() && !tool.Get("annotations.destructiveHint").Exists())
+	note(record.TraitReadOnly, isReadOnly(tool))
+	return facts
+}
+
+func checkName(facts *record.ToolFacts, timesListed int, at shape.Place) {
 	switch {
 	case timesListed > 1:
 		at.Breaks(spec.ToolNameUnique)
-	case name == "" || strings.Trim(name, portable+"./") != "":
+	case facts.NameLength == 0 || facts.Has(record.TraitNameOther, record.TraitNameColon):
 		at.Breaks(spec.ToolNameCharacters)
-	case strings.Trim(name, portable) != "":
+	case facts.Has(record.TraitNameDot, record.TraitNameSlash):
 		at.Breaks(spec.ToolNamePunctuation)
-	case len(name) > portableLength:
+	case facts.NameLength > toolschema.PortableLength:
 		at.Breaks(spec.ToolNameLength)
 	}
 }
 
-func checkInputSchema(schema gjson.Result, at shape.Place) {
-	if !checkObjectRoot(schema, spec.ToolInputRootObject, at) || !checkSchema(schema, at) {
-		return
+func checkInputSchema(schema gjson.Result, at shape.Place, facts *record.ToolFacts) {
+	if schema.Get("type").Str != "object" {
+		facts.Traits = append(facts.Traits, record.TraitRootNotObject)
 	}
-	for _, keyword := range []string{"oneOf", "anyOf", "allOf"} {
-		if schema.Get(keyword).Exists() {
-			at.At(keyword).Breaks(spec.ToolRootCombinator)
-		}
+	at = checkRoot(schema, spec.ToolInputRootObject, at)
+	if schema.IsObject() {
+		toolschema.CheckInput(schema, at, facts)
 	}
-	headers := map[string]bool{}
-	visitSubschemas(schema, at, true, func(sub gjson.Result, at shape.Place, reachable bool) {
-		if hasType(sub, "array") && !sub.Get("items").Exists() && !sub.Get("prefixItems").Exists() {
-			at.At("items").Breaks(spec.ToolArrayItems)
+}
+
+func checkOutputSchema(schema gjson.Result, at shape.Place, facts *record.ToolFacts) {
+	if at.Revision < spec.Rev20260728 {
+		at = checkRoot(schema, spec.ToolOutputRootObject, at)
+		if schema.Get("type").Str != "object" {
+			facts.Traits = append(facts.Traits, record.TraitOutputNotObject)
 		}
-		if header := sub.Get("x-mcp-header"); header.Exists() && at.Revision >= spec.Rev20260728 {
-			checkHeader(sub, header, reachable, headers, at.At("x-mcp-header"))
+	} else if !schema.IsObject() {
+		at.Breaks(spec.ToolOutputIsSchema)
+	}
+	shape.Each(schema.Get("properties"), func(_ int, _ string, property gjson.Result) {
+		if property.IsBool() && !facts.Has(record.TraitOutputBooleanProperty) {
+			facts.Traits = append(facts.Traits, record.TraitOutputBooleanProperty)
 		}
 	})
-}
-
-func checkOutputSchema(schema gjson.Result, at shape.Place) {
-	if at.Revision >= spec.Rev20260728 && !schema.IsObject() {
-		at.Breaks(spec.ToolOutputIsSchema)
-	} else if at.Revision >= spec.Rev20260728 || checkObjectRoot(schema, spec.ToolOutputRootObject, at) {
-		checkSchema(schema, at)
+	if schema.IsObject() {
+		facts.Traits = append(facts.Traits, toolschema.CheckOutput(schema, at)...)
 	}
 }
 
-// checkObjectRoot reports only the first fault, and returns whether there was none.
-func checkObjectRoot(schema gjson.Result, requirement spec.Requirement, at shape.Place) bool {
-	valid, report := true, at.Report
-	at.Report = func(at shape.Place) {
-		if valid {
-			report(at)
-		}
-		valid = false
+// checkRoot checks what the protocol itself asks of a schema, and reports only
+// the first fault. After one, the place that it returns reports nothing more.
+func checkRoot(schema gjson.Result, requirement spec.Requirement, at shape.Place) shape.Place {
+	first := at
+	first.Report = func(fault shape.Place) {
+		at.Report(fault)
+		at.Report = func(shape.Place) {}
 	}
 	shape.Under(requirement, shape.Object(
 		shape.Required("type", shape.OneOf("object")),
 		shape.Before(spec.Rev20260728, shape.Under(spec.ToolSchemaMembers, shape.Object(
 			shape.Optional("properties", shape.MapOf(shape.Object())),
-			shape.Optional("required", shape.Array(shape.String)))))))(schema, at)
-	return valid
-}
-
-func hasType(schema gjson.Result, name string) bool {
-	declared := schema.Get("type")
-	return declared.Str == name || slices.ContainsFunc(shape.First(8, declared), func(one gjson.Result) bool { return one.Str == name })
-}
-
-func checkHeader(property, header gjson.Result, reachable bool, seen map[string]bool, at shape.Place) {
-	name := strings.ToLower(header.Str)
-	switch {
-	case !httpguts.ValidHeaderFieldName(header.Str):
-		at.Breaks(spec.ToolHeaderToken)
-	case seen[name]:
-		at.Breaks(spec.ToolHeaderUnique)
-	case !reachable:
-		at.Breaks(spec.ToolHeaderReachable)
-	case hasType(property, "number") || !hasType(property, "string") && !hasType(property, "integer") && !hasType(property, "boolean"):
-		at.Breaks(spec.ToolHeaderType)
-	}
-	seen[name] = true
+			shape.Optional("required", shape.Array(shape.String)))))))(schema, first)
+	return at
 }

@@ -35,11 +35,14 @@ func callRules() []Rule {
 			ID: "mcp.call.refused", Severity: info,
 			Summary:  "A call with made-up arguments was refused",
 			Why:      "A well-formed error is no protocol fault, but a successful result could not be checked.",
-			Fix:      "Give required arguments a default or an example in the schema.",
+			Fix:      "Give required arguments a default or an example in the schema, or write a call of your own for plan --calls.",
 			Example:  "Error -32602 for a path that does not exist",
 			Citation: legacySpec + "server/tools#error-handling",
 			seen: eachCall(func(c *record.Call) string {
-				if refusedCall(c.Exchange) {
+				switch {
+				case c.IsError:
+					return "returned isError, so no successful call was seen"
+				case refusedCall(c.Exchange):
 					return outcome(c.Exchange)
 				}
 				return ""
@@ -60,7 +63,34 @@ func callRules() []Rule {
 				}
 				return ""
 			}, callMethods...),
-		}})
+		}, outputRule()}, plannedCallRules())
+}
+
+// What a finding says of structuredContent, for a made-up call and a planned one alike.
+const (
+	outputMissing   = "the result has no structuredContent, although the tool declares an outputSchema"
+	outputMismatch  = "the result's structuredContent does not meet the tool's outputSchema"
+	outputUnchecked = "the result could not be held to the tool's outputSchema"
+
+	outputUncheckedFix = "Make the outputSchema valid, and keep it and the result small. A validation gets 4 MiB and 5 seconds."
+)
+
+const outputInvalidID ID = "mcp.call.output_invalid"
+
+func outputRule() Rule {
+	return Rule{
+		ID: outputInvalidID, Severity: fail, parts: methodPart("tools/call"),
+		Summary:  "A tool's result breaks its outputSchema",
+		Why:      "The TypeScript and Python clients validate structuredContent, and fail the call.",
+		Fix:      "Return structuredContent that meets the outputSchema, or correct or remove the schema.",
+		Example:  "A member that the schema calls a number is null",
+		Citation: legacySpec + "server/tools#output-schema",
+		seen:     eachPlannedCall(describeOutput),
+	}.withAdjusted("", func(d record.Deviation, h *hit) {
+		if d.Requirement == spec.CallOutputChecked.Name {
+			h.severity, h.fix = warn, outputUncheckedFix
+		}
+	}, breach{spec.CallOutputPresent, outputMissing}, breach{spec.CallOutputMatches, outputMismatch}, breach{spec.CallOutputChecked, outputUnchecked})
 }
 
 func refusedCall(e *record.Exchange) bool {
@@ -72,7 +102,7 @@ func callPair(id, method, citation, example string) []Rule {
 		ID: ID(id + ".invalid"), Severity: fail, parts: methodPart(method),
 		Summary: method + " is missing or malformed",
 		Why:     "Clients list the item, and then fail when it is used.",
-		Fix:     "Implement the method, and correct the member that the pointer names.",
+		Fix:     "Answer the method with a well-formed result.",
 		Example: example, Citation: citation,
 		seen: eachCall(func(c *record.Call) string {
 			if c.Exchange.Failure != "" || c.Exchange.Answered() || refusedCall(c.Exchange) {
@@ -81,7 +111,7 @@ func callPair(id, method, citation, example string) []Rule {
 			return outcome(c.Exchange)
 		}, method),
 	}
-	return []Rule{invalid.withDeviations(method, breach{spec.CallResultShape, "the result is malformed"}), {
+	return []Rule{invalid.withAdjusted(method, explainMember, breach{spec.CallResultShape, "the result is malformed"}), {
 		ID: ID(id + ".timeout"), Severity: fail, parts: methodPart(method),
 		Summary: method + " did not answer in time",
 		Why:     "The model waits, and the client gives up.",
@@ -96,7 +126,10 @@ func eachCall(describe func(*record.Call) string, methods ...string) func(*view)
 		for _, era := range v.eras {
 			for _, method := range methods {
 				if c := era.Calls[method]; c != nil && conclusive(c.Exchange) && describe(c) != "" {
-					h := about(method, c.Exchange, fmt.Sprintf("%s for the item at index %d %s", method, c.Position, describe(c)))
+					h := about(method, c.Exchange, fmt.Sprintf("%s for %q %s", method, c.Name, describe(c)))
+					if c.Name == "" {
+						h.message = fmt.Sprintf("%s for the item at index %d %s%s", method, c.Position, describe(c), namesHint)
+					}
 					h.subject = method
 					hits = append(hits, h)
 				}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,11 @@ type breach struct {
 // withDeviations makes the rule report the recorded deviations from some requirements,
 // beside any check that it has. With a method, only that method's count.
 func (r Rule) withDeviations(method string, breaches ...breach) Rule {
+	return r.withAdjusted(method, func(record.Deviation, *hit) {}, breaches...)
+}
+
+// withAdjusted is withDeviations for a rule whose severity, message or fix depends on the deviation.
+func (r Rule) withAdjusted(method string, adjust func(record.Deviation, *hit), breaches ...breach) Rule {
 	for _, b := range breaches {
 		r.Requirements = append(r.Requirements, b.requirement.Name)
 	}
@@ -28,26 +34,49 @@ func (r Rule) withDeviations(method string, breaches ...breach) Rule {
 		}
 		for _, d := range v.deviations {
 			i := slices.IndexFunc(breaches, func(b breach) bool { return b.requirement.Name == d.Requirement })
-			if i >= 0 && (method == "" || method == d.Method) {
-				hits = append(hits, deviationHit(d, breaches[i].message))
+			if i < 0 || method != "" && method != d.Method {
+				continue
 			}
+			h := deviationHit(d, breaches[i].message)
+			adjust(d, &h)
+			if d.More > 0 {
+				h.message += fmt.Sprintf(" (and %d more)", d.More)
+			}
+			if lacksName(d) && v.probe.ServerName == "" {
+				h.message += namesHint
+			}
+			hits = append(hits, h)
 		}
 		return hits
 	}
 	return r
 }
 
+// namesHint ends a message that shows a position in place of a name.
+const namesHint = "; --record-names gives the name"
+
+// lacksName reports whether a deviation lies in a list's item, or in a called tool, whose name was not recorded.
+func lacksName(d record.Deviation) bool {
+	inItem := slices.ContainsFunc([]string{"/tools/", "/prompts/", "/resources/", "/resourceTemplates/"}, func(list string) bool {
+		return strings.HasPrefix(d.Pointer, list)
+	})
+	return d.ToolName == "" && d.ItemName == "" && (d.Tool != "" || inItem)
+}
+
 func deviationHit(d record.Deviation, problem string) hit {
 	h := hit{subject: d.Requirement + d.Tool, message: problem, evidence: record.Evidence{
 		Method: d.Method, Requirement: d.Requirement, Pointer: d.Pointer, Tool: d.Tool, OutputLine: d.Line, Count: d.More + 1,
 	}}
-	if position, isTool := strings.CutPrefix(d.Pointer, "/tools/"); isTool {
-		position, _, _ = strings.Cut(position, "/")
+	rest, isTool := strings.CutPrefix(d.Pointer, "/tools/")
+	position, _, _ := strings.Cut(rest, "/")
+	switch name := cmp.Or(d.ToolName, d.ItemName); {
+	case isTool && name != "":
+		h.message = fmt.Sprintf("the tool %q (index %s) %s", name, position, problem)
+	case isTool:
 		h.message = fmt.Sprintf("the tool at index %s %s", position, problem)
-		if d.ToolName != "" {
-			h.message = fmt.Sprintf("the tool %q (index %s) %s", d.ToolName, position, problem)
-		}
-	} else if d.Method != "" {
+	case name != "":
+		h.message = fmt.Sprintf("%s, %q: %s", d.Method, name, problem)
+	case d.Method != "":
 		h.message = d.Method + ": " + problem
 	}
 	switch {
@@ -56,8 +85,23 @@ func deviationHit(d record.Deviation, problem string) hit {
 	case d.Pointer != "":
 		h.message += ", at " + d.Pointer
 	}
-	if d.More > 0 {
-		h.message += fmt.Sprintf(" (and %d more)", d.More)
-	}
 	return h
+}
+
+// explainMember says what stood where a member of another type was due, and how to mend that.
+func explainMember(d record.Deviation, h *hit) {
+	isProperty := d.Requirement == spec.ToolSchemaMembers.Name && strings.Contains(d.Pointer, "Schema/properties/")
+	switch {
+	case d.Found == record.JSONBoolean && isProperty:
+		h.message += ", where a property's schema is a boolean"
+		h.fix = `Write {} in place of true, and {"not": {}} in place of false. JSON Schema allows booleans, but the TypeScript 1.x client does not.`
+	case d.Found == record.JSONNull:
+		h.message += ", which is null"
+		h.fix = "Leave an optional member out instead of sending null, and give a required one a value: [] for an empty list."
+	case d.Found == record.JSONAbsent:
+		h.message += ", which is missing"
+		h.fix = "Add the member that the pointer names."
+	default:
+		h.fix = "Give the member that the pointer names the type and value that the specification asks for."
+	}
 }

@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"mcplumb/pkg/internal/spec"
-	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -21,8 +19,6 @@ const (
 	promptsListID   ID = runtime + "prompts_list"
 	tasksListID     ID = "mcp.conformance.tasks_list"
 )
-
-const notFullyReadID ID = "mcp.catalog.not_fully_read"
 
 func invalidListIDs() []ID {
 	return []ID{toolsListID + ".invalid", resourcesListID + ".invalid", templatesListID + ".invalid", promptsListID + ".invalid", tasksListID + ".invalid"}
@@ -57,7 +53,7 @@ func listRules() []Rule {
 		listPair(resourcesListID, "resources/list", legacySpec+"server/resources#listing-resources", "A resource without a name",
 			breach{spec.ListResources, "the result has no resources array"},
 			breach{spec.ListResourceShape, "a resource lacks its uri or name, or has a member of the wrong type"},
-			breach{spec.ListResourceURI, "a resource's uri is not a URI"}, annotations, icon),
+			annotations, icon),
 		listPair(templatesListID, "resources/templates/list", legacySpec+"server/resources#resource-templates", "A template without a uriTemplate",
 			breach{spec.ListTemplates, "the resourceTemplates array is missing, or a template is malformed"}, annotations, icon),
 		listPair(promptsListID, "prompts/list", legacySpec+"server/prompts#listing-prompts", `"prompts": null`,
@@ -67,16 +63,24 @@ func listRules() []Rule {
 			breach{spec.TaskListShape, "the tasks array is missing, or a task is malformed"},
 			breach{spec.TaskTimestamps, "a task lacks a valid timestamp"},
 			breach{spec.TaskIDUnique, "two tasks share an id"}),
-		paginationRules())
+		paginationRules(), []Rule{uriRule(), replicasRule()}, textRules(), adviceRules())
+}
+
+// listEffects are the findings that follow from a list that cannot be read.
+func listEffects(method string) []ID {
+	if method == "tools/list" {
+		return []ID{callNotMadeID}
+	}
+	return nil
 }
 
 // listPair makes the two rules that each list method has.
 func listPair(id ID, method, citation, example string, breaches ...breach) []Rule {
 	invalid := Rule{
-		ID: id + ".invalid", Severity: fail, parts: methodPart(method),
+		ID: id + ".invalid", Severity: fail, parts: methodPart(method), explains: listEffects(method),
 		Summary: method + " is missing or malformed",
 		Why:     "Clients validate the whole list, so one bad item hides all of them.",
-		Fix:     "Implement the method for the capability that is declared, and correct the member that the pointer names.",
+		Fix:     "Answer the method with a well-formed list, or do not declare its capability.",
 		Example: example, Citation: citation,
 		seen: eachList(method, func(e *record.Exchange) string {
 			switch {
@@ -84,18 +88,28 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 				return ""
 			case e.Code == spec.CodeUnknownMethod:
 				return "is missing, although its capability is declared"
+			case failedInside(e):
+				return outcome(e) + ", a failure inside the server"
 			}
 			return outcome(e)
 		}),
 	}
-	return []Rule{invalid.withDeviations(method, breaches...), {
-		ID: id + ".timeout", Severity: fail, parts: methodPart(method),
+	return []Rule{invalid.withAdjusted(method, explainMember, breaches...), {
+		ID: id + ".timeout", Severity: fail, parts: methodPart(method), explains: listEffects(method),
 		Summary: method + " did not answer in time",
 		Why:     "Clients ask for it when they connect, and hang or drop the server.",
 		Fix:     "Answer from memory, or in pages. For a server that is merely slow, raise --timeout.",
 		Example: method + " waits on a backend that is down", Citation: citation,
 		seen: eachList(method, timedOut),
 	}}
+}
+
+const insideFix = "Look for the failure in the server's log. probe --show-errors prints the start of the error's text."
+
+// failedInside reports whether the server's own handler failed, so that no member of a reply is at fault.
+func failedInside(e *record.Exchange) bool {
+	const internalError = -32603
+	return e.Code == internalError || e.Status == statusInternalServerError || e.Reply == record.ReplyError && e.Code == 0 && e.Broken == ""
 }
 
 func timedOut(e *record.Exchange) string {
@@ -118,6 +132,8 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 				h.evidence.Revision = era.Revision
 				if l.Last.Status == statusAccepted {
 					h.fix = "Send each response as the reply to its own POST."
+				} else if failedInside(&l.Last) {
+					h.fix = insideFix
 				}
 				hits = append(hits, h)
 			}
@@ -126,39 +142,34 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 	}
 }
 
-func paginationRules() []Rule {
-	const citation = legacySpec + "server/utilities/pagination"
-	return []Rule{Rule{
-		ID: "mcp.catalog.pagination_invalid", Severity: fail, explains: []ID{notFullyReadID, toolNameInvalidID},
-		Summary:  "Pagination is broken",
-		Why:      "Clients loop for ever on a repeated cursor, and strict ones refuse a null one.",
-		Fix:      "Give each page a new cursor, and leave nextCursor out of the last page.",
-		Example:  `"nextCursor": null`,
-		Citation: citation,
-	}.withDeviations("",
-		breach{spec.ListCursorType, "nextCursor is null, or otherwise not a string"},
-		breach{spec.ListCursorRepeats, "a cursor repeats"},
-	).byMethod(), {
-		ID: notFullyReadID, Severity: info,
-		Summary:  "A list is longer than is read",
-		Why:      "Only the first 100 pages, 20,000 items and 32 MiB are checked.",
-		Fix:      "Use larger pages, or a smaller catalog.",
-		Example:  "A list of 150 pages",
-		Citation: citation,
-		seen: func(v *view) (hits []hit) {
-			for _, era := range v.eras {
-				for _, method := range listMethods {
-					if l := era.Lists[method]; l != nil && l.Truncated && l.Items > 0 {
-						hits = append(hits, hit{
-							subject: method, evidence: record.Evidence{Method: method, Count: l.Pages},
-							message: fmt.Sprintf("%s goes on after %s; the rest was not checked", method, text.Plural(l.Pages, "page")),
-						})
-					}
-				}
-			}
-			return hits
-		},
-	}}
+func uriRule() Rule {
+	return Rule{
+		ID: "mcp.catalog.uri_invalid", Severity: warn,
+		Summary:  "A listed URI is not well formed",
+		Why:      "The Python client refuses the whole list when a resource's uri has no scheme. The other faults are only advice.",
+		Fix:      "Give each URI a scheme, such as file: or note:, and percent-encode spaces and the like.",
+		Example:  `"uri": "my notes"`,
+		Citation: legacySpec + "server/resources#common-uri-schemes",
+	}.withAdjusted("", func(d record.Deviation, h *hit) {
+		if d.Requirement != spec.ListResourceURI.Name {
+			h.severity = info
+		}
+	},
+		breach{spec.ListResourceURI, "a resource's uri is not a URI"},
+		breach{spec.ListURIEscaped, "a resource's uri has a space, or another character that must be percent-encoded"},
+		breach{spec.ListIconURI, "has an icon whose src is not a URI"},
+	).byMethod()
+}
+
+func replicasRule() Rule {
+	return Rule{
+		ID: "mcp.catalog.replicas_differ", Severity: warn,
+		Summary:  "The list of tools differs from one connection to the next",
+		Why:      "A client may list a tool on one replica, and call it on another that lacks it.",
+		Fix:      "Run one version on every replica. If a rollout is under way, check again when it has ended.",
+		Example:  "Two releases behind one balancer",
+		Citation: modernSpec + "server/tools#listing-tools",
+	}.withDeviations("", breach{spec.ListReplicasAgree, "a new connection got other tools or arguments, perhaps from a replica that runs another version"})
 }
 
 // byMethod makes each finding set the scorecard entry of the method that it concerns.

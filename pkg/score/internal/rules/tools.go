@@ -1,6 +1,11 @@
 package rules
 
-import "mcplumb/pkg/internal/spec"
+import (
+	"strings"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
 
 const (
 	schemaSpec = legacySpec + "basic/index#json-schema-usage"
@@ -12,13 +17,20 @@ const (
 func toolRules() []Rule {
 	rules := []Rule{Rule{
 		ID: "mcp.tool.schema_invalid", Severity: fail,
-		Summary:  "A tool's schema is invalid in its dialect",
-		Why:      "Model APIs refuse the whole request when one tool's schema is invalid.",
+		Summary: "A tool's schema is invalid",
+		Why: "The TypeScript 1.x client lists no tool at all when it cannot compile one outputSchema. " +
+			"Any other invalid schema is a warning: clients pass it on, and model APIs refuse the request.",
 		Fix:      "Correct the keyword that the pointer names, or declare the dialect in $schema. In a pointer, #N is the Nth member, from 0.",
 		Example:  `"type": "int"`,
 		Citation: schemaSpec,
-	}.withDeviations("", breach{spec.ToolSchemaValid, "has a schema with an invalid keyword"}), Rule{
-		ID: "mcp.conformance.schema.dialect_invalid", Severity: fail,
+	}.withAdjusted("", gradeSchema,
+		breach{spec.ToolOutputCompiles, "has an outputSchema with a keyword that clients cannot compile"},
+		breach{spec.ToolOutputPattern, "has an outputSchema with a pattern that is invalid in JavaScript's Unicode mode"},
+		breach{spec.ToolOutputRef, "has an outputSchema with a $ref that leads to nothing in it"},
+		breach{spec.ToolInputRef, "has an inputSchema with a $ref that leads to nothing in it"},
+		breach{spec.ToolSchemaValid, "has a schema with an invalid keyword"},
+	), Rule{
+		ID: "mcp.conformance.schema.dialect_invalid", Severity: warn,
 		Summary:  "A tool's $schema is not a URI",
 		Why:      "Clients cannot tell how to read the schema.",
 		Fix:      "Leave $schema out, or give the dialect's full URI.",
@@ -35,21 +47,32 @@ func toolRules() []Rule {
 		ID: "mcp.tool.schema_unportable", Severity: warn,
 		Summary:  "A legal schema that model APIs refuse",
 		Why:      "Clients pass it on unchanged, and the model's API rejects the request.",
-		Fix:      "Give each array its items, move oneOf, anyOf and allOf below the root, and keep the schema small.",
+		Fix:      "Keep to the schemas that every model API takes: small ones, with a plain object at the root.",
 		Example:  `{"type": "array"}`,
 		Citation: legacySpec + "server/tools#tool",
 	}.withDeviations("",
 		breach{spec.ToolArrayItems, "has an array without items"},
 		breach{spec.ToolRootCombinator, "has oneOf, anyOf or allOf at the root of its inputSchema"},
+		breach{spec.ToolRootKeyword, "has not or enum at the root of its inputSchema"},
+		breach{spec.ToolArgumentName, "has an argument whose name Anthropic's API refuses"},
 		breach{spec.ToolSchemaBounds, "has a schema over 1 MiB or 64 levels, which was not checked"},
-	), Rule{
+	).withFixes(fixes{
+		spec.ToolArrayItems:     `Give the array its items. "items": {} allows anything.`,
+		spec.ToolRootCombinator: "Move the alternatives under a property, or make their arguments optional and check them in the tool.",
+		spec.ToolRootKeyword:    "Remove the keyword from the root, and check that condition in the tool.",
+		spec.ToolArgumentName:   "Name the argument with at most 64 letters, digits, _, . and -, such as created_before for created<.",
+	}), Rule{
 		ID: toolNameInvalidID, Severity: fail,
 		Summary:  "A tool's name is unusable",
-		Why:      "Model APIs refuse the request, or the call reaches the wrong tool.",
+		Why:      "Of two tools with one name, only one can be called. An odd character is a warning: clients take it, and model APIs refuse the request.",
 		Fix:      "Give each tool its own name of letters, digits, _ and -. Put the readable one in title.",
 		Example:  `"name": "search docs"`,
 		Citation: namesSpec,
-	}.withDeviations("",
+	}.withAdjusted("", func(d record.Deviation, h *hit) {
+		if d.Requirement == spec.ToolNameCharacters.Name {
+			h.severity = warn
+		}
+	},
 		breach{spec.ToolNameCharacters, "has a name that is empty, or has a space or another character that is not allowed"},
 		breach{spec.ToolNameUnique, "has a name that is listed twice"},
 	), Rule{
@@ -88,9 +111,37 @@ func toolRules() []Rule {
 		Fix:      "Declare tasks.requests.tools.call, or remove taskSupport.",
 		Example:  `"taskSupport": "required", and no tasks capability`,
 		Citation: tasksSpec + "#capabilities",
-	}.withDeviations("", breach{spec.TaskCapabilityDeclared, "supports tasks, but tasks.requests.tools.call is not declared"})}
+	}.withAdjusted("", func(d record.Deviation, h *hit) {
+		if d.Requirement == spec.TaskCapabilityUnused.Name {
+			h.severity = info
+		}
+	},
+		breach{spec.TaskCapabilityDeclared, "supports tasks, but tasks.requests.tools.call is not declared"},
+		breach{spec.TaskCapabilityUnused, "offers tasks, but tasks.requests.tools.call is not declared, so it is only called plainly"},
+	)}
 	for i := range rules {
 		rules[i].parts = methodPart("tools/list")
 	}
 	return rules
+}
+
+func gradeSchema(d record.Deviation, h *hit) {
+	const refFix = "Put what the $ref names in the $defs of this same schema, or write it out in place. Clients load nothing from elsewhere."
+	switch d.Requirement {
+	case spec.ToolOutputCompiles.Name:
+		h.subject = spec.ToolSchemaValid.Name + d.Tool // as stored baselines know it
+		h.fix = "Correct the keyword that the pointer names. The TypeScript 1.x client reads every outputSchema as draft 7, whatever it declares."
+	case spec.ToolOutputPattern.Name:
+		h.subject = spec.ToolSchemaValid.Name + d.Tool
+		h.fix = `Write a pattern that new RegExp(pattern, "u") accepts: escape only syntax characters, put a literal - last in its class, and use neither (?i) nor (?P<name>.`
+	case spec.ToolOutputRef.Name:
+		h.fix = refFix
+	case spec.ToolInputRef.Name:
+		h.severity, h.fix = warn, refFix
+	// An older capture, which has no Found, does not tell whether an outputSchema compiles.
+	case spec.ToolSchemaValid.Name:
+		if d.Found != "" || !strings.Contains(d.Pointer, "/outputSchema") {
+			h.severity = warn
+		}
+	}
 }

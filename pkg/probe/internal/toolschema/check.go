@@ -1,4 +1,6 @@
-package lists
+// Package toolschema checks and describes the JSON Schemas of tools, and
+// validates results against them. It loads nothing from outside a schema.
+package toolschema
 
 import (
 	"cmp"
@@ -7,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dlclark/regexp2"
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/client/shape"
@@ -17,18 +18,17 @@ import (
 
 // The bounds on a schema that is checked, which keep the work linear in its size.
 const (
-	maxSchemaDepth   = 64
-	maxSchemaBytes   = 1 << 20
-	maxPatternLength = 4 << 10
+	maxSchemaDepth = 64
+	maxSchemaBytes = 1 << 20
 )
 
-// checkSchema holds a schema to its own dialect, and reports whether it is
-// valid. No $ref is ever followed.
-func checkSchema(schema gjson.Result, at shape.Place) bool {
-	if len(schema.Raw) > maxSchemaBytes || text.NestedDeeper([]byte(schema.Raw), maxSchemaDepth) {
-		at.Breaks(spec.ToolSchemaBounds)
-		return false
-	}
+// Bounded reports whether a schema is small and shallow enough to be looked into.
+func Bounded(schema gjson.Result) bool {
+	return len(schema.Raw) <= maxSchemaBytes && !text.NestedDeeper([]byte(schema.Raw), maxSchemaDepth)
+}
+
+// Check holds a bounded schema to its own dialect, and reports whether it is valid.
+func Check(schema gjson.Result, at shape.Place) bool {
 	declared := schema.Get(`\$schema`)
 	d, known := dialectOf(declared.Str)
 	switch {
@@ -43,12 +43,16 @@ func checkSchema(schema gjson.Result, at shape.Place) bool {
 	}
 	fault := firstFault(schema, d, at)
 	// Before 2025-11-25 there was no default dialect, and draft 7 was usual.
-	if fault == "" || !declared.Exists() && at.Revision < spec.Rev20251125 && firstFault(schema, draft7, at) == "" {
+	if fault == "" || !declared.Exists() && at.Revision < spec.Rev20251125 && validAs(draft7, schema) {
 		return true
 	}
 	at.Pointer = fault
 	at.Breaks(spec.ToolSchemaValid)
 	return false
+}
+
+func validAs(d dialect, schema gjson.Result) bool {
+	return firstFault(schema, d, shape.Place{Pointer: "#"}) == ""
 }
 
 // firstFault returns the pointer of the first invalid keyword, or "".
@@ -100,9 +104,6 @@ func (d dialect) subschemas(kind valueKind, value gjson.Result, at shape.Place) 
 
 func (d dialect) allows(kind valueKind, value gjson.Result) bool {
 	isString := func(v gjson.Result) bool { return v.Type == gjson.String }
-	isType := func(v gjson.Result) bool {
-		return slices.Contains([]string{"array", "boolean", "integer", "null", "number", "object", "string"}, v.Str)
-	}
 	switch kind {
 	case aString:
 		return isString(value)
@@ -139,6 +140,16 @@ func (d dialect) allows(kind valueKind, value gjson.Result) bool {
 	return true
 }
 
+func isType(v gjson.Result) bool {
+	return slices.Contains([]string{"array", "boolean", "integer", "null", "number", "object", "string"}, v.Str)
+}
+
+// HasType reports whether a schema's type is, or includes, the named one.
+func HasType(schema gjson.Result, name string) bool {
+	declared := schema.Get("type")
+	return declared.Str == name || slices.ContainsFunc(shape.First(8, declared), func(one gjson.Result) bool { return one.Str == name })
+}
+
 // distinct reports whether list is an array of at least fewest different items that all pass valid.
 func distinct(list gjson.Result, fewest int, valid func(gjson.Result) bool) bool {
 	seen, holds := map[string]bool{}, list.IsArray()
@@ -150,39 +161,3 @@ func distinct(list gjson.Result, fewest int, valid func(gjson.Result) bool) bool
 }
 
 var anchorName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9.:_]*$`) })
-
-// unicodeEscape matches the escapes of ECMAScript that regexp2 knows only in part.
-var unicodeEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[pPu]\{[\w=]+\}`) })
-
-// validPattern compiles an ECMAScript pattern, and never runs it.
-func validPattern(pattern string) bool {
-	if len(pattern) > maxPatternLength {
-		return true
-	}
-	_, err := regexp2.Compile(unicodeEscape().ReplaceAllLiteralString(pattern, "a"), regexp2.ECMAScript)
-	return err == nil
-}
-
-// visitSubschemas calls visit for every schema below a valid one. A schema is
-// reachable when only "properties" leads to it.
-func visitSubschemas(schema gjson.Result, at shape.Place, reachable bool, visit func(sub gjson.Result, at shape.Place, reachable bool)) {
-	descend := func(sub gjson.Result, at shape.Place, reachable bool) {
-		if sub.IsObject() {
-			visit(sub, at, reachable)
-			visitSubschemas(sub, at, reachable, visit)
-		}
-	}
-	shape.Each(schema, func(_ int, keyword string, value gjson.Result) {
-		switch kind := keywords()[draft2020][keyword]; {
-		case kind < aSchema:
-		case kind >= aSchemaMap:
-			shape.Each(value, func(i int, _ string, sub gjson.Result) {
-				descend(sub, at.At(keyword).AtKey(i), reachable && keyword == "properties")
-			})
-		case value.IsArray():
-			shape.Each(value, func(i int, _ string, sub gjson.Result) { descend(sub, at.At(keyword).AtIndex(i), false) })
-		default:
-			descend(value, at.At(keyword), false)
-		}
-	})
-}

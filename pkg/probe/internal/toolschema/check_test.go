@@ -1,4 +1,4 @@
-package lists
+package toolschema
 
 import (
 	"encoding/json"
@@ -70,7 +70,7 @@ func TestSampledArgumentsFitTheirSchema(t *testing.T) {
 		if err := compiler.AddResource("tool.json", document); err != nil {
 			t.Fatal(err)
 		}
-		encoded, _ := json.Marshal(sampleArguments(gjson.Parse(text)))
+		encoded, _ := json.Marshal(Sample(gjson.Parse(text)))
 		arguments, _ := jsonschema.UnmarshalJSON(strings.NewReader(string(encoded)))
 		if err := compiler.MustCompile("tool.json").Validate(arguments); err != nil {
 			t.Errorf("%s: %s: %v", property, encoded, err)
@@ -81,7 +81,7 @@ func TestSampledArgumentsFitTheirSchema(t *testing.T) {
 func TestSamplingEndsOnASchemaThatRefersToItself(t *testing.T) {
 	schema := `{"$ref":"#/$defs/a","required":["a"],"properties":{"a":{"$ref":"#/$defs/a"}},"$defs":{"a":{"type":"object","required":[` +
 		strings.Repeat(`"a",`, 30) + `"a"],"properties":{"a":{"type":"array","minItems":99,"items":{"$ref":"#/$defs/a"}}}}}}`
-	if encoded, err := json.Marshal(sampleArguments(gjson.Parse(schema))); err != nil || len(encoded) > 3*maxSampleBytes {
+	if encoded, err := json.Marshal(Sample(gjson.Parse(schema))); err != nil || len(encoded) > 3*maxSampleBytes {
 		t.Errorf("%d bytes, %v", len(encoded), err)
 	}
 }

@@ -1,4 +1,4 @@
-package lists
+package toolschema
 
 import (
 	"cmp"
@@ -13,7 +13,8 @@ import (
 	"mcplumb/pkg/internal/client/shape"
 )
 
-const sampleText = "mcplumb"
+// SampleText is the string that a made-up argument gets.
+const SampleText = "mcplumb"
 
 // The bounds on made-up arguments, against schemas that refer to themselves.
 const (
@@ -28,7 +29,8 @@ type sampler struct {
 	made int
 }
 
-func sampleArguments(schema gjson.Result) mcp.Object { return (&sampler{root: schema}).object(schema) }
+// Sample makes up the required arguments of an inputSchema.
+func Sample(schema gjson.Result) mcp.Object { return (&sampler{root: schema}).object(schema) }
 
 func (s *sampler) object(schema gjson.Result) mcp.Object {
 	members, size := mcp.Object{}, 0
@@ -56,16 +58,16 @@ func (s *sampler) value(schema gjson.Result) json.RawMessage {
 		return s.value(other)
 	}
 	switch {
-	case hasType(schema, "object"):
+	case HasType(schema, "object"):
 		encoded, _ := json.Marshal(s.object(schema)) // its members are valid JSON
 		return encoded
-	case hasType(schema, "array"):
+	case HasType(schema, "array"):
 		item := "," + string(s.value(schema.Get("items")))
 		count := min(max(schema.Get("minItems").Int(), 0), int64(maxSampleBytes/len(item)), maxSampleWidth)
 		return json.RawMessage("[" + strings.TrimPrefix(strings.Repeat(item, int(count)), ",") + "]")
-	case hasType(schema, "integer"), hasType(schema, "number"):
+	case HasType(schema, "integer"), HasType(schema, "number"):
 		return json.RawMessage(strconv.FormatFloat(sampleNumber(schema), 'f', -1, 64))
-	case hasType(schema, "boolean"):
+	case HasType(schema, "boolean"):
 		return json.RawMessage("false")
 	case schema.Get("type").Str == "null":
 		return json.RawMessage("null")
@@ -115,10 +117,10 @@ func sampleString(schema gjson.Result) string {
 	if sample, known := formatted[schema.Get("format").Str]; known {
 		return sample
 	}
-	length := max(int64(len(sampleText)), schema.Get("minLength").Int())
+	length := max(int64(len(SampleText)), schema.Get("minLength").Int())
 	if longest := schema.Get("maxLength"); longest.Exists() {
 		length = min(length, max(longest.Int(), 0))
 	}
 	length = min(length, 1<<10)
-	return strings.Repeat(sampleText, int(length))[:length]
+	return strings.Repeat(SampleText, int(length))[:length]
 }

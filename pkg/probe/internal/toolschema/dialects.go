@@ -1,4 +1,4 @@
-package lists
+package toolschema
 
 import (
 	"strings"
@@ -56,9 +56,9 @@ const (
 	aDependencyMap
 )
 
-// keywords is the meta-schemas as a table, indexed by dialect. A validator
-// library would add 11 ms to every start of probe, and can be made slow by a
-// schema; a test holds this table to that library's verdicts.
+// keywords is the meta-schemas as a table, indexed by dialect. It checks a
+// schema in linear time, which the validator library does not; a test holds it
+// to that library's verdicts.
 var keywords = sync.OnceValue(func() (table [draft2020 + 1]map[string]valueKind) {
 	for _, row := range []struct {
 		from, to dialect

@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"fmt"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+const (
+	notFullyReadID ID = "mcp.catalog.not_fully_read"
+	endlessPagesID ID = "mcp.catalog.endless_pages"
+)
+
+func paginationRules() []Rule {
+	const citation = legacySpec + "server/utilities/pagination"
+	return []Rule{Rule{
+		ID: "mcp.catalog.pagination_invalid", Severity: fail, explains: []ID{notFullyReadID, endlessPagesID, toolNameInvalidID},
+		Summary:  "Pagination is broken",
+		Why:      "Clients loop for ever on a repeated cursor, and strict ones refuse a null one.",
+		Fix:      "Give each page a new cursor, and leave nextCursor out of the last page.",
+		Example:  `"nextCursor": null`,
+		Citation: citation,
+	}.withDeviations("",
+		breach{spec.ListCursorType, "nextCursor is null, or otherwise not a string"},
+		breach{spec.ListCursorRepeats, "a cursor repeats"},
+	).byMethod(), Rule{
+		ID: endlessPagesID, Severity: warn,
+		Summary:  "A list goes on with empty pages",
+		Why:      "A client that follows the cursor never finishes, or gives up on the whole list.",
+		Fix:      "Leave nextCursor out once there are no more items.",
+		Example:  "Each page is empty, and has a new cursor",
+		Citation: citation,
+		seen: eachTruncated(func(l *record.List) string {
+			if !endless(l) {
+				return ""
+			}
+			return fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
+		}),
+	}.byMethod(), {
+		ID: notFullyReadID, Severity: info,
+		Summary:  "A list is longer than is read",
+		Why:      "Only the first 100 pages, 20,000 items and 32 MiB are checked, and only for five times --timeout.",
+		Fix:      "Use larger pages, or a smaller catalog. If the pages are slow, raise --timeout.",
+		Example:  "A list of 150 pages",
+		Citation: citation,
+		seen: eachTruncated(func(l *record.List) string {
+			switch {
+			case endless(l) || l.Items == 0 && !l.Slow:
+				return ""
+			case l.Slow:
+				return fmt.Sprintf("goes on after %s, which took all the time that a list gets; the rest was not checked", text.Plural(l.Pages, "page"))
+			}
+			return fmt.Sprintf("goes on after %s; the rest was not checked", text.Plural(l.Pages, "page"))
+		}),
+	}}
+}
+
+// emptyPages also serves an older capture, which did not count them.
+func emptyPages(l *record.List) int {
+	if l.Items == 0 {
+		return l.Pages
+	}
+	return l.EmptyPages
+}
+
+// endless allows for a few empty pages, which a server that filters its items may send.
+func endless(l *record.List) bool { return emptyPages(l) >= 5 }
+
+// eachTruncated reports a list that was not read to its end, for which describe completes the sentence.
+func eachTruncated(describe func(*record.List) string) func(*view) []hit {
+	return func(v *view) (hits []hit) {
+		for _, era := range v.eras {
+			for _, method := range listMethods {
+				if l := era.Lists[method]; l != nil && l.Truncated && describe(l) != "" {
+					hits = append(hits, hit{subject: method, message: method + " " + describe(l), evidence: record.Evidence{Method: method, Count: l.Pages}})
+				}
+			}
+		}
+		return hits
+	}
+}
