@@ -7,6 +7,7 @@ DIST ?= dist
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 TESTFLAGS ?=
 BENCHFLAGS ?=
+ACCURACY ?= all
 FUZZTIME ?= 1m
 ENGINE ?= podman
 IMAGE ?= mcplumb
@@ -19,7 +20,7 @@ export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
 node = testdata/servers/node
 interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
 
-.PHONY: build test interop demo bench lint apidiff fuzz install dist image clean
+.PHONY: build test interop accuracy demo bench lint apidiff fuzz install dist image clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mcplumb/pkg/internal/cli.version=$(VERSION)' -o "$$BIN/" ./cmd/...
@@ -33,6 +34,9 @@ interop: $(node)/node_modules/.package-lock.json
 
 $(node)/node_modules/.package-lock.json: $(node)/package.json $(node)/package-lock.json
 	cd $(node) && npm ci --ignore-scripts
+
+accuracy: $(node)/node_modules/.package-lock.json
+	scripts/accuracy $(ACCURACY)
 
 demo: build
 	@scripts/demo "$$BIN"
