@@ -158,6 +158,10 @@ func listenFake(t *testing.T, config *tls.Config, changes ...func(*fake)) (f *fa
 	}
 	t.Cleanup(func() {
 		server.CloseClientConnections()
+		if accuracyMode != "" { // Close would wait for handlers that expect mcplumb's order of requests
+			_ = server.Config.Close()
+			return
+		}
 		server.Close()
 	})
 	return f, port

@@ -68,7 +68,7 @@ func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Re
 		return reply
 	case <-d.closed:
 		reply.Exchange = record.Exchange{Failure: d.failure}
-	case <-steady.After(call.Patience):
+	case <-steady.After(call.Patience - record.Duration(reply.Millis)):
 		reply.Exchange = record.Exchange{Failure: record.FailureTimeout}
 	case <-ctx.Done():
 		reply.Exchange = record.Exchange{Failure: record.FailureOutOfBudget}
