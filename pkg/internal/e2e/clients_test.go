@@ -64,7 +64,7 @@ type officialClient struct {
 	answers []chan jobAnswer
 }
 
-const typeScript1 = "typescript-1"
+const typeScript1, typeScript2 = "typescript-1", "typescript-2"
 
 // startClients starts the four clients, which trust the authority in caFile.
 func startClients(t *testing.T, caFile string) []*officialClient {
@@ -77,7 +77,7 @@ func startClients(t *testing.T, caFile string) []*officialClient {
 	}
 	return []*officialClient{
 		start(&officialClient{name: typeScript1}, exec.Command("node", script, "1")),
-		start(&officialClient{name: "typescript-2", modern: true}, exec.Command("node", script, "2")),
+		start(&officialClient{name: typeScript2, modern: true}, exec.Command("node", script, "2")),
 		start(&officialClient{name: "go", modern: true}, exec.Command(testkit.GoServerPath(t), "client")),
 		start(&officialClient{name: "python"}, exec.Command(python, filepath.Join(testkit.Root(), "testdata/servers/python/client.py"))),
 	}

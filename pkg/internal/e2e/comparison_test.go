@@ -47,7 +47,11 @@ func compare(name string, server gjson.Result, failures map[string]string) compa
 		c.Advice = append(c.Advice, f.Get("id").Str+": "+f.Get("message").Str+". "+f.Get("suggestedFix").Str)
 	}
 	broken := c.broken()
-	switch unusable := len(broken) > 1 || slices.Contains(broken, typeScript1); {
+	decisive := typeScript1
+	if _, ran := failures[typeScript1]; !ran { // the server speaks only 2026-07-28
+		decisive = typeScript2
+	}
+	switch unusable := len(broken) > 1 || slices.Contains(broken, decisive); {
 	case unusable && server.Get("score.gate").Str == "pass":
 		c.Disagreement = falsePass
 	case unusable:

@@ -52,13 +52,13 @@ var richModernResults = map[string]string{
 }
 
 const (
-	richResourceDocument = `{"resource":"$ORIGIN/mcp","authorization_servers":["$ORIGIN"],"scopes_supported":["read"],"bearer_methods_supported":["header"],` +
-		`"resource_name":"S","resource_documentation":"$ORIGIN/docs","jwks_uri":"$ORIGIN/keys","dpop_bound_access_tokens_required":false}`
-	richIssuerDocument = `{"issuer":"$ORIGIN","authorization_endpoint":"$ORIGIN/login","token_endpoint":"$ORIGIN/token","registration_endpoint":"$ORIGIN/register",` +
+	richResourceDocument = `{"resource":"$SERVER/mcp","authorization_servers":["$ISSUER"],"scopes_supported":["read"],"bearer_methods_supported":["header"],` +
+		`"resource_name":"S","resource_documentation":"$ISSUER/docs","jwks_uri":"$ISSUER/keys","dpop_bound_access_tokens_required":false}`
+	richIssuerDocument = `{"issuer":"$ISSUER","authorization_endpoint":"$ISSUER/login","token_endpoint":"$ISSUER/token","registration_endpoint":"$ISSUER/register",` +
 		`"response_types_supported":["code"],"code_challenge_methods_supported":["S256"],"scopes_supported":["read"],"grant_types_supported":["authorization_code"],` +
-		`"token_endpoint_auth_methods_supported":["none"],"revocation_endpoint":"$ORIGIN/revoke","service_documentation":"$ORIGIN/docs",` +
-		`"client_id_metadata_document_supported":true,"authorization_response_iss_parameter_supported":true,"jwks_uri":"$ORIGIN/keys",` +
-		`"subject_types_supported":["public"],"id_token_signing_alg_values_supported":["RS256"],"userinfo_endpoint":"$ORIGIN/me"}`
+		`"token_endpoint_auth_methods_supported":["none"],"revocation_endpoint":"$ISSUER/revoke","service_documentation":"$ISSUER/docs",` +
+		`"client_id_metadata_document_supported":true,"authorization_response_iss_parameter_supported":true,"jwks_uri":"$ISSUER/keys",` +
+		`"subject_types_supported":["public"],"id_token_signing_alg_values_supported":["RS256"],"userinfo_endpoint":"$ISSUER/me"}`
 )
 
 // mutations returns the document with one change each, by the change's name.
@@ -110,12 +110,10 @@ func responses(results map[string]string) script {
 
 // serve puts the script before the fake's own answers.
 func (s script) serve(f *fake) {
-	f.hook(func(x *exchange) bool {
-		response, known := s.answer(x.what, x.id())
-		if known = known && x.isModern() == f.modernOnly; known {
-			x.send(http.StatusOK, "application/json", response)
-		}
-		return known
+	scripted := func(x *exchange) bool { return s[x.what] != "" && x.isModern() == (f.modern || f.modernOnly) }
+	f.onIf("*", scripted, func(x *exchange) {
+		response, _ := s.answer(x.what, x.id())
+		x.send(http.StatusOK, "application/json", response)
 	})
 }
 
@@ -148,6 +146,7 @@ func mutatedServers() (servers []accuracyCase) {
 	}
 	for method := range richModernResults {
 		each("mutation/2026-07-28 ", responses(richModernResults), method, overHTTP(modernOnly))
+		each("mutation/both eras ", responses(richModernResults), method, overHTTP(all(quick, dualEra)))
 	}
 
 	// Clients check today's members whichever revision was agreed.
@@ -171,8 +170,9 @@ func mutatedOAuth() (servers []accuracyCase) {
 		protect := func(f *fake) {
 			origin := strings.TrimSuffix(f.url, "/mcp")
 			f.on("metadata", func(x *exchange) {
-				if document, found := documents[x.URL.Path]; found {
-					jsonBody(strings.ReplaceAll(document, "$ORIGIN", origin))(x)
+				// The issuer has its own host, or clients would find it without the resource's document.
+				if document, found := documents[x.URL.Path]; found && strings.HasPrefix(x.Host, publicName) == (x.URL.Path == resourcePath) {
+					jsonBody(strings.NewReplacer("$SERVER", origin, "$ISSUER", strings.Replace(origin, publicName, issuerName, 1)).Replace(document))(x)
 				} else {
 					status(http.StatusNotFound)(x)
 				}

@@ -101,7 +101,7 @@ func wrongCases() []verdict {
 		{name: "an unknown version, as text", base: modernOnly, fault: whenHeader("Mcp-Protocol-Version", "2099-01-01", status(400)), want: misshapen, says: "-32022"},
 		{name: "no _meta needed", base: modernOnly, fault: withoutMeta("clientCapabilities", served), want: warns(contradiction), says: "_meta"},
 		{name: "clientInfo needed", base: modernOnly, fault: withoutMeta("clientInfo", func(x *exchange) { x.refuse(400, -32602, "") }), want: warns("mcp.rpc.valid_request_refused")},
-		{name: "a list that varies", base: modernOnly, want: fails("mcp.modern.result_invalid"), says: "another connection", fault: answers("prompts/list", func(x *exchange) {
+		{name: "a list that varies", base: modernOnly, want: warns("mcp.catalog.replicas_differ"), fault: answers("prompts/list", func(x *exchange) {
 			x.reply(fmt.Sprintf(`"prompts":[{"name":"p%d"}],%s`, x.nth, cacheHints))
 		})},
 		{name: "no batches", base: negotiates("2025-03-26"), want: warns("mcp.rpc.valid_request_refused"), says: "batch", fault: func(f *fake) {

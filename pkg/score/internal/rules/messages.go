@@ -88,7 +88,6 @@ func messageRules() []Rule {
 		breach{spec.CacheTTLRange, "ttlMs is not an integer of zero or more"},
 		breach{spec.CacheScopeValue, "cacheScope is neither public nor private"},
 		breach{spec.CacheScopeSamePages, "cacheScope differs between pages"},
-		breach{spec.ListSameEverywhere, "the list differs on another connection"},
 	).byMethod(), Rule{
 		ID: "mcp.modern.subscription_invalid", Severity: warn, parts: parts{spec.PartGetSSE},
 		Summary:  "A subscription's messages are invalid",
