@@ -11,6 +11,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/clients"
 	"mcplumb/pkg/score/internal/rules"
 )
 
@@ -32,6 +33,15 @@ func catalogCommands() []cli.Program {
 			return explain(streams.Out, args[0])
 		},
 	}, {
+		Name:         "score clients",
+		Summary:      "list each client's known limits, with their source, date and confidence",
+		Usage:        "[NAME...]",
+		Example:      `score clients cursor | jq -r '.limits[] | "\(.verdict): \(.text)"'`,
+		YieldsToFile: true,
+		Run: func(_ context.Context, args []string, streams cli.Streams) error {
+			return listClients(streams.Out, args)
+		},
+	}, {
 		Name:    "score schema",
 		Summary: "print the JSON Schema of the records, with a digest of the rule catalog",
 		Example: `score schema | jq '."$defs".Finding'`,
@@ -48,11 +58,28 @@ func withoutArguments(write func(io.Writer) error) func(context.Context, []strin
 	}
 }
 
-func listRules(w io.Writer) error {
+func listRules(w io.Writer) error { return writeLines(w, rules.Catalog()) }
+
+func listClients(w io.Writer, args []string) error {
+	names, err := clients.Parse(args)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		names = record.ClientNames()
+	}
+	var profiles []clients.Profile
+	for _, name := range names {
+		profiles = append(profiles, clients.ProfileOf(name))
+	}
+	return writeLines(w, profiles)
+}
+
+func writeLines[T any](w io.Writer, values []T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	for _, rule := range rules.Catalog() {
-		if err := encoder.Encode(rule); err != nil {
+	for _, value := range values {
+		if err := encoder.Encode(value); err != nil {
 			return err
 		}
 	}

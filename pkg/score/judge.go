@@ -1,11 +1,15 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/baseline"
+	"mcplumb/pkg/score/internal/clients"
 	"mcplumb/pkg/score/internal/policy"
 	"mcplumb/pkg/score/internal/rules"
 )
@@ -15,18 +19,35 @@ type judge struct {
 	opts     Options
 	today    string
 	policy   *policy.Policy
-	baseline *baseline // nil without --baseline
+	baseline *baseline.Baseline // nil without --baseline
+	running  runningRules
 	gates    []expression
+	clients  []record.ClientName // those of --require-client
+	// advisories are the lock files of --advisories.
+	advisories []*record.Source
 }
 
-// outcome is a record that is ready to be written.
+// runningRules tells a baseline which rules this run applies.
+type runningRules struct {
+	*policy.Policy
+	ids []string
+}
+
+func (r runningRules) Runs(id string) bool { return slices.Contains(r.ids, id) }
+
+// outcome is what became of one record.
 type outcome struct {
+	// record is nil for one that is dropped.
 	record *record.Record
-	// score is nil for other kinds of record, and for one that could not be read.
-	score *record.Score
-	// active marks a server that is gated.
-	active  bool
-	problem error
+	// One of server and source is set for a record that has a score.
+	server *record.Server
+	source *record.Source
+	score  *record.Score
+	// postponed marks a config that is judged once all its servers have been.
+	postponed bool
+	// compared says that the server's catalog was compared with the baseline's.
+	compared bool
+	problem  error
 }
 
 func newJudge(opts Options) (*judge, error) {
@@ -41,19 +62,27 @@ func newJudge(opts Options) (*judge, error) {
 	if err := j.policy.FailOn(opts.FailOn); err != nil {
 		return nil, fmt.Errorf("--fail-on: %w", err)
 	}
-	for _, source := range opts.Gates {
-		query, err := jq.Compile(source)
-		if err != nil {
-			return nil, fmt.Errorf("--gate %s: %w", source, err)
-		}
-		j.gates = append(j.gates, expression{source, query})
+	if err := j.prepareGates(); err != nil {
+		return nil, err
 	}
+	if err := j.loadAdvisories(); err != nil {
+		return nil, fmt.Errorf("--advisories: %w", err)
+	}
+	j.running = runningRules{j.policy, slices.DeleteFunc(j.policy.RuleIDs(), func(id string) bool {
+		return id == "mcp.auth.stranger_served" && !opts.RequireAuthorization
+	})}
 	if opts.Baseline != "" {
-		if j.baseline, err = loadBaseline(opts.Baseline, j.policy); err != nil {
+		if j.baseline, err = baseline.Load(opts.Baseline); err != nil {
 			return nil, fmt.Errorf("--baseline: %w", err)
 		}
 	}
 	return j, nil
+}
+
+func (j *judge) close() {
+	if j.baseline != nil {
+		j.baseline.Close()
+	}
 }
 
 func (j *judge) score(r *record.Record) outcome {
@@ -61,26 +90,9 @@ func (j *judge) score(r *record.Record) outcome {
 	case record.KindServer:
 		return j.scoreServer(r)
 	case record.KindSource:
-		return j.scoreSource(r)
+		return j.admitSource(r)
 	}
 	return outcome{record: r}
-}
-
-func (j *judge) scoreSource(r *record.Record) outcome {
-	r.Delete("score")
-	source, err := r.Source()
-	if err != nil {
-		return outcome{record: r, problem: err}
-	}
-	score := &record.Score{Gate: record.StatusPass, Findings: rules.JudgeSource(source)}
-	if j.baseline != nil {
-		j.baseline.compareSource(source, score)
-	}
-	j.policy.Apply(score.Findings, nil, j.today)
-	score.Status = status(score.Findings, true)
-	j.policy.Gate(score)
-	r.Set("score", score)
-	return outcome{record: r, score: score}
 }
 
 func (j *judge) scoreServer(r *record.Record) outcome {
@@ -94,29 +106,47 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	}
 	judged := rules.Judge(server)
 	score := &record.Score{Status: record.StatusSkipped, Gate: record.StatusPass, Scorecard: judged.Scorecard, Findings: judged.Findings}
-	o := outcome{record: r, score: score, active: server.Plan.Active()}
-	if o.active {
-		err = j.addTeamFindings(r, server, score)
+	o := outcome{record: r, server: server, score: score}
+	var expressionErr error
+	if server.Plan.Active() {
+		j.addVerdicts(server, judged, score)
+		expressionErr = j.addTeamFindings(r, server, score)
 	}
+	comparison := baseline.NotCompared
 	if j.baseline != nil {
-		j.baseline.compareServer(server, judged.Checked, score)
+		comparison, o.problem = j.baseline.CompareServer(server, judged.Checked, score, j.running)
+		o.compared = comparison == baseline.Compared
 	}
 	j.policy.Apply(score.Findings, server, j.today)
-	if o.active {
+	if server.Plan.Active() {
 		score.Status = status(score.Findings, judged.Checked)
 		j.policy.Gate(score)
-		verdict.Fail(score, j.unmetRequirements(server, judged)...)
+		verdict.Fail(score, j.unmetRequirements(server, judged, score)...)
+		verdict.Fail(score, j.driftReasons(score.Drift, comparison)...)
+		if expressionErr == nil {
+			expressionErr = j.applyGates(r, score)
+		}
+	}
+	if expressionErr != nil {
+		o.problem = cmp.Or(o.problem, error(&record.LineError{File: r.File, Line: r.Line, Cause: expressionErr.Error()}))
+		verdict.Fail(score, verdict.BadExpression)
 	}
 	r.Set("score", score)
-	if o.active && err == nil {
-		err = j.applyGates(r, score)
-	}
-	if err != nil {
-		o.problem = &record.LineError{File: r.File, Line: r.Line, Cause: err.Error()}
-		verdict.Fail(score, verdict.BadExpression)
-		r.Set("score", score)
-	}
 	return o
+}
+
+// addVerdicts adds the gaps, the clients' verdicts, and the findings that the catalog does not make by itself.
+func (j *judge) addVerdicts(server *record.Server, judged rules.Verdict, score *record.Score) {
+	var more []record.Finding
+	score.Gaps = verdict.Gaps(server)
+	score.Clients, more = clients.Judge(server, judged)
+	if j.opts.RequireAuthorization {
+		more = append(more, rules.RequireAuthorization(server)...)
+	}
+	if len(more) > 0 {
+		score.Findings = append(score.Findings, more...)
+		slices.SortStableFunc(score.Findings, verdict.WorstFirst)
+	}
 }
 
 func (j *judge) addTeamFindings(r *record.Record, server *record.Server, score *record.Score) error {

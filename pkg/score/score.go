@@ -21,10 +21,15 @@ type Options struct {
 	FailOn                   []string `long:"fail-on" value-name:"warn|RULE" description:"Also fail the gate on warnings, or on the rules that match this glob (repeatable)"`
 	Gates                    []string `long:"gate" value-name:"JQ" unquote:"false" description:"A jq expression that must be true for every scored server (repeatable)"`
 	RequireRemoteReliability bool     `long:"require-remote-reliability" description:"Fail the gate unless every enabled remote server's reliability is pass"`
+	RequireCoverage          bool     `long:"require-coverage" description:"Fail the gate when the stream, the sign-in or anything else that applies went unchecked"`
+	RequireClient            []string `long:"require-client" value-name:"NAME" description:"Fail the gate when a server is blocked or unknown in this client; score clients lists them (repeatable)"`
+	RequireAuthorization     bool     `long:"require-authorization" description:"Fail a remote server that serves a client without a credential"`
 	RequireWhole             bool     `long:"require-whole" description:"Fail the gate when servers were filtered out or shards are missing"`
 	Policy                   string   `long:"policy" value-name:"FILE|NAME" description:"A YAML or JSON policy, or one of mcp-strict, security and codex-publish"`
 	Now                      string   `long:"now" value-name:"YYYY-MM-DD" description:"The date against which suppressions expire, instead of today in UTC"`
 	Baseline                 string   `long:"baseline" value-name:"FILE" description:"An earlier scored capture: only new findings fail the gate, and drift is reported"`
+	FailOnDrift              string   `long:"fail-on-drift" value-name:"breaking|any" description:"Fail the gate on such changes since the baseline, and when no server could be compared"`
+	Advisories               []string `long:"advisories" value-name:"FILE" description:"The JSON of npm audit or osv-scanner, whose advisories become findings (repeatable)"`
 	ExitZero                 bool     `long:"exit-zero" description:"Exit 0 even when the gate fails"`
 	// Files are read in turn. With none, standard input is.
 	Files []string
@@ -38,18 +43,31 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
+	defer judge.close()
 	in, err := stream.NewInput(ctx, "score", opts.Selection, cli.Streams{In: stdin, Out: stdout, Err: stderr})
 	if err != nil {
 		return err
 	}
 	out := record.NewWriter(stdout)
 	var totals totals
-	err = inOrder(in.Relayed(opts.Files), judge.score, out.Flush, func(o outcome) error {
+	emit := func(o outcome) error {
+		switch {
+		case o.record == nil:
+			return nil
+		case o.postponed:
+			totals.postponed = append(totals.postponed, o)
+			return nil
+		}
 		totals.add(o)
 		return out.Write(o.record)
-	})
-	if err != nil {
+	}
+	if err := inOrder(in.Relayed(opts.Files), judge.score, out.Flush, emit); err != nil {
 		return err
+	}
+	for _, o := range judge.lastSources(&totals) {
+		if err := emit(o); err != nil {
+			return err
+		}
 	}
 	for _, problem := range totals.problems {
 		in.Complain(problem)

@@ -71,6 +71,17 @@ func addClient(summary *record.Summary, name record.ClientName, more record.Clie
 	summary.Clients[name] = tally
 }
 
+// CountChanges adds one server's drift, or the summary's.
+func CountChanges(counts *record.ChangeCounts, drift []record.Drift) {
+	for _, d := range drift {
+		if d.Breaks() {
+			counts.Breaking++
+		} else {
+			counts.Compatible++
+		}
+	}
+}
+
 // CountFinding adds one finding that is still there.
 func CountFinding(counts *record.Counts, severity record.Severity, novelty record.Novelty, suppression *record.Suppression) {
 	switch {

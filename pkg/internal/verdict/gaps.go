@@ -27,14 +27,11 @@ func Gaps(s *record.Server) []record.Gap {
 	if s.Plan.Remote() && s.Probe.Connected() && !streamTried(s.Stream) {
 		gaps = append(gaps, record.GapStream)
 	}
-	if probed && CutShort(&s.Probe.Visit) || observed && CutShort(&s.Stream.Visit) {
+	if probed && s.Probe.CutShort() || observed && s.Stream.CutShort() {
 		gaps = append(gaps, record.GapCutShort)
 	}
 	return gaps
 }
-
-// CutShort reports whether a rate limit, the deadline or the request ceiling kept a stage from making some check.
-func CutShort(visit *record.Visit) bool { return visit.OutOfBudget || visit.Throttled > 0 }
 
 // stoppedAtSignIn reports whether the server asked for a credential that a stage did not send.
 func stoppedAtSignIn(s *record.Server) bool {

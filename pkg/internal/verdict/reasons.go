@@ -1,8 +1,11 @@
 package verdict
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -12,12 +15,17 @@ type Reason string
 
 // The reasons that have no variable part.
 const (
-	NotProbed     Reason = "not checked: run probe first, or pass --plan-only"
-	NotContacted  Reason = "not checked: the server was not contacted"
-	NoHandshake   Reason = "not checked: no handshake was completed"
-	BadExpression Reason = "an expression could not be evaluated"
-	NoServer      Reason = "no server was checked, as none is enabled and can be probed; pass --allow-empty if that is expected"
-	NotWhole      Reason = "--require-whole: servers were filtered out, or shards are missing"
+	NotProbed            Reason = "not checked: run probe first, or pass --plan-only"
+	NotContacted         Reason = "not checked: the server was not contacted"
+	NoHandshake          Reason = "not checked: no handshake was completed"
+	CutShort             Reason = "not checked in full: a rate limit, the deadline or the request ceiling cut the checks short"
+	OnlyPlanned          Reason = "--require-coverage: only the plan was checked"
+	AuthorizationUntried Reason = "--require-authorization: a plan cannot show that the server refuses strangers"
+	NothingCompared      Reason = "--fail-on-drift: no server was compared; both runs must list the tools of a server with the same config and name (see plan --name)"
+	ToolsNotCompared     Reason = "--fail-on-drift: the baseline lists this server's tools, and this run does not"
+	BadExpression        Reason = "an expression could not be evaluated"
+	NoServer             Reason = "no server was checked, as none is enabled and can be probed; pass --allow-empty if that is expected"
+	NotWhole             Reason = "--require-whole: servers were filtered out, or shards are missing"
 )
 
 // ForFinding is the reason that a finding gives. A known one counts only if it prevents probing.
@@ -35,6 +43,28 @@ func ForFinding(ruleID string, severity record.Severity, novelty record.Novelty)
 // Unreliable is the reason of --require-remote-reliability.
 func Unreliable(status record.Status) Reason {
 	return "--require-remote-reliability: reliability is " + Reason(status)
+}
+
+// Uncovered is the reason of --require-coverage.
+func Uncovered(gaps []record.Gap) Reason {
+	words := make([]string, len(gaps))
+	for i, gap := range gaps {
+		words[i] = GapWords(gap)
+	}
+	return Reason("--require-coverage: the run did not check " + strings.Join(words, ", or "))
+}
+
+// UnfitClient is the reason of --require-client.
+func UnfitClient(name record.ClientName, v record.ClientVerdict) Reason {
+	return Reason(fmt.Sprintf("--require-client: %s is %s (%s)", name, v.Verdict, v.Reasons[0].Message))
+}
+
+// Drifted is the reason of --fail-on-drift.
+func Drifted(counts record.ChangeCounts) Reason {
+	if counts.Breaking > 0 {
+		return Reason("--fail-on-drift: " + text.Plural(counts.Breaking, "breaking change") + " since the baseline")
+	}
+	return Reason("--fail-on-drift: " + text.Plural(counts.Compatible, "change") + " since the baseline")
 }
 
 // FalseExpression is the reason of --gate.

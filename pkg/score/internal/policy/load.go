@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -16,12 +17,6 @@ import (
 
 const maxBytes = 4 << 20
 
-// builtinNames all fail the gate on warnings.
-var builtinNames = []string{"mcp-strict", "security", "codex-publish"}
-
-// IsBuiltin reports whether [Load] takes the name for a built-in policy.
-func IsBuiltin(name string) bool { return slices.Contains(builtinNames, name) }
-
 // Load prefers a built-in name to a file, so that a stray file in a checkout
 // cannot stand in for one. The empty name gives a policy that changes nothing.
 func Load(name string) (*Policy, error) {
@@ -29,11 +24,11 @@ func Load(name string) (*Policy, error) {
 		return new(Policy), nil
 	}
 	if IsBuiltin(name) {
-		return &Policy{Identity: &record.Policy{Name: name}, failSeverities: []record.Severity{record.SeverityWarn}}, nil
+		return builtin(name), nil
 	}
 	file, err := os.Open(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("--policy: %s is neither a file nor one of %s", name, strings.Join(builtinNames, ", "))
+		return nil, fmt.Errorf("--policy: %s is neither a file nor one of %s", name, strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
 	} else if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,9 @@ type Policy struct {
 	failSeverities []record.Severity
 	failRules      []string
 	severities     map[string]record.Severity // by rule id
-	teamRules      []teamRule
+	// raises picks the rules whose findings are rated one step worse.
+	raises    func(ruleID string) bool
+	teamRules []teamRule
 }
 
 // teamRule is broken by each server for which its query is false.
@@ -74,6 +76,8 @@ func (p *Policy) Apply(findings []record.Finding, server *record.Server, today s
 		f := &findings[i]
 		if severity, overridden := p.severities[f.ID]; overridden {
 			f.Severity = severity
+		} else if p.raises != nil && p.raises(f.ID) {
+			f.Severity = raised(f.Severity)
 		}
 		p.suppress(f, server, today)
 	}

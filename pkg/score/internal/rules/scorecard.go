@@ -101,7 +101,7 @@ func (v *view) reliabilityEvidence() *record.Reliability {
 	s := v.stream
 	var getWorks, survivedDrop, sessionCarried bool
 	for _, w := range v.streams {
-		getWorks = getWorks || sound(w) || w.Status == statusMethodNotAllowed && w != s.Listen
+		getWorks = getWorks || sound(w) || v.declined(w)
 		survivedDrop = survivedDrop || sound(w) && (!v.thorough() || alive(w.After))
 		sessionCarried = sessionCarried || w != s.Listen && (alive(w.Beside) || alive(w.After))
 	}
@@ -128,7 +128,9 @@ func (v *view) stdioEvidence() *record.Scorecard {
 		return method(capability, func(e *record.Era) bool { return e.Lists[name] != nil && e.Lists[name].Last.Answered() })
 	}
 	call := func(capability, name string) record.Status {
-		return method(capability, func(e *record.Era) bool { return e.Calls[name] != nil && e.Calls[name].Exchange.Answered() })
+		return method(capability, func(e *record.Era) bool {
+			return e.Calls[name] != nil && e.Calls[name].Exchange.Answered() && !e.Calls[name].IsError
+		})
 	}
 	return &record.Scorecard{
 		Initialize: v.anyOpening(shookHands),

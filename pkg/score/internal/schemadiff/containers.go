@@ -8,9 +8,9 @@ import (
 )
 
 func (d *differ) compareObjects(at place, a, b schema) (changes []Change) {
-	before, after := members(a.keywords["properties"]), members(b.keywords["properties"])
+	before, after := Members(a.keywords["properties"]), Members(b.keywords["properties"])
 	wasRequired, isRequired := a.keywords["required"].Names(), b.keywords["required"].Names()
-	names := slices.Concat(keysOfBoth(before, after), keysOfBoth(wasRequired, isRequired))
+	names := slices.Concat(Keys(before, after), Keys(wasRequired, isRequired))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if wasRequired[name] == isRequired[name] && d.unchanged(before[name], after[name]) {

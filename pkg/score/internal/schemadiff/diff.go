@@ -147,7 +147,7 @@ func (d *differ) compareSchemas(at place, a, b schema) []Change {
 }
 
 func (d *differ) compareAnnotations(at place, a, b schema) (changes []Change) {
-	for _, keyword := range keysOfBoth(a.keywords, b.keywords) {
+	for _, keyword := range Keys(a.keywords, b.keywords) {
 		if isAnnotation(keyword) {
 			changes = append(changes, d.keyword(at, keyword, neutral, a, b)...)
 		}
@@ -192,7 +192,8 @@ func anyBreaking(changes []Change) bool {
 	return slices.ContainsFunc(changes, func(c Change) bool { return c.Breaking })
 }
 
-func keysOfBoth[V any](a, b map[string]V) []string {
+// Keys lists the keys of two maps, sorted.
+func Keys[V any](a, b map[string]V) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
 	return slices.Compact(keys)

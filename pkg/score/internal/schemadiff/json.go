@@ -53,13 +53,13 @@ func Equal(a, b *document.Node) bool {
 	case a.Kind != b.Kind:
 		return false
 	case a.Kind == document.Object:
-		return maps.EqualFunc(members(a), members(b), Equal)
+		return maps.EqualFunc(Members(a), Members(b), Equal)
 	}
 	return a.Text == b.Text && slices.EqualFunc(a.Children, b.Children, Equal)
 }
 
-// members keeps null values, and the last of two equal keys.
-func members(n *node) map[string]*node {
+// Members indexes an object. It keeps null values, and the last of two equal keys.
+func Members(n *document.Node) map[string]*document.Node {
 	byKey := make(map[string]*node, len(n.Members()))
 	for _, member := range n.Members() {
 		byKey[member.Key] = member

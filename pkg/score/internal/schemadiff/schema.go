@@ -123,7 +123,7 @@ type schema struct {
 }
 
 func read(n *node) schema {
-	s := schema{node: n, keywords: members(n), never: isLiteral(n, "false")}
+	s := schema{node: n, keywords: Members(n), never: isLiteral(n, "false")}
 	s.unreadable = n != nil && !n.Is(document.Object) && !s.never && !isLiteral(n, "true")
 	return s
 }

@@ -1,4 +1,4 @@
-package score
+package drift
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ type revisions struct {
 
 // revisionsOf learns nothing from a server that was down or throttling.
 func revisionsOf(probe *record.Probe) revisions {
-	if !probe.Connected() || probe.Throttled > 0 {
+	if !probe.Connected() || probe.RateLimited() > 0 {
 		return revisions{}
 	}
 	r := revisions{modernOnly: probe.Legacy == nil}

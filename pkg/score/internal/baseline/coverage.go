@@ -1,4 +1,4 @@
-package score
+package baseline
 
 import (
 	"slices"
@@ -44,15 +44,12 @@ func covered(server *record.Server, checked bool, card *record.Scorecard) covera
 }
 
 func finished(visit record.Visit) bool {
-	return visit.Refusal == nil && !visit.OutOfBudget && visit.Throttled == 0
+	return visit.Refusal == nil && !visit.CutShort()
 }
 
-// traceFindings tells which stage's facts each finding of a baseline rests on,
-// by judging the server again without the later stages.
-func traceFindings(server *record.Server) []formerFinding {
-	if len(server.Score.Findings) == 0 {
-		return nil
-	}
+// needed gives what a run must cover to show that each of a former server's findings is gone.
+// It tells which stage a finding rests on by judging the server again without the later stages.
+func needed(server *record.Server, findings []record.Finding) []coverage {
 	earlier := *server
 	earlier.Stream = nil
 	fromProbe := rules.Judge(&earlier).Findings
@@ -65,22 +62,21 @@ func traceFindings(server *record.Server) []formerFinding {
 	streamNeeds := streamCoverage(server, server.Score.Scorecard, faulty...)
 	streamNeeds.addIf(server.Stream != nil, streamFinished)
 
-	traced := make([]formerFinding, len(server.Score.Findings))
-	for i, f := range server.Score.Findings {
+	needs := make([]coverage, len(findings))
+	for i, f := range findings {
 		same := func(other record.Finding) bool { return other.Fingerprint == f.Fingerprint }
-		traced[i].Finding = f
 		_, inCatalog := rules.Lookup(f.ID)
 		switch {
 		case slices.ContainsFunc(fromPlan, same):
-		case slices.ContainsFunc(fromProbe, same):
-			traced[i].needs = probeNeeds
+		case slices.ContainsFunc(fromProbe, same), rules.JudgedApart(f.ID):
+			needs[i] = probeNeeds
 		case inCatalog && server.Stream != nil:
-			traced[i].needs = streamNeeds
+			needs[i] = streamNeeds
 		default: // a team's rule may have read anything
-			traced[i].needs = slices.Concat(probeNeeds, streamNeeds)
+			needs[i] = slices.Concat(probeNeeds, streamNeeds)
 		}
 	}
-	return traced
+	return needs
 }
 
 // probeCoverage includes the scorecard's parts that have one of the statuses.
