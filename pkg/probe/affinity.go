@@ -11,6 +11,10 @@ import (
 	"mcplumb/pkg/record"
 )
 
+// firstConnections is how many of the new connections carry a ping before any
+// other check. The comparison of tool lists then opens the others.
+const firstConnections = 5
+
 // checkAffinity looks for replicas that do not share the first session.
 func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
 	lost := spec.LostAtOnce(facts)
@@ -19,7 +23,10 @@ func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *r
 	}
 	facts.Affinity = new(record.Affinity)
 	if r.at(record.LevelStandard) {
-		r.pingOnNewConnections(ctx, c, facts)
+		r.pingOnNewConnections(ctx, c, facts, firstConnections)
+	}
+	if facts.Affinity.Refused > 0 {
+		r.completeAffinity(ctx, c, facts)
 	}
 	if lost && facts.Affinity.Answered == 0 {
 		r.http.Lose(c, false)
@@ -27,25 +34,24 @@ func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *r
 	}
 }
 
-// pingOnNewConnections is needed because keep-alive holds a client to one replica.
-func (r remote) pingOnNewConnections(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
+// completeAffinity opens as many new connections as the other checks have left to open.
+func (r remote) completeAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
 	affinity := facts.Affinity
-	affinity.Tried = spec.NewConnections
-	try := func() {
-		reply := c.Request(ctx, mcp.Call{Method: "ping", Fresh: true})
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if spec.RefusesSession(&reply.Exchange) {
-			affinity.Refused++
-		} else if reply.Accepted() {
-			affinity.Answered++
-		}
+	if affinity == nil {
+		return
 	}
-	netguard.Concurrently(slices.Repeat([]func(){try}, spec.NewConnections)...)
+	r.pingOnNewConnections(ctx, c, facts, spec.NewConnections)
 	// The first connection tells replicas from a server that refuses every ping.
 	if affinity.Refused > 0 && affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
 		affinity.Answered++
 	}
+}
+
+// pingOnNewConnections goes on until the session has been tried on so many. Keep-alive would hold it to one replica.
+func (r remote) pingOnNewConnections(ctx context.Context, c *mcp.Conversation, facts *record.Era, total int) {
+	ping := func() { c.Request(ctx, mcp.Call{Method: "ping", Fresh: true}) }
+	netguard.Concurrently(slices.Repeat([]func(){ping}, max(total-r.http.Affinity(c).Tried, 0))...)
+	*facts.Affinity = r.http.Affinity(c)
 }
 
 // seekKeptSession follows a first session that was lost at once. It tells a

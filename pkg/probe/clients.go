@@ -62,6 +62,7 @@ func (r remote) checkSecondClient(ctx context.Context, first *era) bool {
 		return handshake.Answered()
 	}
 	if !spec.RefusesSession(pingFirst()) || !spec.Alive(first.era.Trials[record.TrialPing]) {
+		first.compareReplicas(ctx, second)
 		return true
 	}
 	// The first session is gone. If newcomers are the cause, a third client ends the second session too.

@@ -46,12 +46,13 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		Wants: func(*record.Server) bool { return true },
 		ExtraTime: func(s *record.Server) time.Duration {
 			if s.Plan.Remote() {
-				return 0
+				return callTime(s, &opts)
 			}
-			return 2 * opts.StartupTimeout
+			return 2*opts.StartupTimeout + callTime(s, &opts)
 		},
 		Visit: func(ctx context.Context, target *act.Target) (*record.Probe, *record.Visit) {
 			p := &prober{Target: target, opts: &opts, facts: new(record.Probe)}
+			p.prepareCalls()
 			if target.Plan.Remote() {
 				p.probeRemote(ctx)
 			} else {

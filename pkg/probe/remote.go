@@ -18,7 +18,7 @@ type remote struct {
 
 func (p *prober) probeRemote(ctx context.Context) {
 	ceiling, _ := spec.Ceilings(p.Plan.Checks)
-	client := p.Connect(ctx, &p.facts.Visit, ceiling)
+	client := p.Connect(ctx, &p.facts.Visit, ceiling+spec.CallRequests(&p.Plan))
 	if client == nil {
 		return
 	}
@@ -38,15 +38,15 @@ func (p *prober) probeRemote(ctx context.Context) {
 	if streamable {
 		r.checkAffinity(ctx, opening.Legacy, opening.LegacyEra)
 	}
-	usable := len(eras) > 0 && !spec.LacksAffinity(opening.LegacyEra)
-	if usable {
+	usable := func() bool { return len(eras) > 0 && !spec.LacksAffinity(opening.LegacyEra) }
+	if usable() {
 		r.checkEras(ctx, eras, streamable)
 	}
 	if !streamable {
 		opening.OldSSE.Hangup()
 	}
 	r.checkAccess(ctx)
-	if usable && streamable && p.at(record.LevelStandard) {
+	if usable() && streamable && p.at(record.LevelStandard) {
 		r.checkOtherClients(ctx, eras[0])
 	}
 	r.http.EndSessions(ctx)
@@ -70,6 +70,14 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 		}
 	}
 	netguard.Concurrently(ordinary...)
+	if r.at(record.LevelStandard) && streamable {
+		eras[0].compareReplicas(ctx, nil)
+		r.completeAffinity(ctx, eras[0].Conversation, eras[0].era)
+	}
+	if spec.LacksAffinity(eras[0].era) {
+		return
+	}
+	eras[0].makeCalls(ctx)
 	if r.at(record.LevelFull) {
 		for _, e := range eras {
 			wrong = append(wrong, e.messageTrials(ctx)...)

@@ -70,6 +70,9 @@ func (h *HTTP) Send(ctx context.Context, c *Conversation, call Call) Reply {
 		response.Final = reply.settled()
 	}
 	h.finish(c, h.Client.Do(ctx, request), &reply)
+	if call.Fresh {
+		h.noteNewConnection(c, &reply.Exchange)
+	}
 	if parser != nil && reply.Reply == record.ReplyMissing && parser.LastID != "" && !c.Modern && reply.Failure == "" {
 		h.poll(ctx, c, call, parser, steady.Now().Add(cmp.Or(call.Patience, h.Client.Timeout())-record.Duration(reply.Millis)), &reply)
 	}

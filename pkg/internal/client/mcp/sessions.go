@@ -28,6 +28,7 @@ type session struct {
 	// lost marks a session that the server has answered with 404.
 	lost, replaced bool
 	deleted        *record.Exchange
+	affinity       record.Affinity
 }
 
 func (h *HTTP) noteSession(c *Conversation, call Call, response *netguard.Response) {
@@ -94,6 +95,33 @@ func (h *HTTP) sessionOwner() *Conversation {
 		}
 	}
 	return nil
+}
+
+func (h *HTTP) noteNewConnection(c *Conversation, outcome *record.Exchange) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	s := h.sessionOf(c)
+	s.affinity.Tried++
+	if spec.RefusesSession(outcome) {
+		s.affinity.Refused++
+	} else if outcome.Accepted() {
+		s.affinity.Answered++
+	}
+}
+
+// Affinity counts what the conversation's session has met on new connections so far.
+func (h *HTTP) Affinity(c *Conversation) record.Affinity {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.sessionOf(c).affinity
+}
+
+// sessionOf returns an empty session for a conversation that has none. The caller holds the lock.
+func (h *HTTP) sessionOf(c *Conversation) *session {
+	if i := slices.IndexFunc(h.sessions, func(s *session) bool { return s.owner == c && !s.stray }); i >= 0 {
+		return h.sessions[i]
+	}
+	return new(session)
 }
 
 // sameSession returns a conversation in c's session that shares nothing else with c.
@@ -168,7 +196,9 @@ func (h *HTTP) Sessions() *record.Sessions {
 
 // Deleted reports whether the server accepted the DELETE of the conversation's session.
 func (h *HTTP) Deleted(c *Conversation) bool {
-	return slices.ContainsFunc(h.sessions, func(s *session) bool { return s.owner == c && !s.stray && s.deleted.Accepted() })
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.sessionOf(c).deleted.Accepted()
 }
 
 func (h *HTTP) delete(ctx context.Context, s *session) {
