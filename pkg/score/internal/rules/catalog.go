@@ -9,5 +9,5 @@ import (
 var Catalog = sync.OnceValue(func() []Rule {
 	return slices.Concat(
 		planRules(), packageRules(), consentRules(), edgeRules(), deploymentRules(), handshakeRules(), authorizationRules(), processRules(),
-		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), messageRules(), securityRules(), refusalRules())
+		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), messageRules(), securityRules(), refusalRules(), clientRules())
 })
