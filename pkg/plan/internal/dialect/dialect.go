@@ -47,7 +47,7 @@ type Dialect struct {
 	// variable is a reference, with NAME for the name. Without one the client expands none.
 	variable    string
 	hasDefaults bool
-	// Root stands for the project's folder, or the plugin's when Plugin is set.
+	// Root stands for the project's folder, or the plugin's when Plugin is set. A dot does so only as cwd too.
 	Root   string
 	Plugin bool
 	// Own are the other variables that it fills in, by name or by the prefix before a colon.
@@ -84,16 +84,17 @@ var (
 
 // All lists the clients that can be written for.
 var All = []Dialect{
-	{Client: "claude-code", Types: typed, variable: braced, hasDefaults: true},
+	{Client: "claude-code", Types: typed, variable: braced, hasDefaults: true, Own: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}},
 	{Client: "claude-desktop", Types: types{stdio: ""}, Global: true},
-	{Client: "claude-plugin", Types: typed, variable: braced, hasDefaults: true, Plugin: true, Root: "${CLAUDE_PLUGIN_ROOT}"},
 	{Client: "cursor", Types: optional, variable: envPrefixed, Root: workspace, Own: editorValues},
+	{Client: "cursor-plugin", Types: optional, variable: braced, Plugin: true, Root: "${CURSOR_PLUGIN_ROOT}"},
 	{Client: "vscode", container: edit.Path{"servers"}, Types: typed, HasCwd: true, variable: envPrefixed, Root: workspace, Own: append([]string{"input"}, editorValues...)},
+	{Client: "devcontainer", container: edit.Path{"customizations", "vscode", "mcp", "servers"}, Types: typed, HasCwd: true, variable: envPrefixed},
 	{
 		Client: "codex", extension: ".toml", container: edit.Path{"mcp_servers"}, Types: types{stdio: "", http: ""},
 		codexHeaders: true, HasCwd: true, PassKey: "env_vars", OffKey: "enabled",
 	},
-	{Client: "codex-plugin", Types: types{stdio: "", http: "http"}, codexHeaders: true, HasCwd: true, PassKey: "env_vars", Plugin: true, OffKey: "enabled"},
+	{Client: "codex-plugin", Types: types{stdio: "", http: "http"}, codexHeaders: true, HasCwd: true, PassKey: "env_vars", Plugin: true, Root: ".", OffKey: "enabled"},
 	{
 		Client: "agent-plugin", Preamble: []*document.Node{member("$schema", "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json")},
 		Types: types{stdio: "stdio", http: "streamable-http"}, HasCwd: true, Plugin: true, Root: "${PLUGIN_ROOT}",
@@ -140,8 +141,8 @@ func (d *Dialect) Container(file string) edit.Path {
 	switch name := filepath.Base(file); {
 	case d.Client == "vscode" && name == "settings.json":
 		return edit.Path{"mcp", "servers"}
-	case d.Client == "vscode" && strings.HasSuffix(name, "devcontainer.json"):
-		return edit.Path{"customizations", "vscode", "mcp", "servers"}
+	case d.Client == "vscode" && strings.HasSuffix(name, ".code-workspace"):
+		return edit.Path{"settings", "mcp", "servers"}
 	case d.container != nil:
 		return d.container
 	}
@@ -171,6 +172,3 @@ func (d *Dialect) URLKey(transport record.Transport) string {
 func (d *Dialect) Switch(on bool) *document.Node {
 	return edit.Literal(strconv.FormatBool(on == (d.OffKey == "enabled")))
 }
-
-// EnvKey is the key of a command's environment.
-func (d *Dialect) EnvKey() string { return cmp.Or(d.envKey, "env") }

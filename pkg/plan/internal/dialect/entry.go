@@ -98,7 +98,7 @@ func (w *entryWriter) command(p *record.Plan) {
 		if w.PassKey != "" && onlyReference(p.Env[name]) == name {
 			passed = append(passed, name)
 		} else {
-			w.set(edit.Path{w.EnvKey(), name}, w.value("env."+name, p.Env[name]))
+			w.set(edit.Path{cmp.Or(w.envKey, "env"), name}, w.value("env."+name, p.Env[name]))
 		}
 	}
 	if len(passed) > 0 {

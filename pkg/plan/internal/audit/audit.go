@@ -1,0 +1,196 @@
+// Package audit reads the files of a package, and records what a reviewer
+// should look at. It runs nothing, and keeps none of their text.
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+const (
+	maxFileBytes    = 4 << 20
+	maxPackageBytes = 256 << 20
+	maxFiles        = 50_000
+	// maxFacts bounds each kind by itself, so that many warnings cannot crowd out a failure.
+	maxFacts = 25
+	// maxURLFacts is lower, because nearly every package has links.
+	maxURLFacts = 3
+)
+
+// Target is a package to audit.
+type Target struct {
+	// Root and Manifest are absolute. Shown is the manifest's path in records.
+	Root, Manifest, Shown string
+	// ManifestOnly leaves out the other files, which were audited under another manifest.
+	ManifestOnly bool
+	// Built also reads dist, which is what a published package runs.
+	Built bool
+	// Separate reports whether a folder inside is a package with an audit of its own. It may be nil.
+	Separate func(folder string) bool
+}
+
+// fact is a [record.PackageFact] whose File is still absolute.
+type fact = record.PackageFact
+
+// Run audits a package.
+func Run(target Target) *record.Package {
+	result, facts := new(record.Package), checkManifest(target)
+	if !target.ManifestOnly {
+		files := list(target)
+		result.Files = len(files.toRead)
+		facts = slices.Concat(facts, files.checkAll(), files.unread)
+	}
+	for _, f := range bounded(facts) {
+		relative, _ := filepath.Rel(filepath.Dir(target.Manifest), f.File) // both are absolute
+		f.File, f.Member = filepath.Join(filepath.Dir(target.Shown), relative), text.Bounded(f.Member, 100)
+		result.Facts = append(result.Facts, f)
+	}
+	return result
+}
+
+func bounded(facts []fact) (kept []fact) {
+	count, last := map[record.PackageFactKind]int{}, map[record.PackageFactKind]int{}
+	for _, f := range facts {
+		count[f.Kind]++
+		if count[f.Kind] > maxFacts || f.Kind == record.PackageExternalURL && count[f.Kind] > maxURLFacts {
+			kept[last[f.Kind]].More++
+			continue
+		}
+		last[f.Kind], kept = len(kept), append(kept, f)
+	}
+	return kept
+}
+
+// listing is the files of one package.
+type listing struct {
+	root   string
+	toRead []string
+	// byName holds every path that the walk met, under its last element.
+	byName map[string][]string
+	unread []fact
+}
+
+func list(target Target) *listing {
+	l := &listing{root: target.Root, byName: map[string][]string{}}
+	var total int64
+	// The slash makes the walk enter a root that is itself a link.
+	_ = filepath.WalkDir(target.Root+"/", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			l.unread = append(l.unread, unread(path, cannotRead(err)))
+			return nil
+		}
+		l.byName[entry.Name()] = append(l.byName[entry.Name()], path)
+		if entry.IsDir() && path != target.Root+"/" && target.leavesOut(path) {
+			return fs.SkipDir
+		}
+		size, readable := sizeInside(target.Root, path)
+		switch {
+		case !readable:
+		case size > maxFileBytes:
+			l.unread = append(l.unread, unread(path, fmt.Sprintf("it is larger than the limit of %d MiB", maxFileBytes>>20)))
+		case total+size > maxPackageBytes || len(l.toRead) == maxFiles:
+			l.unread = append(l.unread, unread(filepath.Dir(path), fmt.Sprintf("the audit stopped in this folder, at its limit of %d files or %d MiB", maxFiles, maxPackageBytes>>20)))
+			return fs.SkipAll
+		default:
+			l.toRead, total = append(l.toRead, path), total+size
+		}
+		return nil
+	})
+	// Clients put skills before the model, so their facts are the last to be cut.
+	slices.SortStableFunc(l.toRead, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	return l
+}
+
+func rank(path string) int {
+	if filepath.Base(path) == skillFile {
+		return 0
+	}
+	return 1
+}
+
+func (t Target) leavesOut(folder string) bool {
+	switch filepath.Base(folder) {
+	case ".git", "node_modules":
+		return true
+	case "dist":
+		return !t.Built && !isSkill(folder)
+	case "vendor", "venv", ".venv", "site-packages", "coverage", "test", "tests", "__tests__", "testdata":
+		return !isSkill(folder)
+	}
+	return t.Separate != nil && t.Separate(folder)
+}
+
+func isSkill(folder string) bool { return exists(filepath.Join(folder, skillFile)) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func unread(path, why string) fact {
+	return fact{Kind: record.PackageUnread, File: filepath.Clean(path), Detail: why}
+}
+
+func cannotRead(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return "it cannot be read: " + err.Error()
+}
+
+func (l *listing) checkAll() []fact {
+	found := make([][]fact, len(l.toRead))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range l.toRead {
+		group.Go(func() error {
+			found[i] = l.check(path)
+			return nil
+		})
+	}
+	_ = group.Wait() // a file that cannot be read is a fact
+	return slices.Concat(found...)
+}
+
+func (l *listing) check(path string) []fact {
+	f, err := readFile(path)
+	switch {
+	case err != nil:
+		return []fact{unread(path, cannotRead(err))}
+	case isCode(path):
+		return f.checkCode()
+	case filepath.Base(path) == skillFile:
+		return slices.Concat(f.checkWording(), f.checkLinks(), f.checkSkillDescription(), l.checkAssets(f))
+	case filepath.Base(path) == "package.json":
+		return append(f.checkWording(), f.checkNPM()...)
+	case strings.HasSuffix(path, ".json"): // its URLs are settings, and not reading matter
+		return f.checkWording()
+	}
+	return append(f.checkWording(), f.checkLinks()...)
+}
+
+// readJSON gives nil for a file of the package that is missing or broken.
+func readJSON(root, path string) *document.Node {
+	if _, readable := sizeInside(root, path); !readable {
+		return nil
+	}
+	f, err := readFile(path)
+	if err != nil {
+		return nil
+	}
+	top, _, _ := document.ParseJSON([]byte(f.text))
+	return top
+}

@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
+
+func hasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func isCode(path string) bool {
+	return hasExtension(path, ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+}
+
+func isText(path string) bool {
+	return hasExtension(path, ".md", ".mdx", ".mdc", ".txt", ".json", ".yaml", ".yml", ".toml")
+}
+
+// sizeInside accepts the kinds of file that are audited, and a link to one if it stays in the package.
+func sizeInside(root, path string) (size int64, readable bool) {
+	if !isCode(path) && !isText(path) {
+		return 0, false
+	}
+	info, err := os.Lstat(path)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 && paths.Within(root, path) {
+		info, err = os.Stat(path)
+	}
+	if err != nil || !info.Mode().IsRegular() {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+// file is the text of one file of the package.
+type file struct{ path, text string }
+
+func readFile(path string) (file, error) {
+	raw, err := document.ReadFile(path)
+	if err != nil {
+		return file{}, err
+	}
+	data, err := text.Decode(raw)
+	return file{path, string(document.WithLineFeeds(data))}, err
+}
+
+// factsAt makes a fact for each line that holds one of these rising offsets.
+func (f file) factsAt(kind record.PackageFactKind, detail string, offsets ...int) (facts []fact) {
+	const digestLength = 8
+	number, start, end := 1, 0, -1
+	for _, offset := range offsets {
+		if offset <= end {
+			continue
+		}
+		number += strings.Count(f.text[start:offset], "\n")
+		start = strings.LastIndexByte(f.text[:offset], '\n') + 1
+		line, _, _ := strings.Cut(f.text[start:], "\n")
+		end = start + len(line)
+		digest := record.Digest([]byte(strings.TrimSpace(line)))
+		facts = append(facts, fact{Kind: kind, File: f.path, Line: number, Detail: detail, Digest: digest[len(digest)-digestLength:]})
+	}
+	return facts
+}
+
+func starts(matches [][]int) []int {
+	offsets := make([]int, len(matches))
+	for i, match := range matches {
+		offsets[i] = match[0]
+	}
+	return offsets
+}

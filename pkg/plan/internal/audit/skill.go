@@ -1,0 +1,68 @@
+package audit
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/record"
+)
+
+const (
+	skillFile = "SKILL.md"
+	// maxSkillDescription holds even for a precise description, which a model reads in every conversation.
+	maxSkillDescription = 780
+)
+
+var (
+	vagueWord = regexp.MustCompile(`(?i)\b(?:general(?:ly)?|various|variety|many|lots|things|stuff|anything|everything|whatever|broad(?:ly)?|different|generic|vague|situations|possibilities|helpful|useful|powerful|comprehensive|all (?:kinds|sorts))\b`)
+	// preciseWord is a name in mid-sentence, code, a quoted phrase or a condition.
+	preciseWord = regexp.MustCompile("[a-z,] [A-Z]\\w|[`\"“]\\w|\\w[./_]\\w|\\d|(?i:\\b(?:when(?:ever)?|triggers?)\\b)")
+)
+
+func (f file) checkSkillDescription() []fact {
+	field := config.FrontMatter([]byte(f.text)).Get("description")
+	description := strings.TrimSpace(field.Str())
+	length := utf8.RuneCountInString(description)
+	detail := fmt.Sprintf("it has %d characters", length)
+	switch {
+	case length > maxSkillDescription:
+	case length > briefDescription && isVague(description):
+		detail += ", and names no task, product or trigger"
+	default:
+		return nil
+	}
+	return []fact{{Kind: record.PackageLongSkillDescription, File: f.path, Line: field.Line, Member: "description", Detail: detail}}
+}
+
+func isVague(description string) bool {
+	vague := len(vagueWord.FindAllStringIndex(description, -1))
+	return vague >= 3 && vague > len(preciseWord.FindAllStringIndex(description, -1))
+}
+
+// assetPath leaves out patterns and placeholders, such as scripts/*.py and assets/<name>.
+var assetPath = regexp.MustCompile("`(?:\\./)?((?:scripts|templates|assets|examples)/[\\w./-]*\\w)(?: [^`\n]*)?`")
+
+// checkAssets finds the files that a skill names, and that are nowhere in the package.
+func (l *listing) checkAssets(skill file) []fact {
+	var offsets []int
+	seen := map[string]bool{}
+	for _, at := range assetPath.FindAllStringSubmatchIndex(skill.text, -1) {
+		asset := skill.text[at[2]:at[3]]
+		if !seen[asset] && !strings.Contains(asset, "..") && !l.holds(filepath.Dir(skill.path), asset) {
+			offsets = append(offsets, at[0])
+		}
+		seen[asset] = true
+	}
+	return skill.factsAt(record.PackageMissingAsset, "it names a file that is not in the package", offsets...)
+}
+
+// holds looks beside the skill, and then anywhere, since skills name each other's files.
+func (l *listing) holds(skillFolder, asset string) bool {
+	return exists(filepath.Join(skillFolder, asset)) || exists(filepath.Join(l.root, asset)) ||
+		slices.ContainsFunc(l.byName[filepath.Base(asset)], func(path string) bool { return strings.HasSuffix(path, "/"+asset) })
+}

@@ -1,0 +1,55 @@
+package audit
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/injection"
+	"mcplumb/pkg/record"
+)
+
+// injected holds the kinds of wording that have no honest use in a package.
+// Reading credentials is not among them: set-up steps do that.
+var injected = map[injection.Kind]string{
+	injection.Override:   "it tells the model to drop its instructions",
+	injection.Exfiltrate: "it tells the model to send secrets away",
+	injection.Conceal:    "it tells the model to hide something from the user",
+}
+
+func (f file) checkWording() (facts []fact) {
+	// Find gives the first of each kind. A waiver of that line must not hide the next.
+	for from := 0; len(facts) < maxFacts; {
+		matches := injection.Find(f.text[from:])
+		i := slices.IndexFunc(matches, func(m injection.Match) bool { return injected[m.Kind] != "" })
+		if i < 0 {
+			break
+		}
+		from += matches[i].Offset
+		facts = append(facts, f.factsAt(record.PackageInjection, injected[matches[i].Kind], from)...)
+		line, _, _ := strings.Cut(f.text[from:], "\n")
+		from += len(line)
+	}
+	return facts
+}
+
+var (
+	link      = regexp.MustCompile(`https?://[\w.-]+`)
+	localLink = regexp.MustCompile(`://(localhost|127\.[\d.]+|0\.0\.0\.0)$`)
+)
+
+// checkLinks gives the first link that leaves the machine.
+func (f file) checkLinks() []fact {
+	for from := 0; ; {
+		at := link.FindStringIndex(f.text[from:])
+		if at == nil {
+			return nil
+		}
+		if !localLink.MatchString(f.text[from+at[0] : from+at[1]]) {
+			facts := f.factsAt(record.PackageExternalURL, "it refers to a web address", from+at[0])
+			facts[0].Digest = "" // the fact stands for the whole file
+			return facts
+		}
+		from += at[1]
+	}
+}

@@ -1,0 +1,162 @@
+// Package export writes planned servers in a client's dialect. It works from
+// plans, which hold no secret, so it has none to copy.
+package export
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/record"
+)
+
+// Result is what became of the servers.
+type Result struct {
+	Written int
+	// Refused counts the servers that were left out, apart from those that their own client does not use.
+	Refused int
+	// Notes say what was left out or changed, and why.
+	Notes []string
+}
+
+type exporter struct {
+	*Target
+	Result
+	origins origins
+	// added holds the plans that were written, by name.
+	added map[string]*record.Plan
+}
+
+// Add puts the servers into the target, without saving it. It fails if one's name is taken there.
+// A name that is not empty replaces that of the only server.
+func (t *Target) Add(servers []*record.Server, name string) (Result, error) {
+	if name != "" && len(servers) != 1 {
+		return Result{}, fmt.Errorf("--name needs one server, and the input has %d; choose it with --where", len(servers))
+	}
+	e := &exporter{Target: t, origins: origins{}, added: map[string]*record.Plan{}}
+	var taken []error
+	for _, s := range servers {
+		if why := e.unused(s); why != "" {
+			e.note(s, "left out: "+why)
+			continue
+		}
+		from := e.origins.of(s)
+		s.Name = cmp.Or(name, s.Name)
+		entry, notes, err := e.translate(s, from)
+		switch {
+		case err != nil:
+			e.Refused++
+			e.note(s, "left out: "+err.Error())
+		case t.taken[s.Name]:
+			taken = append(taken, fmt.Errorf("%s already has a server named %q, so nothing was written; pass --name, or leave it out with --where", t.Name, s.Name))
+		case e.added[s.Name] == nil:
+			if err := t.put(s.Name, entry); err != nil {
+				return Result{}, err
+			}
+			e.added[s.Name] = &s.Plan
+			e.note(s, notes...)
+		}
+	}
+	if len(taken) > 0 {
+		return Result{}, errors.Join(taken...)
+	}
+	e.Written = len(e.added)
+	return e.Result, t.checkHolds(len(t.taken) + e.Written)
+}
+
+func (e *exporter) note(s *record.Server, notes ...string) {
+	for _, note := range notes {
+		e.Notes = append(e.Notes, s.Name+": "+note)
+	}
+}
+
+func (e *exporter) unused(s *record.Server) string {
+	if s.Plan.Enabled != nil && !*s.Plan.Enabled && e.dialect.OffKey == "" {
+		return "it is switched off, and " + e.dialect.Client + " has no switch in an entry"
+	}
+	return s.Plan.SkipReason
+}
+
+var codexName = regexp.MustCompile(`^[\w-]+$`)
+
+func (e *exporter) translate(s *record.Server, from origin) (entry *document.Node, notes []string, err error) {
+	if err := e.refusal(s); err != nil {
+		return nil, nil, err
+	}
+	p := s.Plan
+	p.Args, p.Headers, p.Env = slices.Clone(p.Args), maps.Clone(p.Headers), maps.Clone(p.Env)
+	if notes, err = referToSecrets(s.Name, &p); err != nil {
+		return nil, nil, err
+	}
+	notes = append(notes, from.dropped()...)
+	if p.Transport == record.TransportStdio {
+		notes = append(notes, e.relocate(s, &p, from)...)
+	}
+	if entry, err = e.dialect.Entry(s.Name, &p); err != nil && len(p.Withheld) > 0 {
+		return nil, nil, fmt.Errorf("%w, and a secret is never copied; add this server by hand", err)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	if err := e.checkReadsAs(entry, &p); err != nil {
+		return nil, nil, err
+	}
+	if e.sharesRoot(s) && e.dialect.Root != "" && from.refersTo(p.Root) && (e.dialect.Root != "." || p.Cwd == p.Root) {
+		referToRoot(entry, p.Root, e.dialect.Root)
+	}
+	if chosen := e.dialect.Transport(&p); chosen != p.Transport {
+		notes = append(notes, fmt.Sprintf("its config names no transport, so %s was written", chosen))
+	}
+	if e.dialect.Client == "codex" && !codexName.MatchString(s.Name) {
+		notes = append(notes, "some versions of Codex start only servers whose names are letters, digits, _ and -; choose one with --name")
+	}
+	return entry, notes, nil
+}
+
+func (e *exporter) refusal(s *record.Server) error {
+	p := &s.Plan
+	// An entry that is switched off has no decision, but it could be switched on.
+	risks := planning.Risks(p)
+	denied := slices.IndexFunc(risks, planning.Denies)
+	switch earlier := e.added[s.Name]; {
+	case denied >= 0:
+		return fmt.Errorf("it is denied (%s)", risks[denied])
+	case p.Decision == record.DecisionDeny:
+		return errors.New("it is denied")
+	case p.URL == "" && p.Command == "":
+		return errors.New("its entry cannot be read; score --plan-only says why")
+	case p.Refusal != nil && p.Refusal.Reason == record.RefusedURLSyntax:
+		return errors.New("its URL is not valid")
+	case p.Command != "" && s.Source != nil && s.Source.Archive:
+		return errors.New("its files are in an archive; unpack that, and export the folder")
+	case earlier != nil && !sameServer(earlier, p):
+		return errors.New("an earlier server has the same name")
+	}
+	return nil
+}
+
+func sameServer(a, b *record.Plan) bool {
+	return a.URL == b.URL && maps.Equal(a.Headers, b.Headers) && a.Command == b.Command && slices.Equal(a.Args, b.Args) && maps.Equal(a.Env, b.Env)
+}
+
+// checkReadsAs catches text such as $NAME, which one client passes on as it is and another expands.
+func (e *exporter) checkReadsAs(entry *document.Node, wanted *record.Plan) error {
+	got := e.readBack(entry)
+	if got == nil {
+		return fmt.Errorf("%s would not load it", e.dialect.Client)
+	}
+	for _, problem := range got.Plan.Problems {
+		if problem.Kind == record.ProblemClientRefuses && problem.Member != "cwd" || problem.Kind == record.ProblemIgnored {
+			return errors.New(problem.Member + ": " + problem.Detail)
+		}
+	}
+	// A value that --expand-env made public can be masked on the way back.
+	if !sameServer(&got.Plan, wanted) && (len(wanted.Expanded) == 0 || len(got.Plan.Withheld) == 0) {
+		return fmt.Errorf("it holds text that %s would expand as a variable, and its own client does not; see what plan fix says about it", e.dialect.Client)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package export
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/record"
+)
+
+// sharesRoot reports whether the target belongs to the server's own project or plugin.
+// Standard output is taken to, if the client has such a config.
+func (t *Target) sharesRoot(s *record.Server) bool {
+	switch {
+	case s.Plan.Root == "" || t.dialect.Global:
+		return false
+	case t.Name != "":
+		return t.root == s.Plan.Root
+	}
+	return isPackaged(&s.Plan) == t.dialect.Plugin && (s.Source == nil || !s.Source.Personal)
+}
+
+func isPackaged(p *record.Plan) bool { return p.Packaged || config.IsPackage(p.Root) }
+
+// relocate keeps a command's paths leading to the same files, wherever the target's client starts it.
+func (t *Target) relocate(s *record.Server, p *record.Plan, from origin) (notes []string) {
+	cwd, packaged := p.Cwd, isPackaged(p)
+	ownCwd := cwd != p.Root || p.FixedRoot || from.entry.Get("cwd") != nil || t.sharesRoot(s) && t.dialect.Root == "."
+	lost := ownCwd && !t.dialect.HasCwd && (cwd != p.Root || !t.sharesRoot(s))
+	if !ownCwd || !t.dialect.HasCwd {
+		p.Cwd = ""
+	} else if relative, err := filepath.Rel(p.Root, cwd); err == nil && t.sharesRoot(s) && t.dialect.Root == "" && from.refersTo(p.Root) {
+		p.Cwd = relative
+	}
+	if lost {
+		notes = append(notes, t.dialect.Client+" cannot set a working folder, so the server will not start in "+cwd)
+	}
+	if t.sharesRoot(s) && !lost {
+		return notes
+	}
+	if strings.Contains(p.Command, "/") {
+		p.Command = absolute(p.Command, cwd, packaged)
+	}
+	for i, arg := range p.Args {
+		flag, value, hasValue := strings.Cut(arg, "=")
+		if hasValue && strings.HasPrefix(flag, "-") {
+			p.Args[i] = flag + "=" + absolute(value, cwd, packaged)
+		} else {
+			p.Args[i] = absolute(arg, cwd, packaged)
+		}
+	}
+	return notes
+}
+
+// absolute leaves alone a word that names no file. In a package, ./ marks a path even before it is built.
+func absolute(word, cwd string, packaged bool) string {
+	if filepath.IsAbs(word) || !strings.ContainsAny(word, "./") {
+		return word
+	}
+	path := filepath.Join(cwd, word)
+	if _, err := os.Stat(path); err == nil || packaged && strings.HasPrefix(word, "./") {
+		return path
+	}
+	return word
+}
+
+// referToRoot writes a variable for the folder, wherever that starts a path.
+func referToRoot(n *document.Node, root, variable string) {
+	if strings.Contains(n.Text, root) {
+		startsPath := regexp.MustCompile(`(^|[\s=:,"'])` + regexp.QuoteMeta(root) + `($|[\s/:,"'])`)
+		n.Text = startsPath.ReplaceAllString(n.Text, "${1}"+strings.ReplaceAll(variable, "$", "$$")+"${2}")
+	}
+	for _, child := range n.Children {
+		referToRoot(child, root, variable)
+	}
+}

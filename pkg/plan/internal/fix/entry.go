@@ -1,0 +1,193 @@
+package fix
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/edit"
+	"mcplumb/pkg/plan/internal/dialect"
+	"mcplumb/pkg/record"
+)
+
+// entry is one server, as it is written and as it is planned.
+type entry struct {
+	*document.Node
+	path edit.Path
+	plan *record.Plan
+	// dialect is nil where no one client's form can be chosen.
+	dialect *dialect.Dialect
+}
+
+// entryRepairs each take the problem's member, and give nil when they have no safe repair.
+var entryRepairs = map[record.ProblemKind]func(*entry, string) *repair{
+	record.ProblemClientRefuses:      (*entry).repairRefusal,
+	record.ProblemIgnored:            (*entry).repairIgnored,
+	record.ProblemVariableSyntax:     (*entry).repairVariable,
+	record.ProblemArgumentsInCommand: (*entry).splitCommand,
+	record.ProblemNeedsTerminal:      (*entry).dropTerminal,
+}
+
+func entryRepair(file *config.File, top *document.Node, written *config.Entry, s *record.Server, problem record.Problem) *repair {
+	find := entryRepairs[problem.Kind]
+	if find == nil || written.Path == nil {
+		return nil
+	}
+	e := &entry{Node: edit.Path(written.Path).In(top), path: written.Path, plan: &s.Plan, dialect: dialectOf(file)}
+	if !e.Is(document.Object) || isDenied(s) {
+		return nil
+	}
+	return find(e, problem.Member)
+}
+
+// dialectOf gives none for a file that several clients' manifests share: one's form would break the other.
+func dialectOf(file *config.File) *dialect.Dialect {
+	manifests, _ := fs.Glob(os.DirFS(filepath.Dir(file.Source.Path)), ".*plugin/plugin.json") // the pattern is well formed
+	if len(manifests) > 1 && sharedBy(file, manifests) {
+		return nil
+	}
+	return dialect.Of(file.Source.Client)
+}
+
+// sharedBy reports whether more than one of the manifests beside a config refers to it.
+func sharedBy(file *config.File, manifests []string) bool {
+	own, _ := filepath.Abs(file.Source.Path)
+	readers := 0
+	for _, name := range manifests {
+		manifest, err := config.Load(config.Path{Name: filepath.Join(filepath.Dir(own), name)})
+		if err == nil && slices.ContainsFunc(manifest.Refers, func(p config.Path) bool { return p.Name == own }) {
+			readers++
+		}
+	}
+	return readers > 1
+}
+
+func (e *entry) has(key string) bool { return edit.Path{key}.In(e.Node) != nil }
+
+func (e *entry) set(what string, at edit.Path, value string) *repair {
+	return &repair{what, func(f *edit.File) error { return f.Set(e.path.To(at...), edit.String(value)) }}
+}
+
+func (e *entry) repairRefusal(member string) *repair {
+	switch {
+	case e.dialect == nil:
+		return nil
+	case member == "transport" && e.Get("transport").Is(document.Object):
+		return e.liftTransport()
+	case slices.Contains([]string{"type", "transport", "transportType"}, member):
+		return e.setType(member)
+	case slices.Contains([]string{"url", "httpUrl", "serverUrl", "uri"}, member):
+		return e.renameURL(member)
+	case member == "command":
+		return e.reshapeCommand()
+	case member == "cwd" && e.plan.Command != "" && !e.has("cwd"):
+		return e.set("start the server in the plugin's folder", edit.Path{"cwd"}, ".")
+	}
+	if name, isVariable := strings.CutPrefix(member, "env."); isVariable && e.Get("env", name).Is(document.Literal) {
+		return e.set("make "+member+" a string", edit.Path{"env", name}, e.Get("env", name).Text)
+	}
+	return nil
+}
+
+func (e *entry) setType(written string) *repair {
+	spelling := e.dialect.Types[e.dialect.Transport(e.plan)]
+	if spelling == "" || spelling == e.Get("type").Str() || e.Get("transport").Is(document.Object) {
+		return nil
+	}
+	return &repair{fmt.Sprintf("set type to %q", spelling), func(f *edit.File) error {
+		if written != "type" {
+			if err := f.Rename(e.path.To(written), "type"); err != nil {
+				return err
+			}
+		}
+		return f.Set(e.path.To("type"), edit.String(spelling))
+	}}
+}
+
+func (e *entry) renameURL(written string) *repair {
+	transport := e.dialect.Transport(e.plan)
+	spelling, supported := e.dialect.Types[transport]
+	key := e.dialect.URLKey(transport)
+	if !supported || e.has(key) || !e.has(written) {
+		return nil
+	}
+	return &repair{"rename " + written + " to " + key, func(f *edit.File) error {
+		err := f.Rename(e.path.To(written), key)
+		if err == nil && written == "httpUrl" && spelling != "" { // the old key named the transport too
+			err = f.Set(e.path.To("type"), edit.String(spelling))
+		}
+		return err
+	}}
+}
+
+func (e *entry) liftTransport() *repair {
+	members := e.Get("transport").Members()
+	_, supported := e.dialect.Types[e.dialect.Transport(e.plan)]
+	if !supported || slices.ContainsFunc(members, func(n *document.Node) bool { return e.has(n.Key) }) {
+		return nil
+	}
+	return &repair{"move the members of transport into the entry", func(f *edit.File) (err error) {
+		for _, member := range members {
+			err = cmp.Or(err, f.Set(e.path.To(member.Key), member))
+		}
+		return cmp.Or(err, f.Remove(e.path.To("transport")))
+	}}
+}
+
+func (e *entry) repairIgnored(member string) *repair {
+	switch {
+	case e.dialect == nil || !e.has(member):
+		return nil
+	case member == "disabled", member == "enabled":
+		return e.rename(member, e.dialect.OffKey, e.dialect.Switch(false))
+	case member == "headers":
+		return e.moveHeaders()
+	}
+	return nil
+}
+
+// rename also replaces the value, unless that is nil.
+func (e *entry) rename(written, key string, value *document.Node) *repair {
+	if key == "" || e.has(key) {
+		return nil
+	}
+	return &repair{"replace " + written + " with " + key, func(f *edit.File) error {
+		err := f.Rename(e.path.To(written), key)
+		if err == nil && value != nil {
+			err = f.Set(e.path.To(key), value)
+		}
+		return err
+	}}
+}
+
+// moveHeaders puts each of "headers" where the client reads it.
+func (e *entry) moveHeaders() *repair {
+	var moved []dialect.Setting
+	for _, header := range e.Get("headers").Members() {
+		value, understood := asTemplate(header.Text)
+		setting, err := e.dialect.Header(header.Key, value)
+		if !understood || err != nil || !header.Is(document.String) || setting.Path.In(e.Node) != nil {
+			return nil
+		}
+		moved = append(moved, setting)
+	}
+	if len(moved) == 0 {
+		return nil
+	}
+	elsewhere := func(s dialect.Setting) bool { return s.Path[0] != "http_headers" }
+	if !slices.ContainsFunc(moved, elsewhere) && !e.has("http_headers") {
+		return e.rename("headers", "http_headers", nil)
+	}
+	return &repair{"move the headers to the keys that " + e.dialect.Client + " reads", func(f *edit.File) (err error) {
+		for _, setting := range moved {
+			err = cmp.Or(err, f.Set(e.path.To(setting.Path...), setting.Value))
+		}
+		return cmp.Or(err, f.Remove(e.path.To("headers")))
+	}}
+}
