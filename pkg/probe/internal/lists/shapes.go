@@ -73,7 +73,9 @@ var templateShape = sync.OnceValue(func() shape.Shape {
 })
 
 var promptShape = sync.OnceValue(func() shape.Shape {
-	argument := shape.Object(shape.Required("name", shape.String), shape.Optional("description", shape.String), shape.Optional("required", shape.Boolean))
+	title := shape.Where(func(v gjson.Result) bool { return v.Type == gjson.String || v.Type == gjson.Null }) // no client minds null here
+	argument := shape.Object(shape.Required("name", shape.String), shape.Optional("description", shape.String),
+		shape.Optional("required", shape.Boolean), shape.Optional("title", title))
 	return described(spec.ListPromptShape, shape.Optional("arguments", shape.Array(argument)))
 })
 

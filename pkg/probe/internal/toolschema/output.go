@@ -108,16 +108,15 @@ func ajvAccepts(n *node, keyword string, value gjson.Result) bool {
 	case "nullable":
 		return value.IsBool() && n.Get("type").Exists() && (value.Bool() || !HasType(n.Result, "null"))
 	case "type":
-		absent := slices.Contains([]string{"null", "false", "0", `""`}, value.Raw)
-		return absent || isType(value) || value.IsArray() && !slices.ContainsFunc(value.Array(), func(v gjson.Result) bool { return !isType(v) })
+		return value.Raw == `""` || isType(value) || value.IsArray() && !slices.ContainsFunc(value.Array(), func(v gjson.Result) bool { return !isType(v) })
 	case "enum":
 		return value.IsArray() && value.Get("0").Exists()
-	case "$ref", "pattern", "format":
+	case "$id", "$ref", "pattern", "format":
 		return value.Type == gjson.String
 	case "uniqueItems":
 		return value.IsBool()
-	case "$id":
-		return value.Type == gjson.String || n.parent != nil
+	case "$anchor":
+		return value.Type != gjson.String || anchorName().MatchString(value.Str)
 	}
 	switch keywords()[draft7][keyword] {
 	case aNumber, aPositive, aCount:
