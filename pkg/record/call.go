@@ -108,3 +108,11 @@ const (
 	CallExpectFailed CallOutcome = "expect_failed"
 	CallLate         CallOutcome = "late"
 )
+
+// CallOutcomes lists the outcomes that this release knows.
+func CallOutcomes() []CallOutcome {
+	return []CallOutcome{
+		CallNotAllowed, CallNotReached, CallMissing, CallNotReadOnly, CallOK, CallFailed, CallInputRequired, CallMalformed, CallIsError,
+		CallNoError, CallOutputMissing, CallOutputMismatch, CallOutputUnchecked, CallExpectFalse, CallExpectFailed, CallLate,
+	}
+}

@@ -13,7 +13,6 @@ var (
 	ListIconURI            = requirement("list.icon-uri")
 	ListPromptShape        = requirement("list.prompt-shape")
 	ListPrompts            = requirement("list.prompts")
-	ListReplicasAgree      = requirement("list.replicas-agree")
 	ListResourceShape      = requirement("list.resource-shape")
 	ListResourceURI        = requirement("list.resource-uri")
 	ListResources          = requirement("list.resources")

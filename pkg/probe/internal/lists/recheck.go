@@ -57,7 +57,7 @@ func (r *Reader) CompareReplicas(ctx context.Context, other *mcp.Conversation) {
 	for _, c := range readers {
 		page, answered := readAgain(ctx, c, l)
 		if answered && page != l.firstPage {
-			r.conversation.Place(l.method, "").Breaks(spec.ListReplicasAgree)
+			r.conversation.Place(l.method, "").Breaks(spec.ListSameEverywhere)
 		}
 		if !answered || page != l.firstPage {
 			return

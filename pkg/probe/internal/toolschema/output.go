@@ -111,7 +111,9 @@ func ajvAccepts(n *node, keyword string, value gjson.Result) bool {
 		return value.Raw == `""` || isType(value) || value.IsArray() && !slices.ContainsFunc(value.Array(), func(v gjson.Result) bool { return !isType(v) })
 	case "enum":
 		return value.IsArray() && value.Get("0").Exists()
-	case "$id", "$ref", "pattern", "format":
+	case "$id":
+		return value.Type == gjson.String || value.Type == gjson.Null
+	case "$ref", "pattern", "format":
 		return value.Type == gjson.String
 	case "uniqueItems":
 		return value.IsBool()

@@ -15,7 +15,8 @@ import (
 
 // The bounds on one validation, since a small schema can ask for exponential work.
 const (
-	maxSteps          = 500_000
+	// baseSteps is the number of subschemas that may be applied, beside one for each byte of the value.
+	baseSteps         = 20_000
 	maxValueBytes     = 4 << 20
 	maxCompiledBytes  = 256 << 10
 	maxValidationTime = 5 * time.Second
@@ -47,7 +48,7 @@ func Validate(schema, value gjson.Result) (err error) {
 			err = ErrUnchecked
 		}
 	}()
-	compiler := newCompiler(&budget{steps: maxSteps, deadline: time.Now().Add(maxValidationTime)})
+	compiler := newCompiler(&budget{steps: baseSteps + len(value.Raw), deadline: time.Now().Add(maxValidationTime)})
 	if !validAs(draft2020, schema) {
 		compiler.DefaultDraft(jsonschema.Draft7)
 	}

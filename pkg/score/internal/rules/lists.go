@@ -164,12 +164,12 @@ func uriRule() Rule {
 func replicasRule() Rule {
 	return Rule{
 		ID: "mcp.catalog.replicas_differ", Severity: warn,
-		Summary:  "The list of tools differs from one connection to the next",
+		Summary:  "A list differs from one connection to the next",
 		Why:      "A client may list a tool on one replica, and call it on another that lacks it.",
 		Fix:      "Run one version on every replica. If a rollout is under way, check again when it has ended.",
 		Example:  "Two releases behind one balancer",
 		Citation: modernSpec + "server/tools#listing-tools",
-	}.withDeviations("", breach{spec.ListReplicasAgree, "a new connection got other tools or arguments, perhaps from a replica that runs another version"})
+	}.withDeviations("", breach{spec.ListSameEverywhere, "a new connection got other items or arguments, perhaps from a replica that runs another version"})
 }
 
 // byMethod makes each finding set the scorecard entry of the method that it concerns.

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -161,6 +162,8 @@ func describeFailure(call record.PlannedCall, report record.CallReport) hit {
 		return hit{message: "returned isError"}
 	case report.Outcome == record.CallInputRequired:
 		return hit{message: "asked for more input, which the probe does not give", fix: "Give the call every argument that it needs, or choose one that asks for nothing."}
+	case !slices.Contains(record.CallOutcomes(), report.Outcome):
+		return hit{message: "has an outcome that this release does not know", fix: "Use one release for probe and score."}
 	case report.Outcome != record.CallFailed:
 		return hit{}
 	case e.Failure == record.FailureTimeout:
