@@ -50,11 +50,11 @@ func pagesOf(count int, delay time.Duration) func(*fake) {
 
 // beforeTools sends messages on the reply stream of tools/list, ahead of the response.
 func beforeTools(messages ...string) func(*fake) {
-	return answers("tools/list", func(x *exchange) {
+	return firstOnly("tools/list", func(x *exchange) {
 		for _, message := range messages {
 			x.events(`data: {"jsonrpc":"2.0",` + message + "}\n\n")
 		}
-		x.events("data: " + x.response(`"tools":[],`+cacheHints) + "\n\n")
+		x.events("data: " + x.response(`"tools":[`+goodTool+`],`+cacheHints) + "\n\n")
 	})
 }
 
@@ -153,7 +153,10 @@ func catalogCases() []verdict {
 		modern("input_required on a list", toolsResult(`,"resultType":"input_required","ttlMs":0,"cacheScope":"public"`), badResult, "input_required"),
 		modern("a negative ttlMs", toolsResult(`,"resultType":"complete","ttlMs":-1,"cacheScope":"public"`), badResult, "zero or more"),
 		modern("an odd cacheScope", toolsResult(`,"resultType":"complete","ttlMs":0,"cacheScope":"x"`), badResult, "neither"),
-		modern("scopes differ", all(firstOnly("tools/list", jsonBody(`{"jsonrpc":"2.0","id":$ID,"result":{"tools":[],"nextCursor":"","resultType":"complete","ttlMs":0,"cacheScope":"private"}}`))), badResult, "between pages"),
+		modern("scopes differ", func(f *fake) {
+			f.onIf("tools/list", func(x *exchange) bool { return !x.body.Get("params.cursor").Exists() },
+				jsonBody(`{"jsonrpc":"2.0","id":$ID,"result":{"tools":[],"nextCursor":"","resultType":"complete","ttlMs":0,"cacheScope":"private"}}`))
+		}, badResult, "between pages"),
 
 		legacy("a resource without a name", returns("resources/list", `"resources":[{"uri":"a:b"}]`), fails(runtime+"resources_list.invalid"), "/resources/0/name"),
 		legacy("a resource without a URI", returns("resources/list", `"resources":[{"uri":"just a name","name":"a"}]`), warns("mcp.catalog.uri_invalid"), "not a URI"),

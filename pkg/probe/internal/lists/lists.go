@@ -53,6 +53,8 @@ type listing struct {
 	// first is the first item, and firstPage identifies the first page.
 	first     gjson.Result
 	firstPage pageIdentity
+	// differs says that the first page was another when it was read again.
+	differs bool
 	// digests has one entry for each prompt or template.
 	digests []string
 	kept    keptItems

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,7 +23,7 @@ func (s results) Send(_ context.Context, _ *mcp.Conversation, call mcp.Call) mcp
 	return mcp.Reply{Exchange: record.Exchange{Reply: record.ReplyResult}, Result: gjson.Parse(cmp.Or(s[call.Method], "{}"))}
 }
 
-func read(t *testing.T, options Options, server results) (*Reader, *mcp.Conversation) {
+func read(t testing.TB, options Options, server results) (*Reader, *mcp.Conversation) {
 	server["initialize"] = `{"protocolVersion":"2025-11-25","capabilities":{"tools":{},"prompts":{}},"serverInfo":{"name":"s","version":"1"},"instructions":"Use s3cret."}`
 	server["prompts/list"] = cmp.Or(server["prompts/list"], `{"prompts":[]}`)
 	c := mcp.NewConversation(server, false)
@@ -133,5 +134,15 @@ func TestTokenEstimates(t *testing.T) {
 		if got := estimateTokens(text); got*4 < tokens*3 || got*3 > tokens*4 {
 			t.Errorf("%s: got %d, want about %d", text, got, tokens)
 		}
+	}
+}
+
+func BenchmarkTools(b *testing.B) {
+	const tool = `{"name":"search_issues","description":"Search for issues and pull requests. Read the result, and get more pages with the cursor.",` +
+		`"annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","required":["q"],"additionalProperties":false,"properties":{` +
+		`"q":{"type":"string","description":"The query"},"order":{"type":"string","enum":["asc","desc"]},"labels":{"type":"array","items":{"type":"string"}}}}}`
+	server := tools(slices.Repeat([]string{tool}, 100)...)
+	for b.Loop() {
+		read(b, Options{}, server)
 	}
 }

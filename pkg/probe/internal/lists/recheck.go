@@ -33,33 +33,36 @@ func identify(items gjson.Result) pageIdentity {
 	return pageIdentity{len(digests), record.Digest([]byte(strings.Join(digests, "")))}
 }
 
-// readAgain asks for a list's first page on a new connection.
-func readAgain(ctx context.Context, c *mcp.Conversation, l *listing) (page pageIdentity, answered bool) {
-	reply := c.Request(ctx, mcp.Call{Method: l.method, Limit: mcp.MaxPageBytes, Fresh: true})
+// readAgain asks for a list's first page once more.
+func readAgain(ctx context.Context, c *mcp.Conversation, l *listing, newConnection bool) (page pageIdentity, answered bool) {
+	reply := c.Request(ctx, mcp.Call{Method: l.method, Limit: mcp.MaxPageBytes, Fresh: newConnection})
 	return identify(reply.Result.Get(l.member)), reply.Answered()
 }
 
-// CompareReplicas reads the first page of tools a few more times, since a balancer
-// may send each new connection or session to another replica. Other is a second
-// client's conversation, or nil.
+// compare notes a first page that differs from the one that was read, and returns whether it was the same.
+func (r *Reader) compare(ctx context.Context, c *mcp.Conversation, l *listing) bool {
+	if !l.whole() || l.differs {
+		return false
+	}
+	page, answered := readAgain(ctx, c, l, c == r.conversation)
+	if l.differs = answered && page != l.firstPage; l.differs {
+		r.conversation.Place(l.method, "").Breaks(spec.ListSameEverywhere)
+	}
+	return answered && !l.differs
+}
+
+// CompareReplicas reads the first page of tools again, since a balancer may send
+// each new connection or session to another replica. It asks once through other,
+// a second client, or without one on a few new connections.
 func (r *Reader) CompareReplicas(ctx context.Context, other *mcp.Conversation) {
-	const largePage = 1 << 20
-	l, readers := r.listingOf("tools"), []*mcp.Conversation{other, r.conversation, r.conversation}
-	if !l.whole() {
+	const connections, largePage = 3, 1 << 20
+	l := r.listingOf("tools")
+	if other != nil {
+		r.compare(ctx, other, l)
 		return
 	}
-	if other == nil {
-		readers[0] = r.conversation
-	}
-	if l.facts.Bytes/l.facts.Pages > largePage {
-		readers = readers[:1]
-	}
-	for _, c := range readers {
-		page, answered := readAgain(ctx, c, l)
-		if answered && page != l.firstPage {
-			r.conversation.Place(l.method, "").Breaks(spec.ListSameEverywhere)
-		}
-		if !answered || page != l.firstPage {
+	for range connections {
+		if !r.compare(ctx, r.conversation, l) || l.facts.Bytes/l.facts.Pages > largePage {
 			return
 		}
 	}
@@ -74,16 +77,12 @@ func (r *Reader) Rechecks(ctx context.Context) []func() {
 		case l.member != l.capability:
 		case !c.Declares(l.capability):
 			checks = append(checks, func() {
-				if page, _ := readAgain(ctx, c, l); page.items > 0 {
+				if page, _ := readAgain(ctx, c, l, true); page.items > 0 {
 					c.Place(l.method, "").Breaks(l.declared)
 				}
 			})
 		case c.Modern && l.whole() && l.facts.Pages == 1:
-			checks = append(checks, func() {
-				if page, answered := readAgain(ctx, c, l); answered && page != l.firstPage {
-					c.Place(l.method, "").Breaks(spec.ListSameEverywhere)
-				}
-			})
+			checks = append(checks, func() { r.compare(ctx, c, l) })
 		}
 	}
 	return checks
