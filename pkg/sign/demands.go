@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -57,7 +58,7 @@ func parseAge(age string) (time.Duration, bool) {
 }
 
 // unmetBy names each demand that the statement does not meet, and why.
-func (d *demands) unmetBy(claim *statement) []string {
+func (d *demands) unmetBy(claim *statement, gaps []record.Gap) []string {
 	var unmet []string
 	note := func(demanded bool, flag, cause string) {
 		if demanded && cause != "" {
@@ -65,6 +66,7 @@ func (d *demands) unmetBy(claim *statement) []string {
 		}
 	}
 	note(d.opts.RequirePass, "--require-pass", whyNoPass(claim.Predicate.Verdict))
+	note(d.opts.RequireCoverage, "--require-coverage", whyNotCovered(claim.Predicate, gaps))
 	note(d.opts.RequireWhole && claim.Predicate.Partial, "--require-whole", "the signed stream is partial")
 	note(d.maxAge > 0, "--max-age", d.whyStale(claim.Predicate.OldestObservation))
 	signed := slices.Concat(claim.Subjects, claim.Predicate.Configs)
@@ -74,15 +76,31 @@ func (d *demands) unmetBy(claim *statement) []string {
 	return unmet
 }
 
-func whyNoPass(verdict *outcome) string {
+func whyNoPass(signed *outcome) string {
 	switch {
-	case verdict == nil:
+	case signed == nil:
 		return "the stream was signed without a verdict from score"
-	case verdict.Gate != record.StatusPass:
+	case signed.Gate != record.StatusPass:
 		return "the gate failed"
-	case verdict.PlanOnly:
+	case signed.PlanOnly:
 		return "the run was plan-only, so no server was checked"
-	case verdict.Judged == 0:
+	case signed.Judged == 0:
+		return "no server was checked"
+	}
+	return ""
+}
+
+func whyNotCovered(p predicate, gaps []record.Gap) string {
+	switch {
+	case p.Verdict != nil && p.Verdict.PlanOnly:
+		return "the run was plan-only, so no server was checked"
+	case len(gaps) > 0:
+		var words []string
+		for _, gap := range gaps {
+			words = append(words, verdict.GapWords(gap))
+		}
+		return "not checked: " + strings.Join(words, ", ")
+	case p.Servers == 0 || p.Verdict != nil && p.Verdict.Judged == 0:
 		return "no server was checked"
 	}
 	return ""

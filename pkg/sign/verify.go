@@ -5,24 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
 // VerifyOptions are the flags of sign verify. One of Key, PEMEnv and KeyEnv must be set.
 type VerifyOptions struct {
-	Key          string   `long:"key" value-name:"FILE" description:"The signer's public key, in PEM or OpenSSH form"`
-	PEMEnv       string   `long:"key-env" value-name:"NAME" description:"Take that public key from this environment variable, instead of a file"`
-	KeyEnv       string   `long:"sign-key-env" value-name:"NAME" description:"The environment variable that holds the HMAC secret"`
-	RequirePass  bool     `long:"require-pass" description:"Demand that servers were checked and the gate passed; a plan-only run does not do"`
-	RequireWhole bool     `long:"require-whole" description:"Demand that no server was filtered out and no shard is missing"`
-	MaxAge       string   `long:"max-age" value-name:"AGE" description:"Demand that the oldest observation is at most this old, such as 90m, 12h or 7d"`
-	Subjects     []string `long:"subject" value-name:"FILE" description:"Demand that this file is one that was signed, and unchanged (repeatable)"`
+	Key             string   `long:"key" value-name:"FILE" description:"The signer's public key, in PEM or OpenSSH form"`
+	PEMEnv          string   `long:"key-env" value-name:"NAME" description:"Take that public key from this environment variable, instead of a file"`
+	KeyEnv          string   `long:"sign-key-env" value-name:"NAME" description:"The environment variable that holds the HMAC secret"`
+	RequirePass     bool     `long:"require-pass" description:"Demand that servers were checked and the gate passed; a plan-only run does not do"`
+	RequireCoverage bool     `long:"require-coverage" description:"Demand that no check that applies was left out, such as the stream or what lies behind a sign-in"`
+	RequireWhole    bool     `long:"require-whole" description:"Demand that no server was filtered out and no shard is missing"`
+	MaxAge          string   `long:"max-age" value-name:"AGE" description:"Demand that the oldest observation is at most this old, such as 90m, 12h or 7d"`
+	Subjects        []string `long:"subject" value-name:"FILE" description:"Demand that this file is one that was signed, and unchanged (repeatable)"`
 	// Files are verified one by one. With none, standard input is.
 	Files []string
 }
@@ -43,7 +46,7 @@ func Verify(ctx context.Context, opts VerifyOptions, stdin io.Reader, stdout, st
 	var failures []error
 	for _, file := range stream.FilesOrStdin(opts.Files) {
 		name := stream.DisplayName(file)
-		signed, err := readEvidence(ctx, file, streams)
+		signed, err := readEvidence(ctx, file, streams, opts.RequireCoverage)
 		if err != nil {
 			return fmt.Errorf("%s: not verified: %w", name, err)
 		}
@@ -71,22 +74,41 @@ func (failedCheck) Unwrap() error   { return record.ErrGateFailed }
 type evidence struct {
 	digest      *streamDigest
 	attestation *record.Record
+	// gaps come from the signed records, so that older evidence can be judged too.
+	gaps []record.Gap
 	// fault is the first thing that sign would never have written.
 	fault error
 }
 
-func readEvidence(ctx context.Context, file string, streams cli.Streams) (*evidence, error) {
+func readEvidence(ctx context.Context, file string, streams cli.Streams, withGaps bool) (*evidence, error) {
 	in, err := stream.NewInput(ctx, "sign verify", cli.Selection{AllowEmpty: true}, streams)
 	if err != nil {
 		return nil, err
 	}
 	e := &evidence{digest: newStreamDigest()}
 	in.Observe = e.observe
-	for range in.Records([]string{file}) {
-		// observe has seen it, and the frame's records too
+	for r := range in.Records([]string{file}) {
+		if withGaps && r.Kind == record.KindServer {
+			if err := e.addGaps(r); err != nil {
+				in.Complain(err)
+			}
+		}
 	}
 	_, err = in.Finish()
 	return e, err
+}
+
+func (e *evidence) addGaps(r *record.Record) error {
+	server, err := r.Server()
+	if err != nil {
+		return err
+	}
+	for _, gap := range verdict.StoredGaps(server) {
+		if !slices.Contains(e.gaps, gap) {
+			e.gaps = append(e.gaps, gap)
+		}
+	}
+	return nil
 }
 
 func (e *evidence) observe(r *record.Record) {
@@ -107,7 +129,7 @@ func (e *evidence) check(key verifyingKey, demands *demands) (*statement, []stri
 	if err != nil {
 		return nil, []string{"signature: " + err.Error()}
 	}
-	return claim, demands.unmetBy(claim)
+	return claim, demands.unmetBy(claim, e.gaps)
 }
 
 func (e *evidence) authenticate(key verifyingKey) (*statement, error) {

@@ -167,3 +167,22 @@ func TestEachFileAndEachFailedCheckIsReported(t *testing.T) {
 		t.Errorf("got %s", out)
 	}
 }
+
+func TestRequireCoverage(t *testing.T) {
+	withKeys(t)
+	const probed = `"probe":{"legacy":{"handshake":{"status":200,"reply":"result"},"revision":"2025-11-25","complete":true}}`
+	run := func(members, summary string) string {
+		return beginLine + `{"v":1,"kind":"server","name":"a","plan":{"transport":"http","url":"https://a.example.com"},` + members + "}\n" + endLine("pass", summary)
+	}
+	const passed = `"score":{"status":"pass","gate":"pass"}`
+	for message, input := range map[string]string{
+		"":                        run(probed+`,"stream":{"get":{"status":405}},`+passed, ""),
+		"not checked: the stream": run(probed+","+passed, ""),
+		"behind the sign-in":      run(`"score":{"status":"pass","gate":"pass","gaps":["sign-in"]}`, ""),
+		"plan-only":               run(passed, `,"planOnly":true`),
+	} {
+		evidence := signText(t, Options{}, input).expect(t, 0, "")
+		verifyText(t, VerifyOptions{}, evidence).expect(t, 0, "")
+		verifyText(t, VerifyOptions{RequireCoverage: true}, evidence).expect(t, min(len(message), 1), message)
+	}
+}
