@@ -161,10 +161,10 @@ func TestPageFiltersAndSortsInABrowser(t *testing.T) {
 	b.filter("example.com")
 	b.eval(`{const select = document.getElementById("status"); select.value = "pass"; select.dispatchEvent(new Event("change"))}`)
 	b.expectRows(805, "server-0")
-	b.click("thead th")
-	b.click("thead th")
+	b.click("#grid thead th")
+	b.click("#grid thead th")
 	b.expectRows(805, "server-998")
-	b.click("thead th:last-child")
+	b.click("#grid thead th:last-child")
 	b.expectRows(805, "server-227")
 
 	const waterfall = `document.querySelector("tbody:not([hidden]) .waterfall").checkVisibility()`

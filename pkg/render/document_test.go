@@ -16,10 +16,10 @@ func TestHealthyServerIsShort(t *testing.T) {
 	if n := strings.Count(text, "\n"); n > 20 {
 		t.Errorf("%d lines:\n%s", n, text)
 	}
-	expect(t, strings.Join(strings.Fields(text), " "), "Scorecard: pass", "session present-valid", "authorization skipped", "Reliability: pass", "termination skipped",
-		"Revision Listed Accepted 2025-06-18 yes no 2025-11-25 yes yes 2026-07-28 no unknown")
+	expect(t, strings.Join(strings.Fields(text), " "), "Scorecard: pass", "session present-valid", "authorization skipped", "Reliability: pass", "termination skipped")
+	expect(t, text, "Revisions: 2025-11-25\n")
 	refute(t, text, "\x1b", "Fix first")
-	expect(t, rendered("markdown", input), "# PASS", "| Scorecard | transport", "| Reliability | getSse", "| 2025-06-18 | yes | no |")
+	expect(t, rendered("markdown", input), "# PASS", "| Scorecard | transport", "| Reliability | getSse")
 }
 
 func TestFailuresComeFirstAndAdviceLast(t *testing.T) {

@@ -40,7 +40,6 @@ func TestSARIFContent(t *testing.T) {
 	const affinity = `results.#(ruleId=="test.affinity")`
 	for path, want := range map[string]string{
 		affinity + "#.baselineState":                         `["new","unchanged"]`,
-		affinity + "#.suppressions.0.justification":          `["suppressed until 2026-05-31: moving in May"]`,
 		affinity + ".level":                                  "error",
 		affinity + ".partialFingerprints.mcplumb/v1":         record.Digest([]byte("affinityfresh")),
 		affinity + ".locations.0.physicalLocation":           `{"artifactLocation":{"uri":".mcp.json"},"region":{"startLine":3}}`,

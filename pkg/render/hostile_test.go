@@ -42,6 +42,11 @@ func fill(v reflect.Value, text string, depth int) {
 		v.Set(reflect.New(v.Type().Elem()))
 		fill(v.Elem(), text, depth+1)
 	case reflect.Slice:
+		if v.Type() == reflect.TypeFor[json.RawMessage]() {
+			object, _ := json.Marshal(map[string]string{"name": text, "description": text})
+			v.SetBytes(object)
+			return
+		}
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(v.Index(0), text, depth+1)
 	case reflect.Map:
@@ -67,6 +72,15 @@ func hostileStreams(text string) []string {
 	for _, value := range []any{&server, &source, &summary} {
 		fill(reflect.ValueOf(value).Elem(), text, 1)
 	}
+	server.Probe.Tools = slices.Repeat(server.Probe.Tools, 2)
+	server.Score.Drift[0].After += text
+	for name, client := range server.Score.Clients {
+		client.Verdict, client.Reasons[0].Verdict = record.FitBlocked, record.FitBlocked
+		server.Score.Clients[name] = client
+	}
+	server.Plan.Enabled, server.Plan.SkipReason, server.Probe.Refusal = nil, "", nil
+	server.Score.Status = record.StatusFail
+	summary.PlanOnly, summary.Configs[0].Servers, summary.Configs[0].Tokens, server.Probe.Summary.Tokens = false, 2, 2, 2
 	unwaived := server.Score.Findings[0]
 	unwaived.Suppression = nil
 	server.Score.Findings = append(server.Score.Findings, unwaived)
@@ -122,10 +136,10 @@ func checkInert(t *testing.T, format, out string) {
 	case "prometheus":
 		parseMetrics(t, out)
 	case "markdown":
-		checkMarkup(t, markdownToHTML(t, out), "h1 h2 h3 p ul li strong code table thead tbody tr th td")
+		checkMarkup(t, markdownToHTML(t, out), "h1 h2 h3 p ul li strong code pre table thead tbody tr th td")
 	case "html":
 		checkMarkup(t, out, "html head meta link title style noscript body header h1 h2 b span p small div i section details summary ul li "+
-			"code a input select option output table thead tbody tr th td button br footer script")
+			"code a input select option output table thead tbody tr th td button br del ins footer script")
 		if strings.Count(out, "<script") != 1 {
 			t.Error("a script got through")
 		}

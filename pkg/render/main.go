@@ -2,12 +2,17 @@ package render
 
 import (
 	"context"
+	"os"
+	"runtime/debug"
 
 	"mcplumb/pkg/internal/cli"
 )
 
 // Main runs the render program and returns its exit code.
 func Main() int {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // nearly all of the heap is the report, which stays
+	}
 	var opts Options
 	return cli.Program{
 		Name:    "render",

@@ -15,10 +15,10 @@ func TestReportsOfARealRun(t *testing.T) {
 	if text.code != 1 {
 		t.Fatalf("exit %d after %v", text.code, capture)
 	}
-	expect(t, text.out, "FAIL  the gate failed for 1 of 2 servers", "Fix first", "mcp.tool.schema_invalid", "Fix: ", brokenURL, healthyURL, "Reliability: pass", "2025-11-25")
+	expect(t, text.out, "FAIL  the gate failed for 1 of 2 servers", "Fix first", "get.content_type", "Fix: ", brokenURL, healthyURL, "Revisions: ", "2025-11-25", "Reliability: pass")
 	refute(t, text.out, "Why the gate failed")
 	failures := fmt.Sprint(parseJUnit(t, rendered("junit", capture.Stdout)).outcomes["failure"])
-	expect(t, failures, "mcp.tool.schema_invalid")
+	expect(t, failures, "get.content_type")
 	refute(t, failures, "mcplumb.gate")
 	expect(t, rendered("html", capture.Stdout), "First request", "tools/list")
 	parseMetrics(t, rendered("prometheus", capture.Stdout))

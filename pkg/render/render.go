@@ -23,7 +23,7 @@ type Options struct {
 	Format   string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, html, sarif, junit, github, prometheus, badge-json or badge-markdown"`
 	Query    string `long:"query" value-name:"JQ" unquote:"false" description:"Print what this jq expression gives for each record, instead of a report"`
 	Output   string `short:"o" long:"output" value-name:"FILE" description:"Replace this file atomically, instead of printing"`
-	All      bool   `long:"all" description:"Shorten nothing in text and markdown"`
+	All      bool   `long:"all" description:"Shorten nothing in text and markdown, and leave no finding out of sarif"`
 	ExitZero bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
 	// Selection adds the options Where (string), a jq expression that picks
 	// servers, and AllowEmpty (bool), which accepts input without a server.
@@ -42,7 +42,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err := checkOutput(opts.Output, opts.Files, stdin); err != nil {
 		return err
 	}
-	source := report.Loader{Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
+	source := report.Loader{Brief: chosen.Shortens && !opts.All, Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
 	if chosen.WholeRecords {
 		source.Spool = new(report.Spool)
 		defer source.Spool.Close()

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -19,6 +20,11 @@ type badge struct {
 	Color         string `json:"color"`
 }
 
+// badgeWords name the gaps in as little room as they can.
+var badgeWords = map[record.Gap]string{
+	record.GapProbe: "some servers", record.GapSignIn: "sign-in", record.GapLists: "lists", record.GapStream: "stream", record.GapCutShort: "some requests",
+}
+
 // newBadge is green only when nothing is wrong and nothing was left out.
 func newBadge(r *report.Report) badge {
 	outcome, unchecked := r.Outcome(), r.Summary.Servers.Skipped
@@ -26,11 +32,16 @@ func newBadge(r *report.Report) badge {
 	if outcome == report.OutcomePlan {
 		word = "not checked"
 	}
+	var gaps []string
+	for _, gap := range r.Gaps() {
+		gaps = append(gaps, cmp.Or(badgeWords[gap.Kind], "more"))
+	}
 	b := badge{SchemaVersion: 1, Label: "MCP", Color: "lightgrey", Message: phrase.Join([]string{
 		word,
-		phrase.If(r.Summary.PlanOnly && outcome != report.OutcomePlanOnly, "plan only"),
+		phrase.If(r.PlanOnly() && outcome != report.OutcomePlanOnly, "plan only"),
 		phrase.If(r.End.Partial, "partial"),
 		phrase.If(outcome.Passed() && unchecked > 0, fmt.Sprintf("%d skipped", unchecked)),
+		phrase.If(outcome.Passed() && len(gaps) > 0, phrase.List(gaps)+" not checked"),
 	}, ", ")}
 	switch {
 	case outcome.Tone() == record.StatusFail:
@@ -49,6 +60,7 @@ func writeBadgeJSON(w Output, r *report.Report) error { return json.NewEncoder(w
 
 func writeBadgeMarkdown(w Output, r *report.Report) error {
 	b := newBadge(r)
-	_, err := fmt.Fprintf(w, "![%s: %s](https://img.shields.io/badge/%s-%s-%s)\n", b.Label, b.Message, b.Label, url.PathEscape(b.Message), b.Color)
+	segment := url.PathEscape(strings.ReplaceAll(b.Message, "-", "--")) // a single dash would end the message
+	_, err := fmt.Fprintf(w, "![%s: %s](https://img.shields.io/badge/%s-%s-%s)\n", b.Label, b.Message, b.Label, segment, b.Color)
 	return err
 }

@@ -12,9 +12,10 @@ import (
 
 // What keeps the report of a fleet readable, unless --all is given.
 const (
-	fewServers = 3
-	mostCases  = 5
-	mostRows   = 20
+	mostCases = 5
+	// mostChanges keeps a report within the 65,536 characters of a pull-request comment.
+	mostChanges = 40
+	mostRows    = 20
 )
 
 // document is the report for people to read, whichever page it goes on.
@@ -31,12 +32,13 @@ func (d document) write() {
 	issues := d.Issues()
 	d.writeFixes(report.InSection(issues, report.SectionFix))
 	d.writeGateReasons()
+	d.writeChanges()
 	if d.Visited {
 		d.writeServers()
+		d.writeCosts()
 	} else if len(d.Servers)+len(d.Sources) > 0 {
 		d.writeReview()
 	}
-	d.writeChanges()
 	for _, section := range []report.Section{report.SectionKnown, report.SectionSuppressed, report.SectionAdvice} {
 		d.writeBriefly(section, report.InSection(issues, section))
 	}
@@ -72,8 +74,10 @@ func (d document) writeVerdict() {
 	for _, caveat := range d.Caveats() {
 		d.item(0, toned(caveat, record.StatusWarn))
 	}
-	if d.Scored && d.Totals() != "" {
-		d.item(0, prose(d.Totals()))
+	for _, line := range []string{phrase.If(d.Scored, d.Totals()), d.TrustLine(), d.RepairLine()} {
+		if line != "" {
+			d.item(0, prose(line))
+		}
 	}
 	if provenance := d.Provenance(); provenance != "" {
 		d.item(0, faint(provenance))
@@ -89,7 +93,8 @@ func (d document) writeFixes(issues []*report.Issue) {
 		listUpTo(d, issue.Cases, mostCases, 0, func(o report.Occurrence) { d.writeCase(0, o) })
 		d.field("Why", prose(issue.Impact))
 		d.field("Fix", prose(issue.Fix))
-		d.field("See", link(issue.Reference))
+		d.field("Repair", prose(issue.Repair()))
+		d.field("See", link(issue.Link()))
 	}
 }
 
@@ -98,9 +103,9 @@ func severitySpan(severity record.Severity) span {
 }
 
 func (d document) writeCase(depth int, o report.Occurrence) {
-	spans := []span{code(o.Subject.Name)}
-	if place := o.Subject.Place(); place != "" && o.Subject.Plan != nil {
-		spans = append(spans, faint(" ("+place+")"))
+	spans := []span{code(o.Place())}
+	if o.Subject.Plan != nil {
+		spans = []span{code(o.Subject.Name), faint(phrase.Brackets(o.Place()))}
 	}
 	spans = append(spans, prose(": "+o.Message))
 	if d.all && o.Evidence != "" {
@@ -132,7 +137,7 @@ func (d document) writeBriefly(section report.Section, issues []*report.Issue) {
 		d.item(0, severitySpan(issue.Severity), prose(" "+issue.Title+" ("), code(issue.ID), prose(")"))
 		listUpTo(d, issue.Cases, mostCases, 1, func(o report.Occurrence) { d.writeCase(1, o) })
 		if issue.Fix != "" {
-			d.item(1, prose("Fix: "+issue.Fix))
+			d.item(1, prose("Fix: "+phrase.Join([]string{issue.Fix, issue.Repair()}, " ")))
 		}
 	}
 }
@@ -143,9 +148,11 @@ func (d document) writeAdvice(issue *report.Issue) {
 	if len(issue.Cases) == 1 {
 		text = issue.Cases[0].Message
 	}
-	spans := []span{prose(text + " ("), code(issue.ID), prose(")")}
-	if len(d.Servers) > 1 {
-		spans = append([]span{code(issue.Cases[0].Subject.Name), prose(phrase.Others(issue.Subjects) + ": ")}, spans...)
+	spans := []span{prose(text + " ("), code(issue.ID), prose(")"), faint(phrase.Labelled(" ", issue.Repair()))}
+	if first := issue.Cases[0]; first.Subject.Plan == nil {
+		spans = append([]span{code(first.Place()), prose(phrase.Others(issue.Subjects) + ": ")}, spans...)
+	} else if len(d.Servers) > 1 {
+		spans = append([]span{code(first.Subject.Name), prose(phrase.Others(issue.Subjects) + ": ")}, spans...)
 	}
 	d.item(0, spans...)
 }
@@ -170,8 +177,22 @@ func (d document) writeGateReasons() {
 
 func (d document) writeChanges() {
 	changes := d.Changes()
-	if len(changes) > 0 {
-		d.section("Changes since the baseline")
+	summary := d.ChangeLine(changes)
+	if len(changes) == 0 && summary == "" {
+		return
 	}
-	listUpTo(d, changes, mostRows, 0, func(c report.Change) { d.item(0, code(c.Server), prose(": "+c.Message)) })
+	d.section("Changes since the baseline")
+	if summary != "" {
+		d.paragraph(prose(phrase.Sentence(summary) + "."))
+	}
+	listUpTo(d, changes, mostChanges, 0, func(c report.Change) {
+		d.item(0, toned(string(c.Effect), c.Effect.Tone()), prose(" "), code(c.Server), prose(": "+c.Message))
+		before, after := c.Before.Short(), c.After.Short()
+		if d.all {
+			before, after = c.Before.String(), c.After.String()
+		}
+		if before+after != "" {
+			d.diff(before, after)
+		}
+	})
 }

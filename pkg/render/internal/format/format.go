@@ -17,6 +17,8 @@ type Format struct {
 	WholeRecords bool
 	// Trend says that captures of several dates are shown as separate runs.
 	Trend bool
+	// Shortens says that, without --all, the format only sums a fleet up.
+	Shortens bool
 }
 
 // Output is where a report goes, and how the user wants it.
@@ -26,8 +28,8 @@ type Output struct {
 }
 
 var formats = map[string]Format{
-	"text":           {Write: writeText},
-	"markdown":       {Write: writeMarkdown},
+	"text":           {Write: writeText, Shortens: true},
+	"markdown":       {Write: writeMarkdown, Shortens: true},
 	"json":           {Write: writeJSON, WholeRecords: true},
 	"html":           {Write: writeHTML, Trend: true},
 	"sarif":          {Write: writeSARIF},

@@ -39,9 +39,8 @@ func writeAnnotations(w Output, r *report.Report) error {
 
 func annotateFinding(w Output, s *report.Subject, f report.Finding) {
 	var properties []string
-	if s.Source.Path != "" {
-		line, column := f.Position(s)
-		properties = []string{"file=" + escapeProperty(s.Source.Path), phrase.If(line > 0, "line="+strconv.Itoa(line)), phrase.If(column > 0, "col="+strconv.Itoa(column))}
+	if file, line, column := f.Position(s); file != "" {
+		properties = []string{"file=" + escapeProperty(file), phrase.If(line > 0, "line="+strconv.Itoa(line)), phrase.If(column > 0, "col="+strconv.Itoa(column))}
 	}
 	severity := f.Severity
 	if f.Waiver() != "" {

@@ -86,7 +86,7 @@ func writeQuery(w Output, r *report.Report, query *jq.Query) error {
 			return err
 		}
 		if err := printResults(w, query, text); err != nil {
-			return &record.LineError{File: s.File, Line: s.Line, Cause: "--query: " + err.Error()}
+			return s.RecordError("--query: " + err.Error())
 		}
 	}
 	if err := printResults(w, query, record.New(record.KindEnd, r.End).AppendJSON(nil)); err != nil {

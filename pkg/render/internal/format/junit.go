@@ -1,11 +1,13 @@
 package format
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"strconv"
 
-	"mcplumb/pkg/record"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/render/internal/phrase"
 	"mcplumb/pkg/render/internal/report"
 )
 
@@ -29,6 +31,7 @@ type junitCase struct {
 	Name    string     `xml:"name,attr"`
 	Class   string     `xml:"classname,attr"`
 	File    string     `xml:"file,attr,omitempty"`
+	Seconds string     `xml:"time,attr,omitempty"`
 	Failure *junitNote `xml:"failure"`
 	Error   *junitNote `xml:"error"`
 	Skipped *junitNote `xml:"skipped"`
@@ -45,15 +48,16 @@ type junitNote struct {
 // twice, since the totals come first and a fleet's suites would fill memory.
 func writeJUnit(w Output, r *report.Report) error {
 	var totals junitTotals
+	names := suiteNames(r.Subjects())
 	for _, s := range r.Subjects() {
-		totals.add(newJUnitSuite(r, s).Cases)
+		totals.add(newJUnitSuite(r, s, names[s]).Cases)
 	}
 	fmt.Fprintf(w, `%s<testsuites name="mcplumb" tests="%d" failures="%d" errors="%d" skipped="%d">`+"\n",
 		xml.Header, totals.Tests, totals.Failures, totals.Errors, totals.Skipped)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("  ", "  ")
 	for _, s := range r.Subjects() {
-		if suite := newJUnitSuite(r, s); len(suite.Cases) > 0 || suite.Output != "" {
+		if suite := newJUnitSuite(r, s, names[s]); len(suite.Cases) > 0 || suite.Output != "" {
 			if err := encoder.Encode(suite); err != nil {
 				return err
 			}
@@ -77,8 +81,46 @@ func (t *junitTotals) add(cases []junitCase) {
 	}
 }
 
-func newJUnitSuite(r *report.Report, s *report.Subject) junitSuite {
-	suite := junitSuite{Name: plain(s.Name)}
+// suiteNames tells subjects of one name apart, since GitLab merges the cases that share a class and a name.
+func suiteNames(subjects []*report.Subject) map[*report.Subject]string {
+	names := map[*report.Subject]string{}
+	for _, s := range subjects {
+		names[s] = plain(s.Name)
+	}
+	for _, qualifier := range []func(*report.Subject) string{
+		func(s *report.Subject) string { return phrase.Join([]string{s.Source.Path, s.Source.Scope}, ", ") },
+		func(s *report.Subject) string { return text.Bounded(s.Destination(), longestDestination) },
+	} {
+		uses := map[string]int{}
+		for _, name := range names {
+			uses[name]++
+		}
+		for s, name := range names {
+			if uses[name] > 1 {
+				names[s] += plain(phrase.Brackets(qualifier(s)))
+			}
+		}
+	}
+	taken := uniqueNames{}
+	for _, s := range subjects {
+		names[s] = taken.claim(names[s])
+	}
+	return names
+}
+
+// uniqueNames counts the uses of each name.
+type uniqueNames map[string]int
+
+// claim numbers a name that is already taken.
+func (u uniqueNames) claim(name string) string {
+	if u[name]++; u[name] > 1 {
+		return u.claim(name + " (" + strconv.Itoa(u[name]) + ")")
+	}
+	return name
+}
+
+func newJUnitSuite(r *report.Report, s *report.Subject, name string) junitSuite {
+	suite := junitSuite{Name: name}
 	if !s.Observed.IsZero() {
 		suite.Timestamp = s.Observed.Format("2006-01-02T15:04:05")
 	}
@@ -89,7 +131,9 @@ func newJUnitSuite(r *report.Report, s *report.Subject) junitSuite {
 			output = append(output, plain(remark.Text))
 		}
 	}
-	for _, f := range s.Alerts() {
+	calls, alerts := callCases(s)
+	suite.Cases = append(suite.Cases, calls...)
+	for _, f := range alerts {
 		if f.Section() == report.SectionAdvice {
 			output = append(output, plain(f.ID+": "+f.Message))
 		} else {
@@ -100,67 +144,18 @@ func newJUnitSuite(r *report.Report, s *report.Subject) junitSuite {
 		output = append(output, plain("resolved: "+f.ID))
 	}
 	suite.Cases = append(suite.Cases, checkCases(s)...)
-	seen := map[string]int{}
+	if line := s.ClientLine(); line != "" && s.WhyUnchecked() == "" {
+		output = append(output, plain(line))
+	}
+	if s.Catalog != nil {
+		output = append(output, plain("catalog: "+s.Catalog.Cost()))
+	}
+	taken := uniqueNames{}
 	for i := range suite.Cases {
 		c := &suite.Cases[i]
-		c.Class, c.File = suite.Name, plain(s.Source.Path)
-		if seen[c.Name]++; seen[c.Name] > 1 { // viewers show only one case of a name
-			c.Name += " (" + strconv.Itoa(seen[c.Name]) + ")"
-		}
+		c.Name, c.Class, c.File = taken.claim(c.Name), suite.Name, cmp.Or(c.File, plain(s.Source.Path))
 	}
 	suite.add(suite.Cases)
 	suite.Output = joinLines(output)
 	return suite
-}
-
-// runCases make what qualifies the verdict visible among the tests.
-func runCases(r *report.Report) []junitCase {
-	var cases []junitCase
-	if r.Fault != nil {
-		cases = append(cases, junitCase{Name: "input", Error: &junitNote{Message: plain(r.Notes()[0].Text), Type: string(r.Outcome())}})
-	}
-	if r.End.Partial {
-		cases = append(cases, junitCase{Name: "all servers", Skipped: &junitNote{Message: r.Caveats()[0]}})
-	}
-	if r.Summary.PlanOnly {
-		cases = append(cases, junitCase{Name: "running servers", Skipped: &junitNote{Message: report.PlanOnlyCaveat}})
-	}
-	return cases
-}
-
-func findingCase(s *report.Subject, f report.Finding) junitCase {
-	c := junitCase{Name: plain(f.ID)}
-	body := joinLines(append([]string{plain(f.Message)}, findingDetails(f)...))
-	switch {
-	case f.Waiver() != "":
-		c.Skipped, c.Output = &junitNote{Message: plain(f.Waiver())}, body
-	case f.Blocks() && s.GateFailed:
-		c.Failure = &junitNote{Message: plain(f.Message), Type: plain(f.ID), Body: body}
-	case f.Blocks():
-		c.Skipped, c.Output = &junitNote{Message: "a failure that the gate let by"}, body
-	default:
-		c.Output = string(f.Severity) + ": " + body
-	}
-	return c
-}
-
-// checkCases leaves out the checks that went wrong: their findings stand for them.
-func checkCases(s *report.Subject) []junitCase {
-	checks := report.AllChecks(s.Scorecard)
-	why := s.WhyUnchecked()
-	var cases []junitCase
-	switch {
-	case why != "":
-		cases = append(cases, junitCase{Name: "server", Skipped: &junitNote{Message: plain(why)}})
-	case s.Plan != nil && len(checks) == 0 && s.Status == record.StatusPass && !s.GateFailed:
-		cases = append(cases, junitCase{Name: "server"})
-	}
-	for _, c := range checks {
-		if !c.Ran() {
-			cases = append(cases, junitCase{Name: c.Name, Skipped: &junitNote{Message: c.Value}})
-		} else if c.Status == record.StatusPass {
-			cases = append(cases, junitCase{Name: c.Name})
-		}
-	}
-	return cases
 }

@@ -35,6 +35,11 @@ func (p *markdownPage) item(depth int, spans ...span) {
 	p.w.WriteString(strings.Repeat("  ", depth) + "- " + escapeLineStart(inline(spans, false)) + "\n")
 }
 
+// diff needs no escaping: each text is one line after a sign, so it cannot close the fence.
+func (p *markdownPage) diff(before, after string) {
+	p.w.WriteString("  ```diff\n" + phrase.If(before != "", "  - "+plain(before)+"\n") + phrase.If(after != "", "  + "+plain(after)+"\n") + "  ```\n")
+}
+
 func (p *markdownPage) table(header []string, rows [][]span) {
 	p.block("| " + strings.Join(header, " | ") + " |\n|" + strings.Repeat("---|", len(header)))
 	for _, row := range rows {

@@ -13,6 +13,8 @@ type page interface {
 	paragraph(spans ...span)
 	// item adds to the list under the last heading, at depth 0 or 1.
 	item(depth int, spans ...span)
+	// diff shows two versions of a text under the last item. An empty one is absent.
+	diff(before, after string)
 	table(header []string, rows [][]span)
 	scorecard(title string, overall record.Status, checks []report.Check)
 }

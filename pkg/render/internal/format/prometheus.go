@@ -1,13 +1,12 @@
 package format
 
 import (
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
-	"mcplumb/pkg/render/internal/phrase"
 	"mcplumb/pkg/render/internal/report"
 )
 
@@ -35,6 +34,7 @@ func writeMetrics(w Output, r *report.Report) error {
 	m.writeRun(r)
 	m.writeVerdicts()
 	m.writeFacts()
+	m.writeCalls()
 	return nil
 }
 
@@ -43,13 +43,31 @@ func (m metrics) writeRun(r *report.Report) {
 	m.flag("gate_passed", "Whether servers were checked and the gate passed.", r.Outcome().Passed())
 	m.flag("complete", "Whether the stream ran to its end.", r.End.Complete)
 	m.flag("partial", "Whether servers were filtered out, or shards are missing.", r.End.Partial)
-	m.flag("plan_only", "Whether the gate looked at the plan alone.", r.Summary.PlanOnly)
+	m.flag("plan_only", "Whether the gate looked at the plan alone.", r.PlanOnly())
 	m.gauge("servers", "Servers, by status.", func(add sample) { addFigures(add, "status", report.ServerFigures(r.Summary.Servers)) })
 	m.gauge("findings", "Findings, by severity.", func(add sample) { addFigures(add, "severity", report.FindingFigures(r.Summary.Findings)) })
 	m.gauge("baseline_findings", "Findings, by their state against the baseline.", func(add sample) {
 		addFigures(add, "state", report.BaselineFigures(r.Summary.Findings))
 	})
 	m.gauge("drift", "Changes since the baseline.", func(add sample) { add(float64(len(r.Changes()) - r.Summary.Findings.Resolved)) })
+	m.gauge("changes", "Changes since the baseline, by their effect on existing callers.", func(add sample) {
+		if r.Summary.Baseline != "" {
+			addFigures(add, "effect", report.ChangeFigures(r.Changes()))
+		}
+	})
+	m.flag("covered", "Whether servers were checked, and no check that applies was left out.", r.Visited && !r.PlanOnly() && len(r.Gaps()) == 0)
+	m.gauge("trust_score", "100, less the points that security findings cost.", func(add sample) {
+		if r.Summary.TrustScore != nil {
+			add(float64(*r.Summary.TrustScore))
+		}
+	})
+	m.gauge("config_tokens", "The estimated tokens of all the catalogs of a config.", func(add sample) {
+		for _, c := range r.Summary.Configs {
+			if c.Tokens > 0 {
+				add(float64(c.Tokens), "source", c.Path, "scope", c.Scope)
+			}
+		}
+	})
 	m.gauge("notices", "Suppressions that have expired or are unused.", func(add sample) { add(float64(len(r.Summary.Notices))) })
 	m.gauge("observed_timestamp_seconds", "When the last server was observed.", func(add sample) {
 		if !r.Observed.IsZero() {
@@ -68,6 +86,16 @@ func (m metrics) writeVerdicts() {
 	m.serverGauge("check", "The status of one scorecard entry, in the label.", func(s *report.Subject, add sample) {
 		for _, c := range report.AllChecks(s.Scorecard) {
 			add(1, "check", c.Name, "status", c.Value)
+		}
+	})
+	m.serverGauge("gap", "Something that applies to a server and was not checked, in the label.", func(s *report.Subject, add sample) {
+		for _, gap := range report.SortedSet(slices.Clone(s.Gaps)) {
+			add(1, "gap", string(gap))
+		}
+	})
+	m.serverGauge("client", "A client's verdict on a server, in the label.", func(s *report.Subject, add sample) {
+		for _, c := range s.Clients {
+			add(1, "client", string(c.Name), "verdict", string(c.Fit))
 		}
 	})
 	m.serverGauge("findings", "A server's findings, by severity.", func(s *report.Subject, add sample) {
@@ -89,8 +117,23 @@ func (m metrics) writeFacts() {
 		}
 	})
 	m.serverGauge("tools", "Tools that a server lists.", func(s *report.Subject, add sample) {
-		if s.Tools != nil {
-			add(float64(*s.Tools))
+		if s.Catalog != nil {
+			add(float64(s.Catalog.Tools))
+		}
+	})
+	m.serverGauge("catalog_tokens", "The estimated tokens of a server's catalog.", func(s *report.Subject, add sample) {
+		if s.Catalog != nil && s.Catalog.Tokens > 0 {
+			add(float64(s.Catalog.Tokens))
+		}
+	})
+	m.serverGauge("retries", "Requests that failed and were repeated.", func(s *report.Subject, add sample) {
+		if s.Visited {
+			add(float64(s.Retries))
+		}
+	})
+	m.serverGauge("slow_start_seconds", "How long the first answer took, when that was long.", func(s *report.Subject, add sample) {
+		if s.StartMillis > 0 {
+			add(s.StartMillis / 1000)
 		}
 	})
 	m.serverGauge("longest_silence_seconds", "The longest silence of a long watch.", func(s *report.Subject, add sample) {
@@ -100,55 +143,24 @@ func (m metrics) writeFacts() {
 	})
 }
 
+func (m metrics) writeCalls() {
+	// A call has its position among the labels, since one tool may be called twice.
+	callGauge := func(name, help string, value func(report.Call) (n float64, known bool)) {
+		m.serverGauge(name, help, func(s *report.Subject, add sample) {
+			for i, c := range s.Calls {
+				if n, known := value(c); known {
+					add(n, "method", c.Method, "name", c.Target, "index", strconv.Itoa(i))
+				}
+			}
+		})
+	}
+	callGauge("call_passed", "Whether a planned call was made and succeeded.", func(c report.Call) (float64, bool) { return oneIf(c.Status() == record.StatusPass), true })
+	callGauge("call_seconds", "How long a planned call took.", func(c report.Call) (float64, bool) { return c.Millis / 1000, c.Sent })
+	callGauge("call_bytes", "The size of a planned call's result.", func(c report.Call) (float64, bool) { return float64(c.Bytes), c.Sent })
+}
+
 func addFigures(add sample, label string, figures []report.Figure) {
 	for _, f := range figures {
 		add(float64(f.N), label, f.Label)
 	}
-}
-
-func (m metrics) flag(name, help string, set bool) {
-	m.gauge(name, help, func(add sample) { add(oneIf(set)) })
-}
-
-func (m metrics) gauge(name, help string, collect func(sample)) {
-	write := m.family(name, help)
-	collect(func(value float64, labels ...string) { write(value, formatLabels(labels...)) })
-}
-
-func (m metrics) serverGauge(name, help string, collect func(*report.Subject, sample)) {
-	write := m.family("server_"+name, help)
-	for i, s := range m.servers {
-		collect(s, func(value float64, labels ...string) {
-			write(value, phrase.Join([]string{m.labels[i], formatLabels(labels...)}, ","))
-		})
-	}
-}
-
-// family returns a writer of samples, which describes the metric before the first.
-func (m metrics) family(name, help string) func(value float64, labels string) {
-	name = "mcplumb_" + name
-	described := false
-	return func(value float64, labels string) {
-		if !described {
-			fmt.Fprintf(m.w, "# HELP %s %s\n# TYPE %[1]s gauge\n", name, help)
-			described = true
-		}
-		fmt.Fprintf(m.w, "%s%s %s\n", name, phrase.If(labels != "", "{"+labels+"}"), strconv.FormatFloat(value, 'g', 12, 64))
-	}
-}
-
-func formatLabels(namesAndValues ...string) string {
-	var labels []string
-	for i := 0; i < len(namesAndValues); i += 2 {
-		value := strings.ReplaceAll(strings.ReplaceAll(plain(namesAndValues[i+1]), `\`, `\\`), `"`, `\"`)
-		labels = append(labels, namesAndValues[i]+`="`+value+`"`)
-	}
-	return strings.Join(labels, ",")
-}
-
-func oneIf(condition bool) float64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -1,9 +1,6 @@
 package format
 
 import (
-	"slices"
-	"strconv"
-
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -14,7 +11,7 @@ import (
 const longestDestination = 100
 
 func (d document) writeServers() {
-	if len(d.Servers) > fewServers {
+	if len(d.Servers) > report.FewServers {
 		d.writeFleet()
 		if !d.all {
 			return
@@ -27,15 +24,51 @@ func (d document) writeServers() {
 		for _, w := range s.Watches {
 			d.item(0, prose(w.String()))
 		}
+		d.writeClients(s)
+		if s.Catalog != nil {
+			d.field("Catalog", prose(s.Catalog.Cost()))
+		}
+		d.field("Revisions", prose(s.Revisions.String()))
+		for _, c := range s.Calls {
+			d.field("Call", code(c.Name()), prose(" "), toned(c.Result(), c.Status()))
+		}
 		d.writeScorecards(s.Scorecard)
-		var rows [][]span
-		for _, t := range report.TallyRevisions(s) {
-			listed, accepted := t.Answers()
-			rows = append(rows, []span{prose(t.Revision), prose(listed), prose(accepted)})
+	}
+	if report.ShowsPositions(d.Servers) {
+		d.paragraph(faint(report.NamesHint))
+	}
+}
+
+func (d document) writeClients(s *report.Subject) {
+	if s.WhyUnchecked() != "" || len(s.Clients) == 0 {
+		return
+	}
+	d.item(0, prose(s.ClientLine()))
+	if d.all {
+		for _, problem := range report.ClientProblems(s) {
+			d.item(1, prose(phrase.Sentence(string(problem.Verdict))+" in "+problem.Titles()+": "+problem.Explanation()))
 		}
-		if len(rows) > 0 {
-			d.table([]string{"Revision", "Listed", "Accepted"}, rows)
-		}
+	}
+}
+
+// writeCosts gives what the details of the servers have not.
+func (d document) writeCosts() {
+	configs := d.ConfigCosts()
+	var servers []*report.Subject
+	if len(d.Servers) > report.FewServers && !d.all {
+		servers = firstOf(d, d.Costliest(), mostCases)
+	}
+	if len(configs)+len(servers) > 0 {
+		d.section("Context cost")
+	}
+	listUpTo(d, configs, mostCases, 0, func(c record.ConfigCost) {
+		d.item(0, code(c.Path), faint(phrase.Brackets(c.Scope)), prose(": "+report.DescribeCost(c)))
+	})
+	for _, s := range servers {
+		d.item(0, code(s.Name), prose(": "+s.Catalog.Cost()))
+	}
+	if report.ShowsPositions(servers) {
+		d.paragraph(faint(report.NamesHint))
 	}
 }
 
@@ -59,46 +92,5 @@ func (d document) writeScorecards(card *record.Scorecard) {
 	d.scorecard("Scorecard", report.KnownStatus(card.Overall), report.MainChecks(card))
 	if card.Reliability != nil {
 		d.scorecard("Reliability", report.KnownStatus(card.Reliability.Overall), report.ReliabilityChecks(card))
-	}
-}
-
-// writeFleet gives a line to each server, and sums the rest up.
-func (d document) writeFleet() {
-	d.section("Servers, worst first")
-	d.serverTable(d.Servers, []string{"Status", "Gate", "Server", "Findings", "Destination"}, func(s *report.Subject) []span {
-		findings := phrase.Join([]string{report.ListFigures("", report.FindingFigures(s.Counts())), s.WhyUnchecked()}, "; ")
-		return []span{statusSpan(s.Status), statusSpan(s.Gate()), code(s.Name), prose(findings), code(text.Bounded(s.Destination(), longestDestination))}
-	})
-	if d.Summary.Scorecard != nil {
-		d.section("Worst result of each check")
-		d.writeScorecards(d.Summary.Scorecard)
-	}
-	var rows [][]span
-	for _, t := range report.TallyRevisions(d.Servers...) {
-		rows = append(rows, []span{prose(t.Revision), prose(strconv.Itoa(t.Listed)), prose(strconv.Itoa(t.Accepted)), prose(strconv.Itoa(t.Refused))})
-	}
-	if len(rows) > 0 {
-		d.section("Servers by revision")
-		d.table([]string{"Revision", "Listed", "Accepted", "Refused"}, rows)
-	}
-	watched := slices.DeleteFunc(slices.Clone(d.Servers), func(s *report.Subject) bool { return len(s.Watches) == 0 })
-	if len(watched) > 0 && !d.all {
-		d.section("Long watches")
-		listUpTo(d, watched, mostRows, 0, func(s *report.Subject) {
-			for _, w := range s.Watches {
-				d.item(0, code(s.Name), prose(": "+w.String()))
-			}
-		})
-	}
-}
-
-func (d document) serverTable(servers []*report.Subject, header []string, row func(*report.Subject) []span) {
-	var rows [][]span
-	for _, s := range firstOf(d, servers, mostRows) {
-		rows = append(rows, row(s))
-	}
-	d.table(header, rows)
-	if left := len(servers) - len(rows); left > 0 {
-		d.paragraph(andMore(left))
 	}
 }

@@ -2,14 +2,17 @@ package format
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
 	"mcplumb/pkg/render/internal/report"
@@ -17,70 +20,18 @@ import (
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-type sarifText struct {
-	Text     string `json:"text"`
-	Markdown string `json:"markdown,omitempty"`
-}
-
-type sarifRule struct {
-	ID      string    `json:"id"`
-	Short   sarifText `json:"shortDescription"`
-	Full    sarifText `json:"fullDescription"`
-	Help    sarifText `json:"help"`
-	HelpURI string    `json:"helpUri,omitempty"`
-	Default struct {
-		Level string `json:"level"`
-	} `json:"defaultConfiguration"`
-}
-
-type sarifResult struct {
-	RuleID        string             `json:"ruleId"`
-	RuleIndex     int                `json:"ruleIndex"`
-	Level         string             `json:"level"`
-	Message       sarifText          `json:"message"`
-	Locations     []sarifLocation    `json:"locations"`
-	Fingerprints  map[string]string  `json:"partialFingerprints"`
-	BaselineState string             `json:"baselineState,omitempty"`
-	Suppressions  []sarifSuppression `json:"suppressions,omitempty"`
-}
-
-type sarifLocation struct {
-	Physical struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region struct {
-			Line   int `json:"startLine"`
-			Column int `json:"startColumn,omitempty"`
-		} `json:"region"`
-	} `json:"physicalLocation"`
-	Logical []sarifLogicalLocation `json:"logicalLocations,omitempty"`
-}
-
-type sarifLogicalLocation struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-}
-
-type sarifSuppression struct {
-	Kind          string `json:"kind"`
-	Status        string `json:"status"`
-	Justification string `json:"justification"`
-}
-
-type sarifInvocation struct {
-	Successful    bool                `json:"executionSuccessful"`
-	Notifications []sarifNotification `json:"toolExecutionNotifications"`
-}
-
-type sarifNotification struct {
-	Level   string    `json:"level"`
-	Message sarifText `json:"message"`
-}
+const (
+	mostSARIFResults = 25_000
+	ownFingerprint   = "mcplumb/v1"
+)
 
 // writeSARIF streams the results, which are most of a large log.
 func writeSARIF(w Output, r *report.Report) error {
-	rules := sarifRules(r)
+	alerts, omissions := selectAlerts(r, w.All)
+	rules := map[string]*report.Rule{}
+	for _, alert := range alerts {
+		rules[alert.ID] = cmp.Or(rules[alert.ID], alert.Rule)
+	}
 	fmt.Fprintf(w, `{"$schema":%q,"version":"2.1.0","runs":[{`+"\n", sarifSchema)
 	// These are the defaults, but some readers write them back empty, which the schema forbids.
 	w.WriteString(`"language":"en-US","newlineSequences":["\r\n","\n"],` + "\n")
@@ -90,25 +41,41 @@ func writeSARIF(w Output, r *report.Report) error {
 		index[id] = i
 		list.add(jsonText(newSARIFRule(rules[id])))
 	}
-	fmt.Fprintf(w, "]}},\n\"invocations\":[%s],\n\"properties\":%s,\n\"results\":[", jsonText(newSARIFInvocation(r)), jsonText(newOverview(r)))
+	fmt.Fprintf(w, "]}},\n\"invocations\":[%s],\n\"properties\":%s,\n\"results\":[", jsonText(newSARIFInvocation(r, omissions)), jsonText(newOverview(r)))
 	list = jsonList{w: w}
-	for _, s := range r.Subjects() {
-		for _, f := range s.Alerts() {
-			list.add(jsonText(newSARIFResult(s, f, index[f.ID])))
-		}
+	seen := map[string]int{}
+	for _, alert := range alerts {
+		result := newSARIFResult(alert.Subject, *alert.Finding, index[alert.ID])
+		// GitHub matches results by this fingerprint alone. Its own form is a hash and a count.
+		hash := fmt.Sprintf("%.8x", sha256.Sum256([]byte(result.Fingerprints[ownFingerprint])))
+		seen[hash]++
+		result.Fingerprints["primaryLocationLineHash"] = hash + ":" + strconv.Itoa(seen[hash])
+		list.add(jsonText(result))
 	}
 	w.WriteString("]}]}\n")
 	return nil
 }
 
-func sarifRules(r *report.Report) map[string]*report.Rule {
-	rules := map[string]*report.Rule{}
+// selectAlerts leaves out what GitHub would get wrong, unless all is set, and says so in notes.
+// It would open an alert for a suppressed result, and refuse the whole of a log with too many.
+func selectAlerts(r *report.Report, all bool) (alerts []report.Occurrence, omissions []report.Note) {
 	for _, s := range r.Subjects() {
 		for _, f := range s.Alerts() {
-			rules[f.ID] = cmp.Or(rules[f.ID], f.Rule)
+			if f.Suppression != nil && !all {
+				omissions = append(omissions, report.Note{Severity: record.SeverityInfo, Text: s.Name + ": " + f.ID + " is " + f.Waiver()})
+			} else {
+				alerts = append(alerts, report.Occurrence{Finding: &f, Subject: s})
+			}
 		}
 	}
-	return rules
+	if all || len(alerts) <= mostSARIFResults {
+		return alerts, omissions
+	}
+	slices.SortStableFunc(alerts, func(a, b report.Occurrence) int {
+		return cmp.Or(cmp.Compare(a.Section(), b.Section()), verdict.Weight(b.Severity)-verdict.Weight(a.Severity))
+	})
+	cut := fmt.Sprintf("The %d least urgent results are left out, since GitHub accepts at most %d; render --all keeps them.", len(alerts)-mostSARIFResults, mostSARIFResults)
+	return alerts[:mostSARIFResults], append(omissions, report.Note{Severity: record.SeverityWarn, Text: cut})
 }
 
 func newSARIFRule(r *report.Rule) sarifRule {
@@ -118,23 +85,23 @@ func newSARIFRule(r *report.Rule) sarifRule {
 	}
 	described := sarifRule{
 		ID: plain(r.ID), Short: sarifText{Text: plain(r.Title)}, Full: sarifText{Text: plain(cmp.Or(r.Impact, r.Title))},
-		Help: help, HelpURI: r.Reference,
+		Help: help, HelpURI: r.Link(),
 	}
 	described.Default.Level = sarifLevel(r.Severity)
 	return described
 }
 
-func newSARIFInvocation(r *report.Report) sarifInvocation {
+func newSARIFInvocation(r *report.Report, omissions []report.Note) sarifInvocation {
 	invocation := sarifInvocation{Successful: r.Fault == nil}
 	note := func(severity record.Severity, text string) {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifLevel(severity), sarifMessage(text)})
 	}
-	for _, remark := range r.Notes() {
+	for _, n := range append(r.Notes(), omissions...) {
 		// An error here would mean that the tool failed, and a failed gate is a result.
-		if remark.Severity == record.SeverityFail && r.Fault == nil {
-			remark.Severity = record.SeverityWarn
+		if n.Severity == record.SeverityFail && r.Fault == nil {
+			n.Severity = record.SeverityWarn
 		}
-		note(remark.Severity, remark.Text)
+		note(n.Severity, n.Text)
 	}
 	for _, text := range r.SkipNotes() {
 		note(record.SeverityInfo, text)
@@ -150,18 +117,18 @@ func newSARIFInvocation(r *report.Report) sarifInvocation {
 
 func newSARIFResult(s *report.Subject, f report.Finding, ruleIndex int) sarifResult {
 	var location sarifLocation
-	line, column := f.Position(s)
-	location.Physical.Artifact.URI = artifactURI(s)
+	file, line, column := f.Position(s)
+	location.Physical.Artifact.URI = artifactURI(file, s.Name)
 	location.Physical.Region.Line, location.Physical.Region.Column = max(line, 1), column
 	if s.Plan != nil {
 		location.Logical = []sarifLogicalLocation{{plain(s.Name), "resource"}}
 	}
 	result := sarifResult{
 		RuleID: plain(f.ID), RuleIndex: ruleIndex, Level: sarifLevel(f.Severity),
-		Message:       sarifMessage(s.Name + ": " + f.Message + phrase.If(f.Fix != "", " Fix: "+f.Fix)),
+		Message:       sarifMessage(s.Name + ": " + f.Message + phrase.Labelled(" Fix: ", f.Fix) + phrase.If(f.Fixable, " "+report.CanRepair)),
 		Locations:     []sarifLocation{location},
 		BaselineState: map[record.Novelty]string{record.NoveltyNew: "new", record.NoveltyKnown: "unchanged"}[f.Baseline],
-		Fingerprints:  map[string]string{"mcplumb/v1": cmp.Or(f.Fingerprint, s.Fingerprint(f.ID, f.Message))},
+		Fingerprints:  map[string]string{ownFingerprint: cmp.Or(f.Fingerprint, s.Fingerprint(f.ID, f.Message))},
 	}
 	if f.Suppression != nil {
 		result.Suppressions = []sarifSuppression{{"external", "accepted", plain(f.Waiver())}}
@@ -171,10 +138,9 @@ func newSARIFResult(s *report.Subject, f report.Finding, ruleIndex int) sarifRes
 
 // artifactURI makes up a path for what came from no file, since code scanning
 // refuses a result without one.
-func artifactURI(s *report.Subject) string {
-	file := s.Source.Path
+func artifactURI(file, name string) string {
 	if file == "" {
-		return "mcplumb/" + strings.ReplaceAll(url.PathEscape(s.Name), "..", "%2E%2E")
+		return "mcplumb/" + strings.ReplaceAll(url.PathEscape(name), "..", "%2E%2E")
 	}
 	if path.IsAbs(file) {
 		return (&url.URL{Scheme: "file", Path: path.Clean(file)}).String()

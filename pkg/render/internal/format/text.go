@@ -53,6 +53,15 @@ func (p *textPage) item(depth int, spans ...span) {
 	p.line(p.indent+strings.Repeat("  ", depth), spans...)
 }
 
+func (p *textPage) diff(before, after string) {
+	if before != "" {
+		p.item(1, span{text: "- " + before, tone: record.StatusFail})
+	}
+	if after != "" {
+		p.item(1, span{text: "+ " + after, tone: record.StatusPass})
+	}
+}
+
 func (p *textPage) table(header []string, rows [][]span) {
 	titles := make([]span, len(header))
 	for i, title := range header {

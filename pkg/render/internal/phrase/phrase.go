@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,3 +46,29 @@ func Others(subjects int) string {
 }
 
 func Timestamp(t time.Time) string { return t.Format("2006-01-02 15:04 UTC") }
+
+// List joins words as in "a, b and c".
+func List(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
+
+// Labelled is empty when the value is.
+func Labelled(label, value string) string { return If(value != "", label+value) }
+
+// Sentence gives a text of this program's own a capital first letter.
+func Sentence(s string) string {
+	first := min(1, len(s))
+	return strings.ToUpper(s[:first]) + s[first:]
+}
+
+// Thousands writes a count with commas.
+func Thousands(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Thousands(n/1000), n%1000)
+}

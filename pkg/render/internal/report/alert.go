@@ -28,12 +28,17 @@ var (
 func (s *Subject) Alerts() []Finding {
 	alerts := slices.Clip(s.Findings)
 	if reasons := s.unexplainedGate(); len(reasons) > 0 {
-		alerts = append(alerts, Finding{Rule: &gateRule, Message: "The gate failed: " + strings.Join(reasons, "; "), Fingerprint: s.Fingerprint(gateRule.ID)})
+		details := &Details{Rule: &gateRule, Message: "The gate failed: " + strings.Join(reasons, "; ")}
+		alerts = append(alerts, Finding{Details: details, Fingerprint: s.Fingerprint(gateRule.ID)})
 	}
 	for _, drift := range s.drift {
+		message := phrase.Join([]string{drift.Server, cmp.Or(drift.Message, string(drift.Kind))}, ": ")
+		if drift.Breaking != nil {
+			message += phrase.Brackets(string(effectOf(drift)))
+		}
 		alerts = append(alerts, Finding{
-			Rule: &driftRule, Message: phrase.Join([]string{drift.Server, cmp.Or(drift.Message, string(drift.Kind))}, ": "),
-			Fingerprint: s.Fingerprint(driftRule.ID, string(drift.Kind), drift.Server, drift.Subject),
+			Details:     &Details{Rule: &driftRule, Message: message},
+			Fingerprint: s.Fingerprint(driftRule.ID, string(drift.Kind), drift.Server, drift.Subject+drift.Member),
 		})
 	}
 	return alerts
@@ -43,15 +48,7 @@ func (s *Subject) Fingerprint(about ...string) string {
 	return record.Digest([]byte(strings.Join(append(about, s.Source.Path, s.Source.Scope, s.Name, s.Destination()), "\x00")))
 }
 
-// Position is where in the config file the finding points. Zero is unknown.
-func (f Finding) Position(of *Subject) (line, column int) {
-	if f.line > 0 {
-		return f.line, max(f.column, 0)
-	}
-	return max(of.Source.Line, 0), 0
-}
-
-// Note is a note on the run that is no finding.
+// Note is a remark on the run that is no finding.
 type Note struct {
 	Severity record.Severity
 	Text     string
@@ -63,11 +60,16 @@ func (r *Report) Notes() []Note {
 	if outcome.Tone() == record.StatusFail || r.Fault != nil {
 		severity = record.SeverityFail
 	}
-	remarks := []Note{{severity, outcome.Word() + ": " + r.Headline() + phrase.Brackets(phrase.If(r.Scored, r.Totals()))}}
+	notes := []Note{{severity, outcome.Word() + ": " + r.Headline() + phrase.Brackets(phrase.If(r.Scored, r.Totals()))}}
 	for _, text := range slices.Concat(r.Caveats(), r.Summary.Notices) {
-		remarks = append(remarks, Note{record.SeverityWarn, text})
+		notes = append(notes, Note{record.SeverityWarn, text})
 	}
-	return remarks
+	for _, text := range []string{phrase.If(r.Visited, r.ClientLine()), r.TrustLine(), r.RepairLine()} {
+		if text != "" {
+			notes = append(notes, Note{record.SeverityInfo, text})
+		}
+	}
+	return notes
 }
 
 // skipped says what was not checked on a server, and is empty when everything was.
@@ -86,18 +88,11 @@ func (s *Subject) skipped() string {
 
 // SkipNotes words what was skipped, once for all the servers that it is true of.
 func (r *Report) SkipNotes() []string {
-	names := map[string][]string{}
-	var order []string
-	for _, s := range r.Servers {
-		if what := s.skipped(); what != "" {
-			if names[what] == nil {
-				order = append(order, what)
-			}
-			names[what] = append(names[what], s.Name)
+	var notes []string
+	for what, servers := range groupBy(r.Servers, (*Subject).skipped) {
+		if what != "" {
+			notes = append(notes, "Skipped for "+servers[0].Name+phrase.Others(len(servers))+": "+what)
 		}
 	}
-	for i, what := range order {
-		order[i] = "Skipped for " + names[what][0] + phrase.Others(len(names[what])) + ": " + what
-	}
-	return order
+	return notes
 }

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -14,16 +12,17 @@ import (
 
 // Facts are the observations that reports show beside the verdict.
 type Facts struct {
-	Digest     string
-	Problems   []record.Problem
 	Connection *record.Connection
-	Revisions  []record.Revision
-	// Spoken names the transport and the revisions of the completed handshakes.
-	Spoken string
-	// Tools is nil unless they were listed.
-	Tools   *int
-	Steps   []Step
-	Watches []Watch
+	// Revisions and Catalog are nil unless probe got that far.
+	Revisions *Revisions
+	Catalog   *Catalog
+	Calls     []Call
+	// Retries counts the attempts that failed and were repeated.
+	Retries int
+	// StartMillis is set when the first answer was slow to come.
+	StartMillis float64
+	Steps       []Step
+	Watches     []Watch
 }
 
 // Step is one timed request.
@@ -44,17 +43,7 @@ type Watch struct {
 const longWatchMillis = 2000
 
 func (f *Facts) addProbe(probe *record.Probe) {
-	f.Connection, f.Revisions = probe.Connection, probe.Revisions
-	if probe.Tools != nil {
-		f.Tools = new(len(probe.Tools))
-	}
-	var spoken []string
-	for _, era := range probe.Eras() {
-		if era.Ready() && era.Revision != "" {
-			spoken = append(spoken, era.Revision)
-		}
-	}
-	f.Spoken = strings.Join(spoken, " and ")
+	f.Connection = probe.Connection
 	if probe.Modern == nil {
 		f.addStep("server/discover", probe.Discover)
 	}
@@ -117,9 +106,10 @@ func (f *Facts) Phases() []Step {
 
 // Outline is a few words on what was found at the other end.
 func (s *Subject) Outline() string {
-	parts := []string{s.WhyUnchecked(), s.Spoken}
-	if s.Tools != nil {
-		parts = append(parts, text.Plural(*s.Tools, "tool"))
+	parts := []string{
+		s.WhyUnchecked(), s.notChecked(),
+		phrase.If(s.StartMillis > 0, "slow start: first answer after "+phrase.Millis(s.StartMillis)),
+		phrase.If(s.Retries > 0, text.Plural(s.Retries, "failed request")+" repeated"),
 	}
 	if c := s.Connection; c != nil {
 		if c.CertificateDays != nil {
@@ -142,44 +132,4 @@ func (w Watch) String() string {
 	}
 	return fmt.Sprintf("%s open for %s, %s, %s, %s, longest silence %s, %s", w.Label, phrase.Millis(w.open),
 		text.Plural(w.events, "event"), text.Plural(w.comments, "comment"), keepAlive, phrase.Millis(w.Silence), ending)
-}
-
-// RevisionTally counts the servers that list, accept and refuse one revision.
-type RevisionTally struct {
-	Revision                  string
-	Listed, Accepted, Refused int
-}
-
-func TallyRevisions(servers ...*Subject) []RevisionTally {
-	tallies := map[string]RevisionTally{}
-	for _, s := range servers {
-		for _, revision := range s.Revisions {
-			t := tallies[revision.Revision]
-			t.Revision = revision.Revision
-			if revision.Listed {
-				t.Listed++
-			}
-			if revision.Accepted != nil && *revision.Accepted {
-				t.Accepted++
-			} else if revision.Accepted != nil {
-				t.Refused++
-			}
-			tallies[t.Revision] = t
-		}
-	}
-	return slices.SortedFunc(maps.Values(tallies), func(a, b RevisionTally) int { return cmp.Compare(a.Revision, b.Revision) })
-}
-
-// Answers words the tally of a single server.
-func (t RevisionTally) Answers() (listed, accepted string) {
-	listed, accepted = "no", "unknown"
-	if t.Listed > 0 {
-		listed = "yes"
-	}
-	if t.Accepted > 0 {
-		accepted = "yes"
-	} else if t.Refused > 0 {
-		accepted = "no"
-	}
-	return listed, accepted
 }

@@ -12,38 +12,67 @@ import (
 
 // Rule is the part of a finding that does not depend on the server.
 type Rule struct {
-	ID, Title, Impact, Fix, Reference string
+	ID, Title, Impact, Fix, reference string
 	Severity                          record.Severity
 }
 
+// Finding is one fault of one subject.
 type Finding struct {
-	*Rule
-	Message, Evidence, Fingerprint string
-	line, column                   int
-	Baseline                       record.Novelty
-	Suppression                    *record.Suppression
+	*Details
+	Fingerprint string
 	// cited says that the reasons for a failed gate name the finding's rule.
 	cited bool
 }
 
-func (p *pool) findings(list []record.Finding) []Finding {
-	condensed := make([]Finding, len(list))
+// Details is all of a finding that the servers of a fleet tend to share.
+type Details struct {
+	*Rule
+	Message, Evidence string
+	Baseline          record.Novelty
+	Suppression       *record.Suppression
+	// Fixable says that plan fix repairs the fault.
+	Fixable bool
+
+	// File is set when the fault lies in another file of a package than its manifest.
+	File string
+
+	pointer      string
+	line, column int
+	aboutCatalog bool
+}
+
+func (r *reader) findings(list []record.Finding) []Finding {
+	findings := make([]Finding, len(list))
 	for i, f := range list {
 		if f.Severity != record.SeverityWarn && f.Severity != record.SeverityInfo {
 			f.Severity = record.SeverityFail
 		}
 		f.ID = cmp.Or(f.ID, "unknown")
-		key := Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, pageURL.FindString(f.Reference), f.Severity}
-		condensed[i] = Finding{
-			Rule: p.rule(key), Message: cmp.Or(f.Message, key.Title), Evidence: describeEvidence(f.Evidence),
-			Fingerprint: f.Fingerprint, line: f.Evidence.Line, column: f.Evidence.Column,
-			Baseline: f.Baseline, Suppression: f.Suppression,
+		rule := r.rule(Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, f.Reference, f.Severity})
+		findings[i].Details = r.details(Details{
+			Rule: rule, Message: r.text(cmp.Or(f.Message, rule.Title)), Evidence: r.text(describeEvidence(f.Evidence)),
+			Baseline: record.Novelty(r.text(string(f.Baseline))), Suppression: intern(r.pool, f.Suppression), Fixable: f.Fixable,
+			File: r.text(f.Evidence.File), pointer: r.text(f.Evidence.Pointer), line: f.Evidence.Line, column: f.Evidence.Column,
+			aboutCatalog: isAboutCatalog(f),
+		})
+		if !r.brief {
+			findings[i].Fingerprint = strings.Clone(f.Fingerprint)
 		}
 	}
-	return condensed
+	return findings
 }
 
-// pageURL matches a reference that can be nothing but a link to a page.
+// Position is the file and place that the finding points at. Zero is unknown.
+func (f Finding) Position(of *Subject) (file string, line, column int) {
+	if f.File != "" || f.line > 0 {
+		return cmp.Or(f.File, of.Source.Path), max(f.line, 0), max(f.column, 0)
+	}
+	return of.Source.Path, max(of.Source.Line, 0), 0
+}
+
+// Link is the rule's reference, unless that could be anything but a link to a page.
+func (r *Rule) Link() string { return pageURL.FindString(r.reference) }
+
 var pageURL = regexp.MustCompile(`^https://[\w.~:/?=&+,-]+(#[\w.~:/?=&+,-]*)?$`)
 
 func describeEvidence(e record.Evidence) string {
@@ -64,6 +93,8 @@ func describeEvidence(e record.Evidence) string {
 	add("tool ", e.Tool)
 	add("document ", e.Document)
 	add("member ", e.Member)
+	add("package ", e.Package)
+	add("advisory ", e.Advisory)
 	add("", e.Flag)
 	add("position ", strconv.Itoa(e.Position))
 	add("count ", strconv.Itoa(e.Count))

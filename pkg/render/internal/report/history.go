@@ -28,7 +28,6 @@ type PastRun struct {
 	Outcome  Outcome
 	Partial  bool
 	Servers  record.Tally
-	findings record.Counts
 }
 
 // capture is what a first look tells of one file, or of the files of one run.
@@ -68,7 +67,7 @@ func (l Loader) LoadHistory(ctx context.Context, files []string) (*Report, error
 			return nil, err
 		}
 		fault = cmp.Or(fault, newest.Fault)
-		history = append(history, PastRun{newest.Observed, newest.Outcome(), newest.End.Partial, newest.Summary.Servers, newest.Summary.Findings})
+		history = append(history, PastRun{newest.Observed, newest.Outcome(), newest.End.Partial, newest.Summary.Servers})
 	}
 	if len(history) > 1 {
 		newest.History = history

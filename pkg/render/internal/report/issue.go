@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"mcplumb/pkg/internal/verdict"
@@ -80,3 +81,24 @@ func (r *Report) Issues() []*Issue {
 func InSection(issues []*Issue, wanted Section) []*Issue {
 	return slices.DeleteFunc(slices.Clone(issues), func(i *Issue) bool { return i.section != wanted })
 }
+
+// Place is the file and line of the fault, or empty for a server that came from no file.
+func (o Occurrence) Place() string {
+	file, line, _ := o.Position(o.Subject)
+	return place(file, line)
+}
+
+// Repair says whether plan fix repairs the issue. It is empty when it repairs no case.
+func (i *Issue) Repair() string {
+	switch fixable := count(i.Cases, func(o Occurrence) bool { return o.Fixable }); fixable {
+	case 0:
+		return ""
+	case len(i.Cases):
+		return CanRepair
+	default:
+		return fmt.Sprintf("plan fix can repair %d of these %d.", fixable, len(i.Cases))
+	}
+}
+
+// CanRepair is said of a finding that is Fixable.
+const CanRepair = "plan fix can repair this."

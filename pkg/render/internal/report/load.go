@@ -19,6 +19,9 @@ type Loader struct {
 	Streams   cli.Streams
 	// Spool is set for the formats that print whole records.
 	Spool *Spool
+	// Brief leaves out what a short report of a fleet never shows: fingerprints,
+	// recorded texts, and the timings of all but the first few servers.
+	Brief bool
 }
 
 func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
@@ -29,10 +32,10 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 	var tracker verdict.Tracker
 	in.Observe = tracker.Observe
 	r := &Report{spool: l.Spool}
-	shared := &pool{texts: map[string]string{}, rules: map[Rule]*Rule{}}
+	reader := reader{brief: l.Brief, pool: newPool()}
 	var text []byte
 	for rec := range in.Records(files) {
-		s, err := shared.newSubject(rec)
+		s, err := reader.newSubject(rec)
 		if err != nil {
 			in.Complain(err)
 			continue
@@ -40,7 +43,7 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 		text = rec.AppendJSON(text[:0])
 		s.sum = sha256.Sum256(text)
 		if l.Spool != nil {
-			s.stored = l.Spool.add(text)
+			s.stored = &storedRecord{l.Spool.add(text), rec.File, rec.Line}
 		}
 		switch rec.Kind {
 		case record.KindServer:

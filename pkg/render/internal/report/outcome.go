@@ -1,10 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/text"
@@ -35,18 +32,23 @@ func (r *Report) Outcome() Outcome {
 		return OutcomeUnscored
 	case r.GateFailed:
 		return OutcomeFail
-	case len(r.Servers) == 0:
+	case len(r.Servers)+r.Summary.Packages == 0:
 		return OutcomeSkipped
 	case !r.Scored:
 		return OutcomePlan
-	case r.Summary.PlanOnly:
+	case r.PlanOnly():
 		return OutcomePlanOnly
-	case r.countServers(func(s *Subject) bool { return s.WhyUnchecked() == "" }) == 0:
+	case len(r.Servers) > 0 && count(r.Servers, func(s *Subject) bool { return s.WhyUnchecked() == "" }) == 0:
 		return OutcomeSkipped
 	case r.Summary.Status != record.StatusPass:
 		return OutcomeWarn
 	}
 	return OutcomePass
+}
+
+// PlanOnly reports whether the gate left running servers aside. Packages without servers have none.
+func (r *Report) PlanOnly() bool {
+	return r.Summary.PlanOnly && (len(r.Servers) > 0 || r.Summary.Packages == 0)
 }
 
 func (o Outcome) Passed() bool { return o == OutcomePass || o == OutcomeWarn }
@@ -62,29 +64,37 @@ func (o Outcome) Tone() record.Status {
 }
 
 // Headline is the sentence that follows the outcome's word.
-func (r *Report) Headline() string {
-	servers := text.Plural(len(r.Servers), "server")
+func (r *Report) Headline() string { return phrase.Join([]string{r.result(), r.notChecked()}, "; ") }
+
+func (r *Report) result() string {
+	servers, packages := text.Plural(len(r.Servers), "server"), text.Plural(r.Summary.Packages, "package")
+	andPackages := phrase.If(r.Summary.Packages > 0, " and "+packages)
 	switch r.Outcome() {
 	case OutcomeIncomplete:
 		return "the input was cut, interrupted or unreadable; this report covers only the " + servers + " that arrived"
 	case OutcomeUnscored:
 		return errUnscored.Error()
 	case OutcomeFail:
-		if failed := r.countServers(func(s *Subject) bool { return s.GateFailed }); failed > 0 {
-			return fmt.Sprintf("the gate failed for %d of %s", failed, servers)
-		}
-		return "the gate failed"
+		failedServers := count(r.Servers, func(s *Subject) bool { return s.GateFailed })
+		failedPackages := count(r.Sources, func(s *Subject) bool { return s.GateFailed && s.Package })
+		return "the gate failed" + phrase.Labelled(" for ", phrase.Join([]string{
+			phrase.If(failedServers > 0, fmt.Sprintf("%d of %s", failedServers, servers)),
+			phrase.If(failedPackages > 0, fmt.Sprintf("%d of %s", failedPackages, packages)),
+		}, " and "))
 	case OutcomeSkipped:
 		return "no server was checked"
 	case OutcomePlan:
-		return servers + " planned; nothing has been contacted or started"
+		return servers + andPackages + " planned; nothing has been contacted or started"
 	case OutcomePlanOnly:
-		return "the plan of " + servers + " passed the gate, which did not look at any running server"
+		return "the plan of " + servers + andPackages + " passed the gate, which did not look at any running server"
 	case OutcomeWarn:
 		if r.Summary.Status == record.StatusFail {
 			return "the gate passed, with failures that do not count against it"
 		}
 		return "the gate passed, with " + text.Plural(r.Summary.Findings.Warn, "warning")
+	}
+	if len(r.Servers) == 0 {
+		return packages + " passed; there is no server to check"
 	}
 	if passed := r.Summary.Servers.Pass; passed < len(r.Servers) {
 		return fmt.Sprintf("%d of %s passed; the rest were not checked", passed, servers)
@@ -103,51 +113,13 @@ func (r *Report) Caveats() []string {
 	if r.End.Filtered {
 		caveats = append(caveats, "Partial: the stream was filtered, so servers may be missing.")
 	}
-	if r.Summary.PlanOnly && r.Outcome() != OutcomePlanOnly {
+	if r.PlanOnly() && r.Outcome() != OutcomePlanOnly {
 		caveats = append(caveats, PlanOnlyCaveat)
 	}
 	if r.GateFailed && r.Outcome() != OutcomeFail {
 		caveats = append(caveats, "The gate also failed.")
 	}
 	return caveats
-}
-
-type Figure struct {
-	Label string
-	N     int
-}
-
-func ServerFigures(t record.Tally) []Figure {
-	return []Figure{{"fail", t.Fail}, {"warn", t.Warn}, {"skipped", t.Skipped}, {"pass", t.Pass}}
-}
-
-func FindingFigures(c record.Counts) []Figure {
-	return []Figure{{"fail", c.Fail}, {"warn", c.Warn}, {"info", c.Info}, {"suppressed", c.Suppressed}}
-}
-
-func BaselineFigures(c record.Counts) []Figure {
-	return []Figure{{"new", c.New}, {"known", c.Known}, {"resolved", c.Resolved}}
-}
-
-// ListFigures leaves out the zeros, and is empty when nothing else is left.
-func ListFigures(label string, figures []Figure) string {
-	var parts []string
-	for _, f := range figures {
-		if f.N > 0 {
-			parts = append(parts, strconv.Itoa(f.N)+" "+f.Label)
-		}
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return label + strings.Join(parts, ", ")
-}
-
-// Totals counts the servers and findings in one line.
-func (r *Report) Totals() string {
-	counts := r.Summary.Findings
-	return phrase.Join([]string{ListFigures("servers: ", ServerFigures(r.Summary.Servers)),
-		ListFigures("findings: ", FindingFigures(counts)), ListFigures("baseline: ", BaselineFigures(counts))}, "; ")
 }
 
 // GateReason is one reason for a failed gate that no failing finding explains.
@@ -168,20 +140,4 @@ func (r *Report) GateReasons() []GateReason {
 		}
 	}
 	return reasons
-}
-
-// Change is a piece of drift, or a finding that is gone.
-type Change struct{ Server, Message string }
-
-func (r *Report) Changes() []Change {
-	var drifted, resolved []Change
-	for _, s := range r.Subjects() {
-		for _, drift := range s.drift {
-			drifted = append(drifted, Change{cmp.Or(drift.Server, s.Name), cmp.Or(drift.Message, string(drift.Kind))})
-		}
-		for _, f := range s.Resolved {
-			resolved = append(resolved, Change{s.Name, "resolved: " + f.Title + " (" + f.ID + ")"})
-		}
-	}
-	return slices.Concat(drifted, resolved)
 }

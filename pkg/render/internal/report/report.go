@@ -76,8 +76,18 @@ func (r *Report) addToSummary(s *Subject) {
 	countFindings(&r.Summary.Findings, s)
 	if s.Plan != nil {
 		verdict.CountServer(&r.Summary, s.Status, s.Scorecard)
-	} else {
-		verdict.CountSource(&r.Summary, s.Status)
+		verdict.CountGaps(&r.Summary, s.Gaps)
+		for _, c := range s.Clients {
+			verdict.CountClients(&r.Summary, map[record.ClientName]record.ClientVerdict{c.Name: {Verdict: c.Fit}})
+		}
+		return
+	}
+	verdict.CountSource(&r.Summary, s.Status)
+	if s.Package {
+		r.Summary.Packages++
+		if len(r.Servers) == 0 { // packages without servers are judged by themselves
+			r.Summary.Status = r.Summary.Status.Worst(s.Status)
+		}
 	}
 }
 
@@ -102,6 +112,8 @@ func (r *Report) mergeSummaries(summaries []record.Summary) {
 	}
 	r.Scored = true
 	r.Summary.PlanOnly, r.Summary.Now, r.Summary.Policy, r.Summary.Baseline = all.PlanOnly, all.Now, all.Policy, all.Baseline
+	r.Summary.Changes, r.Summary.Configs = all.Changes, all.Configs
+	r.Summary.TrustScore, r.Summary.TrustReasons = all.TrustScore, all.TrustReasons
 	r.Summary.GateReasons, r.Summary.Notices = SortedSet(all.GateReasons), SortedSet(all.Notices)
 	r.Summary.Drift = slices.SortedFunc(slices.Values(all.Drift), func(a, b record.Drift) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Server, b.Server),
@@ -109,25 +121,9 @@ func (r *Report) mergeSummaries(summaries []record.Summary) {
 	})
 }
 
-func SortedSet(items []string) []string {
-	slices.Sort(items)
-	return slices.Compact(items)
-}
-
 // Subjects lists the run, the config files and the servers.
 func (r *Report) Subjects() []*Subject {
 	return slices.Concat([]*Subject{r.Run}, r.Sources, r.Servers)
-}
-
-// countServers counts the servers for which test holds.
-func (r *Report) countServers(test func(*Subject) bool) int {
-	n := 0
-	for _, s := range r.Servers {
-		if test(s) {
-			n++
-		}
-	}
-	return n
 }
 
 // Provenance says what was checked, when, and under which policy.

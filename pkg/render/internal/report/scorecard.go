@@ -5,6 +5,9 @@ import (
 	"mcplumb/pkg/record"
 )
 
+// sessionEntry is the one entry of a scorecard that is no spec.Part.
+const sessionEntry = "session"
+
 // Check is one entry of a scorecard.
 type Check struct {
 	Name   string
@@ -38,13 +41,13 @@ func MainChecks(card *record.Scorecard) []Check {
 func sessionCheck(state record.SessionState) Check {
 	switch state {
 	case record.SessionValid:
-		return Check{"session", record.StatusPass, string(state)}
+		return Check{sessionEntry, record.StatusPass, string(state)}
 	case record.SessionInvalid:
-		return Check{"session", record.StatusFail, string(state)}
+		return Check{sessionEntry, record.StatusFail, string(state)}
 	case record.SessionAbsent:
-		return Check{"session", record.StatusUnsupported, string(state)}
+		return Check{sessionEntry, record.StatusUnsupported, string(state)}
 	}
-	return newCheck("session", record.StatusSkipped)
+	return newCheck(sessionEntry, record.StatusSkipped)
 }
 
 func ReliabilityChecks(card *record.Scorecard) []Check {

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"os"
+
+	"mcplumb/pkg/record"
 )
 
 // spoolMemory is how much text a spool holds before it moves on to a file.
@@ -40,9 +42,21 @@ func (s *Spool) add(text []byte) spooled {
 	return spooled{text: append([]byte(nil), text...)}
 }
 
+// storedRecord is a whole record, and where it was read.
+type storedRecord struct {
+	spooled
+	file string
+	line int
+}
+
+// RecordError places a fault at the line of the subject's record. The report must have a spool.
+func (s *Subject) RecordError(cause string) error {
+	return &record.LineError{File: s.stored.file, Line: s.stored.line, Cause: cause}
+}
+
 // RecordText returns the whole record of a subject. The report must have a spool.
 func (r *Report) RecordText(s *Subject) ([]byte, error) {
-	entry := s.stored
+	entry := s.stored.spooled
 	if entry.text != nil {
 		return entry.text, nil
 	}

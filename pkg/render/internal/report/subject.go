@@ -18,99 +18,41 @@ import (
 type Subject struct {
 	Name   string
 	Source record.Location
-	// Plan is nil for all but servers.
+	// Plan is nil for all but servers. It is shared between them, so it lacks
+	// the URL and the digest: WholePlan has those.
 	Plan *record.Plan
+	url  string
+	// Digest is that of the plan, or of the config file.
+	Digest   string
+	Problems []record.Problem
 
 	Status      record.Status
-	Scored      bool
-	GateFailed  bool
 	gateReasons []string
 	Scorecard   *record.Scorecard
 	Findings    []Finding
 	Resolved    []Finding
 	drift       []record.Drift
+	Gaps        []record.Gap
+	Clients     []Client
 
+	Scored, GateFailed bool
 	// Visited says that probe or sse-observe saw the record, and contacted that it tried the server.
 	Visited, contacted bool
-	Observed           time.Time
+	// Package marks the manifest of a package that was audited.
+	Package  bool
+	Observed time.Time
 	Facts
 
-	File   string
-	Line   int
-	stored spooled
+	stored *storedRecord
 	// sum orders records that agree in everything else.
 	sum [sha256.Size]byte
 }
 
-func (p *pool) newSubject(rec *record.Record) (*Subject, error) {
-	s := &Subject{File: rec.File, Line: rec.Line, Status: record.StatusSkipped}
-	switch rec.Kind {
-	case record.KindServer:
-		server, err := rec.Server()
-		if err != nil {
-			return nil, err
-		}
-		p.readServer(s, server)
-	case record.KindSource:
-		source, err := rec.Source()
-		if err != nil {
-			return nil, err
-		}
-		s.Name, s.Source = source.Path, record.Location{Path: source.Path, Client: source.Client}
-		s.Digest, s.Problems = source.Digest, source.Problems
-		p.readScore(s, source.Score)
-	}
-	return s, nil
-}
-
-func (p *pool) readServer(s *Subject, server *record.Server) {
-	plan := server.Plan // a copy, so that the rest of the server can be freed
-	s.Name, s.Plan = cmp.Or(server.Name, "(unnamed)"), &plan
-	s.Digest, s.Problems = plan.Digest, plan.Problems
-	if server.Source != nil {
-		s.Source = *server.Source
-	}
-	if server.Probe != nil {
-		s.addVisit(server.Probe.Visit)
-		s.addProbe(server.Probe)
-	}
-	if server.Stream != nil {
-		s.addVisit(server.Stream.Visit)
-		s.addStream(server.Stream)
-	}
-	p.share(&s.Facts)
-	p.readScore(s, server.Score)
-	if s.Scorecard != nil && KnownStatus(s.Scorecard.Initialize) == record.StatusPass {
-		s.Visited, s.contacted = true, true // jq may have cut the facts away
-	}
-	if s.Status == record.StatusPass && !s.contacted {
-		s.Status = record.StatusSkipped
-	}
-}
-
-func (s *Subject) addVisit(visit record.Visit) {
-	s.Visited = true
-	s.contacted = s.contacted || visit.Refusal == nil
-	if visit.ObservedAt.After(s.Observed) {
-		s.Observed = visit.ObservedAt.UTC()
-	}
-}
-
-func (p *pool) readScore(s *Subject, score *record.Score) {
-	if score == nil {
-		return
-	}
-	p.share(score)
-	s.Scored, s.Status, s.GateFailed = true, KnownStatus(score.Status), score.Gate != record.StatusPass
-	if s.Status == record.StatusUnsupported {
-		s.Status = record.StatusSkipped
-	}
-	s.gateReasons, s.Scorecard, s.drift = score.GateReasons, score.Scorecard, score.Drift
-	s.Findings, s.Resolved = p.findings(score.Findings), p.findings(score.Resolved)
-	for i := range s.Findings {
-		f := &s.Findings[i]
-		f.cited = s.GateFailed && f.Suppression == nil && slices.ContainsFunc(s.gateReasons, f.isCitedBy)
-	}
+// WholePlan returns the plan of a server with every member.
+func (s *Subject) WholePlan() *record.Plan {
+	plan := *s.Plan
+	plan.URL, plan.Digest = s.url, s.Digest
+	return &plan
 }
 
 // KnownStatus turns an unrecognised status into skipped, so that it cannot look like a result.
@@ -140,15 +82,17 @@ func (s *Subject) Destination() string {
 	if s.Plan == nil {
 		return ""
 	}
-	return s.Plan.Destination()
+	return s.WholePlan().Destination()
 }
 
 // Place is the config file and line, or empty for a server that came from no file.
-func (s *Subject) Place() string {
-	if s.Source.Path == "" || s.Source.Line <= 0 {
-		return s.Source.Path
+func (s *Subject) Place() string { return place(s.Source.Path, s.Source.Line) }
+
+func place(file string, line int) string {
+	if file == "" || line <= 0 {
+		return file
 	}
-	return s.Source.Path + ":" + strconv.Itoa(s.Source.Line)
+	return file + ":" + strconv.Itoa(line)
 }
 
 // WhyUnchecked is empty for a server that was contacted and scored.

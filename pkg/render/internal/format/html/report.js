@@ -24,6 +24,7 @@
       server.hidden = !(hasStatus && words.every((word) => textOf(server).includes(word)));
       if (!server.hidden) shown++;
     }
+    for (const row of document.querySelectorAll("[data-row]")) row.hidden = servers[row.dataset.row].hidden;
     document.getElementById("count").value = `${shown} of ${servers.length} shown`;
   }
 
@@ -58,6 +59,8 @@
     if (heading) sortBy(heading);
     else if (target.closest("tbody > tr:first-child")) toggle(target.closest("tbody"));
   });
+  if (servers.length === 1) toggle(servers[0]);
+  if (!filter) return;
   for (const link of document.querySelectorAll("[data-filter]")) {
     link.addEventListener("click", () => {
       filter.value = link.dataset.filter;
@@ -68,5 +71,4 @@
   filter.addEventListener("input", applyFilter);
   status.addEventListener("change", applyFilter);
   applyFilter();
-  if (servers.length === 1) toggle(servers[0]);
 })();

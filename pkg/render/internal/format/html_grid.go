@@ -1,0 +1,154 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+
+	"mcplumb/pkg/record"
+	"mcplumb/pkg/render/internal/phrase"
+	"mcplumb/pkg/render/internal/report"
+)
+
+// grid is the two tables of an HTML page: servers by clients, and servers by checks.
+type grid struct {
+	Rows    []gridRow
+	Groups  []columnGroup
+	Columns []report.Check
+	Clients []record.ClientName
+	// Problems explains the cells of the clients' table.
+	Problems []*report.ClientProblem
+	// Long tables scroll, and get a filter.
+	Long, Filtered bool
+}
+
+// columnGroup is a heading over several checks.
+type columnGroup struct {
+	Title  string
+	Status record.Status
+	Width  int
+}
+
+type gridRow struct {
+	*report.Subject
+	grid *grid
+}
+
+// Grid is nil when there is nothing to put in it.
+func (p htmlPage) Grid() *grid {
+	// Config files with findings get a row too, so that the filter can find every finding.
+	files := slices.DeleteFunc(slices.Clone(p.Sources), func(s *report.Subject) bool { return len(s.Findings) == 0 && !s.GateFailed })
+	subjects := slices.Concat(files, p.Servers)
+	if len(subjects) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(subjects, report.CompareSubjects)
+	g := &grid{Long: len(subjects) > mostRows, Filtered: len(subjects) > report.FewServers}
+	for _, s := range subjects {
+		g.Rows = append(g.Rows, gridRow{s, g})
+	}
+	g.addGroup("Protocol", report.MainChecks(p.Summary.Scorecard))
+	g.addGroup("Reliability", report.ReliabilityChecks(p.Summary.Scorecard))
+	g.addGroup("Content", report.ContentColumns(subjects))
+	if p.Visited {
+		g.Clients, g.Problems = p.ClientNames(), report.ClientProblems(p.Servers...)
+	}
+	return g
+}
+
+func (g *grid) addGroup(title string, columns []report.Check) {
+	group := columnGroup{Title: title, Width: len(columns)}
+	for _, column := range columns {
+		group.Status = group.Status.Worst(column.Status)
+	}
+	if len(columns) > 0 {
+		g.Groups, g.Columns = append(g.Groups, group), append(g.Columns, columns...)
+	}
+}
+
+// cell is one mark in a table. Its zero value is a check that does not apply.
+type cell struct {
+	Tone          record.Status
+	Symbol, Title string
+}
+
+var (
+	statusSymbols = map[record.Status]string{
+		record.StatusPass: "✓", record.StatusWarn: "!", record.StatusFail: "✕", record.StatusUnsupported: "○", record.StatusSkipped: "–",
+	}
+	fitCells = map[record.Fit]cell{
+		record.FitWorks:    {Tone: record.StatusPass, Symbol: "✓"},
+		record.FitDegraded: {Tone: record.StatusWarn, Symbol: "!"},
+		record.FitBlocked:  {Tone: record.StatusFail, Symbol: "✕"},
+		record.FitUnknown:  {Tone: record.StatusSkipped, Symbol: "?"},
+	}
+)
+
+func (*grid) Tone(fit record.Fit) record.Status { return fitCells[fit].Tone }
+
+func (r gridRow) CheckCells() []cell {
+	checks := slices.Concat(report.AllChecks(r.Scorecard), r.ContentChecks())
+	cells := make([]cell, len(r.grid.Columns))
+	for i, column := range r.grid.Columns {
+		if at := slices.IndexFunc(checks, func(c report.Check) bool { return c.Name == column.Name }); at >= 0 {
+			c := checks[at]
+			cells[i] = cell{c.Status, statusSymbols[c.Status], c.Title() + ": " + c.Value}
+		}
+	}
+	return cells
+}
+
+func (r gridRow) ClientCells() []cell {
+	cells := make([]cell, len(r.grid.Clients))
+	for _, c := range r.Clients {
+		if i := slices.Index(r.grid.Clients, c.Name); i >= 0 {
+			cells[i] = fitCells[c.Fit]
+			cells[i].Title = c.Name.Title() + ": " + string(c.Fit) + phrase.Brackets(c.Why())
+		}
+	}
+	return cells
+}
+
+// Width is that of the whole row, in columns.
+func (r gridRow) Width() int {
+	const fixedColumns = 4
+	return len(r.grid.Columns) + fixedColumns
+}
+
+func (r gridRow) ToFix() int { return r.Counts().Fail + r.Counts().Warn }
+
+func (r gridRow) FirstByte() float64 {
+	return cmp.Or(r.Connection, new(record.Connection)).FirstByteMillis
+}
+
+func (r gridRow) About() string {
+	return phrase.Join([]string{r.Destination(), r.Place(), r.Outline(), phrase.Labelled("revisions ", r.Revisions.String())}, " · ")
+}
+
+// waterfall is a run of steps, each of whose bars starts where the one before it ends.
+type waterfall struct {
+	Title string
+	Bars  []bar
+}
+
+// bar has its place in percent.
+type bar struct {
+	report.Step
+	Left, Width float64
+}
+
+func (r gridRow) Waterfalls() []waterfall {
+	return []waterfall{newWaterfall("First request", r.Phases()), newWaterfall("Requests, laid end to end", r.Steps)}
+}
+
+func newWaterfall(title string, steps []report.Step) waterfall {
+	w := waterfall{Title: title}
+	var total, start float64
+	for _, s := range steps {
+		total += s.Millis
+	}
+	for _, s := range steps {
+		w.Bars = append(w.Bars, bar{s, 100 * start / total, 100 * s.Millis / total})
+		start += s.Millis
+	}
+	return w
+}
