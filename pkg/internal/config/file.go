@@ -82,7 +82,8 @@ func newFile(path Path) *File {
 	f := new(File)
 	f.path, _ = filepath.Abs(path.Name)
 	f.place, f.Source.Path = locate(f.path), paths.Display(f.path)
-	f.general = f.client != nil && f.loadedBy == nil && !strings.Contains(filepath.Base(f.path), "mcp")
+	namedForServers := strings.Contains(filepath.Base(f.path), "mcp") && filepath.Ext(f.path) != ".md"
+	f.general = f.client != nil && f.loadedBy == nil && !namedForServers
 	if f.client != nil && f.client.name == genericClient {
 		f.client = nil // many clients use this name, so the content decides
 	}

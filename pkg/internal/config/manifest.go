@@ -94,9 +94,17 @@ func (m manifest) drops(n *document.Node) bool {
 	return !relative || rest == "" || rest[0] == '/' || slices.Contains(strings.Split(rest, "/"), "..")
 }
 
+// refusesList reports whether mcpServers is a list that the client cannot read.
+// Some take a list of paths and of maps, and none a list of entries.
+func (m manifest) refusesList() bool {
+	list := m.tree.Get("mcpServers")
+	takesList := slices.Contains([]string{claudeCodeClient, cursorPluginClient, copilotPluginClient}, m.client.name)
+	return list.Is(document.List) && (!takesList || slices.ContainsFunc(list.Items(), isEntry))
+}
+
 // servers gives the paths and inline objects that the client takes from the manifest.
 func (m manifest) servers() []*document.Node {
-	if m.client.name == codexPluginClient && m.tree.Get("mcpServers").Is(document.List) {
+	if m.refusesList() {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(m.declared("mcpServers")), m.drops)

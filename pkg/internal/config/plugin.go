@@ -45,10 +45,12 @@ func (f *File) readManifest() {
 }
 
 func (f *File) readManifestServers(m manifest) {
-	if n := f.tree.Get("mcpServers"); n.Is(document.List) && f.client.name == codexPluginClient {
-		f.problem(record.ProblemShape, n, n.Key, "it must be a path, or an object that maps names to servers")
+	declared := m.declared("mcpServers")
+	if m.refusesList() {
+		f.problem(record.ProblemShape, f.tree.Get("mcpServers"), "mcpServers", "it must be an object that maps names to servers")
+		declared = nil
 	}
-	for i, n := range m.declared("mcpServers") {
+	for i, n := range declared {
 		g := group{path: []string{"mcpServers"}}
 		if n.Key == "" { // an item of a list
 			g.path, g.scope = append(g.path, strconv.Itoa(i)), "mcpServers."+strconv.Itoa(i)

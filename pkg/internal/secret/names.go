@@ -27,8 +27,10 @@ func sensitiveName(name string) bool {
 		return false
 	}
 	const describes = "file path dir url uri endpoint host port name type mode method env var limit ttl timeout expiry " +
-		"enabled count size prefix provider scope scopes sock store domain issuer audience region user username email"
-	if oneOf(words[len(words)-1], describes) {
+		"enabled count size prefix provider scope scopes sock store domain issuer audience region user username email " +
+		"ms sec seconds minutes hours days length interval lifetime retries strategy backend algorithm level format"
+	ending := strings.Join(words[max(0, len(words)-2):], " ")
+	if oneOf(words[len(words)-1], describes) || ending == "client id" || ending == "tenant id" {
 		return false
 	}
 	// These abbreviations mean something else in front, as Playwright's PW_ does.
