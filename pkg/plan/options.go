@@ -32,6 +32,7 @@ type Options struct {
 	Env          []string `long:"env" value-name:"NAME=VALUE" unquote:"false" description:"Set a variable for the command after --; write a secret as ${VARIABLE}"`
 	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap, docker or podman"`
 	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker or podman, pinned as NAME@sha256:DIGEST"`
+	Calls        string   `long:"calls" value-name:"FILE" description:"Add the calls in this YAML or JSON file to the plan"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
 	// OAuthOptions adds OAuthIssuer (--oauth-issuer), OAuthClientID (--oauth-client-id), OAuthClientSecret
 	// (--oauth-client-secret), OAuthClientKey (--oauth-client-key) and OAuthScope (--oauth-scope).

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/plan/internal/calls"
 	"mcplumb/pkg/record"
 )
 
@@ -24,6 +26,7 @@ type planner struct {
 	streams  cli.Streams
 	settings config.Settings
 	oauth    *record.OAuthClient
+	calls    *calls.File
 	shard    shard
 	in       *stream.Input
 	out      *record.Writer
@@ -40,30 +43,36 @@ type planner struct {
 }
 
 // Run writes the plan for the arguments, or for stdin when there are none.
-func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) (err error) {
-	p := &planner{ctx: ctx, opts: opts, streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}, out: record.NewWriter(stdout), seen: map[string]bool{}}
-	if p.settings, err = opts.settings(); err != nil {
+func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
+	if opts.Calls == "" {
+		return run(ctx, opts, nil, cli.Streams{In: stdin, Out: stdout, Err: stderr})
+	}
+	file, err := calls.Read(opts.Calls)
+	if err != nil {
 		return err
 	}
-	if p.oauth, err = opts.oauthClient(p.settings.Headers); err != nil {
-		return err
+	// The plan is held back, so that no call is made from a file that is then refused.
+	var held bytes.Buffer
+	err = run(ctx, opts, file, cli.Streams{In: stdin, Out: &held, Err: stderr})
+	if unmatched := file.Unmatched(); unmatched != nil {
+		return cmp.Or(err, unmatched)
 	}
-	if p.shard, err = parseShard(opts.Shard); err != nil {
-		return err
-	}
-	if err := opts.checkName(); err != nil {
+	_, writeErr := held.WriteTo(stdout)
+	return cmp.Or(writeErr, err)
+}
+
+func run(ctx context.Context, opts Options, file *calls.File, streams cli.Streams) error {
+	p := &planner{ctx: ctx, opts: opts, calls: file, streams: streams, out: record.NewWriter(streams.Out), seen: map[string]bool{}}
+	if err := p.readOptions(); err != nil {
 		return err
 	}
 	command, err := opts.command(p.settings)
 	if err != nil {
 		return err
 	}
-	if p.in, err = stream.NewInput(ctx, "plan", opts.Selection, p.streams); err != nil {
-		return err
-	}
 	arguments := opts.Files
 	if len(arguments) == 0 && command == nil && !opts.Installed {
-		if cli.IsTerminal(stdin) {
+		if cli.IsTerminal(streams.In) {
 			return errors.New("name a URL, a config, a folder or a command; see plan --help")
 		}
 		arguments = []string{"-"}
@@ -78,6 +87,23 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		p.addServer(command)
 	}
 	return p.finish()
+}
+
+func (p *planner) readOptions() (err error) {
+	if p.settings, err = p.opts.settings(); err != nil {
+		return err
+	}
+	if p.oauth, err = p.opts.oauthClient(p.settings.Headers); err != nil {
+		return err
+	}
+	if p.shard, err = parseShard(p.opts.Shard); err != nil {
+		return err
+	}
+	if err = p.opts.checkName(); err != nil {
+		return err
+	}
+	p.in, err = stream.NewInput(p.ctx, "plan", p.opts.Selection, p.streams)
+	return err
 }
 
 // addServer writes a server that plan read itself. It is counted between a begin and
@@ -99,6 +125,9 @@ func (p *planner) admitFramed(end record.End, content func()) {
 }
 
 func (p *planner) derive(s *record.Server) {
+	if p.calls != nil && s.Plan.Active() {
+		s.Plan.Calls = p.calls.For(s.Name)
+	}
 	signInWith(p.oauth, &s.Plan)
 	planning.Derive(s)
 	if len(p.opts.ExpandEnv) == 0 || !s.Plan.Active() {

@@ -129,6 +129,9 @@ func (f *File) readRow(h *header, row []string, line int, names *Namer) {
 		f.syntaxError(document.ErrorOnLine(line, "the url cell does not hold a URL by itself"))
 	default:
 		entry := names.URL(url)
+		if strings.Contains(name, "://") { // a copy of the URL, with any key in it
+			name = ""
+		}
 		entry.Name, entry.Source = cmp.Or(text.Bounded(name, maxName), entry.Name), f.location(line, "")
 		f.Entries = append(f.Entries, entry)
 	}

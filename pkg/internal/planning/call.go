@@ -13,17 +13,7 @@ func (t *tracer) call(c *syntax.CallExpr, input origin) origin {
 	for _, a := range c.Assigns {
 		t.assign(a)
 	}
-	var args []value
-	for _, word := range c.Args {
-		v := t.word(word, input)
-		if fields := strings.Fields(v.text); len(args) == 0 && len(fields) > 1 { // a variable that holds a command line
-			for _, field := range fields {
-				args = append(args, value{field, v.origin})
-			}
-		} else {
-			args = append(args, v)
-		}
-	}
+	args := t.arguments(c.Args, input)
 	argv := make([]string, len(args))
 	output := input
 	for i, arg := range args {
@@ -33,39 +23,70 @@ func (t *tracer) call(c *syntax.CallExpr, input origin) origin {
 	if len(command) == 0 {
 		return output
 	}
-	args = args[len(args)-len(command):]
-	program := strings.ToLower(command[0])
+	args, given := args[len(args)-len(command):], output
+	program, words := strings.ToLower(command[0]), split(command)
 	switch {
 	case named(program, "echo", "printf"):
 		return output | split(command[1:]).runs() // what it prints counts once something runs it
-	case isDownloader(program):
+	case slices.ContainsFunc(words, isDownloader):
 		output |= downloaded
 		t.write(downloaded, savedAs(command)...)
-	case split(command).decodes(0):
+	case words.holdsDecoder():
 		output |= decoded
+	}
+	switch {
 	case named(program, "tee", "cp", "mv"):
 		t.write(output, command[1:]...)
 	case named(program, "read"):
 		t.variables[command[len(command)-1]] = value{origin: input}
 	case named(program, "eval"):
-		t.runs |= output
+		t.runs |= given
 		if t.script(strings.Join(command[1:], " ")) {
 			return output
 		}
 	case isInterpreter(program), program == ".", strings.HasPrefix(program, "$"):
 		t.runs |= t.interpreted(args[1:], program, input)
+	case isShell(command[len(command)-1]) && named(program, "docker", "podman", "ssh", "su", "chroot"):
+		t.runs |= input
 	}
 	if t.runs |= args[0].origin; strings.Contains(program, "/") {
 		t.runs |= t.content(args[0])
 	}
 	t.commandLine(argv)
-	return output | t.files[command[0]] // a function
+	return output | t.function(command[0], input)
+}
+
+// arguments splits the first word, which may be a variable that holds a command line.
+func (t *tracer) arguments(words []*syntax.Word, input origin) (args []value) {
+	for _, word := range words {
+		v := t.word(word, input)
+		if fields := strings.Fields(v.text); len(args) == 0 && len(fields) > 1 {
+			for _, field := range fields {
+				args = append(args, value{field, v.origin})
+			}
+		} else {
+			args = append(args, v)
+		}
+	}
+	return args
+}
+
+// function traces a call of one of the script's own functions, though not from within itself.
+func (t *tracer) function(name string, input origin) origin {
+	body := t.functions[name]
+	if body == nil || t.parsed > maxParsedBytes {
+		return 0
+	}
+	t.parsed += int(body.End().Offset() - body.Pos().Offset())
+	delete(t.functions, name)
+	defer func() { t.functions[name] = body }()
+	return t.statement(body, input)
 }
 
 // interpreted gives the origins of the code that an interpreter runs. What it
 // reads besides a script of its own is only data.
 func (t *tracer) interpreted(args []value, program string, input origin) (code origin) {
-	if len(args) > 0 && strings.ContainsAny(args[0].text, "./") && !hasAnyPrefix(args[0].text, "-", "/dev/", "/proc/") {
+	if len(args) > 0 && strings.ContainsAny(args[0].text, "./") && !strings.HasPrefix(args[0].text, "-") && !namesInput(args[0].text) {
 		return t.content(args[0])
 	}
 	if len(args) > 1 && args[0].text == "-m" && args[1].text == "json.tool" {
@@ -86,8 +107,8 @@ func (t *tracer) interpreted(args []value, program string, input origin) (code o
 	return code | input
 }
 
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+func namesInput(file string) bool {
+	return strings.HasSuffix(file, "/stdin") || strings.Contains(file, "/fd/")
 }
 
 // savedAs gives the files that curl or wget may write: the one it is told to, or the URL's last part.

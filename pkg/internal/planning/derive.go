@@ -45,6 +45,9 @@ func deriveActive(s *record.Server) {
 	default:
 		consents = append([]string{"--allow-exec"}, secretConsents(p, "")...)
 	}
+	if len(p.Calls) > 0 {
+		consents = append(consents, "--allow-calls")
+	}
 	if p.Refusal == nil {
 		p.ApprovalRequirements = consents
 		p.ProbeMethods, p.RequestCeiling = spec.Traffic(p)

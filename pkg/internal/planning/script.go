@@ -33,14 +33,18 @@ type value struct {
 type tracer struct {
 	variables map[string]value
 	files     map[string]origin
-	parsed    int
+	functions map[string]*syntax.Stmt
+	// parsed counts the bytes that were parsed or expanded.
+	parsed int
 	// runs holds the origins of the text that is run as code.
 	runs origin
 	// commands holds each simple command that was met, behind its launchers.
 	commands [][]string
 }
 
-func newTracer() *tracer { return &tracer{variables: map[string]value{}, files: map[string]origin{}} }
+func newTracer() *tracer {
+	return &tracer{variables: map[string]value{}, files: map[string]origin{}, functions: map[string]*syntax.Stmt{}}
+}
 
 // commandLine parses the script that a command gives to a POSIX shell, and searches its other words.
 func (t *tracer) commandLine(argv []string) {
@@ -93,7 +97,6 @@ func (t *tracer) nested(parent syntax.Node, input origin) (output origin) {
 }
 
 func (t *tracer) statement(s *syntax.Stmt, input origin) (output origin) {
-	var written []string
 	var receivers []*syntax.Word
 	for _, r := range s.Redirs {
 		switch r.Op {
@@ -115,14 +118,15 @@ func (t *tracer) statement(s *syntax.Stmt, input origin) (output origin) {
 			output |= t.statement(c.Y, input)
 		}
 	case *syntax.FuncDecl:
-		t.files[c.Name.Value] = t.statement(c.Body, input)
+		if t.statement(c.Body, 0); c.Name != nil {
+			t.functions[c.Name.Value] = c.Body
+		}
 	default:
 		output = t.nested(c, input)
 	}
 	for _, receiver := range receivers {
-		written = append(written, t.word(receiver, output).text)
+		t.write(output, t.word(receiver, output).text)
 	}
-	t.write(output, written...)
 	return output
 }
 
@@ -202,15 +206,15 @@ func (t *tracer) parameter(p *syntax.ParamExp, input origin) value {
 
 // SplitCommand splits a command line into words, as a POSIX shell would.
 func SplitCommand(line string) (words []string) {
-	if len(line) <= maxScriptBytes {
-		t := newTracer()
-		for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
-			if err != nil {
-				return strings.Fields(line)
-			}
-			words = append(words, t.word(word, 0).text)
-		}
-		return words
+	if len(line) > maxScriptBytes {
+		return strings.Fields(line)
 	}
-	return strings.Fields(line)
+	t := newTracer()
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
+		if err != nil {
+			return strings.Fields(line)
+		}
+		words = append(words, t.word(word, 0).text)
+	}
+	return words
 }

@@ -86,9 +86,18 @@ func (w words) encoded() bool {
 
 // decodes reports whether the word at i starts a decoder.
 func (w words) decodes(i int) bool {
-	return i < len(w) && named(w[i], "base64", "base32", "basenc", "xxd", "openssl") && slices.ContainsFunc(w[i+1:min(i+5, len(w))], func(option string) bool {
-		return hasAnyPrefix(option, "-d", "--d") || strings.HasPrefix(option, "-r") && named(w[i], "xxd")
+	return named(w[i], "base64", "base32", "basenc", "xxd", "openssl") && slices.ContainsFunc(w[i+1:min(i+5, len(w))], func(option string) bool {
+		return strings.HasPrefix(option, "-d") || strings.HasPrefix(option, "--d") || strings.HasPrefix(option, "-r") && named(w[i], "xxd")
 	})
+}
+
+func (w words) holdsDecoder() bool {
+	for i := range w {
+		if w.decodes(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // runs gives the origins of the text that the words run as code.

@@ -38,10 +38,13 @@ func Ceilings(level record.Level) (probe, observe int) {
 // with the request, and any remark follows in brackets.
 func Traffic(p *record.Plan) (methods []string, ceiling int) {
 	probe, observe := Ceilings(p.Checks)
+	probe += CallRequests(p)
 	if p.Transport == record.TransportStdio {
-		return append(stdioTraffic(p.Checks), fmt.Sprintf("at most %d requests", probe)), probe
+		methods = append(stdioTraffic(p.Checks), CallTraffic(p)...)
+		return append(methods, fmt.Sprintf("at most %d requests", probe)), probe
 	}
-	return append(remoteTraffic(p.Checks), fmt.Sprintf("at most %d requests from probe and %d from sse-observe", probe, observe)), probe + observe
+	methods = append(remoteTraffic(p.Checks), CallTraffic(p)...)
+	return append(methods, fmt.Sprintf("at most %d requests from probe and %d from sse-observe", probe, observe)), probe + observe
 }
 
 func remoteTraffic(level record.Level) []string {
