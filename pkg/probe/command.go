@@ -69,12 +69,8 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 		process.TryHeaders(ctx)
 	}
 	e := p.enter(process.Conversation, facts)
-	if e != nil && p.at(record.LevelStandard) {
-		runInOrder(e.ordinaryChecks(ctx)...)
-		e.callSamples(ctx)
-		if p.at(record.LevelFull) {
-			runInOrder(e.messageTrials(ctx)...)
-		}
+	if e != nil {
+		e.checkCommand(ctx)
 	}
 	ending, failure := process.Stop(ctx)
 	ending.SandboxFault = failure.Sandbox
@@ -86,6 +82,20 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 		facts.Deviations = process.Conversation.Take()
 	}
 	return failure.Failure
+}
+
+// checkCommand makes the planned calls before any request that is made up, or wrong on purpose.
+func (e *era) checkCommand(ctx context.Context) {
+	if e.at(record.LevelStandard) {
+		runInOrder(e.ordinaryChecks(ctx)...)
+	}
+	e.makeCalls(ctx)
+	if e.at(record.LevelStandard) {
+		e.callSamples(ctx)
+	}
+	if e.at(record.LevelFull) {
+		runInOrder(e.messageTrials(ctx)...)
+	}
 }
 
 // runInOrder runs checks one after the other, for a server that may serve only one request at a time.
