@@ -13,6 +13,7 @@ import (
 	"os"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/spool"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/format"
 	"mcplumb/pkg/render/internal/report"
@@ -44,7 +45,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	}
 	source := report.Loader{Brief: chosen.Shortens && !opts.All, Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
 	if chosen.WholeRecords {
-		source.Spool = new(report.Spool)
+		source.Spool = new(spool.Spool)
 		defer source.Spool.Close()
 	}
 	load := source.Load

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/spool"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -18,7 +19,7 @@ type Loader struct {
 	Selection cli.Selection
 	Streams   cli.Streams
 	// Spool is set for the formats that print whole records.
-	Spool *Spool
+	Spool *spool.Spool
 	// Brief leaves out what a short report of a fleet never shows: fingerprints,
 	// recorded texts, and the timings of all but the first few servers.
 	Brief bool
@@ -43,7 +44,7 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 		text = rec.AppendJSON(text[:0])
 		s.sum = sha256.Sum256(text)
 		if l.Spool != nil {
-			s.stored = &storedRecord{l.Spool.add(text), rec.File, rec.Line}
+			s.stored = &storedRecord{l.Spool.Add(text), rec.File, rec.Line}
 		}
 		switch rec.Kind {
 		case record.KindServer:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/spool"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -20,7 +21,7 @@ type Report struct {
 	Others []*Subject
 	// Run carries the gate reasons and the drift that belong to no single server.
 	Run   *Subject
-	spool *Spool
+	spool *spool.Spool
 
 	End record.End
 	// Summary is counted from the records, since the input may hold none or several.
