@@ -108,8 +108,8 @@ type accuracyRun struct {
 // compare runs the clients only when their failures are not given.
 func (r *accuracyRun) compare(t *testing.T, c accuracyCase, failures map[string]string) comparison {
 	server := r.probe(t, c)
-	if server.Get("probe.refusal").Exists() {
-		t.Skip("mcplumb was not allowed to contact it")
+	if server.Get("probe.refusal").Exists() || slices.Contains(findings(server), "fail mcp.credential.unavailable") {
+		t.Skip("mcplumb was not allowed to contact it, or to sign in")
 	}
 	if failures == nil {
 		failures = r.useWithClients(t, c, server.Get("probe.transport").Str == string(record.TransportSSE))

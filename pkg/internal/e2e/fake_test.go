@@ -158,6 +158,8 @@ func (x *exchange) serve() {
 		x.send(http.StatusNotFound, "text/plain", "not found")
 	case x.header("Origin") != "":
 		x.send(http.StatusForbidden, "text/plain", "origin")
+	case x.body.Get("result").Exists() || x.body.Get("error").Exists():
+		x.WriteHeader(http.StatusAccepted)
 	case x.what == http.MethodPost:
 		x.refuse(http.StatusBadRequest, -32700, "")
 	case x.isModern() && (f.modern || f.modernOnly):

@@ -85,11 +85,16 @@ func handshakeCases() []verdict {
 		{name: "stateless", base: stateless, card: "session=absent sessionPropagation=skipped termination=skipped"},
 		streamed("SSE left open", "", "\n"),
 		streamed("SSE primed, CRLF", "id: EVENT-MARKER\r\ndata:\r\n\r\n", "\r\n"),
-		streamed("SSE with a BOM, CR", "\ufeff: hi\r\r", "\r"),
+		streamed("SSE with a BOM", "\ufeff: hi\n\n", "\n"),
+		{name: "SSE with CR alone", want: fails("mcp.rpc.response_dropped"), says: "CR alone", fault: answers("initialize", func(x *exchange) {
+			x.events("data: " + x.response(result) + "\r\r")
+		})},
 		streamed("SSE after the server's own ping", "data: {\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n\n", "\n"),
 		{name: "SSE closed early, for polling", card: "initialize=pass", base: all(stateless,
-			answers("initialize", closedStream("id: 1\nretry: 10\ndata:\n\n")),
-			answers("resume", closedStream("id: 2\ndata: {\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{"+result+"}}\n\n")))},
+			answers("initialize", func(x *exchange) { x.events("id: " + x.id() + "\nretry: 10\ndata:\n\n") }),
+			answers("resume", func(x *exchange) {
+				x.events(`data: {"jsonrpc":"2.0","id":` + x.header("Last-Event-ID") + `,"result":{` + result + "}}\n\n")
+			}))},
 		{name: "an older revision", base: negotiates("2025-03-26"), check: fact("probe.legacy.revision", `"2025-03-26"`)},
 		{name: "modern only", base: modernOnly, card: "initialize=pass getSse=pass gate=pass", check: fact("probe.legacy", "")},
 		{name: "both eras", base: dualEra, check: fact("[probe.legacy.complete,probe.modern.complete]", "[true,true]")},
@@ -100,7 +105,7 @@ func handshakeCases() []verdict {
 		{name: "discover ignored", fault: answers("server/discover", (*exchange).hang), want: warns("mcp.discover.ignored")},
 		{name: "a newer revision", fault: negotiates("2031-01-01"), want: fails("mcp.conformance.protocol.unknown_newer")},
 		{name: "only newer revisions", fault: answers("*", func(x *exchange) { x.refuse(400, -32022, `{"supported":["2031-01-01"]}`) }), want: warns("mcp.conformance.protocol.unknown_newer"), card: "gate=fail"},
-		{name: "no counter-offer", want: warns("mcp.version.no_counter_offer"), card: "gate=pass", fault: func(f *fake) {
+		{name: "no counter-offer", want: fails("mcp.version.no_counter_offer"), fault: func(f *fake) {
 			f.onIf("initialize", func(x *exchange) bool { return x.body.Get("params.protocolVersion").Str != "2025-06-18" },
 				func(x *exchange) { x.refuse(200, -32602, `{"supported":["2025-06-18"]}`) })
 		}},

@@ -46,7 +46,7 @@ func messageCases() []verdict {
 		{name: "capabilities get an error", fault: refusesCapabilities(rpcError(-32602)), want: refused},
 		{name: "capabilities get 500", fault: refusesCapabilities(status(500)), want: refused},
 		{name: "one 500 is not about capabilities", fault: firstOnly("initialize", status(500)), want: badStatus},
-		{name: "a request for roots", base: all(quick, answers("POST", func(x *exchange) { x.WriteHeader(202) }), beforeTools(`"id":1,"method":"roots/list"`)), check: sent("POST", 1)},
+		{name: "a request for roots", base: all(quick, beforeTools(`"id":1,"method":"roots/list"`)), check: sent("POST", 1)},
 
 		{name: "204, and a broken tool", fault: all(answers("notifications/initialized", noContent), listsTool(`{"name":"a"}`)),
 			want: append(fails(remote+"initialized.failed"), fails(runtime+"tools_list.invalid")...)},

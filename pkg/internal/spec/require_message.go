@@ -47,4 +47,5 @@ var (
 	RPCServerRequestIDFresh     = requirement("rpc.server-request-id-fresh")
 	RPCUTF8                     = requirement("rpc.utf8")
 	RPCVersionMember            = requirement("rpc.version-member")
+	SSEBareCR                   = requirement("sse.bare-cr")
 )

@@ -44,6 +44,7 @@ async function listAll(client, job) {
       cursor = page.nextCursor;
     }
   }
+  if (client.getServerCapabilities()?.tasks?.list) await client.experimental?.tasks.listTasks();
   return found;
 }
 
@@ -64,7 +65,7 @@ async function use(job, answer, opened) {
   const connect = async (transport) => {
     const client = new sdk.Client({ name: 'accuracy', version: '1' }, {
       capabilities: { elicitation: { form: {} }, roots: {} },
-      versionNegotiation: { mode: 'auto', probe: { timeoutMs: 3000 } },
+      versionNegotiation: { mode: 'auto', probe: { timeoutMs: job.command ? 3000 : undefined } },
     });
     opened.push(client);
     await client.connect(transport);

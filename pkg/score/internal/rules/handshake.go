@@ -280,7 +280,8 @@ func noCounterOffer(v *view) []hit {
 		return nil
 	}
 	if legacy.Retried {
-		return []hit{{message: "initialize for 2025-11-25 got an error, instead of an offer of " + legacy.Revision}}
+		// No official client asks a second time.
+		return []hit{{severity: fail, message: "initialize for 2025-11-25 got an error, instead of an offer of " + legacy.Revision}}
 	}
 	for _, r := range v.probe.Revisions {
 		if r.Listed && r.Accepted != nil && !*r.Accepted && r.Revision < newestKnown {

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -26,14 +24,14 @@ func messageRules() []Rule {
 		breach{spec.CapabilityPromptsDeclared, "prompts are listed, but not declared"},
 	).withFixes(fixes{
 		spec.CapabilityShape: "Make each capability an object, such as {}, and listChanged and subscribe booleans. Leave out what is not served: null, false and [] are refused.",
-	}), Rule{
+	}).warnsWhen(fallsBackToLegacy), Rule{
 		ID: "mcp.handshake.member_invalid", Severity: fail, parts: parts{spec.PartInitialize},
 		Summary:  "A member of the handshake's result is null, or has the wrong type",
 		Why:      "The TypeScript clients validate the whole result, and do not connect.",
 		Fix:      "Leave out a member that has no value, instead of sending null. title, description, websiteUrl and instructions are strings, and icons is an array of objects with a src.",
 		Example:  `"serverInfo": {"name": "notes", "version": "1", "title": null}`,
 		Citation: lifecycleSpec,
-	}.withDeviations("", breach{spec.InitMemberType, "a member is null, missing or of the wrong type"}), Rule{
+	}.withDeviations("", breach{spec.InitMemberType, "a member is null, missing or of the wrong type"}).warnsWhen(fallsBackToLegacy), Rule{
 		ID: "mcp.rpc.response_dropped", Severity: fail,
 		Summary:  "A response has a form that the official clients refuse",
 		Why:      "They drop the whole message, so the request fails or times out.",
@@ -44,10 +42,12 @@ func messageRules() []Rule {
 		breach{spec.RPCResultMembers, "the response has a member beside jsonrpc, id and result"},
 		breach{spec.RPCMetaObject, "has a _meta that is null, or not an object"},
 		breach{spec.RPCNoByteOrderMark, "a message begins with a byte order mark"},
+		breach{spec.SSEBareCR, "the response's event ends its lines with CR alone"},
 	).withFixes(fixes{
 		spec.RPCMetaObject:      "Leave _meta out when it has no value, or make it an object.",
 		spec.RPCNoByteOrderMark: "Write UTF-8 without a byte order mark. In .NET, use new UTF8Encoding(false).",
-	}), Rule{
+		spec.SSEBareCR:          "End the lines of an event stream with LF or CRLF.",
+	}).warnsWhen(fallsBackToLegacy), Rule{
 		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, parts: parts{spec.PartInitialize},
 		Summary:  "The tasks capability is malformed",
 		Why:      "Strict clients refuse the handshake.",
@@ -88,7 +88,16 @@ func messageRules() []Rule {
 		breach{spec.CacheTTLRange, "ttlMs is not an integer of zero or more"},
 		breach{spec.CacheScopeValue, "cacheScope is neither public nor private"},
 		breach{spec.CacheScopeSamePages, "cacheScope differs between pages"},
-	).byMethod(), Rule{
+	).byMethod().withFixes(fixes{
+		spec.ModernResultType:      `Add "resultType": "complete" to every result.`,
+		spec.ModernResultTypeKnown: `Set resultType to "complete".`,
+		spec.ModernNoInputRequired: "Answer this method at once. Only tools/call, resources/read and prompts/get may ask for input.",
+		spec.CacheTTLRange:         "Set ttlMs to how many milliseconds the result may be cached, or to 0.",
+		spec.CacheScopeValue:       `Set cacheScope to "public", or to "private" if the result depends on the user.`,
+		spec.CacheScopeSamePages:   "Give every page of a list the same cacheScope.",
+	}).warnsWhen(func(_ *view, e record.Evidence) bool { // clients overlook these
+		return e.Method == "server/discover" || e.Requirement == spec.CacheScopeSamePages.Name
+	}), Rule{
 		ID: "mcp.modern.subscription_invalid", Severity: warn, parts: parts{spec.PartGetSSE},
 		Summary:  "A subscription's messages are invalid",
 		Why:      "Clients cannot match them to their subscription, or get what they did not ask for.",
@@ -115,6 +124,7 @@ func messageRules() []Rule {
 		breach{spec.RPCErrorMembers, "an error response has a member beside jsonrpc, id and error"},
 		breach{spec.CapabilityExtensionIDs, "an extension's id lacks its prefix"},
 		breach{spec.HTTPResponse202, "the answer to the server's own request did not get an empty 202"},
+		breach{spec.SSEEventFraming, "an event's data is not a JSON-RPC message"},
 		breach{spec.HTTPSSEMessageEvents, "a message event does not hold JSON-RPC"},
 		breach{spec.SSEIDUnique, "an event id repeats within the session"},
 		breach{spec.SSEResumeSameStream, "a replay held another stream's response"},
@@ -130,6 +140,7 @@ func messageRules() []Rule {
 		spec.RPCErrorMembers:           "Put details in error.data. The TypeScript clients drop the response, and wait for another.",
 		spec.CapabilityExtensionIDs:    "Give the extension a prefix, such as com.example/name.",
 		spec.HTTPResponse202:           "Answer a POST that holds a response with 202 and no body.",
+		spec.SSEEventFraming:           "Send keep-alives as comments, such as \": ping\". The Go client closes its connection on other data.",
 		spec.HTTPSSEMessageEvents:      "Send keep-alives as comments, or under another event type.",
 		spec.SSEIDUnique:               "Make event ids unique across all the streams of a session.",
 		spec.SSEResumeSameStream:       "Replay only the events of the stream that Last-Event-ID belongs to.",
@@ -144,7 +155,6 @@ func messageRules() []Rule {
 		Example:  "Log notifications without the logging capability",
 		Citation: messagesSpec,
 	}.withDeviations("",
-		breach{spec.SSEEventFraming, "an event's data is not a JSON-RPC message"},
 		breach{spec.RPCNotificationShape, "a notification or request is malformed"},
 		breach{spec.RPCServerRequestIDFresh, "the server reused a request id"},
 		breach{spec.RPCCancelOwnRequests, "the server cancelled a request that it had not made"},
@@ -156,7 +166,6 @@ func messageRules() []Rule {
 		breach{spec.ModernStreamRelated, "a reply stream carried an unrelated notification"},
 		breach{spec.ModernCancelOnlyListen, "the server cancelled something other than a subscription"},
 	).withFixes(fixes{
-		spec.SSEEventFraming:           "Send keep-alives as comments, or under another event type.",
 		spec.RPCServerRequestIDFresh:   "Give each request of a session a new id.",
 		spec.RPCProgressToken:          "Report progress only with the progressToken of a request that carried one.",
 		spec.InitNegotiatedOnly:        "Look at the client's capabilities before sending it a request.",
@@ -167,17 +176,7 @@ func messageRules() []Rule {
 	})}
 }
 
-type fixes = map[spec.Requirement]string
-
-// withFixes gives the deviations from some requirements a fix of their own.
-func (r Rule) withFixes(own fixes) Rule {
-	check := r.seen
-	r.seen = func(v *view) []hit {
-		hits := check(v)
-		for i, h := range hits {
-			hits[i].fix = cmp.Or(own[spec.Requirement{Name: h.evidence.Requirement}], h.fix)
-		}
-		return hits
-	}
-	return r
+// fallsBackToLegacy is true for a fault in server/discover that clients get round by sending initialize.
+func fallsBackToLegacy(v *view, e record.Evidence) bool {
+	return e.Method == "server/discover" && v.probe.Legacy.Ready()
 }

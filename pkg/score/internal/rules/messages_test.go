@@ -27,6 +27,9 @@ func TestMessageRules(t *testing.T) {
 	checkFacts(t, healthyDualEra, []factsCase{
 		{name: "no resultType", change: deviates(spec.ModernResultType, "tools/list", "/result/resultType"),
 			want: "fail mcp.modern.result_invalid", says: "lacks resultType"},
+		{name: "the same in server/discover", change: deviates(spec.ModernResultType, "server/discover", "/result/resultType"), want: "warn mcp.modern.result_invalid"},
+		{name: "a capability that only server/discover gets wrong", change: deviates(spec.CapabilityShape, "server/discover", "/result/capabilities/tools"),
+			want: "warn mcp.capabilities.invalid"},
 		{name: "an untagged notification", change: deviates(spec.SubscriptionIDTag, "subscriptions/listen", ""),
 			want: "warn mcp.modern.subscription_invalid"},
 	})
