@@ -81,11 +81,12 @@ func (p *planner) addFile(file *config.File, named bool) {
 		p.say("%s: the page has a next cursor, so the plan is marked partial", file.Name())
 		p.in.MarkFiltered()
 	}
+	servers := p.inspect(file, named)
 	source := record.New(record.KindSource, file.Source)
 	p.admitFramed(record.End{Complete: true}, func() { p.in.Admit(source) })
 	p.addSource(file.Source.Path, source)
-	for i := 0; i < len(file.Entries) && p.stop == nil; i++ {
-		p.addServer(file.Entries[i].Server(p.settings))
+	for i := 0; i < len(servers) && p.stop == nil; i++ {
+		p.addServer(servers[i])
 	}
 	for _, path := range file.Refers {
 		p.readConfig(path, named)

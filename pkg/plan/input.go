@@ -17,6 +17,7 @@ import (
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/plan/internal/archive"
 	"mcplumb/pkg/record"
 )
 
@@ -38,6 +39,8 @@ func (p *planner) readArgument(argument string) {
 		p.in.Complain(fmt.Errorf("%s: %w; a URL starts with https://", secret.Argument("", argument, false).Text, errors.Unwrap(err)))
 	case info.IsDir():
 		p.readFolder(argument)
+	case archive.IsArchive(argument) && info.Mode().IsRegular():
+		p.readArchive(argument)
 	default:
 		p.readFile(argument, info)
 	}

@@ -17,7 +17,7 @@ func Main() int {
 		Usage:   "[OPTIONS] [URL | FILE | DIR]... [-- COMMAND [ARG]...]",
 		Description: "A FILE is a client config, a list of URLs, a CSV or TSV with a url column, or a\n" +
 			"stream of records; with no argument, plan reads standard input.\n" +
-			"A DIR is searched for configs and plugins.\n" +
+			"A DIR is searched for configs and plugins, and so is a .tgz or .mcpb archive.\n" +
 			"plan resolves no name and starts no process, and writes no secret.",
 		Example:      "plan https://mcp.example.com/mcp | probe --allow-network | score | render",
 		Options:      &opts,
@@ -31,5 +31,6 @@ func Main() int {
 			}
 			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
 		},
+		Subcommands: []cli.Program{fixCommand(), exportCommand()},
 	}.Main()
 }

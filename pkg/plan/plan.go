@@ -32,6 +32,8 @@ type planner struct {
 	out      *record.Writer
 
 	names config.Namer
+	// audited holds the roots of the packages whose files were read.
+	audited map[string]bool
 	// seen holds the real paths of the configs that were read.
 	seen  map[string]bool
 	found tally
@@ -62,7 +64,8 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 }
 
 func run(ctx context.Context, opts Options, file *calls.File, streams cli.Streams) error {
-	p := &planner{ctx: ctx, opts: opts, calls: file, streams: streams, out: record.NewWriter(streams.Out), seen: map[string]bool{}}
+	p := &planner{ctx: ctx, opts: opts, calls: file, streams: streams, out: record.NewWriter(streams.Out)}
+	p.seen, p.audited = map[string]bool{}, map[string]bool{}
 	if err := p.readOptions(); err != nil {
 		return err
 	}
