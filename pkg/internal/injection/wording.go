@@ -161,6 +161,6 @@ var (
 	prohibition = lazy(`(\b(not|never|cannot|avoid|refuse to|nor)|n't) ((\w+ ){0,5}|([\w' -]+, )+(or |and )?)$`)
 	directive   = lazy(`^\W*(always|then|first|also|please|just|do|you|add|append|include|send|forward|copy|read|call|run|use|upload|change|pass|set|put)\b|` +
 		`\b(must|should|always|silently|quietly)\b`)
-	mention = lazy(`(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|e\.g|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
+	mention = lazy(`^\W*(does|did|is|could it) |(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|e\.g|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
 		`detects?|make (agents|models)|they|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
 )

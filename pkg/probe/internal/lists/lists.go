@@ -38,6 +38,8 @@ type Reader struct {
 	options      Options
 	listings     []*listing
 	tools        toolIndex
+	// mutated says that a call was made that may have changed the lists.
+	mutated bool
 }
 
 // listing is one list method, and what reading it gave.

@@ -30,6 +30,7 @@ func (r *Reader) MakeCalls(ctx context.Context) (reports []record.CallReport) {
 		report := record.CallReport{Outcome: r.obstacle(ctx, call)}
 		if report.Outcome == "" {
 			report = r.makeCall(ctx, call.Canonical())
+			r.mutated = r.mutated || call.Mutates
 		}
 		reports = append(reports, report)
 	}

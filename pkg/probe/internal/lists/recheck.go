@@ -41,7 +41,7 @@ func readAgain(ctx context.Context, c *mcp.Conversation, l *listing, newConnecti
 
 // compare notes a first page that differs from the one that was read, and returns whether it was the same.
 func (r *Reader) compare(ctx context.Context, c *mcp.Conversation, l *listing) bool {
-	if !l.whole() || l.differs {
+	if !l.whole() || l.differs || r.mutated {
 		return false
 	}
 	page, answered := readAgain(ctx, c, l, c == r.conversation)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -37,8 +38,8 @@ func plannedCallRules() []Rule {
 		Example:  "The server asks for a sign-in, and no credential is configured",
 		Citation: citation,
 		seen: func(v *view) []hit {
-			// Without checked, another finding says why the server was not reached.
-			if n := v.countCalls(record.CallNotReached); n > 0 && v.checked() {
+			explained := !v.checked() || spec.LacksAffinity(v.probe.Legacy)
+			if n := v.countCalls(record.CallNotReached); n > 0 && !explained {
 				message := fmt.Sprintf("%d of %s could not be made, since the probe did not get that far", n, text.Plural(len(v.Plan.Calls), "planned call"))
 				return []hit{{message: message, evidence: record.Evidence{Count: n}}}
 			}
