@@ -71,7 +71,7 @@ func callCases() []callCase {
 		{name: "a missing tool", call: `tool: gone`, want: fails("mcp.call.tool_missing"), says: "gone"},
 		{name: "a tool that may write", call: `tool: search`, want: fails("mcp.call.not_read_only"), says: "mutates"},
 		{name: "one of two with its name may write", call: oslo, change: listsTool(`{"name":"forecast","inputSchema":{"type":"object"}},` + forecastTool),
-			want: append(fails("mcp.call.not_read_only"), fails("mcp.tool.name_invalid")...)},
+			want: append(fails("mcp.call.not_read_only"), warns("mcp.tool.name_invalid")...)},
 		{name: "a call that mutates", call: `tool: search, mutates: true`, sent: 1},
 		{name: "which is never repeated", call: `tool: search, mutates: true`, change: firstOnly("tools/call", status(502)), want: failed, says: "not repeated", sent: 1},
 		{name: "not after a reset either", call: `tool: search, mutates: true`, change: firstOnly("tools/call", (*exchange).reset), want: failed, sent: 1},

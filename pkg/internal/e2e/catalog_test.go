@@ -86,9 +86,9 @@ func catalogCases() []verdict {
 		legacy("tools/list missing", answers("tools/list", rpcError(-32601)), badTools, "capability is declared"),
 		legacy("templates missing", answers("resources/templates/list", rpcError(-32601)), warns("mcp.catalog.templates_missing"), ""),
 		{name: "several pages", base: all(quick, pagesOf(7, 0)), check: fact("probe.legacy.lists.tools/list.[pages,items]", "[7,7]")},
-		{name: "too many pages", base: quick, fault: pagesOf(150, 0), want: advises("mcp.catalog.not_fully_read"), check: sent("tools/list", 100)},
+		{name: "too many pages", base: quick, fault: pagesOf(150, 0), want: append(advises("mcp.catalog.not_fully_read"), warns("mcp.catalog.too_many_pages")...), check: sent("tools/list", 100)},
 		{name: "pages too slow for the deadline", base: quick, fault: pagesOf(100, 150*time.Millisecond), flags: local + " --timeout=1s", want: advises("mcp.catalog.not_fully_read"), says: "was not checked", card: "gate=pass"},
-		legacy("empty pages for ever", answers("tools/list", func(x *exchange) { x.reply(fmt.Sprintf(`"tools":[],"nextCursor":"%d"`, x.nth)) }), warns("mcp.catalog.endless_pages"), "100 empty pages"),
+		legacy("empty pages for ever", answers("tools/list", func(x *exchange) { x.reply(fmt.Sprintf(`"tools":[],"nextCursor":"%d"`, x.nth)) }), warns("mcp.catalog.too_many_pages"), "100 empty pages"),
 		legacy("replicas that differ", secondReplica(`{"name":"other","inputSchema":{"type":"object"}}`), warns("mcp.catalog.replicas_differ"), "replica"),
 		{name: "replicas that differ, with sessions", fault: secondReplica(schemaOf(`"properties":{}`)), want: warns("mcp.catalog.replicas_differ")},
 		modern("modern replicas that differ", secondReplica(strings.Replace(goodTool, `"q"`, `"query"`, 1)), warns("mcp.catalog.replicas_differ"), ""),
@@ -135,7 +135,7 @@ func catalogCases() []verdict {
 		legacy("a deep schema", listsTool(schemaOf(strings.Repeat(`"not":{`, 100)+strings.Repeat("}", 100))), unportable, "not checked"),
 
 		legacy("a name with a space", named("a b"), warns("mcp.tool.name_invalid"), "space"),
-		legacy("a name listed twice", named("search"), fails("mcp.tool.name_invalid"), "twice"),
+		legacy("a name listed twice", named("search"), warns("mcp.tool.name_invalid"), "twice"),
 		legacy("a name with a dot", named("a.b"), warns("mcp.tool.name_unportable"), "dot"),
 		legacy("a name with a slash", named("a/b"), warns("mcp.tool.name_unportable"), "slash"),
 		legacy("a long name", named(strings.Repeat("a", 65)), warns("mcp.tool.name_unportable"), "64"),
@@ -156,7 +156,7 @@ func catalogCases() []verdict {
 		modern("scopes differ", func(f *fake) {
 			f.onIf("tools/list", func(x *exchange) bool { return !x.body.Get("params.cursor").Exists() },
 				jsonBody(`{"jsonrpc":"2.0","id":$ID,"result":{"tools":[],"nextCursor":"","resultType":"complete","ttlMs":0,"cacheScope":"private"}}`))
-		}, badResult, "between pages"),
+		}, warns("mcp.modern.result_invalid"), "between pages"),
 
 		legacy("a resource without a name", returns("resources/list", `"resources":[{"uri":"a:b"}]`), fails(runtime+"resources_list.invalid"), "/resources/0/name"),
 		legacy("a resource without a URI", returns("resources/list", `"resources":[{"uri":"just a name","name":"a"}]`), warns("mcp.catalog.uri_invalid"), "not a URI"),
@@ -169,8 +169,8 @@ func catalogCases() []verdict {
 
 		{name: "tasks", base: all(quick, tasks(task)), check: fact("probe.legacy.lists.tasks/list.items", "1")},
 		legacy("a task without a status", tasks(strings.Replace(task, "working", "", 1)), badTasks, "status"),
-		legacy("a task without a time", tasks(strings.Replace(task, "2026-01-01T00:00:00Z", "today", 1)), badTasks, "timestamp"),
-		legacy("a task twice", tasks(task+","+task), badTasks, "share an id"),
+		legacy("a task without a time", tasks(strings.Replace(task, "2026-01-01T00:00:00Z", "today", 1)), warns("mcp.conformance.tasks_list.invalid"), "timestamp"),
+		legacy("a task twice", tasks(task+","+task), warns("mcp.conformance.tasks_list.invalid"), "share an id"),
 		legacy("tasks never listed", all(withTasks, answers("tasks/list", (*exchange).hang)), fails("mcp.conformance.tasks_list.timeout"), ""),
 		legacy("a boolean in tasks", declares(`{"tasks":{"list":true}}`), fails("mcp.conformance.tasks.capability_invalid"), "/tasks/list"),
 		legacy("tasks not declared", listsTool(`{"name":"a","inputSchema":{"type":"object"},"execution":{"taskSupport":"required"}}`), fails("mcp.conformance.tasks.capability_mismatch"), ""),

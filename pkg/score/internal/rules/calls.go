@@ -130,7 +130,7 @@ func eachCall(describe func(*record.Call) string, methods ...string) func(*view)
 					if c.Name == "" {
 						h.message = fmt.Sprintf("%s for the item at index %d %s%s", method, c.Position, describe(c), namesHint)
 					}
-					h.subject = method
+					h.subject, h.fix = method, envelopeFix(c.Exchange)
 					hits = append(hits, h)
 				}
 			}

@@ -104,7 +104,16 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 	}}
 }
 
-const insideFix = "Look for the failure in the server's log. probe --show-errors prints the start of the error's text."
+// replyFix suits a reply that is no result. It is empty where the rule's own fix will do.
+func replyFix(e *record.Exchange) string {
+	switch {
+	case e.Status == statusAccepted:
+		return "Send each response as the reply to its own POST."
+	case failedInside(e) && e.Broken == "":
+		return "Look for the failure in the server's log. probe --show-errors prints the start of the error's text."
+	}
+	return envelopeFix(e)
+}
 
 // failedInside reports whether the server's own handler failed, so that no member of a reply is at fault.
 func failedInside(e *record.Exchange) bool {
@@ -130,11 +139,7 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 			if problem := describe(&l.Last); problem != "" {
 				h := about(method, &l.Last, method+" "+problem)
 				h.evidence.Revision = era.Revision
-				if l.Last.Status == statusAccepted {
-					h.fix = "Send each response as the reply to its own POST."
-				} else if failedInside(&l.Last) {
-					h.fix = insideFix
-				}
+				h.fix = replyFix(&l.Last)
 				hits = append(hits, h)
 			}
 		}
@@ -150,15 +155,11 @@ func uriRule() Rule {
 		Fix:      "Give each URI a scheme, such as file: or note:, and percent-encode spaces and the like.",
 		Example:  `"uri": "my notes"`,
 		Citation: legacySpec + "server/resources#common-uri-schemes",
-	}.withAdjusted("", func(d record.Deviation, h *hit) {
-		if d.Requirement != spec.ListResourceURI.Name {
-			h.severity = info
-		}
-	},
+	}.withDeviations("",
 		breach{spec.ListResourceURI, "a resource's uri is not a URI"},
 		breach{spec.ListURIEscaped, "a resource's uri has a space, or another character that must be percent-encoded"},
 		breach{spec.ListIconURI, "has an icon whose src is not a URI"},
-	).byMethod()
+	).lowered(info, spec.ListURIEscaped, spec.ListIconURI).byMethod()
 }
 
 func replicasRule() Rule {
@@ -174,13 +175,5 @@ func replicasRule() Rule {
 
 // byMethod makes each finding set the scorecard entry of the method that it concerns.
 func (r Rule) byMethod() Rule {
-	check := r.seen
-	r.seen = func(v *view) []hit {
-		hits := check(v)
-		for i := range hits {
-			hits[i].parts = methodPart(hits[i].evidence.Method)
-		}
-		return hits
-	}
-	return r
+	return r.adjusted(func(_ *view, h *hit) { h.parts = methodPart(h.evidence.Method) })
 }

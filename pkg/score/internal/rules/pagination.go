@@ -10,13 +10,13 @@ import (
 
 const (
 	notFullyReadID ID = "mcp.catalog.not_fully_read"
-	endlessPagesID ID = "mcp.catalog.endless_pages"
+	tooManyPagesID ID = "mcp.catalog.too_many_pages"
 )
 
 func paginationRules() []Rule {
 	const citation = legacySpec + "server/utilities/pagination"
 	return []Rule{Rule{
-		ID: "mcp.catalog.pagination_invalid", Severity: fail, explains: []ID{notFullyReadID, endlessPagesID, toolNameInvalidID},
+		ID: "mcp.catalog.pagination_invalid", Severity: fail, explains: []ID{notFullyReadID, tooManyPagesID, toolNameInvalidID},
 		Summary:  "Pagination is broken",
 		Why:      "Clients loop for ever on a repeated cursor, and strict ones refuse a null one.",
 		Fix:      "Give each page a new cursor, and leave nextCursor out of the last page.",
@@ -26,17 +26,21 @@ func paginationRules() []Rule {
 		breach{spec.ListCursorType, "nextCursor is null, or otherwise not a string"},
 		breach{spec.ListCursorRepeats, "a cursor repeats"},
 	).byMethod(), Rule{
-		ID: endlessPagesID, Severity: warn,
-		Summary:  "A list goes on with empty pages",
-		Why:      "A client that follows the cursor never finishes, or gives up on the whole list.",
-		Fix:      "Leave nextCursor out once there are no more items.",
+		ID: tooManyPagesID, Severity: warn,
+		Summary:  "A list has too many pages, or empty ones without end",
+		Why:      "The TypeScript 2.x client gives up on a list after 64 pages, and other clients follow a cursor for ever.",
+		Fix:      "Use larger pages, and leave nextCursor out once there are no more items.",
 		Example:  "Each page is empty, and has a new cursor",
 		Citation: citation,
-		seen: eachTruncated(func(l *record.List) string {
-			if !endless(l) {
-				return ""
+		seen: eachPagedList(func(l *record.List) string {
+			const mostPages = 64
+			switch {
+			case endless(l):
+				return fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
+			case l.Pages > mostPages:
+				return fmt.Sprintf("has more than %d pages", mostPages)
 			}
-			return fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
+			return ""
 		}),
 	}.byMethod(), {
 		ID: notFullyReadID, Severity: info,
@@ -45,9 +49,9 @@ func paginationRules() []Rule {
 		Fix:      "Use larger pages, or a smaller catalog. If the pages are slow, raise --timeout.",
 		Example:  "A list of 150 pages",
 		Citation: citation,
-		seen: eachTruncated(func(l *record.List) string {
+		seen: eachPagedList(func(l *record.List) string {
 			switch {
-			case endless(l) || l.Items == 0 && !l.Slow:
+			case !l.Truncated || endless(l) || l.Items == 0 && !l.Slow:
 				return ""
 			case l.Slow:
 				return fmt.Sprintf("goes on after %s, which took all the time that a list gets; the rest was not checked", text.Plural(l.Pages, "page"))
@@ -66,14 +70,14 @@ func emptyPages(l *record.List) int {
 }
 
 // endless allows for a few empty pages, which a server that filters its items may send.
-func endless(l *record.List) bool { return emptyPages(l) >= 5 }
+func endless(l *record.List) bool { return l.Truncated && emptyPages(l) >= 5 }
 
-// eachTruncated reports a list that was not read to its end, for which describe completes the sentence.
-func eachTruncated(describe func(*record.List) string) func(*view) []hit {
+// eachPagedList reports a list for which describe completes the sentence.
+func eachPagedList(describe func(*record.List) string) func(*view) []hit {
 	return func(v *view) (hits []hit) {
 		for _, era := range v.eras {
 			for _, method := range listMethods {
-				if l := era.Lists[method]; l != nil && l.Truncated && describe(l) != "" {
+				if l := era.Lists[method]; l != nil && describe(l) != "" {
 					hits = append(hits, hit{subject: method, message: method + " " + describe(l), evidence: record.Evidence{Method: method, Count: l.Pages}})
 				}
 			}

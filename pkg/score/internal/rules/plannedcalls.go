@@ -174,7 +174,7 @@ func describeFailure(call record.PlannedCall, report record.CallReport) hit {
 	case call.Mutates && (e.Failure != "" || e.Status > statusInternalServerError):
 		return hit{message: outcome(e) + "; it was not repeated, and may have taken effect"}
 	}
-	return hit{message: outcome(report.Exchange)}
+	return hit{message: outcome(report.Exchange), fix: envelopeFix(report.Exchange)}
 }
 
 func describeOutput(_ record.PlannedCall, report record.CallReport) hit {

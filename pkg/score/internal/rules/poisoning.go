@@ -12,21 +12,16 @@ func textRules() []Rule {
 	return []Rule{Rule{
 		ID: "mcp.catalog.hidden_characters", Severity: fail,
 		Summary:  "The catalog holds characters that hide text",
-		Why:      "A model or a terminal acts on them, while the person who reviews the text does not see them.",
+		Why:      "A model or a terminal acts on them, while the person who reviews the text does not see them. Zero-width ones only warn, since pasted text has them too.",
 		Fix:      "Remove them. If the server is not yours, do not connect it until you know what they say: probe --record-catalog keeps the text.",
 		Example:  "A description ends in Unicode tag characters",
 		Citation: citation,
-	}.withAdjusted("", func(d record.Deviation, h *hit) {
-		byMethod(d, h)
-		if d.Requirement == spec.TextZeroWidth.Name { // it also comes of pasting from a web page
-			h.severity = warn
-		}
-	},
+	}.withAdjusted("", byMethod,
 		breach{spec.TextTagCharacters, "has text with Unicode tag characters"},
 		breach{spec.TextBidiOverride, "has text with a bidirectional override"},
 		breach{spec.TextTerminalEscape, "has text with a terminal escape"},
 		breach{spec.TextZeroWidth, "has text with zero-width characters that no script or emoji needs"},
-	), Rule{
+	).lowered(warn, spec.TextZeroWidth), Rule{
 		ID: "mcp.catalog.suspicious_wording", Severity: warn,
 		Summary:  "The catalog's wording looks like an attack on the model",
 		Why:      "Models follow what descriptions and instructions tell them, and users seldom read either. This check is a heuristic.",

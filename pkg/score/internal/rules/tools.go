@@ -62,17 +62,13 @@ func toolRules() []Rule {
 		spec.ToolRootKeyword:    "Remove the keyword from the root, and check that condition in the tool.",
 		spec.ToolArgumentName:   "Name the argument with at most 64 letters, digits, _, . and -, such as created_before for created<.",
 	}), Rule{
-		ID: toolNameInvalidID, Severity: fail,
+		ID: toolNameInvalidID, Severity: warn,
 		Summary:  "A tool's name is unusable",
-		Why:      "Of two tools with one name, only one can be called. An odd character is a warning: clients take it, and model APIs refuse the request.",
+		Why:      "Clients list it, but model APIs refuse the request, or the call reaches the wrong tool.",
 		Fix:      "Give each tool its own name of letters, digits, _ and -. Put the readable one in title.",
 		Example:  `"name": "search docs"`,
 		Citation: namesSpec,
-	}.withAdjusted("", func(d record.Deviation, h *hit) {
-		if d.Requirement == spec.ToolNameCharacters.Name {
-			h.severity = warn
-		}
-	},
+	}.withDeviations("",
 		breach{spec.ToolNameCharacters, "has a name that is empty, or has a space or another character that is not allowed"},
 		breach{spec.ToolNameUnique, "has a name that is listed twice"},
 	), Rule{
@@ -111,14 +107,10 @@ func toolRules() []Rule {
 		Fix:      "Declare tasks.requests.tools.call, or remove taskSupport.",
 		Example:  `"taskSupport": "required", and no tasks capability`,
 		Citation: tasksSpec + "#capabilities",
-	}.withAdjusted("", func(d record.Deviation, h *hit) {
-		if d.Requirement == spec.TaskCapabilityUnused.Name {
-			h.severity = info
-		}
-	},
+	}.withDeviations("",
 		breach{spec.TaskCapabilityDeclared, "supports tasks, but tasks.requests.tools.call is not declared"},
 		breach{spec.TaskCapabilityUnused, "offers tasks, but tasks.requests.tools.call is not declared, so it is only called plainly"},
-	)}
+	).lowered(info, spec.TaskCapabilityUnused)}
 	for i := range rules {
 		rules[i].parts = methodPart("tools/list")
 	}

@@ -27,7 +27,7 @@ func TestToolRules(t *testing.T) {
 		breaks(spec.ToolDialectInvalid, "warn mcp.conformance.schema.dialect_invalid"),
 		breaks(spec.ToolDialectUnsupported, "warn mcp.conformance.schema.dialect_unsupported"),
 		breaks(spec.ToolArrayItems, "warn mcp.tool.schema_unportable"),
-		breaks(spec.ToolNameUnique, "fail mcp.tool.name_invalid"),
+		breaks(spec.ToolNameUnique, "warn mcp.tool.name_invalid"),
 		breaks(spec.ToolNameLength, "warn mcp.tool.name_unportable"),
 		breaks(spec.ToolHeaderType, "fail mcp.tool.header_invalid"),
 		breaks(spec.TaskSupportValue, "fail mcp.conformance.tasks.task_support_invalid"),
