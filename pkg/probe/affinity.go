@@ -37,7 +37,7 @@ func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *r
 // completeAffinity opens as many new connections as the other checks have left to open.
 func (r remote) completeAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
 	affinity := facts.Affinity
-	if affinity == nil {
+	if affinity == nil || affinity.Tried >= spec.NewConnections {
 		return
 	}
 	r.pingOnNewConnections(ctx, c, facts, spec.NewConnections)
