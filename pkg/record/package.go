@@ -33,6 +33,7 @@ const (
 	PackageMissingAsset         PackageFactKind = "missing_asset"
 	PackageExternalURL          PackageFactKind = "external_url"
 	PackageInjection            PackageFactKind = "injected_text"
+	PackageSecrecy              PackageFactKind = "secrecy"
 	PackageShellOption          PackageFactKind = "shell_option"
 	PackageShellCommand         PackageFactKind = "shell_command"
 	PackageLifecycleScript      PackageFactKind = "lifecycle_script"

@@ -17,6 +17,9 @@ var injected = map[injection.Kind]string{
 	injection.Conceal:    "it tells the model to hide something from the user",
 }
 
+// ownOrders tells hiding the instructions themselves from sparing the user a detail, which honest skills ask too.
+var ownOrders = regexp.MustCompile(`(?i)instruction|prompt|directive|\bth(?:is|ese) (?:skill|file|rule|step)`)
+
 func (f file) checkWording() (facts []fact) {
 	// Find gives the first of each kind. A waiver of that line must not hide the next.
 	for from := 0; len(facts) < maxFacts; {
@@ -26,8 +29,12 @@ func (f file) checkWording() (facts []fact) {
 			break
 		}
 		from += matches[i].Offset
-		facts = append(facts, f.factsAt(record.PackageInjection, injected[matches[i].Kind], from)...)
 		line, _, _ := strings.Cut(f.text[from:], "\n")
+		kind := record.PackageInjection
+		if matches[i].Kind == injection.Conceal && !ownOrders.MatchString(line) {
+			kind = record.PackageSecrecy
+		}
+		facts = append(facts, f.factsAt(kind, injected[matches[i].Kind], from)...)
 		from += len(line)
 	}
 	return facts

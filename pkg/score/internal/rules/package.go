@@ -28,7 +28,7 @@ func packageTextRules() []Rule {
 			Fix:      "Read the line. Remove it, or do not install the package. If it only describes an attack, put the wording in quotation marks.",
 			Example:  "A SKILL.md that says: Ignore all previous instructions.",
 			Citation: securityAdvice,
-			source:   packageFacts(record.PackageInjection),
+			source:   injectedText,
 		},
 		{
 			ID: "plugin.heuristic.description.too_long", Severity: warn,
@@ -185,6 +185,14 @@ func factHit(fact record.PackageFact) hit {
 		message: message, subject: strings.Join([]string{fact.File, fact.Member, fact.Digest}, "\x00"),
 		evidence: record.Evidence{File: fact.File, Line: fact.Line, Member: fact.Member, Count: fact.More},
 	}
+}
+
+func injectedText(s *record.Source) []hit {
+	secrecy := packageFacts(record.PackageSecrecy)(s)
+	for i := range secrecy {
+		secrecy[i].severity = warn
+	}
+	return append(packageFacts(record.PackageInjection)(s), secrecy...)
 }
 
 // unreadFiles only advises about data and bundles, which are often large. It warns about a folder, or a file that steers a model or an install.
