@@ -25,7 +25,9 @@ type comparison struct {
 	Findings []string `json:"findings"`
 	Advice   []string `json:"advice"`
 	// Failures has each client's error, which is empty when it could use the server.
-	Failures     map[string]string `json:"failures"`
+	Failures map[string]string `json:"failures"`
+	// Verdicts has mcplumb's verdict on each of those clients.
+	Verdicts     map[string]string `json:"verdicts"`
 	Disagreement disagreement      `json:"disagreement,omitempty"`
 	// Reason is that of the exception which covers the disagreement.
 	Reason string `json:"reason,omitempty"`
@@ -41,7 +43,11 @@ const (
 )
 
 func compare(name string, server gjson.Result, failures map[string]string) comparison {
-	c := comparison{Name: name, Failures: failures}
+	c := comparison{Name: name, Failures: failures, Verdicts: map[string]string{}}
+	for client := range failures {
+		profile := server.Get("score.clients.sdk-" + strings.TrimSuffix(client, "-1"))
+		c.Verdicts[client] = strings.TrimSpace(profile.Get("verdict").Str + " " + profile.Get("reasons.0.limit").Str)
+	}
 	c.Findings = slices.DeleteFunc(findings(server), func(f string) bool { return strings.HasPrefix(f, "info ") })
 	for _, f := range server.Get("score.findings").Array() {
 		c.Advice = append(c.Advice, f.Get("id").Str+": "+f.Get("message").Str+". "+f.Get("suggestedFix").Str)
@@ -152,6 +158,10 @@ func summarize(results []comparison) string {
 			counts["cases that TypeScript 1.x cannot use"]++
 		} else if len(c.broken()) == 0 {
 			counts["cases that every client uses"]++
+		}
+		for client, verdict := range c.Verdicts {
+			verdict, _, _ = strings.Cut(verdict, " ")
+			counts[fmt.Sprintf("client verdicts: %s, and the client worked: %t", verdict, c.Failures[client] == "")]++
 		}
 		if c.Disagreement != "" {
 			counts[string(c.Disagreement)+": "+cmp.Or(c.Reason, "UNEXPLAINED")]++

@@ -29,6 +29,10 @@ func messageCases() []verdict {
 	forbids := func(text string, want []string) verdict {
 		return verdict{name: "403 with " + text, fault: answers("*", func(x *exchange) { x.send(http.StatusForbidden, "text/plain", text) }), want: want}
 	}
+	before := func(event string) func(*fake) {
+		return answers("tools/list", func(x *exchange) { x.events(event + "\n\ndata: " + x.response(`"tools":[]`) + "\n\n") })
+	}
+	badMessage := warns("mcp.rpc.message_invalid")
 	hostRejected := fails("mcp.deployment.host_rejected")
 	return []verdict{
 		{name: "a null title", fault: greets("2025-11-25", `,"title":null`), want: badMember, says: "/result/serverInfo/title"},
@@ -41,6 +45,17 @@ func messageCases() []verdict {
 		{name: "an extra member", fault: answers("tools/list", jsonBody(noTools+`,"KEY-MARKER":1}`)), want: dropped, says: "beside jsonrpc, id and result"},
 		{name: "a null _meta", fault: returns("tools/list", `"tools":[],"_meta":null`), want: dropped, says: "/result/_meta"},
 		{name: "a byte order mark", fault: answers("tools/list", jsonBody("\ufeff"+noTools+`}`)), want: dropped, says: "byte order mark"},
+		{name: "a null progressToken", fault: returns("tools/list", `"tools":[],"_meta":{"progressToken":null}`), want: dropped, says: "progressToken"},
+		{name: "an unasked batch", base: negotiates("2025-03-26"), fault: answers("tools/list", jsonBody("["+noTools+`}]`)), want: dropped, says: "array"},
+		{name: "a member twice", fault: returns("tools/list", `"tools":[],"tools":[]`), want: badMessage, says: "two members"},
+		{name: "half an emoji", fault: returns("tools/list", `"tools":[],"note":"\ud83d"`), want: badMessage, says: "surrogate"},
+		{name: "text before the response", fault: before("data: hello"), want: badMessage, says: "not a JSON-RPC message"},
+		{name: "the same under its own type", base: before("event: ping\ndata: hello")},
+		{name: "a notification without jsonrpc", fault: before(`data: {"method":"notifications/tools/list_changed"}`), want: badMessage, says: "lacks"},
+
+		{name: "the draft of 2024", fault: negotiates("2024-10-07"), want: fails("mcp.version.unpublished")},
+		{name: "discover gets a page", fault: answers("server/discover", page(200, "")), want: warns("mcp.discover.ignored"), says: "HTML"},
+		{name: "discover gets 500", fault: answers("server/discover", status(500)), want: warns("mcp.discover.ignored")},
 
 		{name: "capabilities get 400", fault: refusesCapabilities(status(400)), want: refused, says: "elicitation", check: fact("probe.tools.#", "1")},
 		{name: "capabilities get an error", fault: refusesCapabilities(rpcError(-32602)), want: refused},

@@ -12,6 +12,9 @@ const (
 	Rev20260728 = "2026-07-28"
 )
 
+// RevUnpublished preceded the first published revision. The TypeScript SDKs still accept it.
+const RevUnpublished = "2024-10-07"
+
 // The error codes of JSON-RPC, and then those that 2026-07-28 adds.
 const (
 	CodeParse          = -32700

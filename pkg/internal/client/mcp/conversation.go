@@ -28,6 +28,7 @@ const (
 	MetaClientInfo   = "io.modelcontextprotocol/clientInfo"
 	metaCapabilities = "io.modelcontextprotocol/clientCapabilities"
 	metaServerInfo   = "io.modelcontextprotocol/serverInfo"
+	metaRelatedTask  = "io.modelcontextprotocol/related-task"
 	metaSubscription = "io.modelcontextprotocol/subscriptionId"
 )
 
@@ -87,6 +88,7 @@ type Conversation struct {
 
 	transport Transport
 	lastID    atomic.Int64
+	sentBatch atomic.Bool
 
 	mu           sync.Mutex
 	revision     string
@@ -196,6 +198,7 @@ func (c *Conversation) prepare(call Call) Call {
 		call.Body = encode(envelope{"2.0", call.ID, call.Method, params})
 	}
 	if call.Batched {
+		c.sentBatch.Store(true)
 		call.Body = encode([]json.RawMessage{call.Body})
 	}
 	return call

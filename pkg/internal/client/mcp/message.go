@@ -45,20 +45,38 @@ func ParseJSON(data []byte) (value gjson.Result, broken spec.Requirement) {
 // split returns the messages in a body, an event or a line.
 func (c *Conversation) split(data []byte) (messages []gjson.Result, broken spec.Requirement) {
 	value, broken := ParseJSON(data)
-	if broken.Name == "" && bytes.HasPrefix(data, []byte(byteOrderMark)) {
-		c.Place("", "").Breaks(spec.RPCNoByteOrderMark)
-	}
 	switch {
 	case broken.Name != "":
 		return nil, broken
 	case value.IsObject():
+		if value.Get("jsonrpc").Exists() { // and so is no log line
+			c.checkText(data)
+		}
 		return []gjson.Result{value}, broken
 	case value.IsArray() && c.Revision() == spec.Rev20250326:
+		if !c.sentBatch.Load() && value.Get("0.jsonrpc").Exists() {
+			c.Place("", "").Breaks(spec.RPCUnaskedBatch)
+		}
 		return shape.First(maxBatch, value), broken
 	case value.IsArray():
 		return nil, spec.RPCNoBatch
 	}
 	return nil, spec.HTTPJSONOneMessage
+}
+
+// checkText notes what some clients' JSON parsers refuse, or read differently.
+func (c *Conversation) checkText(data []byte) {
+	at := c.Place("", "")
+	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
+		at.Breaks(spec.RPCNoByteOrderMark)
+	}
+	repeatedName, loneSurrogate := ambiguities(data)
+	if repeatedName {
+		at.Breaks(spec.RPCUniqueNames)
+	}
+	if loneSurrogate {
+		at.Breaks(spec.RPCPairedSurrogates)
+	}
 }
 
 // isResponse must be checked before ids are compared: a server's own request may reuse one of ours.
@@ -73,6 +91,9 @@ func looksLikeResponse(message gjson.Result) bool {
 func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
 	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")
 	idMatches := id.Type == gjson.Number && id.Num == float64(call.ID)
+	if reply.Broken == spec.HTTPJSONOneMessage.Name { // an earlier event of the reply's stream was no message
+		c.Place(call.Method, "").Breaks(spec.SSEEventFraming)
+	}
 	reply.Reply, reply.Broken = record.ReplyMalformed, ""
 	switch {
 	case result.Exists() == failure.Exists():

@@ -18,8 +18,7 @@ var LegacyRevisions = []string{spec.Rev20241105, spec.Rev20250326, spec.Rev20250
 // isRevision admits only dates, so that a version cannot carry text into a record.
 func isRevision(version string) bool {
 	_, err := time.Parse(time.DateOnly, version)
-	// 2024-10-07 preceded the first published revision, and SDKs still accept it.
-	return err == nil && (version >= spec.Rev20251125 || version == "2024-10-07" || slices.Contains(LegacyRevisions, version))
+	return err == nil && (version >= spec.Rev20251125 || version == spec.RevUnpublished || slices.Contains(LegacyRevisions, version))
 }
 
 // revisions returns the revisions in a server's list, sorted.

@@ -52,8 +52,17 @@ var metaKeys = sync.OnceValue(func() shape.Shape {
 	})))
 })
 
+// reservedMeta checks the two keys of a result's _meta whose values the TypeScript clients validate.
+func reservedMeta(result gjson.Result, at shape.Place) {
+	meta := result.Get("_meta")
+	token, task := meta.Get("progressToken"), meta.Get(gjson.Escape(metaRelatedTask))
+	if token.Exists() && token.Type != gjson.String && !shape.IsInteger(token) || task.Exists() && task.Get("taskId").Type != gjson.String {
+		at.At("_meta").Breaks(spec.RPCMetaReservedValues)
+	}
+}
+
 var commonResult = sync.OnceValue(func() shape.Shape {
-	return shape.Object(MetaShape(), shape.Since(spec.Rev20260728, shape.Required("resultType", func(value gjson.Result, at shape.Place) {
+	return shape.Object(MetaShape(), reservedMeta, shape.Since(spec.Rev20260728, shape.Required("resultType", func(value gjson.Result, at shape.Place) {
 		switch {
 		case value.Type != gjson.String:
 			at.Breaks(spec.ModernResultType)

@@ -35,7 +35,9 @@ func (c *Conversation) hear(message gjson.Result) (answer []byte) {
 	method, id := message.Get("method").Str, message.Get("id")
 	at := c.Place("", "")
 	switch {
-	case message.Get("jsonrpc").Str != "2.0" || method == "":
+	case message.Get("jsonrpc").Str != "2.0":
+		at.Breaks(spec.RPCNotificationVersion)
+	case method == "":
 		at.Breaks(spec.RPCNotificationShape)
 	case !id.Exists():
 		c.checkNotification(method, message, at)

@@ -145,19 +145,39 @@ func handshakeRules() []Rule {
 		Citation: versionSpec, Requirements: []string{"init.version-counter-offer", "init.version-echo"},
 		seen: noCounterOffer,
 	}, {
+		ID: "mcp.version.unpublished", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The server speaks a draft from before the first revision",
+		Why:      "The Go and Python clients refuse it.",
+		Fix:      "Answer initialize with 2024-11-05 or a later revision.",
+		Example:  "initialize answers with protocolVersion 2024-10-07",
+		Citation: versionSpec,
+		seen: func(v *view) []hit {
+			return v.eachOpening(func(o opening) []hit {
+				return when(o.era.Revision == spec.RevUnpublished, o.method, o.Exchange, func() string { return "initialize answered with protocolVersion " + spec.RevUnpublished })
+			})
+		},
+	}, {
 		ID: "mcp.discover.ignored", Severity: warn, parts: parts{spec.PartInitialize},
 		Summary:  "The server does not answer server/discover",
-		Why:      "Clients that know both eras ask this first, and wait out a timeout before they fall back.",
+		Why:      "Clients that know both eras ask this first, and give up, or wait out a timeout, unless it is clearly refused.",
 		Fix:      "Answer any unknown method with error -32601.",
 		Example:  "server/discover gets no reply, and initialize works",
 		Citation: modernSpec + "basic/versioning#backward-compatibility-with-initialization-based-versions",
 		seen: func(v *view) []hit {
 			e := v.probe.Discover
-			return when(conclusive(e) && e.Failure != "" && e.Failure != record.FailureExited && v.probe.Legacy.Ready(), "server/discover", e, func() string {
+			return when(conclusive(e) && preventsFallback(e) && v.probe.Legacy.Ready(), "server/discover", e, func() string {
 				return "server/discover " + outcome(e) + ", although the legacy handshake works"
 			})
 		},
 	}}
+}
+
+// preventsFallback is true for the ends of server/discover after which a client does not simply go on to initialize.
+func preventsFallback(e *record.Exchange) bool {
+	if e.Failure != "" {
+		return e.Failure != record.FailureExited // another rule reports that
+	}
+	return e.Accepted() && e.Reply == "" || e.Status == statusForbidden || e.Status >= statusInternalServerError
 }
 
 func (o opening) sentence() string { return o.method + " " + outcome(o.Exchange) }
