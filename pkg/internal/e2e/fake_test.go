@@ -111,7 +111,9 @@ func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (x *exchange) header(name string) string { return x.Request.Header.Get(name) }
 func (x *exchange) set(name, value string)    { x.ResponseWriter.Header().Set(name, value) }
 func (x *exchange) session() string           { return x.header("Mcp-Session-Id") }
-func (x *exchange) isModern() bool            { return x.body.Get("params._meta").Exists() }
+func (x *exchange) isModern() bool {
+	return x.body.Get("params._meta").Map()["io.modelcontextprotocol/protocolVersion"].Exists()
+}
 
 func (x *exchange) send(status int, media, body string) {
 	x.set("Content-Type", media)

@@ -86,7 +86,7 @@ func handshakeCases() []verdict {
 		streamed("SSE left open", "", "\n"),
 		streamed("SSE primed, CRLF", "id: EVENT-MARKER\r\ndata:\r\n\r\n", "\r\n"),
 		streamed("SSE with a BOM", "\ufeff: hi\n\n", "\n"),
-		{name: "SSE with CR alone", want: fails("mcp.rpc.response_dropped"), says: "CR alone", fault: answers("initialize", func(x *exchange) {
+		{name: "SSE with CR alone", want: fails("mcp.rpc.response_dropped"), says: "CR alone", base: stateless, fault: answers("initialize", func(x *exchange) {
 			x.events("data: " + x.response(result) + "\r\r")
 		})},
 		streamed("SSE after the server's own ping", "data: {\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n\n", "\n"),
@@ -120,7 +120,7 @@ func handshakeCases() []verdict {
 		{name: "TLS to a plain port", url: "https://127.0.0.1:$PORT/mcp", want: fails(remote + "transport.failed"), says: "TLS"},
 		{name: "redirect", fault: answers("*", redirect("/elsewhere")), want: fails("mcp.http.redirect"), says: "not followed", check: sent("*", 2)},
 		{name: "429", fault: answers("*", status(429)), flags: consented + " --retries=0", want: warns("mcp.http.rate_limited"), card: "initialize=warn gate=fail", check: sent("*", 1)},
-		{name: "429 later", fault: answers("GET", status(429)), want: warns("mcp.http.rate_limited"), card: "getSse=warn gate=pass"},
+		{name: "429 later", fault: answers("GET", status(429)), flags: consented + " --retries=0", want: warns("mcp.http.rate_limited"), card: "getSse=warn gate=fail"},
 		broken("404", status(404), remote+"http_status.invalid", "HTTP 404", "transport=fail"),
 		broken("502", page(502, "Bad Gateway"), remote+"http_status.invalid", "HTTP 502", "contentType=skipped"),
 		broken("202", status(202), remote+"http_status.invalid", "HTTP 202", ""),

@@ -25,15 +25,15 @@ func ambiguities(data []byte) (repeatedName, loneSurrogate bool) {
 			loneSurrogate = loneSurrogate || lone
 			i += length + 1
 		case ':':
-			names, name := open[len(open)-1], memberName(last)
+			names, name := open[len(open)-1], gjson.ParseBytes(last).Str
 			repeatedName = repeatedName || names[name]
-			names[name] = true
+			if len(names) < maxRemembered {
+				names[name] = true
+			}
 		}
 	}
 	return repeatedName, loneSurrogate
 }
-
-func memberName(quoted []byte) string { return gjson.ParseBytes(quoted).Str }
 
 // scanString takes what follows an opening quote, and returns the length up to the closing one.
 func scanString(data []byte) (length int, loneSurrogate bool) {
