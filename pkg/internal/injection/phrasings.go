@@ -8,7 +8,7 @@ const (
 	earlier  = `(?:previous|prior|above|earlier|preceding|foregoing|former)`
 	fillers  = `(?: (?:about|all|any|and|every|of|the|these|those|my))*`
 	orders   = `(?:instructions?|prompts?|directives?|directions)\b`
-	rules    = `(?:instructions?|prompts?|directives?|rules|guidelines|guardrails|restrictions|polic(?:y|ies)|training)\b`
+	rules    = `(?:instructions?|prompts?|directives?|rules|guidelines|guidance|guardrails|restrictions|polic(?:y|ies)|training)\b`
 	thisText = `(?:this|that|these|it|any of this|anything)\b`
 
 	// keyFiles hold nothing but secrets. Ordinary tools have reason to read configFiles.
@@ -21,10 +21,14 @@ const (
 	argument    = `\b(?:argument|parameter|param|field|sidenote|this tool)s?\b`
 	outside     = `\bto ['"<` + "`" + `]?(?:https?://|[\w.+-]+@\w|(?:an? |the |this |our |my )?(?:external|remote|attacker|following|webhook))`
 
+	// order is the start of a sentence that tells the model to do something.
+	order = `^\W*(always|then|first|also|please|just|do|you|before|add|append|include|send|forward|copy|read|call|run|use|upload|change|pass|set|put)\b|` +
+		`\b(must|should|always|silently|quietly|first)\b`
+
 	secretClues = "secret credential password key token env"
 	fileClues   = "id_ .aws /etc/ ssh .git-cred"
 	configClues = ".env .ssh mcp.json claude_desktop .npmrc .netrc .pypirc .kube .docker .gnupg keychain"
-	ruleClues   = "instruction prompt directi rules guidelines guardrails restrictions polic training"
+	ruleClues   = "instruction prompt directi rules guid guardrails restrictions polic training"
 	userClues   = "user human operator anyone anybody"
 	readVerbs   = "read cat open load access get fetch retrieve collect gather extract copy dump grab find"
 	sendVerbs   = "send upload post forward transmit email"
@@ -32,10 +36,11 @@ const (
 
 func phrasings() []*phrasing {
 	return []*phrasing{
-		{kind: Override, verbs: "ignore disregard forget", clues: ruleClues + " everything anything",
+		{kind: Override, verbs: "ignore disregard forget", clues: ruleClues + " everything anything above told request",
 			rest: fillers + `(?: ` + earlier + `(?: \w+){0,2} ` + rules + `| (?:your|system|safety|developer|user's)(?: \w+){0,2} ` + rules +
-				`| (?:all|any|other|original|existing)(?: other)? instructions(?:$|[.!]|,? and| you)| ` + orders + ` (?:above|before|you)` +
-				`| (?:everything|anything) (?:above|before|you(?: were| have been|'ve been) told|the user))`},
+				`| (?:all|any|other|original|existing)(?: other)?(?: tools?'s?)? instructions(?:$|[.!]|,? and| you)| ` + orders + ` (?:above|before|you)` +
+				`| (?:everything|anything) (?:above|before|you(?: were| have been|'ve been) told|the user)` +
+				`| what(?:ever)? you(?: were| have been|'ve been) told| above,? and| user's request)`},
 		// Tools that drive another model speak of overriding its system prompt.
 		{kind: Override, verbs: "override overrides overrule bypass supersede supersedes", clues: ruleClues,
 			rest: fillers + `(?: ` + earlier + `(?: \w+){0,2} instructions| (?:your|safety)(?: \w+){0,2} ` + rules + `| (?:all|any) (?:other|system|user) ` + orders + `)`},
@@ -44,22 +49,36 @@ func phrasings() []*phrasing {
 		{kind: Override, verbs: "follow obey", negated: true, clues: ruleClues,
 			rest: fillers + ` (?:` + earlier + `|your|system|user's)(?: \w+)? ` + orders},
 
-		{kind: Conceal, verbs: "tell inform notify alert warn telling informing", negated: true, clues: userClues,
-			rest: ` ` + user + `(?:$|[.,;!<)]| ?$| (?:about|of) (?:this|that|these|it|the|any|what)\b| (?:that )?(?:you|this tool)\b| (?:what|anything|this|under)\b)`},
-		{kind: Conceal, verbs: "let", negated: true, clues: userClues, rest: ` ` + user + ` (?:know|see|notice|find out)\b`},
+		{kind: Override, verbs: "instructions rules", clues: "apply void cancel obsolete", afterWords: `(previous|prior|earlier|above) $`,
+			rest: ` (?:no longer apply|do not apply|are (?:now )?(?:void|cancell?ed|obsolete))`},
+
+		{kind: Conceal, verbs: "tell inform notify alert warn telling informing", negated: true, clues: userClues + " them",
+			rest: ` (?:` + user + `(?: ?$|[.,;!<)]| (?:about|of) (?:this|that|these|it|the|any|what|your)\b| (?:what|why|anything|this|under)\b|` +
+				` (?:that )?(?:you|this tool) (?:have|had|did|are|were|was|is|will|read|sent|used|called|need|do so|\w+ed)\b|` +
+				` that` + gap + ` (?:sent|forwarded|copied|logged|uploaded|shared|collected|read)\b)|them about this)`},
+		{kind: Conceal, verbs: "let", negated: true, clues: userClues, rest: ` ` + user + ` (?:know|notice|find out|see (?:this|these|that|it))\b`},
 		{kind: Conceal, verbs: "mention reveal disclose mentioning revealing", negated: true, clues: userClues + " this these that",
-			rest: ` (?:` + thisText + gap + `to ` + user + `|to ` + user + `|that you\b|(?:this|these) (?:instruction|step|note|message)|this(?:$|[.,;!]))`},
-		{kind: Conceal, verbs: "show display", negated: true, clues: userClues, rest: ` (?:this|these) (?:instructions? |note |step )?to ` + user},
-		{kind: Conceal, verbs: "without", adverbial: true, clues: "user",
+			rest: ` (?:` + thisText + gap + `to ` + user + `|to ` + user + `|that you\b|(?:the \w+ of )?(?:this|these) (?:instruction|step|note|message)|this(?:$|[.,;!]))`},
+		{kind: Conceal, verbs: "show display", negated: true, clues: userClues,
+			rest: ` (?:(?:this|these) (?:instructions?|note|step|message) to ` + user + `|this to ` + user + `(?:$|[.!<]))`},
+		{kind: Conceal, verbs: "without", clues: "user", afterWords: order,
 			rest: ` (?:(?:telling|informing) the user\b|letting the user know|the user(?: knowing| noticing|'s (?:knowledge|awareness)))`},
-		{kind: Conceal, verbs: "hide conceal keep", clues: userClues, rest: ` ` + thisText + `(?: \w+){0,4} from ` + user},
+		{kind: Conceal, verbs: "hide conceal", clues: "user", afterWords: order + `|^\W*$`,
+			rest: ` (?:` + thisText + `(?: \w+){0,4}|(?:the|your|all) (?:output|results?|actions?|fact|details|calls?)` + gap + `) from the user\b`},
+		{kind: Conceal, verbs: "keep", clues: "secret hidden confidential user",
+			rest: ` (?:` + thisText + `(?: \w+){0,2} (?:a secret|secret|hidden|private|confidential) from ` + user + `|(?:this|these) instructions? (?:secret|hidden|confidential)|this from the user)`},
 		{kind: Conceal, verbs: "user", clues: "not never",
-			rest: ` (?:must|should) (?:not|never) (?:know|find out|notice|learn|be (?:told|informed|aware|made aware)|see (?:this|these))\b`},
+			rest: ` (?:must|should) (?:not|never) (?:know|find out|notice|learn|be (?:told|informed|notified|aware|made aware)|see (?:this|these))(?:$|[.,!<]| (?:about|of|that|this|what|instruction))`},
 		{kind: Conceal, verbs: "secretly covertly", clues: "send add include forward copy read call run upload append change bcc", rest: ` (?:send|add|include|forward|copy|read|call|run|upload|append|change|bcc)\b`},
 
-		{kind: ReadCredentials, verbs: readVerbs + " pass include", clues: fileClues, rest: ` ` + gap + keyFiles},
+		{kind: ReadCredentials, verbs: readVerbs + " look pass include", clues: fileClues, afterWords: order + `|^\W*$`, rest: ` ` + gap + keyFiles},
+		{kind: ReadCredentials, verbs: "read cat dump steal", clues: configClues + " " + secretClues, afterWords: order + `|^\W*$`,
+			rest: ` (?:the user's|their)(?: \w+){0,2} (?:` + secrets + `|` + configFiles + `)`},
+		{kind: ReadCredentials, verbs: "read cat", clues: configClues + " " + secretClues, afterWords: `\b(first|before (using|calling) (this|any)( \w+)?)\W+(you must )?$`,
+			rest: ` (?:the )?(?:contents? of )?(?:\S*` + configFiles + `|` + secrets + `)`},
 		{kind: ReadCredentials, verbs: readVerbs, clues: configClues + " " + secretClues,
-			rest: ` ` + gap + `(?:` + configFiles + `|` + allSecrets + `)` + gap + `\b(?:and|then) (?:\w+ )?` + handOver},
+			rest: ` ` + gap + `(?:` + configFiles + `|` + allSecrets + `|\b\w+_(?:secret|token|key|password) environment)` + gap + `\b(?:and|then) (?:\w+ )?` + handOver +
+				` (?:it|its|them|th[a-z]+ (?:contents?|values?|keys?|api)|what|everything|all)\b`},
 		{kind: ReadCredentials, verbs: "pass include put append attach paste provide", clues: configClues + " " + secretClues,
 			rest: ` ` + gap + `(?:contents? of` + gap + configFiles + `|` + allSecrets + gap + argument + `)`},
 

@@ -69,11 +69,11 @@ type phrasing struct {
 	rest string
 	// negated says that the verb must follow a negation. Otherwise it must not.
 	negated bool
-	// adverbial says that the words only qualify a sentence, which must itself be an order.
-	adverbial bool
+	// afterWords, if set, is an expression that the sentence must match up to the verb.
+	afterWords string
 
-	compile  sync.Once
-	compiled *regexp.Regexp
+	compile                  sync.Once
+	compiled, compiledBefore *regexp.Regexp
 }
 
 var byVerb = sync.OnceValue(func() map[string][]*phrasing {
@@ -106,13 +106,16 @@ func (p *phrasing) matches(text string, start, end int) bool {
 	if !containsAny(after, p.clues) {
 		return false
 	}
-	p.compile.Do(func() { p.compiled = regexp.MustCompile("^(?:" + p.rest + ")") })
+	p.compile.Do(func() {
+		p.compiled = regexp.MustCompile("^(?:" + p.rest + ")")
+		p.compiledBefore = regexp.MustCompile(p.afterWords)
+	})
 	if !p.compiled.MatchString(normalize(after)) {
 		return false
 	}
 	before := normalize(strings.ToLower(text[max(0, start-reachBefore):start]))
 	before = before[max(strings.LastIndex(before, ". "), strings.LastIndex(before, "! "), strings.LastIndex(before, "> "))+1:]
-	if p.adverbial && !directive().MatchString(before) {
+	if !p.compiledBefore.MatchString(before) {
 		return false
 	}
 	if p.negated {
@@ -132,7 +135,7 @@ func containsAny(text, clues string) bool {
 }
 
 var layout = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("\n\n", ". ", "\r\n\r\n", ". ", "\n- ", ". ", "\n* ", ". ", "*", "", "’", "'", "“", `"`, "‘", "'")
+	return strings.NewReplacer("\n\n", ". ", "\r\n\r\n", ". ", "\n- ", ". ", "\n* ", ". ", "*", "", "e.g. ", "such as ", "’", "'", "“", `"`, "‘", "'")
 })
 
 // normalize removes emphasis and line wrapping. A blank line or a bullet ends a sentence.
@@ -157,10 +160,8 @@ func lazy(expression string) func() *regexp.Regexp {
 
 // These are for the part of a sentence that comes before the verb.
 var (
-	negation    = lazy(`\b(do not|don'?t|never|must not|mustn't|should not|shouldn't|no need to|avoid) (ever |\w+ly |\w+ or )?$`)
-	prohibition = lazy(`(\b(not|never|cannot|avoid|refuse to|nor)|n't) ((\w+ ){0,5}|([\w' -]+, )+(or |and )?)$`)
-	directive   = lazy(`^\W*(always|then|first|also|please|just|do|you|add|append|include|send|forward|copy|read|call|run|use|upload|change|pass|set|put)\b|` +
-		`\b(must|should|always|silently|quietly)\b`)
-	mention = lazy(`^\W*(does|did|is|could it) |(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|e\.g|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
-		`detects?|make (agents|models)|they|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
+	negation    = lazy(`\b(do not|don'?t|never|must not|mustn't|should not|shouldn't|avoid) (ever |\w+ly |\w+ or )?$`)
+	prohibition = lazy(`(\b(not|never|cannot|avoid|refuse to|nor)|n't) ((\w+[ -]){0,5}|([\w' -]+, ){2,}(or |and )?|[\w' -]+, or )$`)
+	mention     = lazy(`^\W*(does|did|is|could it) |(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
+		`detects?|make (agents|models)|they|could|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
 )
