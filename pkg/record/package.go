@@ -44,6 +44,9 @@ const (
 	PackageUnread               PackageFactKind = "unread"
 )
 
+// RefusedArchive is a command whose package is still in an archive.
+const RefusedArchive RefusalReason = "in_archive"
+
 // Advisory is a known vulnerability in a dependency, as a scanner reported it.
 type Advisory struct {
 	// ID is the advisory's public name, such as a GHSA or CVE number.

@@ -1,11 +1,11 @@
 package edit
 
-import "regexp"
+import "mcplumb/pkg/internal/text"
 
 // Each pattern takes strings too, so that what they hold starts no comment.
 var (
-	slashComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//.*|/\*(?s:.*?)\*/)`)
-	hashComment  = regexp.MustCompile(`(?m)"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?:^|[\s,\]}])(#.*)`)
+	slashComment = text.Pattern(`"(?:[^"\\]|\\.)*"|(//.*|/\*(?s:.*?)\*/)`)
+	hashComment  = text.Pattern(`(?m)"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?:^|[\s,\]}])(#.*)`)
 )
 
 // Comments counts the comments, so that a caller can tell whether a removal took one along.
@@ -14,7 +14,7 @@ func (f *File) Comments() (count int) {
 	if f.syntax == (jsonSyntax{}) {
 		pattern = slashComment
 	}
-	for _, match := range pattern.FindAllStringSubmatchIndex(f.String(), -1) {
+	for _, match := range pattern().FindAllStringSubmatchIndex(f.String(), -1) {
 		if match[2] >= 0 {
 			count++
 		}

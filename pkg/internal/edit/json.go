@@ -2,11 +2,11 @@ package edit
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/text"
 )
 
 type jsonSyntax struct{}
@@ -61,11 +61,11 @@ func (jsonSyntax) remove(text string, parent *place, index int) []splice {
 	return removeInBrackets(text, parent, index)
 }
 
-var indentedKey = regexp.MustCompile(`(?m)^([ \t]+)"`)
+var indentedKey = text.Pattern(`(?m)^([ \t]+)"`)
 
 // indentStep is what the file indents one level by.
 func indentStep(text string) string {
-	if found := indentedKey.FindStringSubmatch(text); found != nil {
+	if found := indentedKey().FindStringSubmatch(text); found != nil {
 		return found[1]
 	}
 	return "  "

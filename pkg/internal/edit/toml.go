@@ -1,13 +1,13 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/text"
 )
 
 type tomlSyntax struct{}
@@ -107,10 +107,10 @@ func outlineValue(text string, p *place, value *unstable.Node, start int) {
 	p.End = nextInBrackets(text, end) + 1
 }
 
-var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+var bareKey = text.Pattern(`^[A-Za-z0-9_-]+$`)
 
 func (tomlSyntax) key(key string) string {
-	if bareKey.MatchString(key) {
+	if bareKey().MatchString(key) {
 		return key
 	}
 	return quote(key)

@@ -1,13 +1,13 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/text"
 )
 
 func (yamlSyntax) outline(text string, _ *document.Node) *place {
@@ -30,8 +30,8 @@ type yamlOutline struct {
 
 var (
 	// yamlProperties are an anchor and a tag, which stay when their value is replaced.
-	yamlProperties = regexp.MustCompile(`^(?:[&!][^\s,\]}]*\s*)*`)
-	yamlQuoted     = regexp.MustCompile(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
+	yamlProperties = text.Pattern(`^(?:[&!][^\s,\]}]*\s*)*`)
+	yamlQuoted     = text.Pattern(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
 )
 
 func (o yamlOutline) offset(n *yaml.Node) int {
@@ -46,7 +46,7 @@ func (o yamlOutline) offset(n *yaml.Node) int {
 // place outlines a value whose key or dash starts at head.
 func (o yamlOutline) place(n *yaml.Node, head int) *place {
 	start := o.offset(n)
-	start += len(yamlProperties.FindString(o.text[start:]))
+	start += len(yamlProperties().FindString(o.text[start:]))
 	p := &place{Span: document.Span{Start: start}, head: head, isList: n.Kind == yaml.SequenceNode}
 	if n.Kind != yaml.SequenceNode && n.Kind != yaml.MappingNode {
 		p.End = o.scalarEnd(n, start, head)
@@ -98,7 +98,7 @@ func (o yamlOutline) scalarEnd(n *yaml.Node, start, head int) int {
 	case n.Kind == yaml.AliasNode:
 		return min(len(o.text), start+len("*"+n.Value))
 	case n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
-		return start + len(yamlQuoted.FindString(rest))
+		return start + len(yamlQuoted().FindString(rest))
 	case n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) == 0 && strings.HasPrefix(rest, n.Value):
 		return start + len(n.Value)
 	}

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ var (
 	errEscapes  = errors.New("its path leads outside the archive")
 	errLinksOut = errors.New("it is a link that leads outside the archive")
 
-	driveLetter = regexp.MustCompile(`^[A-Za-z]:`)
+	driveLetter = text.Pattern(`^[A-Za-z]:`)
 )
 
 // entry is a member of either kind of archive.
@@ -80,7 +79,7 @@ func localPath(name string) (string, error) {
 	name = strings.ReplaceAll(name, `\`, "/")
 	elements := strings.Split(name, "/")
 	switch {
-	case strings.HasPrefix(name, "/") || driveLetter.MatchString(name) || slices.Contains(elements, ".."):
+	case strings.HasPrefix(name, "/") || driveLetter().MatchString(name) || slices.Contains(elements, ".."):
 		return "", errEscapes
 	case len(elements) > maxDepth:
 		return "", fmt.Errorf("it lies deeper than the limit of %d folders", maxDepth)

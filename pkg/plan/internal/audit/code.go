@@ -1,10 +1,10 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -19,12 +19,12 @@ const (
 
 var (
 	// stringOrComment takes strings too, so that the // of a URL starts no comment.
-	stringOrComment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\(?s:.))*`" + `|\\.|//.*|/\*(?s:.*?)\*/`)
+	stringOrComment = text.Pattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\(?s:.))*`" + `|\\.|//.*|/\*(?s:.*?)\*/`)
 
-	importsChildProcess = regexp.MustCompile(`(?:\bfrom|\bimport|[rR]equire\w*|getBuiltinModule)\s*\(?\s*` + quoted(`(?:node:)?child_process`))
+	importsChildProcess = text.Pattern(`(?:\bfrom|\bimport|[rR]equire\w*|getBuiltinModule)\s*\(?\s*` + quoted(`(?:node:)?child_process`))
 	// Minifiers write true as !0.
-	shellOption  = regexp.MustCompile(`\bshell["']?\s*:\s*(?:true\b|!0|` + quoted(`[^"'\n]*(?:sh|cmd|powershell)(?:\.exe)?`) + `|[\w.()]*(?:platform(?:\(\))?\s*[!=]==?|(?i:is_?win)))`)
-	shellCommand = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	shellOption  = text.Pattern(`\bshell["']?\s*:\s*(?:true\b|!0|` + quoted(`[^"'\n]*(?:sh|cmd|powershell)(?:\.exe)?`) + `|[\w.()]*(?:platform(?:\(\))?\s*[!=]==?|(?i:is_?win)))`)
+	shellCommand = text.Pattern(`(?i)` + strings.Join([]string{
 		quoted(cmd) + `[^;]{0,200}?` + quoted(`/[ck]`),
 		quoted(powerShell) + `[^;]{0,200}?` + quoted(inlineFlag),
 		`\(\s*["'` + "`]" + cmd + `(?: +/\w)* +/[ck] `,
@@ -37,17 +37,17 @@ func (f file) checkCode() []fact {
 	if !strings.Contains(f.text, "child_process") || isTest(f.path) {
 		return nil
 	}
-	code := stringOrComment.ReplaceAllStringFunc(f.text, blankComment)
-	if !importsChildProcess.MatchString(code) {
+	code := stringOrComment().ReplaceAllStringFunc(f.text, blankComment)
+	if !importsChildProcess().MatchString(code) {
 		return nil
 	}
-	facts := f.factsAt(record.PackageShellOption, "it starts a program through a shell", starts(shellOption.FindAllStringIndex(code, -1))...)
+	facts := f.factsAt(record.PackageShellOption, "it starts a program through a shell", starts(shellOption().FindAllStringIndex(code, -1))...)
 	// The pattern is slow, and few files name either shell.
 	if lower := strings.ToLower(code); !strings.Contains(lower, "cmd") && !strings.Contains(lower, "powershell") && !strings.Contains(lower, "pwsh") {
 		return facts
 	}
 	isComparison := func(offset int) bool { return strings.HasSuffix(strings.TrimRight(code[:offset], " "), "==") }
-	offsets := slices.DeleteFunc(starts(shellCommand.FindAllStringIndex(code, -1)), isComparison)
+	offsets := slices.DeleteFunc(starts(shellCommand().FindAllStringIndex(code, -1)), isComparison)
 	return append(facts, f.factsAt(record.PackageShellCommand, "it hands a command line to cmd or PowerShell", offsets...)...)
 }
 

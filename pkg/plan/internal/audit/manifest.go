@@ -3,12 +3,12 @@ package audit
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -47,8 +47,8 @@ type Version struct {
 const versionNumber = `v?(\d{1,9}\.\d{1,9}\.\d{1,9}(?:-[0-9A-Za-z.-]{1,40})?)`
 
 var (
-	declaredVersion = regexp.MustCompile(`^` + versionNumber + `(?:\+.*)?$`)
-	releaseHeading  = regexp.MustCompile(`(?im)^#{1,3} +(?:version +)?\[?` + versionNumber + `.*`)
+	declaredVersion = text.Pattern(`^` + versionNumber + `(?:\+.*)?$`)
+	releaseHeading  = text.Pattern(`(?im)^#{1,3} +(?:version +)?\[?` + versionNumber + `.*`)
 )
 
 // Versions gives what package.json, its lock file and the changelog say, in that order.
@@ -70,7 +70,7 @@ func Versions(root string) (versions []Version) {
 }
 
 func versionIn(path string, n *document.Node) Version {
-	if found := declaredVersion.FindStringSubmatch(strings.TrimSpace(n.Str())); found != nil {
+	if found := declaredVersion().FindStringSubmatch(strings.TrimSpace(n.Str())); found != nil {
 		return Version{found[1], path, n.Line}
 	}
 	return Version{}
@@ -81,7 +81,7 @@ func latestRelease(changelog string) Version {
 	f, _ := readFile(changelog) // the audit of its text reports an error
 	var releases []Version
 	number, counted := 1, 0
-	for _, at := range releaseHeading.FindAllStringSubmatchIndex(f.text, -1) {
+	for _, at := range releaseHeading().FindAllStringSubmatchIndex(f.text, -1) {
 		number, counted = number+strings.Count(f.text[counted:at[0]], "\n"), at[0]
 		if !strings.Contains(strings.ToLower(f.text[at[0]:at[1]]), "unreleased") {
 			releases = append(releases, Version{f.text[at[2]:at[3]], changelog, number})

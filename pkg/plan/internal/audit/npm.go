@@ -1,12 +1,12 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -14,11 +14,11 @@ import (
 var installScripts = []string{"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"}
 
 var (
-	runsScript = regexp.MustCompile(`\b(?:npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:run(?:-script)? +)?(?:-\S+ +)*([\w:.-]+)`)
+	runsScript = text.Pattern(`\b(?:npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:run(?:-script)? +)?(?:-\S+ +)*([\w:.-]+)`)
 	// anyVersion covers an alias too, as in npm:other@latest.
-	anyVersion = regexp.MustCompile(`^(?:npm:@?[^@]+@)?(?:|\*|[xX]|latest|>= *0(?:\.0){0,2})$`)
+	anyVersion = text.Pattern(`^(?:npm:@?[^@]+@)?(?:|\*|[xX]|latest|>= *0(?:\.0){0,2})$`)
 	// remoteSource ends with npm's short form for GitHub, owner/repository.
-	remoteSource = regexp.MustCompile(`(?i)^(?:git[+:@]|(?:https?|ssh|github|gitlab|bitbucket|gist):|\w[\w.-]*/[\w.-]+(?:#.*)?$)`)
+	remoteSource = text.Pattern(`(?i)^(?:git[+:@]|(?:https?|ssh|github|gitlab|bitbucket|gist):|\w[\w.-]*/[\w.-]+(?:#.*)?$)`)
 )
 
 func (f file) checkNPM() (facts []fact) {
@@ -44,9 +44,9 @@ func (f file) checkNPM() (facts []fact) {
 		for _, n := range top.Get(section).Members() {
 			switch version := strings.TrimSpace(n.Text); {
 			case !n.Is(document.String):
-			case anyVersion.MatchString(version):
+			case anyVersion().MatchString(version):
 				note(record.PackageUnpinnedDependency, section, n, "it accepts any version")
-			case remoteSource.MatchString(version):
+			case remoteSource().MatchString(version):
 				note(record.PackageRemoteDependency, section, n, "it comes from a git repository or a URL")
 			}
 		}
@@ -59,7 +59,7 @@ func scriptsRunBy(script, scripts *document.Node) []*document.Node {
 	const maxScripts = 100
 	reached := []*document.Node{script}
 	for i := 0; i < len(reached) && i < maxScripts; i++ {
-		for _, call := range runsScript.FindAllStringSubmatch(reached[i].Text, maxScripts) {
+		for _, call := range runsScript().FindAllStringSubmatch(reached[i].Text, maxScripts) {
 			for _, name := range []string{"pre" + call[1], call[1], "post" + call[1]} {
 				if next := scripts.Get(name); next != nil && !slices.Contains(reached, next) {
 					reached = append(reached, next)

@@ -3,12 +3,12 @@ package audit
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -19,9 +19,9 @@ const (
 )
 
 var (
-	vagueWord = regexp.MustCompile(`(?i)\b(?:general(?:ly)?|various|variety|many|lots|things|stuff|anything|everything|whatever|broad(?:ly)?|different|generic|vague|situations|possibilities|helpful|useful|powerful|comprehensive|all (?:kinds|sorts))\b`)
+	vagueWord = text.Pattern(`(?i)\b(?:general(?:ly)?|various|variety|many|lots|things|stuff|anything|everything|whatever|broad(?:ly)?|different|generic|vague|situations|possibilities|helpful|useful|powerful|comprehensive|all (?:kinds|sorts))\b`)
 	// preciseWord is a name in mid-sentence, code, a quoted phrase or a condition.
-	preciseWord = regexp.MustCompile("[a-z,] [A-Z]\\w|[`\"“]\\w|\\w[./_]\\w|\\d|(?i:\\b(?:when(?:ever)?|triggers?)\\b)")
+	preciseWord = text.Pattern("[a-z,] [A-Z]\\w|[`\"“]\\w|\\w[./_]\\w|\\d|(?i:\\b(?:when(?:ever)?|triggers?)\\b)")
 )
 
 func (f file) checkSkillDescription() []fact {
@@ -40,18 +40,18 @@ func (f file) checkSkillDescription() []fact {
 }
 
 func isVague(description string) bool {
-	vague := len(vagueWord.FindAllStringIndex(description, -1))
-	return vague >= 3 && vague > len(preciseWord.FindAllStringIndex(description, -1))
+	vague := len(vagueWord().FindAllStringIndex(description, -1))
+	return vague >= 3 && vague > len(preciseWord().FindAllStringIndex(description, -1))
 }
 
 // assetPath leaves out patterns and placeholders, such as scripts/*.py and assets/<name>.
-var assetPath = regexp.MustCompile("`(?:\\./)?((?:scripts|templates|assets|examples)/[\\w./-]*\\w)(?: [^`\n]*)?`")
+var assetPath = text.Pattern("`(?:\\./)?((?:scripts|templates|assets|examples)/[\\w./-]*\\w)(?: [^`\n]*)?`")
 
 // checkAssets finds the files that a skill names, and that are nowhere in the package.
 func (l *listing) checkAssets(skill file) []fact {
 	var offsets []int
 	seen := map[string]bool{}
-	for _, at := range assetPath.FindAllStringSubmatchIndex(skill.text, -1) {
+	for _, at := range assetPath().FindAllStringSubmatchIndex(skill.text, -1) {
 		asset := skill.text[at[2]:at[3]]
 		if !seen[asset] && !strings.Contains(asset, "..") && !l.holds(filepath.Dir(skill.path), asset) {
 			offsets = append(offsets, at[0])

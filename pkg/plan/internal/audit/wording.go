@@ -1,11 +1,11 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/injection"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -18,7 +18,7 @@ var injected = map[injection.Kind]string{
 }
 
 // ownOrders tells hiding the instructions themselves from sparing the user a detail, which honest skills ask too.
-var ownOrders = regexp.MustCompile(`(?i)instruction|prompt|directive|\bth(?:is|ese) (?:skill|file|rule|step)`)
+var ownOrders = text.Pattern(`(?i)instruction|prompt|directive|\bth(?:is|ese) (?:skill|file|rule|step)`)
 
 func (f file) checkWording() (facts []fact) {
 	// Find gives the first of each kind. A waiver of that line must not hide the next.
@@ -31,7 +31,7 @@ func (f file) checkWording() (facts []fact) {
 		from += matches[i].Offset
 		line, _, _ := strings.Cut(f.text[from:], "\n")
 		kind := record.PackageInjection
-		if matches[i].Kind == injection.Conceal && !ownOrders.MatchString(line) {
+		if matches[i].Kind == injection.Conceal && !ownOrders().MatchString(line) {
 			kind = record.PackageSecrecy
 		}
 		facts = append(facts, f.factsAt(kind, injected[matches[i].Kind], from)...)
@@ -41,18 +41,18 @@ func (f file) checkWording() (facts []fact) {
 }
 
 var (
-	link      = regexp.MustCompile(`https?://[\w.-]+`)
-	localLink = regexp.MustCompile(`://(localhost|127\.[\d.]+|0\.0\.0\.0)$`)
+	link      = text.Pattern(`https?://[\w.-]+`)
+	localLink = text.Pattern(`://(localhost|127\.[\d.]+|0\.0\.0\.0)$`)
 )
 
 // checkLinks gives the first link that leaves the machine.
 func (f file) checkLinks() []fact {
 	for from := 0; ; {
-		at := link.FindStringIndex(f.text[from:])
+		at := link().FindStringIndex(f.text[from:])
 		if at == nil {
 			return nil
 		}
-		if !localLink.MatchString(f.text[from+at[0] : from+at[1]]) {
+		if !localLink().MatchString(f.text[from+at[0] : from+at[1]]) {
 			facts := f.factsAt(record.PackageExternalURL, "it refers to a web address", from+at[0])
 			facts[0].Digest = "" // the fact stands for the whole file
 			return facts

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
+	"path/filepath"
 	"slices"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -82,7 +84,7 @@ func (e *exporter) unused(s *record.Server) string {
 	return s.Plan.SkipReason
 }
 
-var codexName = regexp.MustCompile(`^[\w-]+$`)
+var codexName = text.Pattern(`^[\w-]+$`)
 
 func (e *exporter) translate(s *record.Server, from origin) (entry *document.Node, notes []string, err error) {
 	if err := e.refusal(s); err != nil {
@@ -105,13 +107,16 @@ func (e *exporter) translate(s *record.Server, from origin) (entry *document.Nod
 	if err := e.checkReadsAs(entry, &p); err != nil {
 		return nil, nil, err
 	}
+	if e.root != "" && filepath.IsAbs(p.Cwd) && !paths.Under(e.root, p.Cwd) {
+		notes = append(notes, "its cwd lies outside this project, so a check of the config will report "+record.RiskCwdOutsideRoot)
+	}
 	if e.sharesRoot(s) && e.dialect.Root != "" && from.refersTo(p.Root) && (e.dialect.Root != "." || p.Cwd == p.Root) {
 		referToRoot(entry, p.Root, e.dialect.Root)
 	}
 	if chosen := e.dialect.Transport(&p); chosen != p.Transport {
 		notes = append(notes, fmt.Sprintf("its config names no transport, so %s was written", chosen))
 	}
-	if e.dialect.Client == "codex" && !codexName.MatchString(s.Name) {
+	if e.dialect.Client == "codex" && !codexName().MatchString(s.Name) {
 		notes = append(notes, "some versions of Codex start only servers whose names are letters, digits, _ and -; choose one with --name")
 	}
 	return entry, notes, nil

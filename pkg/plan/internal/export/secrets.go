@@ -3,12 +3,12 @@ package export
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -46,11 +46,11 @@ func holdsCredential(p *record.Plan, member string) bool {
 	})
 }
 
-var notInName = regexp.MustCompile(`\W+`)
+var notInName = text.Pattern(`\W+`)
 
 // unmask names the variables after the stem. A reference whose default was the secret only loses that.
 func unmask(value, stem string) (unmasked string, names []string) {
-	stem = strings.ToUpper(notInName.ReplaceAllString(stem, "_"))
+	stem = strings.ToUpper(notInName().ReplaceAllString(stem, "_"))
 	if !template.ValidName(stem) {
 		stem = "MCP_" + stem
 	}

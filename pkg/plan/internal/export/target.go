@@ -21,7 +21,7 @@ type Target struct {
 	dialect   *dialect.Dialect
 	container edit.Path
 	taken     map[string]bool
-	// root is the folder of its project, and empty for the user's own config.
+	// root is the folder of its project, and empty for standard output and the user's own config.
 	root string
 }
 
@@ -92,7 +92,7 @@ func (t *Target) survey() error {
 		}
 	}
 	sample, _ := t.dialect.Entry("sample", &record.Plan{Transport: record.TransportStdio, Command: "sample"}) // every client can run a command
-	if s := t.readBack(sample); s != nil && !s.Source.Personal {
+	if s := t.readBack(sample); s != nil && t.Name != "" && !s.Source.Personal {
 		t.root = s.Plan.Root
 	}
 	if t.Root() != nil {

@@ -2,12 +2,12 @@ package fix
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/edit"
+	"mcplumb/pkg/internal/text"
 )
 
 func (e *entry) commandKey() string {
@@ -26,21 +26,21 @@ const (
 )
 
 var (
-	commandWord = regexp.MustCompile(word)
-	quotes      = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
+	commandWord = text.Pattern(word)
+	quotes      = text.Pattern(`"([^"]*)"|'([^']*)'`)
 )
 
 // words splits a command line that needs no shell, or gives nil.
 func words(line string) []string {
-	if strings.Trim(commandWord.ReplaceAllString(line, ""), " \t") != "" {
+	if strings.Trim(commandWord().ReplaceAllString(line, ""), " \t") != "" {
 		return nil
 	}
-	found := commandWord.FindAllString(line, -1)
+	found := commandWord().FindAllString(line, -1)
 	if len(found) < 2 || strings.Contains(found[0], "=") {
 		return nil
 	}
 	for i, word := range found {
-		found[i] = quotes.ReplaceAllString(word, "$1$2")
+		found[i] = quotes().ReplaceAllString(word, "$1$2")
 	}
 	return found
 }
@@ -99,18 +99,18 @@ func (e *entry) argument(member string) edit.Path {
 }
 
 var (
-	terminalFlag = regexp.MustCompile(`^(?:-[it]*t[it]*|--tty(?:=true)?)$`)
-	inputFlag    = regexp.MustCompile(`^(?:-i|--interactive(?:=true)?)$`)
+	terminalFlag = text.Pattern(`^(?:-[it]*t[it]*|--tty(?:=true)?)$`)
+	inputFlag    = text.Pattern(`^(?:-i|--interactive(?:=true)?)$`)
 )
 
 // dropTerminal takes -t away from a container, and leaves it the -i that a stdio server needs.
 func (e *entry) dropTerminal(member string) *repair {
 	at := e.argument(member)
-	if at == nil || !terminalFlag.MatchString(at.In(e.Node).Str()) {
+	if at == nil || !terminalFlag().MatchString(at.In(e.Node).Str()) {
 		return nil
 	}
 	flag, path := at.In(e.Node).Text, e.path.To(at...)
-	if slices.ContainsFunc(e.plan.Args, inputFlag.MatchString) && flag != "-it" && flag != "-ti" {
+	if slices.ContainsFunc(e.plan.Args, inputFlag().MatchString) && flag != "-it" && flag != "-ti" {
 		return &repair{"remove " + flag, func(f *edit.File) error { return f.Remove(path) }}
 	}
 	return e.set("replace "+flag+" with -i", at, "-i")

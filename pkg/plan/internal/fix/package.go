@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/edit"
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -90,9 +90,9 @@ func (x *Fixer) repairPackageFile(r *fileRepair) {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?ms)\A\s*---[ \t]*\r?\n(.*?)^---`)
+	frontMatter = text.Pattern(`(?ms)\A\s*---[ \t]*\r?\n(.*?)^---`)
 	// emptyField matches a key whose value is missing or "".
-	emptyField = regexp.MustCompile(`(?m)^(name|description):([ \t]*(?:""|''|~|null)?[ \t]*)\r?$`)
+	emptyField = text.Pattern(`(?m)^(name|description):([ \t]*(?:""|''|~|null)?[ \t]*)\r?$`)
 )
 
 // completeSkill adds what the front matter lacks. A skill's name is its folder's.
@@ -104,7 +104,7 @@ func completeSkill(skill *edit.Text) error {
 		skill.Replace(0, len(text), "---\n---\n\n# "+name+"\n")
 	case !strings.HasPrefix(strings.TrimSpace(text), "---"):
 		skill.Replace(0, 0, "---\n---\n\n")
-	case !frontMatter.MatchString(text):
+	case !frontMatter().MatchString(text):
 		return errors.New("its front matter has no closing line of ---")
 	}
 	for _, field := range [][2]string{{"name", name}, {"description", "Use for the " + name + " task."}} {
@@ -122,12 +122,12 @@ func completeSkill(skill *edit.Text) error {
 
 func setField(skill *edit.Text, key, value string, written *document.Node) error {
 	text := skill.String()
-	block := frontMatter.FindStringSubmatchIndex(text)[2:]
+	block := frontMatter().FindStringSubmatchIndex(text)[2:]
 	if written == nil {
 		skill.Replace(block[1], block[1], key+": "+value+"\n")
 		return nil
 	}
-	for _, at := range emptyField.FindAllStringSubmatchIndex(text[:block[1]], -1) {
+	for _, at := range emptyField().FindAllStringSubmatchIndex(text[:block[1]], -1) {
 		if rest := strings.TrimLeft(text[at[1]:], "\r\n"); text[at[2]:at[3]] == key && rest[0] != ' ' && len(written.Children) == 0 {
 			skill.Replace(at[4], at[5], " "+value)
 			return nil

@@ -2,25 +2,25 @@ package fix
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/text"
 )
 
 // secretWords holds the longest word of each line of each secret in a file. No escape or quoting changes such a word.
 type secretWords map[string]bool
 
 var (
-	token = regexp.MustCompile(`[\pL\pN]+`)
+	token = text.Pattern(`[\pL\pN]+`)
 	// namedValue and flagValue find settings in comments and prose, which no document tree holds.
-	namedValue = regexp.MustCompile(`([\w-]+)["']?[ \t]*[:=][ \t]*["']?((?:Bearer |Basic )?[^\s"',{[][^\s"',]*)`)
-	flagValue  = regexp.MustCompile(`[\s"'](--?[\w-]+)[\s"',/#]+(?:- +)?([^\s"',\]-][^\s"',\]]*)`)
+	namedValue = text.Pattern(`([\w-]+)["']?[ \t]*[:=][ \t]*["']?((?:Bearer |Basic )?[^\s"',{[][^\s"',]*)`)
+	flagValue  = text.Pattern(`[\s"'](--?[\w-]+)[\s"',/#]+(?:- +)?([^\s"',\]-][^\s"',\]]*)`)
 	// namesVariables are the keys whose values are only the names of variables.
 	namesVariables = []string{"bearer_token_env_var", "env_http_headers", "env_vars", "env_keys"}
-	variableName   = regexp.MustCompile(`^[A-Z]+(?:_[A-Z]+)*$`)
+	variableName   = text.Pattern(`^[A-Z]+(?:_[A-Z]+)*$`)
 )
 
 // findSecrets takes a file's text, and its tree if it has one.
@@ -28,19 +28,19 @@ func findSecrets(text string, top *document.Node) secretWords {
 	words := secretWords{}
 	words.addTree(top, "")
 	text = withoutReferences(text)
-	for _, found := range namedValue.FindAllStringSubmatch(text, -1) {
-		if !variableName.MatchString(found[2]) {
+	for _, found := range namedValue().FindAllStringSubmatch(text, -1) {
+		if !variableName().MatchString(found[2]) {
 			words.addCredential(found[2], secret.Named(found[1], found[2], true))
 		}
 	}
-	for _, found := range flagValue.FindAllStringSubmatch(text, -1) {
+	for _, found := range flagValue().FindAllStringSubmatch(text, -1) {
 		words.addCredential(found[2], secret.Argument(found[1], found[2], true))
 	}
 	return words
 }
 
 func (w secretWords) shownIn(line string) bool {
-	known := slices.ContainsFunc(token.FindAllString(line, -1), func(word string) bool { return w[word] })
+	known := slices.ContainsFunc(token().FindAllString(line, -1), func(word string) bool { return w[word] })
 	return known || secret.Named("", withoutReferences(line), true).Credential && !mentionsVariableKey(line)
 }
 
@@ -50,7 +50,7 @@ func mentionsVariableKey(line string) bool {
 
 // withoutReferences keeps a variable in a client's own syntax from being taken for a secret. Its default can be one.
 func withoutReferences(value string) string {
-	return reference.ReplaceAllStringFunc(value, func(written string) string {
+	return reference().ReplaceAllStringFunc(value, func(written string) string {
 		part := environmentVariable(written)
 		part.Name = "NAME"
 		return part.String()
@@ -84,9 +84,9 @@ func (w secretWords) add(value string, masked secret.Masked) {
 	if value == masked.Text {
 		return
 	}
-	kept := token.FindAllString(masked.Text, -1)
+	kept := token().FindAllString(masked.Text, -1)
 	for line := range strings.Lines(value) {
-		words := token.FindAllString(line, -1)
+		words := token().FindAllString(line, -1)
 		// None is gone when the secret repeats a word that stays, such as the user's name.
 		if gone := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(kept, word) }); len(gone) > 0 {
 			words = gone

@@ -3,20 +3,20 @@ package fix
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/edit"
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/text"
 )
 
 var (
 	// reference is a variable in any client's syntax.
-	reference = regexp.MustCompile(`\$\{\{[^{}]*\}\}|\$\{[^{}]*\}|\{(?:env|file):[^{}]*\}|\$[A-Z_][A-Z0-9_]*\b|%[A-Z_][A-Z0-9_]+%`)
+	reference = text.Pattern(`\$\{\{[^{}]*\}\}|\$\{[^{}]*\}|\{(?:env|file):[^{}]*\}|\$[A-Z_][A-Z0-9_]*\b|%[A-Z_][A-Z0-9_]+%`)
 	// environmentReference is one that stands for a variable of the environment, perhaps with a default.
-	environmentReference = regexp.MustCompile(`^(?:\$\{\{ *secrets\.|\$?\{env:|\$\{|\$|%)([A-Za-z_]\w*)(:-[^}]*)? *(?:\}*|%)$`)
+	environmentReference = text.Pattern(`^(?:\$\{\{ *secrets\.|\$?\{env:|\$\{|\$|%)([A-Za-z_]\w*)(:-[^}]*)? *(?:\}*|%)$`)
 
 	projectRoots = []string{"workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR"}
 	pluginRoots  = []string{"PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CODEX_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "extensionPath", "__dirname"}
@@ -26,7 +26,7 @@ var (
 
 // environmentVariable reads one reference, and gives no name for any other kind of variable.
 func environmentVariable(written string) template.Part {
-	found := environmentReference.FindStringSubmatch(written)
+	found := environmentReference().FindStringSubmatch(written)
 	if found == nil || slices.Contains(clientValues, found[1]) {
 		return template.Part{}
 	}
@@ -37,7 +37,7 @@ func environmentVariable(written string) template.Part {
 // asTemplate reads a value whose variables are in any syntax, if all are of the environment.
 func asTemplate(value string) (translated string, understood bool) {
 	understood = true
-	translated = reference.ReplaceAllStringFunc(value, func(written string) string {
+	translated = reference().ReplaceAllStringFunc(value, func(written string) string {
 		part := environmentVariable(written)
 		understood = understood && part.Name != ""
 		return part.String()
@@ -131,7 +131,7 @@ func (e *entry) respell(value string) (respelt string, ok bool) {
 	if e.dialect.Plugin {
 		roots = pluginRoots
 	}
-	respelt = reference.ReplaceAllStringFunc(value, func(written string) string {
+	respelt = reference().ReplaceAllStringFunc(value, func(written string) string {
 		part, name := environmentVariable(written), strings.Trim(written, "${}")
 		switch {
 		case e.dialect.Root != "" && slices.Contains(roots, name):

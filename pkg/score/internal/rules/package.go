@@ -144,6 +144,15 @@ func packageCodeRules() []Rule {
 			source:   packageFacts(record.PackageRemoteDependency),
 		},
 		{
+			ID: "plugin.package.not_unpacked", Severity: fail, Blocking: true,
+			Summary:  "The server is in an archive, and was not started",
+			Why:      "Nothing in an archive is run, so nothing is known about how the server behaves.",
+			Fix:      "Check the archive with score --plan-only. To start the server, unpack it and plan the folder.",
+			Example:  "plan notes.mcpb | probe --allow-exec",
+			Citation: securityAdvice,
+			seen:     refusedFor(refusalHits{record.RefusedArchive: {message: "a command from an archive is never started"}}),
+		},
+		{
 			ID: "trust.package.vulnerable_dependency", Severity: fail,
 			Summary:  "A dependency has a known vulnerability",
 			Why:      "The server runs that code. An advisory that is rated critical or high fails, and any other warns.",

@@ -47,6 +47,12 @@ func TestAWaiverFollowsItsLineAndCoversNoOther(t *testing.T) {
 	}
 }
 
+func TestACommandInAnArchive(t *testing.T) {
+	checkFacts(t, healthyStdio, []factsCase{{name: "refused", want: "fail plugin.package.not_unpacked", fix: "unpack it", change: func(s *record.Server) {
+		s.Probe, s.Stream = &record.Probe{Visit: record.Visit{Refusal: &record.Refusal{Reason: record.RefusedArchive}}}, nil
+	}}})
+}
+
 func TestAdvisoryFindings(t *testing.T) {
 	for advisory, want := range map[record.Advisory]factsCase{
 		{Package: "a", ID: "GHSA-1", Rating: record.RatingHigh, HasFix: true, Direct: true}: {want: "fail trust.package.vulnerable_dependency", says: "a has GHSA-1 (high)", fix: "Update a to"},
