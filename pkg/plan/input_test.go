@@ -148,6 +148,7 @@ func TestBadFileIsNamedAndSinksNoOther(t *testing.T) {
 		{"a.yaml", "key: *hunter2", "quote a value"},
 		{"a.yaml", "a: " + strings.Repeat("[", 1<<20), "limit of 64 levels"},
 		{"a.yaml", aliases, "limit of 1000000 values"},
+		{"a.xlsx", "PK\x03\x04\x14\x00", "save the sheet as CSV"},
 		{"a.txt", "# list\nhunter2\n", "a.txt:2:1: neither a URL"},
 	} {
 		project(t, files{c.name: c.content})

@@ -71,10 +71,11 @@ func TestSoundProjectsRaiseNoFailure(t *testing.T) {
 		"an empty URL":    projectEntry(`{"type": "http", "url": ""}`),
 		"blank configs":   {".mcp.json": "", ".vscode/mcp.json": "// none\n", ".cursor/mcp.json": "{}", ".roo/mcp.json": `{"mcpServers": null}`},
 		"cmd as launcher": projectEntry(`{"command": "cmd", "args": ["/c", "npx", "-y", "a@1.0.0"]}`),
+		"a dependency":    {".mcp.json": oneServer(`{"command": "npx", "args": ["tsx"]}`), "package.json": `{"devDependencies": {"tsx": "4.0.0"}}`},
 		"a variable host": projectEntry(`{"type": "http", "url": "https://${HOST}/mcp"}`),
 		"nested skills":   pluginWith(files{"skills/group/b/SKILL.md": skill, "skills/_notes/a.md": "", "skills/shared/a.md": ""}),
 		"other programs' files": pluginWith(files{
-			"web/manifest.json": `{"servers": {"a": {"url": "https://a.test"}}}`, "a/plugin.json": "{", ".vscode/settings.json": "{",
+			"web/manifest.json": `{"servers": {"a": {"url": "https://a.test"}}}`, "a/plugin.json": `{"name": "mcp-caf` + "\xe9", "c/manifest.json": "-> absent", ".vscode/settings.json": "{",
 			"locales/mcp.json": `{"title": "Servers"}`, "b/server.json": `{"servers": ["a"]}`, ".github/agents/a.md": "---\nname: a: b\n---\n",
 		}),
 		"a file for each client": {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
 )
@@ -107,17 +106,6 @@ func (f *File) readServers() (found bool) {
 	return found
 }
 
-// readOpenCode reads mcp.servers of the second version, whose off switch differs, or mcp of the first.
-func (f *File) readOpenCode(container *document.Node, g group, besideServers bool) {
-	if len(g.path) > 1 {
-		g.obeys = disabledKey
-	} else if besideServers {
-		entries := slices.DeleteFunc(slices.Clone(container.Children), func(n *document.Node) bool { return !isEntry(n) })
-		container, g.scope = &document.Node{Kind: document.Object, Children: entries}, "mcp"
-	}
-	f.readContainer(container, g)
-}
-
 // readDirectMap takes an unknown file for a map of servers only if it holds nothing else.
 func (f *File) readDirectMap(g group) bool {
 	entries := slices.DeleteFunc(slices.Clone(f.tree.Children), func(n *document.Node) bool { return strings.HasPrefix(n.Key, "$") })
@@ -126,42 +114,6 @@ func (f *File) readDirectMap(g group) bool {
 	}
 	f.readContainer(&document.Node{Kind: document.Object, Children: entries}, g)
 	return true
-}
-
-// readOneServer reads a file that is itself an entry, and names the server after the file.
-func (f *File) readOneServer() {
-	if isEntry(f.tree) {
-		entry := f.readEntry(strings.TrimSuffix(filepath.Base(f.Name()), filepath.Ext(f.path)), f.tree, group{})
-		f.Entries = append(f.Entries, entry)
-	}
-}
-
-// readServerCommand reads the command line that Gemini starts as a server called "mcp".
-func (f *File) readServerCommand() {
-	line := cmp.Or(f.tree.Get("mcp", "serverCommand"), f.tree.Get("mcpServerCommand"))
-	words := planning.SplitCommand(line.Str())
-	if len(words) == 0 {
-		return
-	}
-	args := &document.Node{Kind: document.List, Key: "args"}
-	for _, word := range words[1:] {
-		args.Children = append(args.Children, &document.Node{Kind: document.String, Line: line.Line, Text: word})
-	}
-	command := &document.Node{Kind: document.String, Line: line.Line, Key: "command", Text: words[0]}
-	entry := &document.Node{Kind: document.Object, Line: line.Line, Children: []*document.Node{command, args}}
-	f.Entries = append(f.Entries, f.readEntry("mcp", entry, group{scope: line.Key}))
-}
-
-// readProjects reads the servers that Claude Code keeps for each project in the user's file.
-func (f *File) readProjects() {
-	for _, project := range f.tree.Get("projects").Members() {
-		if container := project.Get("mcpServers"); container != nil {
-			f.readContainer(container, group{
-				path: []string{"projects", project.Key, "mcpServers"}, scope: project.Key,
-				off: project.Get("disabledMcpServers").Names(), offUnconfirmed: f.client.name != claudeCodeClient,
-			})
-		}
-	}
 }
 
 func (f *File) readContainer(container *document.Node, g group) {

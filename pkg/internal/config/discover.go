@@ -27,6 +27,7 @@ func Discover(folder string) ([]string, error) {
 		case entry.IsDir() || !isConfigName(path):
 		case locateInProject(path).isManifest:
 			manifests = append(manifests, path)
+		case !entry.Type().IsRegular() && !isFile(path) && !strings.Contains(entry.Name(), "mcp"): // a broken link that may be anything
 		case entry.Type().IsRegular() || !leavesPackage(path):
 			configs = append(configs, path)
 		}

@@ -32,7 +32,8 @@ type Entry struct {
 	// off says how the entry is switched off, if that may not keep a client from running it.
 	off doubtfulSwitch
 	// bridge is the command line of a bridge that is planned as the server behind it.
-	bridge []string
+	bridge      []string
+	packageJSON func() *document.Node
 	// secretHeaders were filled in from a secret, whatever their names suggest.
 	secretHeaders []string
 }
@@ -51,7 +52,8 @@ func (f *File) newEntryReader(name string, n *document.Node, scope string) *entr
 	if len(name) > maxName {
 		name = text.Bounded(name, maxName)
 	}
-	return &entryReader{File: f, node: n, Entry: Entry{Name: name, Source: f.location(n.Line, scope), trusted: f.personal}}
+	entry := Entry{Name: name, Source: f.location(n.Line, scope), trusted: f.personal, packageJSON: f.packageJSON}
+	return &entryReader{File: f, Entry: entry, node: n}
 }
 
 func (f *File) readEntry(name string, n *document.Node, g group) Entry {

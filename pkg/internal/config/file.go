@@ -5,13 +5,12 @@ package config
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
-	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -40,7 +39,8 @@ type File struct {
 	// clientKnown says that the path or the operator named the client, and not the content.
 	clientKnown bool
 	// defaults holds the values of VS Code's inputs and of a package's user_config, by variable.
-	defaults map[string]string
+	defaults    map[string]string
+	packageJSON func() *document.Node
 }
 
 // Path is a config file, and the client to read it as when that is not to be detected.
@@ -73,7 +73,7 @@ func Parse(path Path, raw []byte) *File {
 	if err != nil {
 		f.syntaxError(err)
 	}
-	f.Unrelated = f.isUnrelated(data)
+	f.Unrelated = f.isUnrelated(raw)
 	f.tree, f.loadedBy = nil, nil
 	return f
 }
@@ -94,21 +94,28 @@ func newFile(path Path) *File {
 	if f.clientKnown && f.client.name == codexPluginClient {
 		f.root = packageRoot(f.path)
 	}
+	f.packageJSON = packageJSONIn(f.root)
 	return f
 }
 
 // isUnrelated keeps a broken editor setting or a web app's manifest.json from failing a project.
-func (f *File) isUnrelated(data []byte) bool {
+func (f *File) isUnrelated(raw []byte) bool {
 	switch name := filepath.Base(f.path); {
 	case f.isManifest:
 		return false
 	case len(f.Errors) > 0:
-		mentionsServers := bytes.Contains(bytes.ToLower(data), []byte("mcp")) || bytes.Contains(data, []byte("context_servers")) || bytes.Contains(data, []byte("extensions:"))
-		return f.general && data != nil && !mentionsServers
+		return f.general && !mentionsServers(raw) && (len(raw) <= document.MaxBytes || !f.clientKnown)
 	case !f.clientKnown && (name == pluginManifest || name == bundleManifest):
 		return true
 	}
 	return f.general && len(f.Entries) == 0 && f.Refers == nil && (len(f.Source.Problems) == 0 || !f.clientKnown && f.client.name != registryClient)
+}
+
+// mentionsServers looks for the keys that hold servers, in text that cannot be parsed.
+func mentionsServers(raw []byte) bool {
+	const keys = `mcpServers mcp_servers mcp-servers mcp.servers "mcp" mcp_config context_servers extensions: "remotes" modelcontextprotocol.io`
+	plain := bytes.ReplaceAll(raw, []byte{0}, nil) // it may be UTF-16
+	return slices.ContainsFunc(bytes.Fields([]byte(keys)), func(key []byte) bool { return bytes.Contains(plain, key) })
 }
 
 func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
@@ -161,39 +168,6 @@ func (f *File) Name() string {
 		return "stdin"
 	}
 	return f.Source.Path
-}
-
-func (f *File) syntaxError(err *document.Error) {
-	f.Errors = append(f.Errors, fmt.Errorf("%s:%w", f.Name(), err))
-	f.Source.Problems = appendProblem(f.Source.Problems, record.Problem{Kind: record.ProblemSyntax, Detail: err.Cause, Line: err.Line, Column: err.Column})
-}
-
-func (f *File) problem(kind record.ProblemKind, at *document.Node, member, detail string) {
-	f.Source.Problems = appendProblem(f.Source.Problems, newProblem(kind, at, member, detail))
-}
-
-// maxProblems keeps a record small whatever the file holds.
-const maxProblems = 100
-
-// appendProblem bounds each kind by itself, so that many warnings cannot crowd out a failure.
-func appendProblem(problems []record.Problem, problem record.Problem) []record.Problem {
-	alike := 0
-	for _, other := range problems {
-		if other.Kind == problem.Kind {
-			if alike++; alike == maxProblems || other == problem {
-				return problems
-			}
-		}
-	}
-	return append(problems, problem)
-}
-
-func newProblem(kind record.ProblemKind, at *document.Node, member, detail string) record.Problem {
-	problem := record.Problem{Kind: kind, Member: text.Bounded(member, 200), Detail: detail}
-	if at != nil {
-		problem.Line = at.Line
-	}
-	return problem
 }
 
 // readJSON reads another file of the project, or gives nil.

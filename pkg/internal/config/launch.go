@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/text"
@@ -28,7 +30,7 @@ func (e *Entry) noteLaunch(p *record.Plan) {
 		note(record.ProblemArgumentsInCommand, "command", "it holds a whole command line, and is looked up as one program's name")
 	}
 	for _, words := range planning.Commands(launched) {
-		if spec := launch.Unpinned(words); spec != "" && !isDependency(p.Root, spec) {
+		if spec := launch.Unpinned(words); spec != "" && !e.isDependency(spec) {
 			note(record.ProblemUnpinned, spec, "no exact version is given")
 		}
 		if option := launch.TerminalOption(words); option != "" {
@@ -61,10 +63,11 @@ func (e *Entry) holdsArguments(command string) bool {
 }
 
 // isDependency reports whether the project installs a package itself, so that npx runs that copy.
-func isDependency(root, name string) bool {
-	if root == "" {
-		return false
-	}
-	project := readJSON(filepath.Join(root, "package.json"))
-	return project.Get("dependencies", name) != nil || project.Get("devDependencies", name) != nil
+func (e *Entry) isDependency(name string) bool {
+	return e.packageJSON().Get("dependencies", name) != nil || e.packageJSON().Get("devDependencies", name) != nil
+}
+
+// packageJSONIn reads a project's package.json when it is first needed.
+func packageJSONIn(root string) func() *document.Node {
+	return sync.OnceValue(func() *document.Node { return readJSON(filepath.Join(root, "package.json")) })
 }

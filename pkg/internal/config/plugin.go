@@ -144,23 +144,3 @@ func (f *File) markEscapingPackage() {
 		}
 	}
 }
-
-// readMarketplace reads the servers that a Claude marketplace adds to the plugins that it lists.
-func (f *File) readMarketplace() {
-	if filepath.Base(f.path) != "marketplace.json" {
-		return
-	}
-	top := f.root
-	for i, plugin := range f.tree.Get("plugins").Items() {
-		if f.root = top; filepath.IsLocal(plugin.Get("source").Str()) {
-			f.root = filepath.Join(top, plugin.Get("source").Str())
-		}
-		switch servers := plugin.Get("mcpServers"); {
-		case servers.Is(document.Object):
-			f.readContainer(servers, group{path: []string{"plugins", strconv.Itoa(i), "mcpServers"}, scope: plugin.Get("name").Str()})
-		case filepath.IsLocal(servers.Str()) && !isBundleName(servers.Str()) && isFile(filepath.Join(f.root, servers.Str())):
-			f.Refers = append(f.Refers, Path{Name: filepath.Join(f.root, servers.Str())})
-		}
-	}
-	f.root = top
-}

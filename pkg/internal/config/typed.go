@@ -42,7 +42,7 @@ func Command(words []string, env map[string]string) (Entry, error) {
 	here, err := os.Getwd()
 	program := secret.Argument("", words[0], false).Text
 	return Entry{
-		Name: program[strings.LastIndexByte(program, '/')+1:], trusted: true,
+		Name: program[strings.LastIndexByte(program, '/')+1:], trusted: true, packageJSON: packageJSONIn(here),
 		plan: record.Plan{Transport: stdio, Command: words[0], Args: words[1:], Env: env, Root: here},
 	}, err
 }

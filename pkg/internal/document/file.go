@@ -32,6 +32,9 @@ func Decode(raw []byte) ([]byte, *Error) {
 	if len(raw) > MaxBytes {
 		return nil, tooLarge(MaxBytes)
 	}
+	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
+		return nil, ErrorOnLine(1, "a ZIP file, not text; if it is a workbook, save the sheet as CSV in UTF-8")
+	}
 	data, err := text.Decode(raw)
 	if err != nil || !text.Valid(data) {
 		return nil, errorAt(data, max(0, bytes.IndexRune(data, utf8.RuneError)), text.NotUTF8)
