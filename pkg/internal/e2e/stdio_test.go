@@ -46,7 +46,7 @@ func stdioCases() []stdioCase {
 		{fault: "stubborn", want: fails("mcp.shutdown.left_running"), says: "SIGKILL"},
 		{fault: "leaves a child", want: fails("mcp.shutdown.left_running"), says: "child"},
 		{fault: "only writes on tools/list", want: advises(runtime + "tool_call.skipped"), card: "toolsCall=skipped status=pass"},
-		{fault: "fails on tools/call", card: "toolsCall=pass"},
+		{fault: "fails on tools/call", want: advises("mcp.call.refused"), says: "isError", card: "toolsCall=skipped"},
 		{fault: "refuses on tools/call", want: advises("mcp.call.refused"), card: "toolsCall=skipped"},
 		{fault: "large on tools/call", want: advises("mcp.call.large_content"), card: "toolsCall=pass"},
 	}

@@ -43,8 +43,8 @@ func (c Command) inContainer() (launch, StartFailure) {
 		"--network", "none", "--ipc", "none", "--read-only", "--cap-drop", "ALL", "--security-opt", "no-new-privileges",
 		"--user", sandboxUser + ":" + sandboxUser, "--pids-limit", "64", "--memory", "256m", "--cpus", "1",
 		"--tmpfs", "/tmp:rw,noexec,nosuid,size=16m", "--log-driver", "none", "--init", "--stop-timeout", "0",
-		// Podman, which may also be installed under the name docker, would make this folder writable.
-		"--tmpfs", "/var/tmp:ro",
+		// Podman, which may also be installed under the name docker, would make these folders writable.
+		"--tmpfs", "/var/tmp:ro", "--tmpfs", "/run:ro",
 		"--mount", "type=bind," + csvField("source="+c.Root) + "," + csvField("target="+c.Root) + ",readonly",
 		"--workdir", cmp.Or(c.Dir, c.Root), "--env-file", "/dev/fd/3",
 	}
