@@ -14,7 +14,7 @@ import (
 const (
 	defaultTimeout     = 3 * time.Second
 	maxTimeout         = time.Minute
-	defaultConcurrency = 256
+	defaultConcurrency = 512
 	defaultPerHost     = 16
 	defaultRetries     = 2
 	maxRetries         = 10
@@ -44,7 +44,7 @@ type Settings struct {
 	CAFile      string        `long:"ca-file" value-name:"FILE" description:"Also trust the certificate authorities in this PEM file"`
 	Resolve     []string      `long:"resolve" value-name:"HOST:PORT:ADDRESS" description:"Use this address in place of DNS"`
 	Proxy       string        `long:"proxy" value-name:"URL" description:"Tunnel through this HTTP proxy"`
-	Concurrency int           `long:"concurrency" value-name:"N" description:"Servers at once (default: 256)"`
+	Concurrency int           `long:"concurrency" value-name:"N" description:"Servers at once (default: 512)"`
 	PerHost     int           `long:"per-host" value-name:"N" description:"Servers, and requests, at once for one origin (default: 16)"`
 	Verbose     bool          `long:"verbose-runtime" description:"Print one redacted line for each exchange on standard error"`
 

@@ -114,7 +114,7 @@ func deploymentCases() []verdict {
 			f.onIf("GET", func(x *exchange) bool { return strings.Contains(x.header("Accept-Encoding"), "gzip") }, (*exchange).hang)
 		}},
 		{name: "headers held back", fault: answers("GET", (*exchange).hang), want: fails(reliability + "get.failed"), says: "buffering"},
-		{name: "a response on GET", fault: answers("GET", openStream("data: {\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{}}\n\n")), want: fails("mcp.stream.response_on_get")},
+		{name: "a response on GET", fault: answers("GET", openStream("data: {\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{}}\n\n")), want: warns("mcp.stream.response_on_get")},
 		{name: "HTTP+SSE", fault: workingSSE, want: warns("mcp.transport.deprecated_sse"), card: "gate=pass getSse=pass", check: fact("probe.tools.#", "1")},
 		{name: "an endpoint elsewhere", base: workingSSE, fault: oldSSE("http://localhost:1/messages"), want: fails("mcp.transport.endpoint_invalid"), says: "another origin", check: sent("initialize", 1)},
 		{name: "an endpoint that is gone", base: workingSSE, fault: oldSSE("/gone"), want: fails("mcp.transport.endpoint_invalid"), says: "404"},

@@ -9,6 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,6 +24,7 @@ events {}
 http {
   access_log off;
   client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+  limit_req_zone $server_port zone=slow:1m rate=5r/s;
   upstream replicas { %s }
   server {
     listen %s;
@@ -29,11 +33,16 @@ http {
 }`
 
 func startNginx(t *testing.T, directives string, backends ...string) string {
+	return startBalancer(t, "", directives, backends...)
+}
+
+// startBalancer puts upstream, such as a balancing method, before the list of backends.
+func startBalancer(t *testing.T, upstream, directives string, backends ...string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	front, upstream, dir := listener.Addr().String(), "", t.TempDir()
+	front, dir := listener.Addr().String(), t.TempDir()
 	listener.Close()
 	for _, backend := range backends {
 		u, _ := url.Parse(backend)
@@ -94,4 +103,40 @@ func TestBehindNginx(t *testing.T) {
 		server, _ := shellServer(t, `plan "$URL"`+pipeline(consented), "URL="+startNginx(t, s.directives, s.backends...))
 		expect(t, server, s.want, s.says, "")
 	})
+}
+
+// Each of the twenty runs gets an nginx of its own, so that they share no limit and no round-robin order.
+func TestVerdictsHoldBehindNginx(t *testing.T) {
+	const (
+		streaming = "proxy_http_version 1.1; proxy_buffering off;"
+		limited   = streaming + "limit_req zone=slow;"
+	)
+	healthy, replica, broken := testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "broken")
+	for _, s := range []struct {
+		name, upstream, directives string
+		backends, want             []string
+	}{
+		{"limit_req", "", limited, []string{healthy}, nil},
+		{"limit_req with a burst", "", streaming + "limit_req zone=slow burst=10 nodelay;", []string{healthy}, nil},
+		{"limit_req with 429", "", limited + "limit_req_status 429;", []string{healthy}, nil},
+		{"limit_req before a broken server", "", limited, []string{broken}, []string{"fail " + reliability + "get.content_type", "warn mcp.tool.schema_invalid"}},
+		{"hash of the session id", "hash $http_mcp_session_id;", streaming, []string{healthy, replica}, fails(noAffinity)},
+	} {
+		t.Run(s.name, func(t *testing.T) {
+			var runs sync.WaitGroup
+			for range 20 {
+				url := startBalancer(t, s.upstream, s.directives, s.backends...)
+				runs.Go(func() {
+					t.Run("run", func(t *testing.T) {
+						server := onlyServer(t, runStages(t, []string{url}, consented, ""))
+						got := slices.DeleteFunc(findings(server), func(f string) bool { return strings.HasPrefix(f, "info ") })
+						if !slices.Equal(got, s.want) || (server.Get("score.gate").Str == "pass") != (s.want == nil) {
+							t.Errorf("got %s\nprobe: %s\nstream: %s", server.Get("score.findings.#.[id,message]"), server.Get("probe"), server.Get("stream"))
+						}
+					})
+				})
+			}
+			runs.Wait()
+		})
+	}
 }

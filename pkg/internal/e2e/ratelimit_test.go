@@ -36,12 +36,12 @@ func TestRateLimits(t *testing.T) {
 		{name: "five a second, before a broken server", flags: local,
 			base: all(limiter, answers("GET", page(200, "")), listsTool(`{"name":"a"}`)),
 			want: []string{"info " + rateLimited, "fail " + reliability + "get.content_type", "fail " + runtime + "tools_list.invalid"}},
-		{name: "an hour", fault: answers("tools/list", tooMany("3600")), want: warns(rateLimited), check: func(t *testing.T, f *fake, server gjson.Result) {
+		{name: "an hour", fault: answers("tools/list", tooMany("3600")), want: warns(rateLimited), card: "gate=fail", check: func(t *testing.T, f *fake, server gjson.Result) {
 			if sent("tools/list", 1)(t, f, server); f.liveSessions() > 0 {
 				t.Error("a session was left open")
 			}
 		}},
-		{name: "for ever", fault: answers("GET", tooMany("0")), want: warns(rateLimited), card: "getSse=warn", check: sent("GET", 9)},
+		{name: "for ever", fault: answers("GET", tooMany("0")), want: warns(rateLimited), card: "getSse=warn gate=fail", check: sent("GET", 9)},
 		{name: "a date", want: advises(rateLimited), fault: func(f *fake) {
 			opens := time.Now().Add(3 * time.Second).Truncate(time.Second)
 			f.onIf("tools/list", func(x *exchange) bool { return x.nth == 1 }, tooMany(opens.UTC().Format(http.TimeFormat)))

@@ -73,7 +73,7 @@ func streamCases() []verdict {
 		{name: "listen, nothing", base: modernOnly, fault: answers("subscriptions/listen", openStream("")), want: fails(reliability + "get.failed"), says: "buffering"},
 		{name: "listen, closed", base: modernOnly, fault: answers("subscriptions/listen", closedStream("")), want: fails(reliability + "get.failed")},
 		{name: "listen, missing", base: all(modernOnly, declares(`{"tools":{"listChanged":true}}`)), fault: noListen, want: fails(reliability + "get.status")},
-		{name: "listen, missing and not promised", base: all(modernOnly, noListen), card: "gate=pass"},
+		{name: "listen, missing and not promised", base: all(modernOnly, noListen), card: "gate=pass getSse=pass"},
 
 		{name: "a long watch", observe: "--window=1s", base: answers("GET", func(x *exchange) {
 			for x.Context().Err() == nil {

@@ -52,6 +52,9 @@ func (h *HTTP) readEvents(ctx context.Context, c *Conversation, call Call, respo
 		}
 		for _, message := range messages {
 			if isResponse(message) {
+				if frame.LineEnds == "cr" {
+					c.Place(call.Method, "").Breaks(spec.SSEBareCR)
+				}
 				c.readResponse(message, call, reply)
 				return true
 			}

@@ -12,8 +12,8 @@ import (
 const (
 	firstRate  = 4
 	slowFactor = 0.7
-	// growth applies with each request that is served, so that a limit which has passed is forgotten.
-	growth = 1.02
+	// The rate grows with each request that is served: fast while it is a first guess, and then slowly.
+	firstGrowth, laterGrowth = 1.1, 1.02
 )
 
 // origin bounds and paces the requests of all the servers behind one host and port.
@@ -24,7 +24,7 @@ type origin struct {
 
 	mu sync.Mutex
 	// rate is 0 until the origin has limited it.
-	rate           float64
+	rate, growth   float64
 	next, slowedAt time.Time
 	// thisSecond counts the requests served since secondBegan, and lastSecond those of the second before.
 	secondBegan            time.Time
@@ -67,7 +67,7 @@ func (o *origin) noteServed() {
 		o.secondBegan, o.thisSecond, o.lastSecond = time.Now(), 0, o.thisSecond
 	}
 	o.thisSecond++
-	o.rate = min(o.rate*growth, 1e6)
+	o.rate = min(o.rate*o.growth, 1e6)
 }
 
 // pause holds back every request to the origin.
@@ -90,9 +90,10 @@ func (o *origin) slowDown(sent time.Time, lowest float64) {
 	o.slowedAt = steady.Now()
 	served := max(o.thisSecond, o.lastSecond)
 	if o.rate == 0 {
-		o.rate = max(served*slowFactor, firstRate)
+		o.rate, o.growth = max(served*slowFactor, firstRate), firstGrowth
 	} else {
 		o.rate = max(min(o.rate, max(served, firstRate))*slowFactor, min(lowest, o.rate))
+		o.growth = laterGrowth
 	}
 }
 

@@ -35,9 +35,9 @@ func sessionRules() []Rule {
 			return when(blocked, "POST", w.Beside, func() string { return "a POST got no answer while the " + v.streamMethod(w) + " stream was open" })
 		}),
 	}, {
-		ID: responseOnGetID, Severity: fail, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, sessionRefusedID, pingFailedID},
+		ID: responseOnGetID, Severity: warn, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, sessionRefusedID, pingFailedID},
 		Summary:  "A response arrived on the GET stream",
-		Why:      "Clients wait for it on the POST that asked.",
+		Why:      "Clients expect it on the POST that asked. The official ones take or ignore it here, and others wait in vain.",
 		Fix:      "Send each response as the reply to its own POST.",
 		Example:  "POST answers 202, as in HTTP+SSE",
 		Citation: listeningSpec, Requirements: []string{"sse.get-no-response"},
