@@ -1,10 +1,13 @@
 package score
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -158,4 +161,85 @@ func TestUnusableBaseline(t *testing.T) {
 	} {
 		run(t, Options{Baseline: saved(t, "base.ndjson", content)}, input).expect(t, 2, message)
 	}
+}
+
+func listGets(e record.Exchange) change {
+	return func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"], s.Probe.Tools = &record.List{Last: e}, nil }
+}
+
+func TestBaselineWaivesOnlyTheSameFault(t *testing.T) {
+	badGateway := listGets(record.Exchange{Status: 502, Media: record.MediaHTML, Millis: 4})
+	rpcError := func(code int) change {
+		return listGets(record.Exchange{Status: 200, Media: record.MediaJSON, Reply: record.ReplyError, Code: code})
+	}
+	malformed := func(pointer string) change {
+		return func(s *record.Server) {
+			s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: spec.ToolRequiredMembers.Name, Method: "tools/list", Pointer: pointer, Tool: "sha256:1"}}
+		}
+	}
+	for name, c := range map[string]struct {
+		before, now change
+		code        int
+	}{
+		"the same status, later":  {badGateway, listGets(record.Exchange{Status: 502, Millis: 90}), 0},
+		"a missing method":        {badGateway, rpcError(-32601), 1},
+		"another code":            {rpcError(-32603), rpcError(-32601), 1},
+		"a code of its own":       {rpcError(0), rpcError(-32601), 1},
+		"the tool moved":          {malformed("/tools/1/title"), malformed("/tools/7/title"), 0},
+		"another member is wrong": {malformed("/tools/1/title"), malformed("/tools/1/description"), 1},
+	} {
+		before := captureOf(healthy("a", c.before))
+		run(t, Options{}, before).expect(t, 1)
+		if got := run(t, since(t, Options{}, before), captureOf(healthy("a", c.now))); got.code != c.code {
+			t.Errorf("%s: got exit %d\n%s", name, got.code, got.stdout)
+		}
+	}
+}
+
+func TestBaselineLargerThanTheSpoolsMemory(t *testing.T) {
+	var servers []*record.Server
+	for i := range 1500 {
+		servers = append(servers, healthy(fmt.Sprint("s", i), streamRefused))
+	}
+	opts := since(t, Options{}, captureOf(servers...))
+	if saved, err := os.Stat(opts.Baseline); err != nil || saved.Size() < 5<<20 {
+		t.Fatalf("the baseline is too small to reach the file: %v", err)
+	}
+	got := run(t, opts, captureOf(servers[0], servers[1499], healthy("s1498"))).expect(t, 0)
+	if counts := got.end.Summary.Findings; counts.Known != 2 || counts.Resolved != 1 {
+		t.Errorf("got %+v", counts)
+	}
+}
+
+func TestFailOnDrift(t *testing.T) {
+	staging := func(s *record.Server) { s.Plan.URL = "https://staging.example.com/mcp" }
+	byURL := func(s *record.Server) { s.Source = nil }
+	added := func(s *record.Server) { s.Probe.Tools = append(s.Probe.Tools, tool("drop")) }
+	removed := func(s *record.Server) { s.Probe.Tools = s.Probe.Tools[1:] }
+	unlisted := func(s *record.Server) { s.Probe.Tools, s.Probe.Legacy.Lists = nil, nil }
+	opts := since(t, Options{}, captureOf(healthy("a"), healthy("b", byURL)))
+	for name, c := range map[string]struct {
+		servers       []*record.Server
+		breaking, any int
+		says          string
+	}{
+		"other URLs":       {[]*record.Server{healthy("a", staging), healthy("b", byURL, staging)}, 0, 0, `"changes":{"compared":2,"breaking":0,"compatible":0}`},
+		"a tool added":     {[]*record.Server{healthy("a"), healthy("b", byURL, staging, added)}, 0, 1, `"breaking":false`},
+		"a tool removed":   {[]*record.Server{healthy("a", removed), healthy("b", byURL)}, 1, 1, "--fail-on-drift: 1 breaking change"},
+		"a server added":   {[]*record.Server{healthy("a"), healthy("b", byURL), healthy("c")}, 0, 1, `"kind":"server_added"`},
+		"a server gone":    {[]*record.Server{healthy("a")}, 1, 1, `"kind":"server_gone"`},
+		"one switched off": {[]*record.Server{healthy("a"), healthy("b", byURL, disabled)}, 1, 1, "is now switched off"},
+		"no counterpart":   {[]*record.Server{healthy("c")}, 1, 1, "no server was compared"},
+		"tools not listed": {[]*record.Server{healthy("a", unlisted), healthy("b", byURL)}, 1, 1, "and this run does not"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for level, code := range map[string]int{"breaking": c.breaking, "any": c.any} {
+				opts.FailOnDrift = level
+				run(t, opts, captureOf(c.servers...)).expect(t, code, c.says)
+			}
+		})
+	}
+	run(t, Options{Baseline: opts.Baseline, Gates: []string{".score.drift == null"}}, captureOf(healthy("c"))).expect(t, 1)
+	run(t, Options{Baseline: opts.Baseline, FailOnDrift: "some"}, "").expect(t, 2, "neither breaking nor any")
+	run(t, Options{FailOnDrift: "any"}, "").expect(t, 2, "needs --baseline")
 }

@@ -47,6 +47,7 @@ func healthy(name string, changes ...change) *record.Server {
 			Visit: visit, Transport: record.TransportHTTP, Legacy: era(),
 			Connection: &record.Connection{Address: record.AddressPublic, HTTP: "1.1", TLS: "1.3", CertificateDays: new(80), TLSMillis: 3.5},
 			Discover:   &record.Exchange{Status: 400, Media: record.MediaJSON, Reply: record.ReplyError, Code: -32601},
+			Summary:    &record.CatalogSummary{Tokens: 300},
 			Tools:      []record.Tool{tool("read"), tool("search"), tool("write")},
 		},
 		Stream: &record.Stream{Visit: visit, Legacy: era(), Get: &record.Watch{
@@ -62,7 +63,10 @@ func healthy(name string, changes ...change) *record.Server {
 
 func tool(name string) record.Tool {
 	digest := func(part string) string { return record.Digest([]byte(part + name)) }
-	return record.Tool{NameDigest: digest("name"), SchemaDigest: digest("schema"), DescriptionDigest: digest("description")}
+	return record.Tool{
+		NameDigest: digest(""), SchemaDigest: digest("schema"), DescriptionDigest: digest("description"),
+		Facts: &record.ToolFacts{NameLength: len(name), Tokens: 100},
+	}
 }
 
 func streamCloses(s *record.Server) { s.Stream.Get.Ended = record.EndedByServer }

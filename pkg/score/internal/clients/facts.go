@@ -87,7 +87,6 @@ func (f *facts) needsFixedKey() bool {
 // ownClients maps the client of a config, as plan names it, to its profile.
 var ownClients = map[string]record.ClientName{
 	"claude-code":      record.ClientClaudeCode,
-	claudePlugin:       record.ClientClaudeCode,
 	"claude-desktop":   record.ClientClaudeDesktop,
 	"codex":            record.ClientCodex,
 	"codex-plugin":     record.ClientCodex,
@@ -98,8 +97,6 @@ var ownClients = map[string]record.ClientName{
 	"cursor-plugin":    record.ClientCursor,
 	"windsurf":         record.ClientWindsurf,
 }
-
-const claudePlugin = "claude-plugin"
 
 func ownClient(source *record.Location) (name record.ClientName, known bool) {
 	if source == nil {

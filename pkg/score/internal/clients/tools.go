@@ -13,7 +13,7 @@ func nameLimits() []Limit {
 		return func(f *facts) int { return len(affixes) + f.aliasLength }
 	}
 	claudePrefix := func(f *facts) int {
-		if f.server.Source != nil && f.server.Source.Client == claudePlugin {
+		if f.server.Plan.Packaged {
 			return len("mcp__plugin_P___") + f.aliasLength // the plugin's name has at least one letter
 		}
 		return len("mcp____") + f.aliasLength

@@ -1,0 +1,216 @@
+package clients
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
+)
+
+type change func(*record.Server)
+
+var answered = record.Exchange{Status: 200, Media: record.MediaJSON, Reply: record.ReplyResult}
+
+func sound() *record.Server {
+	return &record.Server{
+		Name: "docs",
+		Plan: record.Plan{Transport: record.TransportHTTP, Checks: record.LevelStandard, URL: "https://mcp.example.com/mcp"},
+		Probe: &record.Probe{
+			Transport: record.TransportHTTP, Summary: &record.CatalogSummary{Tokens: 50},
+			Legacy: &record.Era{
+				Handshake: answered, Revision: spec.Rev20251125, Complete: true, Capabilities: []string{"tools"},
+				Lists: map[string]*record.List{"tools/list": {Last: answered, Pages: 1, Items: 1}},
+			},
+			Tools: []record.Tool{{NameDigest: "sha256:1", Facts: &record.ToolFacts{NameLength: 6, Tokens: 50}}},
+		},
+	}
+}
+
+func tool(edit func(*record.ToolFacts)) change {
+	return func(s *record.Server) { edit(s.Probe.Tools[0].Facts) }
+}
+
+func trait(traits ...record.Trait) change {
+	return tool(func(f *record.ToolFacts) { f.Traits = traits })
+}
+func nameOf(length int) change       { return tool(func(f *record.ToolFacts) { f.NameLength = length }) }
+func keywords(list ...string) change { return tool(func(f *record.ToolFacts) { f.Keywords = list }) }
+
+func tools(count int) change {
+	return func(s *record.Server) { s.Probe.Tools = slices.Repeat(s.Probe.Tools, count) }
+}
+
+func over(transport record.Transport) change {
+	return func(s *record.Server) { s.Plan.Transport, s.Probe.Transport = transport, transport }
+}
+
+func modernOnly(s *record.Server) { s.Probe.Legacy, s.Probe.Modern = nil, s.Probe.Legacy }
+
+func signedIn(edit func(*record.Authorization, *record.Offers)) change {
+	return func(s *record.Server) {
+		offers := &record.Offers{AuthorizationCode: true, Registration: true, S256: true}
+		s.Probe.Credential = &record.Credential{Sent: true}
+		s.Probe.Auth = &record.Authorization{
+			Stranger: record.Exchange{Status: 401}, Resource: record.Document{Found: record.PlaceChallenge},
+			Issuers: []record.Document{{Found: record.PlaceOAuth, Offers: offers}},
+		}
+		edit(s.Probe.Auth, offers)
+	}
+}
+
+func malformed(requirement spec.Requirement) change {
+	return func(s *record.Server) {
+		s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: requirement.Name, Method: "tools/list", Tool: "sha256:1"}}
+	}
+}
+
+func both(a, b change) change { return func(s *record.Server) { a(s); b(s) } }
+
+// cases name every client that is blocked or degraded. "*" is all of them.
+var cases = map[string]struct {
+	change            change
+	blocked, degraded string
+}{
+	"sound":           {func(*record.Server) {}, "", ""},
+	"stdio":           {over(record.TransportStdio), "claude-connectors chatgpt copilot-studio", ""},
+	"old SSE":         {over(record.TransportSSE), "codex copilot-studio", "claude-connectors chatgpt"},
+	"modern only":     {modernOnly, "gemini vscode sdk-typescript sdk-python", ""},
+	"modern on stdio": {both(modernOnly, over(record.TransportStdio)), "claude-code claude-connectors chatgpt gemini vscode copilot-studio sdk-typescript sdk-python", ""},
+	"starts in 12 s":  {func(s *record.Server) { s.Probe.StartMillis = 12_000 }, "", "codex"},
+	"starts in 61 s":  {func(s *record.Server) { s.Probe.Legacy.Handshake.Millis = 61_000 }, "claude-code codex sdk-typescript sdk-typescript-2", ""},
+	"65 pages":        {func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"].Pages = 65 }, "sdk-typescript-2", ""},
+
+	"sound OAuth": {signedIn(func(*record.Authorization, *record.Offers) {}), "", ""},
+	"client-id documents without none": {signedIn(func(_ *record.Authorization, o *record.Offers) { o.Registration, o.ClientIDDocuments = false, true }),
+		"claude-connectors", "codex gemini vscode copilot-studio"},
+	"machines only": {signedIn(func(_ *record.Authorization, o *record.Offers) { *o = record.Offers{ClientCredentials: true} }),
+		"claude-connectors", "claude-code codex chatgpt gemini vscode copilot-studio sdk-typescript sdk-typescript-2"},
+	"first issuer broken": {signedIn(func(a *record.Authorization, _ *record.Offers) {
+		a.Issuers = append([]record.Document{{}}, a.Issuers...)
+	}),
+		"claude-connectors sdk-typescript sdk-typescript-2", ""},
+	"resource with a slash": {signedIn(func(a *record.Authorization, _ *record.Offers) {
+		a.Resource.Flaws = []record.Flaw{{Member: "resource", Kind: record.FlawFinalSlash}}
+	}), "claude-connectors", ""},
+	"fixed key": {signedIn(func(a *record.Authorization, _ *record.Offers) { a.Resource, a.Issuers = record.Document{}, nil }), "", "chatgpt"},
+
+	"name of 53":               {nameOf(53), "", ""},
+	"name of 56":               {nameOf(56), "", "claude-code codex gemini vscode cursor"},
+	"name of 57":               {nameOf(57), "cursor", "claude-code codex gemini vscode"},
+	"name of 57, named by URL": {both(nameOf(57), func(s *record.Server) { s.Name = "mcp.example.com/mcp" }), "", "claude-code codex"},
+	"name of 129":              {nameOf(129), "claude-code claude-desktop claude-connectors openai-api gemini-api cursor bedrock", "codex chatgpt gemini vscode"},
+	"dot in a name":            {trait(record.TraitNameDot), "claude-desktop claude-connectors openai-api bedrock", "claude-code codex vscode"},
+	"slash in a name":          {trait(record.TraitNameSlash), "claude-desktop claude-connectors openai-api gemini-api bedrock", "claude-code codex gemini vscode"},
+
+	"argument ids[]":      {trait(record.TraitArgumentName), "claude-code claude-desktop claude-connectors bedrock", ""},
+	"anyOf at the root":   {trait(record.TraitRootCombinator), "claude-desktop claude-connectors openai-api", "claude-code vscode"},
+	"no properties":       {trait(record.TraitRootNoProperties), "openai-api", ""},
+	"array without items": {trait(record.TraitArrayNoItems), "openai-api vscode", "codex"},
+	"tuple":               {trait(record.TraitTupleItems), "gemini-api", "vscode"},
+	"list of types":       {trait(record.TraitTypeArray), "gemini-api", "copilot-studio"},
+	"integer enum":        {both(trait(record.TraitNonStringEnum), keywords("enum")), "gemini-api", "copilot-studio"},
+	"exclusiveMinimum":    {keywords("exclusiveMinimum"), "gemini-api copilot-studio", "codex"},
+	"dangling input $ref": {both(trait(record.TraitDanglingRef), keywords("$ref")), "gemini gemini-api copilot-studio", ""},
+	"invalid as draft 7":  {trait(record.TraitInvalidDraft7), "vscode", ""},
+	"root not an object":  {both(trait(record.TraitRootNotObject), malformed(spec.ToolInputRootObject)), "claude-code openai-api gemini sdk-typescript sdk-typescript-2", ""},
+	"boolean property":    {both(trait(record.TraitBooleanProperty), malformed(spec.ToolSchemaMembers)), "claude-code gemini gemini-api sdk-typescript", ""},
+	"null description":    {malformed(spec.ToolRequiredMembers), "gemini sdk-typescript sdk-typescript-2", ""},
+	"broken outputSchema": {trait(record.TraitOutputUncompilable), "sdk-typescript sdk-typescript-2", "sdk-python"},
+	"output in draft 4":   {trait(record.TraitOutputDraft4), "sdk-typescript-2", ""},
+	"output in draft 7":   {trait(record.TraitOutputDraft7), "", "claude-code claude-desktop"},
+
+	"empty description": {trait(record.TraitEmptyDescription), "bedrock", ""},
+	"long texts": {both(tool(func(f *record.ToolFacts) { f.DescriptionLength = 6000 }), func(s *record.Server) { s.Probe.Summary.InstructionsLength = 3000 }),
+		"", "claude-code"},
+	"heavy tool": {both(tool(func(f *record.ToolFacts) { f.SchemaBytes, f.Tokens = 70_000, 17_000 }), func(s *record.Server) { s.Probe.Summary.Tokens = 17_000 }),
+		"", "codex chatgpt"},
+	"128 tools": {tools(128), "", "cursor windsurf"},
+	"602 tools": {tools(602), "openai-api gemini gemini-api", "vscode cursor windsurf copilot-studio"},
+
+	"connection refused": {func(s *record.Server) {
+		s.Probe = &record.Probe{Legacy: &record.Era{Handshake: record.Exchange{Failure: record.FailureRefused}}}
+	}, "*", ""},
+	"tools/list fails": {func(s *record.Server) {
+		s.Probe.Tools, s.Probe.Legacy.Lists["tools/list"].Last = nil, record.Exchange{Status: 200, Reply: record.ReplyError}
+	}, "*", ""},
+}
+
+func judge(c change) Verdicts {
+	s := sound()
+	c(s)
+	verdicts, _ := Judge(s, rules.Judge(s))
+	return verdicts
+}
+
+func having(verdicts Verdicts, fit record.Fit) string {
+	var names []string
+	for _, name := range everyClient {
+		if verdicts[name].Verdict == fit {
+			names = append(names, string(name))
+		}
+	}
+	if len(names) == len(everyClient) {
+		return "*"
+	}
+	return strings.Join(names, " ")
+}
+
+func TestVerdicts(t *testing.T) {
+	broken := map[string]bool{}
+	for name, c := range cases {
+		verdicts := judge(c.change)
+		if isBlocked, isDegraded := having(verdicts, blocked), having(verdicts, degraded); isBlocked != c.blocked || isDegraded != c.degraded {
+			t.Errorf("%s: blocked in %q, degraded in %q", name, isBlocked, isDegraded)
+		}
+		for _, v := range verdicts {
+			for _, reason := range v.Reasons {
+				broken[reason.Limit] = true
+			}
+		}
+	}
+	for _, limit := range limits() {
+		if !broken[limit.ID] {
+			t.Errorf("no case breaks %s", limit.ID)
+		}
+	}
+	if got := having(judge(cases["sound"].change), record.FitWorks); got != "*" {
+		t.Errorf("a sound server works only in %s", got)
+	}
+}
+
+func TestMissingFactsAreUnknown(t *testing.T) {
+	for name, c := range map[string]change{
+		"only planned": func(s *record.Server) { s.Probe = nil },
+		"not contacted": func(s *record.Server) {
+			s.Probe = &record.Probe{Visit: record.Visit{Refusal: &record.Refusal{Reason: record.RefusedNetwork}}}
+		},
+		"basic level":      func(s *record.Server) { s.Probe.Tools, s.Probe.Legacy.Lists = nil, nil },
+		"an older capture": func(s *record.Server) { s.Probe.Tools[0].Facts, s.Probe.Summary = nil, nil },
+		"a vast schema":    trait(record.TraitUnchecked),
+	} {
+		if got := having(judge(c), unknown); got != "*" {
+			t.Errorf("%s: unknown only in %s", name, got)
+		}
+	}
+}
+
+func TestEveryLimitHasItsEvidence(t *testing.T) {
+	seen := map[string]bool{}
+	for _, l := range limits() {
+		if seen[l.ID] || l.Text == "" || l.Source == "" || !regexp.MustCompile(`^20\d\d-\d\d$`).MatchString(l.Date) || len(l.clients) == 0 {
+			t.Errorf("%s is listed twice, or lacks a part", l.ID)
+		}
+		if seen[l.ID] = true; l.Confidence == weak && l.Verdict == blocked {
+			t.Errorf("%s blocks on weak evidence", l.ID)
+		}
+	}
+	for _, id := range slices.Concat(stopsAll, stopsStrict, hampersAll, []string{schemaInvalid}) {
+		if _, found := rules.Lookup(id); !found {
+			t.Errorf("%s is not in the catalog", id)
+		}
+	}
+}
