@@ -3,7 +3,9 @@ package probe
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 
+	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/client/oauth"
 	"mcplumb/pkg/record"
 )
@@ -13,17 +15,62 @@ import (
 func (r remote) checkAccess(ctx context.Context) {
 	signedIn := len(r.http.Client.Credentials) > 0
 	reached := r.facts.Discover != nil && r.facts.Discover.Status != 0 || r.facts.Endpoint != nil && r.facts.Endpoint.Status != 0
-	if signedIn && reached {
-		r.http.InitializeAnonymously(ctx, r.facts.Transport, nil)
+	var tryToken mcp.TokenTrial
+	switch {
+	case signedIn && reached:
+		r.facts.Stranger, tryToken = r.http.VisitAnonymously(ctx, r.facts.Transport, r.firstList())
+	case !r.facts.Connected() && r.facts.Transport == record.TransportHTTP:
+		tryToken = r.http.HandshakeWithToken
+	}
+	if r.facts.Connected() && (!signedIn || r.facts.Stranger.Served()) {
+		r.visitWithoutCertificate(ctx)
 	}
 	denial := r.http.Denial()
 	if denial == nil {
 		return
 	}
 	r.facts.Auth = oauth.Discover(ctx, r.http.Client, denial, r.PlannedURL())
-	// Where the handshake is open to anyone, it proves nothing about tokens.
-	if r.at(record.LevelFull) && r.facts.Transport == record.TransportHTTP && (signedIn || !r.facts.Connected()) {
-		header := map[string]string{"Authorization": "Bearer mcplumb-" + rand.Text()}
-		r.facts.Auth.MadeUpToken = new(r.http.InitializeAnonymously(ctx, record.TransportHTTP, header))
+	if r.at(record.LevelFull) {
+		r.tryWrongTokens(ctx, tryToken)
+	}
+}
+
+// firstList is the list that shows whether an open handshake leads anywhere, or "" when none may be asked for.
+func (r remote) firstList() string {
+	for _, era := range r.facts.Eras() {
+		for _, capability := range []string{"tools", "resources", "prompts"} {
+			if r.at(record.LevelStandard) && slices.Contains(era.Capabilities, capability) {
+				return capability + "/list"
+			}
+		}
+	}
+	return ""
+}
+
+// visitWithoutCertificate shows whether mutual TLS is what keeps strangers out.
+func (r remote) visitWithoutCertificate(ctx context.Context) {
+	if client := r.WithoutCertificate(ctx, r.http.Client); client != nil {
+		uncertified := &mcp.HTTP{Client: client, MayDelete: r.Settings.AllowSessionLifecycle}
+		r.facts.Stranger, _ = uncertified.VisitAnonymously(ctx, r.facts.Transport, "")
+		uncertified.EndSessions(ctx)
+	}
+}
+
+// tryWrongTokens sends a token that nobody issued, and one that was issued for another server.
+func (r remote) tryWrongTokens(ctx context.Context, try mcp.TokenTrial) {
+	auth := r.facts.Auth
+	if try != nil {
+		auth.MadeUpToken = try(ctx, "mcplumb-"+rand.Text())
+	}
+	if !r.SignedInAsMachine() || !r.facts.Connected() {
+		return
+	}
+	if try == nil {
+		auth.ForeignToken = new(record.ForeignToken)
+		return
+	}
+	var token string
+	if token, auth.ForeignToken = r.ForeignToken(ctx); token != "" {
+		auth.ForeignToken.Reply = try(ctx, token)
 	}
 }

@@ -82,6 +82,15 @@ type Stranger struct {
 	List *Exchange `json:"list,omitempty"`
 }
 
+// Served reports whether the stranger got past the handshake, and was not refused the list.
+func (s *Stranger) Served() bool {
+	if s == nil {
+		return false
+	}
+	opened := s.Handshake.Answered() || s.Handshake.Accepted() && s.Handshake.Media == MediaSSE && s.Handshake.Reply == ""
+	return opened && !s.List.Unauthorized() && (s.List == nil || s.List.Status != 403)
+}
+
 // CertificateUse is what became of a server's request for a client certificate.
 type CertificateUse string
 

@@ -77,6 +77,18 @@ type Flaw struct {
 	Kind   FlawKind `json:"kind"`
 }
 
+// Discards reports whether the TypeScript SDK does without a document for this
+// flaw, although it has all that signing in needs.
+func (f Flaw) Discards() bool {
+	switch f.Kind {
+	case FlawNull, FlawShadowed, FlawMisplaced, FlawNotFirst:
+		return true
+	case FlawWrongType, FlawNotURL:
+		return f.Member != "resource" && f.Member != "authorization_servers" && f.Member != "resource_metadata"
+	}
+	return false
+}
+
 // FlawKind is one of a closed set.
 type FlawKind string
 
@@ -108,6 +120,7 @@ const (
 	FlawRepeated     FlawKind = "repeated"
 	FlawCharacters   FlawKind = "characters"
 	FlawNoParameters FlawKind = "no_parameters"
+	FlawStrictType   FlawKind = "wrong_type_strict"
 	FlawNull         FlawKind = "null"
 	FlawExtraSlash   FlawKind = "extra_slash"
 	FlawNoPKCE       FlawKind = "no_pkce"

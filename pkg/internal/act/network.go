@@ -1,23 +1,20 @@
 package act
 
 import (
-	"bytes"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/netip"
-	"os"
 	"strings"
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/template"
-	"mcplumb/pkg/internal/text"
 )
 
-func (s *Settings) guard(grants grants) (g *netguard.Guard, err error) {
+func (s *Settings) guard(variables *variables) (g *netguard.Guard, err error) {
 	g = &netguard.Guard{Timeout: s.Timeout, PerHost: s.PerHost, UserAgent: "mcplumb/" + cli.Version()}
 	g.Policy.Loopback = s.AllowLocalNetwork
 	if g.Policy.Ranges, err = parseRanges(s.AllowCIDR); err != nil {
@@ -32,7 +29,7 @@ func (s *Settings) guard(grants grants) (g *netguard.Guard, err error) {
 		}
 	}
 	if s.Proxy != "" {
-		if g.Proxy, err = parseProxy(s.Proxy, grants); err != nil {
+		if g.Proxy, err = parseProxy(s.Proxy, variables); err != nil {
 			return nil, fmt.Errorf("--proxy: %w", err)
 		}
 	}
@@ -72,10 +69,7 @@ func parseOverrides(values []string) (map[string][]netip.Addr, error) {
 }
 
 func readAuthorities(path string) (*x509.CertPool, error) {
-	pem, err := os.ReadFile(path)
-	if err == nil {
-		pem, err = text.Decode(pem)
-	}
+	pem, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -83,14 +77,14 @@ func readAuthorities(path string) (*x509.CertPool, error) {
 	if err != nil {
 		pool = x509.NewCertPool()
 	}
-	if !pool.AppendCertsFromPEM(bytes.ReplaceAll(pem, []byte("\r"), []byte("\n"))) {
+	if !pool.AppendCertsFromPEM(pem) {
 		return nil, fmt.Errorf("%s holds no PEM certificate", path)
 	}
 	return pool, nil
 }
 
 // parseProxy takes a password only as a reference, like any other secret.
-func parseProxy(value string, grants grants) (*netguard.Proxy, error) {
+func parseProxy(value string, variables *variables) (*netguard.Proxy, error) {
 	scheme, rest, _ := strings.Cut(value, "://")
 	at := strings.LastIndexByte(rest, '@')
 	u, refusal := address.Parse(scheme + "://" + rest[at+1:])
@@ -104,7 +98,7 @@ func parseProxy(value string, grants grants) (*netguard.Proxy, error) {
 	if parts := template.Parse(rest[:at]); len(parts) == 0 || parts[len(parts)-1].Name == "" {
 		return nil, errors.New("a password on the command line is refused; write user:${NAME}@ in single quotes, and add --allow-env NAME")
 	}
-	f := filler{grants: grants, origin: u.Origin()}
+	f := filler{variables: variables, origin: u.Origin()}
 	proxy.Login = f.fill(rest[:at], nil)
 	if f.refusal != nil {
 		return nil, fmt.Errorf("the variable %[1]s must be set, and allowed with --allow-env %[1]s", f.refusal.Variable)

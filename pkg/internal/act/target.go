@@ -9,12 +9,14 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/client/oauth"
 	"mcplumb/pkg/internal/client/stdio"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -27,6 +29,17 @@ type Target struct {
 
 	run  *run
 	sent sentSecrets
+	// Connect sets these. machine and token are those of a sign-in with client credentials.
+	credentials http.Header
+	machine     *oauth.Machine
+	token       string
+	beside      []*netguard.Client
+
+	// mu guards what requests note while they run side by side.
+	mu             sync.Mutex
+	certificateUse record.CertificateUse
+	refusal        record.OAuthError
+	shown          []string
 }
 
 // Connect applies consent and the address policy, and fills in the credential.
@@ -44,20 +57,37 @@ func (t *Target) Connect(ctx context.Context, visit *record.Visit, ceiling int) 
 		visit.Refusal = unrevealed
 		return nil
 	}
-	site := netguard.Site{Ceiling: ceiling}
-	if site.URL, visit.Refusal = t.fillURL(plan.URL); visit.Refusal != nil {
+	u, refusal := t.fillURL(plan.URL)
+	if visit.Refusal = refusal; refusal != nil {
 		return nil
 	}
+	if t.run.certificate != nil && t.run.name == "probe" {
+		ceiling -= uncertifiedRequests
+	}
+	site := t.newSite(u, ceiling)
 	credential := t.fillHeaders(&site, plan, unrevealed)
-	if t.Settings.Verbose {
-		site.Transcript = t.Transcribe
+	if credential != nil || plan.OAuth != nil {
+		site.Failed = t.noteFailure
+	}
+	if proxy := t.run.guard.Proxy; proxy != nil {
+		_, password, _ := strings.Cut(proxy.Login, ":")
+		t.sent.add(proxy.Login, password)
 	}
 	client, reason := t.run.guard.Open(ctx, site)
 	if reason != "" {
 		visit.Refusal = &record.Refusal{Reason: reason}
 		return nil
 	}
-	visit.Credential = credential
+	// The issuer hears nothing until the server is known to be allowed.
+	if plan.OAuth != nil && (credential == nil || credential.Sent) {
+		var token string
+		if token, credential = t.signIn(ctx, site); credential.Sent {
+			client.Credentials.Set("Authorization", "Bearer "+token)
+		} else {
+			client.Credentials = nil
+		}
+	}
+	t.credentials, visit.Credential = client.Credentials, credential
 	return client
 }
 
@@ -74,6 +104,7 @@ func (t *Target) reveal() (record.Plan, *record.Refusal) {
 		t.Say("%v", err)
 		return t.Plan, &record.Refusal{Reason: record.RefusedConfigChanged}
 	}
+	t.sent.addWithheld(t.Plan, plan)
 	return plan, nil
 }
 
@@ -85,7 +116,7 @@ func (t *Target) PlannedURL() address.URL {
 
 // fillURL escapes each value, so that none can move the request to another origin.
 func (t *Target) fillURL(planned string) (address.URL, *record.Refusal) {
-	f := filler{grants: t.run.grants, origin: t.PlannedURL().Origin()}
+	f := filler{variables: t.run.variables, origin: t.PlannedURL().Origin()}
 	path, query, hasQuery := strings.Cut(planned, "?")
 	filled := f.fill(path, func(value string) string { return strings.ReplaceAll(url.PathEscape(value), "%2F", "/") })
 	if hasQuery {
@@ -94,6 +125,7 @@ func (t *Target) fillURL(planned string) (address.URL, *record.Refusal) {
 	if f.refusal != nil {
 		return address.URL{}, f.refusal
 	}
+	t.sent.add(f.values...)
 	u, reason := address.Parse(filled)
 	if reason != "" || u.Origin() != f.origin {
 		return u, &record.Refusal{Reason: cmp.Or(reason, record.RefusedURLSyntax)}
@@ -109,7 +141,7 @@ func (t *Target) fillHeaders(site *netguard.Site, plan record.Plan, unrevealed *
 		if netguard.Reserved(name) {
 			continue
 		}
-		f := filler{grants: t.run.grants, origin: site.URL.Origin()}
+		f := filler{variables: t.run.variables, origin: site.URL.Origin()}
 		value := f.fill(plan.Headers[name], nil)
 		withheld := slices.Contains(plan.Withheld, "headers."+name)
 		switch {
@@ -120,8 +152,10 @@ func (t *Target) fillHeaders(site *netguard.Site, plan record.Plan, unrevealed *
 		case !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value):
 			refusal = cmp.Or(refusal, &record.Refusal{Reason: record.RefusedHeader})
 		case value == "":
-		case withheld || f.usedEnvironment || strings.EqualFold(name, "Authorization"):
+		case withheld || len(f.values) > 0 || strings.EqualFold(name, "Authorization"):
 			site.Credentials.Set(name, value)
+			t.sent.addHeader(value)
+			t.sent.add(f.values...)
 		default:
 			site.Headers.Set(name, value)
 		}
@@ -143,7 +177,7 @@ func (t *Target) Command(visit *record.Visit, allowExec bool) *stdio.Command {
 		return nil
 	}
 	plan, unrevealed := t.reveal()
-	f := filler{grants: t.run.grants, refusal: unrevealed}
+	f := filler{variables: t.run.variables, refusal: unrevealed}
 	command := &stdio.Command{
 		Name: f.fill(plan.Command, nil), Dir: f.fill(plan.Cwd, nil), Root: plan.Root, Sandbox: plan.Sandbox, Env: map[string]string{},
 	}
@@ -156,6 +190,7 @@ func (t *Target) Command(visit *record.Visit, allowExec bool) *stdio.Command {
 	if visit.Refusal = f.refusal; visit.Refusal != nil {
 		return nil
 	}
+	t.sent.add(f.values...)
 	return command
 }
 

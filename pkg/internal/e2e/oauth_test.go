@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,11 +20,14 @@ const (
 	rootDocument = "/.well-known/oauth-protected-resource"
 	pathDocument = rootDocument + "/mcp"
 	oauthPath    = "/.well-known/oauth-authorization-server"
+	openIDPath   = "/.well-known/openid-configuration"
 	withToken    = "--header=Authorization: Bearer ${TEST_TOKEN}"
 	tokenAllowed = consented + " --allow-env TEST_TOKEN"
 )
 
 type members = map[string]any
+
+var null = json.RawMessage("null")
 
 // protection is a correct OAuth set-up, apart from what a case changes. In its
 // texts, $SERVER and $ISSUER are the two origins.
@@ -32,6 +36,8 @@ type protection struct {
 	resourcePath, issuerPath   string
 	// A nil value removes the member.
 	resource, issuer members
+	// open lists the requests that need no token.
+	open []string
 }
 
 func (p protection) apply(f *fake) {
@@ -58,7 +64,7 @@ func (p protection) apply(f *fake) {
 			serve(x)
 		case x.what == "metadata":
 			page(http.StatusNotFound, "")(x)
-		case x.header("Authorization") != "Bearer "+token:
+		case x.header("Authorization") != "Bearer "+token && !slices.Contains(p.open, x.what):
 			x.set(cmp.Or(p.challengeHeader, "WWW-Authenticate"), fill(cmp.Or(p.challenge, `Bearer realm="REALM-MARKER"`)))
 			status(http.StatusUnauthorized)(x)
 		default:
@@ -75,6 +81,35 @@ func ahead(what string, answer func(*exchange)) func(*fake) {
 		f.on(what, answer)
 		f.hooks = append(f.hooks, later...)
 	}
+}
+
+// at answers one path, ahead of the other hooks.
+func at(path string, answer func(*exchange)) func(*fake) {
+	return func(f *fake) {
+		f.hooks = append([]func(*exchange) bool{func(x *exchange) bool {
+			if x.URL.Path == path {
+				answer(x)
+			}
+			return x.URL.Path == path
+		}}, f.hooks...)
+	}
+}
+
+// The handshake and the lists are open, and all else needs the token.
+func TestOpenHandshake(t *testing.T) {
+	lazy := protection{open: []string{"initialize", "notifications/initialized", "tools/list"}}.apply
+	for _, level := range []record.Level{record.LevelBasic, record.LevelStandard, record.LevelFull} {
+		t.Run(string(level), func(t *testing.T) {
+			checkVerdicts(t, level, []verdict{
+				{name: "without a token", base: lazy, card: "initialize=pass authorization=pass gate=pass"},
+				{name: "with a token", base: lazy, plan: withToken, flags: tokenAllowed, card: "authorization=pass gate=pass"},
+			})
+		})
+	}
+	checkVerdicts(t, record.LevelStandard, []verdict{
+		{name: "a broken tool", base: lazy, fault: listsTool(`{"name":"broken"}`), want: fails(runtime + "tools_list.invalid"), says: "/tools/1"},
+		{name: "a stale token", base: lazy, plan: "--header=Authorization: Bearer ${WRONG_TOKEN}", flags: consented + " --allow-env WRONG_TOKEN", want: fails("mcp.auth.credential_refused")},
+	})
 }
 
 func oauthCases() []verdict {
@@ -98,16 +133,38 @@ func oauthCases() []verdict {
 			want: fails("mcp.credential.unavailable"), says: says, card: "authorization=fail gate=fail", check: sentNoCredential}
 	}
 	cases := []verdict{
-		works("through the challenge", protection{resourcePath: "/doc", challenge: `Basic realm="a, b", Bearer scope="x y", resource_metadata="$SERVER/doc"`}),
+		works("through the challenge", protection{resourcePath: "/doc", challenge: `Bearer scope="x y", resource_metadata="$SERVER/doc", Basic realm="a, b"`}),
+		works("Bearer second, and the well-known URL", protection{challenge: `Basic realm="a, b", Bearer resource_metadata="$SERVER` + pathDocument + `"`}),
 		works("at the path's well-known URL", protection{}),
 		works("at the root, naming the endpoint", protection{resourcePath: rootDocument}),
 		works("at the root, naming the origin", protection{resourcePath: rootDocument, resource: members{"resource": "$SERVER"}}),
 		works("an issuer with a path", tenant(oauthPath+"/t1")),
 		works("OpenID, inserted", tenant("/.well-known/openid-configuration/t1")),
 		works("OpenID, appended", tenant("/t1/.well-known/openid-configuration")),
-		works("client-id documents", protection{issuer: members{"registration_endpoint": nil, "client_id_metadata_document_supported": true}}),
+		works("client-id documents", protection{issuer: members{"registration_endpoint": nil, "client_id_metadata_document_supported": true, "token_endpoint_auth_methods_supported": []string{"none"}}}),
+		works("a null that no client reads", issuer("op_policy_uri", null)),
+		{name: "a redirect within the origin", base: all(protection{resourcePath: "/doc"}.apply, at(pathDocument, redirect("/doc"))), card: "authorization=pass"},
+		{name: "an issuer's redirect within the origin", base: all(protection{issuerPath: "/doc"}.apply, at(oauthPath, redirect("/doc"))), card: "authorization=pass"},
+		{name: "a redirect to another origin", base: protection{}.apply, fault: at(oauthPath, redirect("https://other.example.test/")), want: fails(metadata + "unavailable"), says: "another origin"},
+		{name: "a redirect to itself", base: protection{}.apply, fault: at(oauthPath, redirect(oauthPath)), want: fails(metadata + "unavailable"), check: sent("metadata", 3)},
+		{name: "a page ahead of the issuer's document", base: protection{issuerPath: openIDPath}.apply, fault: at(oauthPath, page(200, "")), want: invalid, says: "never reached"},
+		{name: "an error ahead of the issuer's document", base: protection{issuerPath: openIDPath}.apply, fault: at(oauthPath, status(500)), want: invalid, says: "never reached"},
+		{name: "a page ahead of the root document", base: protection{resourcePath: rootDocument}.apply, fault: at(pathDocument, page(200, "")), want: invalid, says: "never reached"},
 
-		flawed("resource with a final slash", resource("resource", "$SERVER/mcp/"), nearMiss, "resource differs from the expected identifier by a final slash"),
+		flawed("Bearer second", protection{resourcePath: "/doc", challenge: `Basic realm="x", Bearer resource_metadata="$SERVER/doc"`}, invalid, "does not start with Bearer"),
+		flawed("a null in the issuer's document", issuer("scopes_supported", null), invalid, "scopes_supported is null"),
+		flawed("a null in the resource's document", resource("resource_name", null), invalid, "resource_name is null"),
+		flawed("a null, and the issuer at the origin", protection{
+			resource: members{"resource_name": null, "authorization_servers": []string{"$SERVER"}}, issuer: members{"issuer": "$SERVER"},
+		}, warns(metadata+"invalid"), "the issuer at the server's origin"),
+		flawed("a number among the scopes", issuer("scopes_supported", []int{1}), invalid, "scopes_supported has the wrong type"),
+		flawed("an empty registration endpoint", issuer("registration_endpoint", ""), invalid, "registration_endpoint is not an absolute"),
+		flawed("a type that only Go minds", issuer("jwks_uri", 1), warns(minor), "Go SDK"),
+		flawed("client-id documents without none", protection{issuer: members{"registration_endpoint": nil, "client_id_metadata_document_supported": true}},
+			warns("mcp.auth.registration_missing"), "lacks none"),
+		flawed("a broken first issuer", resource("authorization_servers", []string{"$ISSUER/gone", "$ISSUER"}), fails("mcp.auth.issuer_broken"), "issuer 1 of 2"),
+
+		flawed("resource with a final slash", resource("resource", "$SERVER/mcp/"), fails("mcp.auth.identifier_near_miss"), "resource differs from the expected identifier by a final slash"),
 		flawed("issuer with a final slash", issuer("issuer", "$ISSUER/"), nearMiss, "issuer differs from the expected identifier by a final slash"),
 		flawed("an Entra issuer", issuer("issuer", "$ISSUER/{tenantid}/v2.0"), nearMiss, "{tenantid}"),
 		flawed("no challenge", protection{challengeHeader: "X-Other"}, warns("mcp.auth.challenge_missing"), "no WWW-Authenticate"),
@@ -129,7 +186,7 @@ func oauthCases() []verdict {
 		flawed("plain http keys", issuer("jwks_uri", "http://"+issuerName+"/keys"), invalid, "jwks_uri is plain http"),
 		flawed("an endpoint with a fragment", issuer("token_endpoint", "$ISSUER/token#x"), invalid, "fragment"),
 		flawed("no S256", issuer("code_challenge_methods_supported", []string{"plain"}), fails("mcp.auth.pkce_missing"), "S256"),
-		flawed("no PKCE", issuer("code_challenge_methods_supported", nil), fails("mcp.auth.pkce_missing"), "S256"),
+		flawed("no PKCE", issuer("code_challenge_methods_supported", nil), warns("mcp.auth.pkce_missing"), "is absent"),
 		flawed("no document", noOAuth, fails(metadata+"unavailable"), "protected-resource metadata"),
 		flawed("no issuer document", protection{issuerPath: "/none"}, fails(metadata+"unavailable"), "authorization server metadata"),
 		flawed("one broken issuer", resource("authorization_servers", []string{"$ISSUER", "$ISSUER/gone"}), warns("mcp.auth.issuer_broken"), "issuer 2 of 2"),
@@ -137,7 +194,7 @@ func oauthCases() []verdict {
 		flawed("JWT authentication without algorithms", issuer("token_endpoint_auth_methods_supported", []string{"private_key_jwt"}), advises(minor), "signing_alg"),
 		flawed("the algorithm none", issuer("token_endpoint_auth_signing_alg_values_supported", []string{"none"}), warns(minor), "none"),
 		flawed("unsigned metadata", resource("signed_metadata", "e30.e30."), warns(minor), "signed JWT"),
-		flawed("OpenID without keys", protection{issuerPath: "/.well-known/openid-configuration", issuer: members{"jwks_uri": nil}}, advises(minor), "jwks_uri"),
+		flawed("OpenID without keys", protection{issuerPath: openIDPath, issuer: members{"jwks_uri": nil}}, invalid, "jwks_uri"),
 		flawed("an unquoted URL", protection{challenge: "Bearer resource_metadata=$SERVER" + pathDocument}, warns(minor), "grammar"),
 		flawed("a repeated parameter", protection{challenge: `Bearer scope="a", Scope="b"`}, warns(minor), "repeats"),
 		flawed("a quote in a description", protection{challenge: `Bearer error_description="\"x\""`}, advises(minor), "character"),

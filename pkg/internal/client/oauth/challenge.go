@@ -1,12 +1,14 @@
 package oauth
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
+	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/record"
 )
 
@@ -131,8 +133,16 @@ func cutValue(s string) (value, rest string, wellFormed bool) {
 	return unquoted.String(), "", false
 }
 
-// readChallenge returns the facts of a 401's headers, and the metadata URL that they name.
-func readChallenge(header http.Header) (facts record.Challenge, metadataURL string) {
+// metadataLink is a challenge's resource_metadata.
+type metadataLink struct {
+	url     string
+	present bool
+	// overlooked says that the header does not start with Bearer, so that the TypeScript SDK reads none of it.
+	overlooked bool
+}
+
+// readChallenge returns the facts of a 401's headers, and the metadata that they name.
+func readChallenge(header http.Header) (facts record.Challenge, link metadataLink) {
 	challenges, flaws := parseChallenges(header.Values("WWW-Authenticate"))
 	facts.Present, facts.Flaws = len(challenges) > 0 || len(flaws) > 0, flaws
 	for name := range header {
@@ -143,9 +153,30 @@ func readChallenge(header http.Header) (facts record.Challenge, metadataURL stri
 			facts.Flaws = append(facts.Flaws, record.Flaw{Kind: record.FlawNoParameters})
 		}
 		facts.Bearer = facts.Bearer || c.scheme == "bearer"
-		if named, ok := c.params["resource_metadata"]; ok && !facts.HasMetadata {
-			facts.HasMetadata, metadataURL = true, named
+		facts.Error = cmp.Or(facts.Error, knownError(c.params["error"]))
+		if named, ok := c.params["resource_metadata"]; ok && !link.present {
+			link = metadataLink{url: named, present: true, overlooked: challenges[0].scheme != "bearer"}
 		}
 	}
-	return facts, metadataURL
+	facts.HasMetadata = link.present
+	return facts, link
+}
+
+// RefusalError is the reason that a server gives for refusing a token, in its challenge or else in its body.
+func RefusalError(header http.Header, body []byte) record.OAuthError {
+	facts, _ := readChallenge(header)
+	value, _ := mcp.ParseJSON(body)
+	return cmp.Or(facts.Error, knownError(value.Get("error").Str))
+}
+
+// knownError lets only the codes of the RFCs into a record.
+func knownError(code string) record.OAuthError {
+	known := []record.OAuthError{
+		record.OAuthInvalidRequest, record.OAuthInvalidClient, record.OAuthInvalidGrant, record.OAuthUnauthorizedClient, record.OAuthUnsupportedGrant,
+		record.OAuthInvalidScope, record.OAuthInvalidTarget, record.OAuthAccessDenied, record.OAuthInvalidToken, record.OAuthInsufficientScope,
+	}
+	if i := slices.Index(known, record.OAuthError(code)); i >= 0 {
+		return known[i]
+	}
+	return ""
 }

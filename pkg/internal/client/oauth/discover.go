@@ -1,14 +1,12 @@
 // Package oauth follows a 401 to the metadata that a client needs in order to
-// sign in. It only ever reads documents, and keeps none of their values.
+// sign in, and gets tokens with client credentials. The facts that it returns
+// hold none of a document's values.
 package oauth
 
 import (
 	"context"
-	"io"
-	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -19,51 +17,42 @@ import (
 )
 
 const (
-	maxIssuers       = 4
-	maxDocumentBytes = 128 << 10
+	maxIssuers = 4
 
 	resourceSuffix = "/.well-known/oauth-protected-resource"
 	oauthSuffix    = "/.well-known/oauth-authorization-server"
 	openIDSuffix   = "/.well-known/openid-configuration"
 )
 
-// discovery is one search. The requests that follow one another share one timeout.
-type discovery struct {
-	client *netguard.Client
-	left   time.Duration
-}
-
-type candidate struct {
-	place record.Place
-	url   string
-}
-
-// Discover starts from the reply that asked for credentials. A path or query that
-// holds a secret, and so differs from the planned URL's, is left out of the well-known URLs.
+// Discover starts from the reply that asked for credentials, and goes the way of
+// the TypeScript SDK, which most clients embed. Where that would give up it looks
+// further, so that a finding can say what stands in the way.
 func Discover(ctx context.Context, client *netguard.Client, denial *mcp.Reply, planned address.URL) *record.Authorization {
-	d := discovery{client, client.Timeout()}
+	d := newDiscovery(client)
 	facts := &record.Authorization{Stranger: denial.Exchange}
-	var named string
-	facts.Challenge, named = readChallenge(denial.Header)
-	candidates := d.wellKnownResources(planned)
-	if facts.Challenge.HasMetadata {
-		// Clients that are given a URL do not look elsewhere.
-		candidates = []candidate{{record.PlaceChallenge, named}}
-	}
-	resource := d.find(ctx, &facts.Resource, "resource_metadata", candidates)
+	var link metadataLink
+	facts.Challenge, link = readChallenge(denial.Header)
+	resource := d.findResource(ctx, &facts.Resource, link, planned)
 	if !resource.Exists() {
-		if origin := d.origin(); !facts.Challenge.HasMetadata {
-			if issuer := d.issuer(ctx, origin, []candidate{{record.PlaceOAuth, origin + oauthSuffix}}); issuer.Found != "" {
-				facts.Issuers, facts.OriginLayout = []record.Document{issuer}, true
-			}
+		if len(facts.Resource.Flaws) > 0 {
+			return facts
+		}
+		// Where the challenge names a document, its absence is the fault, unless the origin is truly an issuer.
+		issuer := d.issuer(ctx, d.origin())
+		otherIssuer := slices.ContainsFunc(issuer.Flaws, func(f record.Flaw) bool { return f.Member == "issuer" && f.Kind != record.FlawFinalSlash })
+		if issuer.Found != "" && !(link.present && otherIssuer) {
+			facts.Issuers, facts.OriginLayout = []record.Document{issuer}, true
 		}
 		return facts
 	}
-	issuers := d.checkResource(resource, &facts.Resource, named)
+	issuers := d.checkResource(resource, &facts.Resource, link.url)
 	facts.Issuers = make([]record.Document, min(len(issuers), maxIssuers))
 	var searches []func()
 	for i := range facts.Issuers {
-		searches = append(searches, func() { facts.Issuers[i] = d.issuer(ctx, issuers[i].Str, issuerCandidates(issuers[i].Str)) })
+		searches = append(searches, func() { facts.Issuers[i] = d.issuer(ctx, issuers[i]) })
+	}
+	if slices.ContainsFunc(facts.Resource.Flaws, record.Flaw.Discards) {
+		searches = append(searches, func() { facts.Fallback = new(d.issuer(ctx, d.origin())) })
 	}
 	netguard.Concurrently(searches...)
 	return facts
@@ -71,111 +60,58 @@ func Discover(ctx context.Context, client *netguard.Client, denial *mcp.Reply, p
 
 func (d discovery) origin() string { return d.client.URL.Scheme + "://" + d.client.URL.Host }
 
+// findResource looks for the protected-resource document. Clients that are given its URL do not look elsewhere.
+func (d *discovery) findResource(ctx context.Context, facts *record.Document, link metadataLink, planned address.URL) gjson.Result {
+	candidates := d.wellKnownResources(planned)
+	switch {
+	case link.overlooked:
+		candidates = append(candidates, candidate{record.PlaceChallenge, link.url, record.FlawNotFirst})
+	case link.present:
+		candidates = []candidate{{record.PlaceChallenge, link.url, ""}}
+	}
+	return d.find(ctx, facts, "resource_metadata", candidates)
+}
+
+// wellKnownResources leaves out a path or query that holds a secret, and so differs from the planned URL's.
 func (d discovery) wellKnownResources(planned address.URL) []candidate {
-	var candidates []candidate
+	base := d.origin() + resourceSuffix
+	root := candidate{record.PlaceRoot, base, ""}
 	path, query := d.client.URL.EscapedPath(), ""
 	if planned.RawQuery != "" && planned.RawQuery == d.client.URL.RawQuery {
 		query = "?" + planned.RawQuery
 	}
-	if trimmed := strings.TrimSuffix(path, "/"); trimmed != "" && planned.Path == d.client.URL.Path {
-		for _, suffix := range slices.Compact([]string{path + query, trimmed + query, trimmed}) {
-			candidates = append(candidates, candidate{record.PlaceWellKnown, d.origin() + resourceSuffix + suffix})
-		}
+	trimmed := strings.TrimSuffix(path, "/")
+	if trimmed == "" || planned.Path != d.client.URL.Path {
+		return []candidate{root}
 	}
-	return append(candidates, candidate{record.PlaceRoot, d.origin() + resourceSuffix})
-}
-
-func issuerCandidates(issuer string) []candidate {
-	u, refusal := address.Parse(issuer)
-	if refusal != "" || u.RawQuery != "" {
-		return []candidate{{record.PlaceOAuth, issuer}} // find says what is wrong with it
+	candidates := []candidate{{record.PlaceWellKnown, base + trimmed + query, ""}, root}
+	if path != trimmed {
+		candidates = append(candidates, candidate{record.PlaceWellKnown, base + path + query, record.FlawMisplaced})
 	}
-	origin, path := u.Scheme+"://"+u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
-	candidates := []candidate{{record.PlaceOAuth, origin + oauthSuffix + path}, {record.PlaceOpenID, origin + openIDSuffix + path}}
-	if path != "" {
-		candidates = append(candidates, candidate{record.PlaceOpenIDSuffix, origin + path + openIDSuffix})
+	if query != "" {
+		candidates = append(candidates, candidate{record.PlaceWellKnown, base + trimmed, record.FlawMisplaced})
 	}
 	return candidates
 }
 
-func (d discovery) issuer(ctx context.Context, issuer string, candidates []candidate) (facts record.Document) {
+func issuerCandidates(issuer string) []candidate {
+	u, refusal := address.Parse(issuer)
+	if refusal != "" {
+		return []candidate{{record.PlaceOAuth, issuer, ""}} // find says what is wrong with it
+	}
+	origin, path := u.Scheme+"://"+u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
+	candidates := []candidate{{record.PlaceOAuth, origin + oauthSuffix + path, ""}, {record.PlaceOpenID, origin + openIDSuffix + path, ""}}
+	if path != "" {
+		candidates = append(candidates, candidate{record.PlaceOpenIDSuffix, origin + path + openIDSuffix, ""})
+	}
+	return candidates
+}
+
+func (d discovery) issuer(ctx context.Context, issuer string) (facts record.Document) {
 	if !strings.Contains(issuer, "#") && strings.Contains(issuer, "?") {
 		facts.Flaws = []record.Flaw{{Member: "authorization_servers", Kind: record.FlawQuery}}
-	} else if metadata := d.find(ctx, &facts, "authorization_servers", candidates); metadata.Exists() {
+	} else if metadata := d.find(ctx, &facts, "authorization_servers", issuerCandidates(issuer)); metadata.Exists() {
 		d.checkIssuer(metadata, &facts, issuer)
 	}
 	return facts
-}
-
-// find returns the first candidate's document. A URL that may not be fetched
-// is a flaw of the member that named it.
-func (d *discovery) find(ctx context.Context, facts *record.Document, member string, candidates []candidate) gjson.Result {
-	for _, c := range candidates {
-		u, _ := address.Parse(c.url)
-		kind := d.urlFlaw(c.url)
-		if kind == "" && !d.client.Permits(ctx, u) {
-			kind = record.FlawForbidden
-		}
-		if kind != "" {
-			facts.Flaws = append(facts.Flaws, record.Flaw{Member: member, Kind: kind})
-			break
-		}
-		document, exchange := d.fetch(ctx, u)
-		facts.Tried = append(facts.Tried, exchange)
-		if document.Exists() {
-			facts.Found = c.place
-			if exchange.Media != record.MediaJSON {
-				facts.Flaws = append(facts.Flaws, record.Flaw{Kind: record.FlawMediaType})
-			}
-			return document
-		}
-		if d.left <= 0 || exchange.Status == 0 && exchange.Failure != record.FailureReset {
-			break
-		}
-	}
-	return gjson.Result{}
-}
-
-func (d *discovery) fetch(ctx context.Context, u address.URL) (gjson.Result, record.Exchange) {
-	response := d.client.Do(ctx, netguard.Request{
-		Method: http.MethodGet, Purpose: "OAuth metadata", URL: &u, Anonymous: true, Limit: maxDocumentBytes,
-		Header: http.Header{"Accept": {"application/json"}}, Patience: max(d.left, time.Millisecond),
-	})
-	var document gjson.Result
-	if response.Status == http.StatusOK {
-		if body, err := io.ReadAll(response); err == nil {
-			document, _ = mcp.ParseJSON(body)
-			if strings.HasPrefix(strings.TrimSpace(string(body[:min(len(body), 64)])), "<") {
-				response.Media = record.MediaHTML
-			}
-		}
-	}
-	response.Close()
-	d.left -= record.Duration(response.Millis)
-	// A catch-all route answers with JSON too, but with none of these.
-	members := []string{"resource", "authorization_servers", "issuer", "authorization_endpoint", "token_endpoint"}
-	if !document.IsObject() || !slices.ContainsFunc(members, func(name string) bool { return document.Get(name).Exists() }) {
-		return gjson.Result{}, response.Exchange
-	}
-	return document, response.Exchange
-}
-
-// urlFlaw judges a URL that a document names, without DNS.
-func (d discovery) urlFlaw(raw string) record.FlawKind {
-	home := d.client.URL
-	switch u, refusal := address.Parse(raw); {
-	case refusal == record.RefusedURLFragment:
-		return record.FlawFragment
-	case refusal == record.RefusedURLLiteral:
-		return record.FlawForbidden
-	case refusal != "":
-		return record.FlawNotURL
-	case u.Origin() == home.Origin(), u.Loopback && home.Loopback:
-		return ""
-	case u.Loopback, u.Literal.IsValid() && !d.client.Permits(context.Background(), u):
-		return record.FlawForbidden
-	case u.Scheme == "http":
-		return record.FlawPlainHTTP
-	}
-	return ""
 }

@@ -1,14 +1,12 @@
 package oauth
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/record"
 )
 
@@ -19,48 +17,53 @@ type document struct {
 	facts *record.Document
 }
 
+// flaw keeps only the first flaw of a member, from which any other follows.
 func (doc document) flaw(member string, kind record.FlawKind) {
-	if kind != "" {
+	known := member != "" && slices.ContainsFunc(doc.facts.Flaws, func(f record.Flaw) bool { return f.Member == member })
+	if kind != "" && !known {
 		doc.facts.Flaws = append(doc.facts.Flaws, record.Flaw{Member: member, Kind: kind})
 	}
 }
 
 // require reports whether a member is there, with the right type.
-func (doc document) require(member string, hasType func(gjson.Result) bool) bool {
-	switch value := doc.Get(member); {
-	case value.Type == gjson.Null:
-		doc.flaw(member, record.FlawMissing)
-	case !hasType(value):
-		doc.flaw(member, record.FlawWrongType)
-	case value.IsArray() && len(value.Array()) == 0:
-		doc.flaw(member, record.FlawMissing)
-	default:
-		return true
+func (doc document) require(member string, check memberType) bool {
+	value := doc.Get(member)
+	kind := check(value)
+	if value.Type == gjson.Null || value.Raw == `""` || kind == "" && len(value.Array()) == 0 {
+		kind = record.FlawMissing
 	}
-	return false
+	doc.flaw(member, kind)
+	return kind == ""
 }
-
-func isString(v gjson.Result) bool { return v.Type == gjson.String }
 
 func (doc document) lists(member, value string) bool {
 	return slices.ContainsFunc(doc.Get(member).Array(), func(v gjson.Result) bool { return v.Str == value })
 }
 
 // checkResource returns the issuers that the document lists.
-func (d discovery) checkResource(value gjson.Result, facts *record.Document, namedURL string) []gjson.Result {
+func (d discovery) checkResource(value gjson.Result, facts *record.Document, namedURL string) (issuers []string) {
 	doc := document{value, d, facts}
-	if doc.require("resource", isString) {
+	if doc.require("resource", aString) {
 		fromRoot := facts.Found == record.PlaceRoot || strings.TrimSuffix(namedURL, "/") == d.origin()+resourceSuffix
 		doc.flaw("resource", d.resourceMismatch(value.Get("resource").Str, fromRoot))
 	}
+	doc.checkTypes(resourceMembers, record.FlawNull, "")
 	if methods := "bearer_methods_supported"; len(value.Get(methods).Array()) > 0 && !doc.lists(methods, "header") {
 		doc.flaw(methods, record.FlawLacksValue)
 	}
 	doc.checkCommon("scopes_supported", "resource_signing_alg_values_supported")
-	if !doc.require("authorization_servers", gjson.Result.IsArray) {
+	if !doc.require("authorization_servers", aList) {
 		return nil
 	}
-	return value.Get("authorization_servers").Array()
+	for _, issuer := range value.Get("authorization_servers").Array() {
+		// Clients refuse the whole list for one entry that is no URL.
+		if kind := aURL(issuer); kind != "" {
+			doc.flaw("authorization_servers", kind)
+			return nil
+		}
+		issuers = append(issuers, issuer.Str)
+	}
+	return issuers
 }
 
 // resourceMismatch compares the resource with the URL that was asked for. The
@@ -72,6 +75,9 @@ func (d discovery) resourceMismatch(resource string, fromRoot bool) record.FlawK
 		return ""
 	}
 	kind := mismatch(resource, bare)
+	if kind == record.FlawFinalSlash && len(resource) > len(bare) && asked.Path != "" {
+		return record.FlawExtraSlash
+	}
 	if kind != record.FlawOtherPath {
 		return kind
 	}
@@ -112,60 +118,6 @@ func mismatch(got, want string) record.FlawKind {
 	return record.FlawSpelling
 }
 
-func (d discovery) checkIssuer(value gjson.Result, facts *record.Document, issuer string) {
-	doc := document{value, d, facts}
-	if doc.require("issuer", isString) {
-		doc.flaw("issuer", mismatch(value.Get("issuer").Str, issuer))
-	}
-	doc.checkEndpoints()
-	if doc.interactive() {
-		if doc.require("response_types_supported", gjson.Result.IsArray) && !doc.lists("response_types_supported", "code") {
-			doc.flaw("response_types_supported", record.FlawNoCode)
-		}
-		if !doc.lists("code_challenge_methods_supported", "S256") {
-			doc.flaw("code_challenge_methods_supported", record.FlawNoS256)
-		}
-	} else {
-		doc.flaw("grant_types_supported", record.FlawNoCode)
-	}
-	if value.Get("registration_endpoint").Str == "" && value.Get("client_id_metadata_document_supported").Type != gjson.True {
-		doc.flaw("registration_endpoint", record.FlawNoClients)
-	}
-	const algorithms = "token_endpoint_auth_signing_alg_values_supported"
-	if methods := "token_endpoint_auth_methods_supported"; (doc.lists(methods, "private_key_jwt") || doc.lists(methods, "client_secret_jwt")) && !value.Get(algorithms).Exists() {
-		doc.flaw(algorithms, record.FlawIncomplete)
-	}
-	if facts.Found != record.PlaceOAuth {
-		doc.checkOpenID()
-	}
-	doc.checkCommon("scopes_supported", "grant_types_supported", "response_modes_supported", "token_endpoint_auth_methods_supported", algorithms)
-}
-
-// interactive reports whether a person can sign in through a browser.
-func (doc document) interactive() bool {
-	return len(doc.Get("grant_types_supported").Array()) == 0 || doc.lists("grant_types_supported", "authorization_code")
-}
-
-func (doc document) checkEndpoints() {
-	for _, member := range []string{"authorization_endpoint", "token_endpoint", "registration_endpoint", "revocation_endpoint", "introspection_endpoint"} {
-		required := member == "token_endpoint" || member == "authorization_endpoint" && doc.interactive()
-		if (required || doc.Get(member).Str != "") && doc.require(member, isString) {
-			doc.flaw(member, doc.urlFlaw(doc.Get(member).Str))
-		}
-	}
-}
-
-func (doc document) checkOpenID() {
-	for _, member := range []string{"jwks_uri", "subject_types_supported"} {
-		if !doc.Get(member).Exists() {
-			doc.flaw(member, record.FlawIncomplete)
-		}
-	}
-	if !doc.lists("id_token_signing_alg_values_supported", "RS256") {
-		doc.flaw("id_token_signing_alg_values_supported", record.FlawIncomplete)
-	}
-}
-
 // checkCommon applies what both RFCs ask, to the given lists among others.
 func (doc document) checkCommon(lists ...string) {
 	for _, member := range lists {
@@ -181,19 +133,4 @@ func (doc document) checkCommon(lists ...string) {
 	if signed := doc.Get("signed_metadata"); signed.Exists() && !isSignedJWT(signed.Str) {
 		doc.flaw("signed_metadata", record.FlawNotSigned)
 	}
-}
-
-// isSignedJWT checks the form alone: a signature, an algorithm and an issuer.
-func isSignedJWT(token string) bool {
-	parts := strings.Split(token, ".")
-	if len(parts) != 3 || parts[2] == "" {
-		return false
-	}
-	claim := func(part, name string) string {
-		decoded, _ := base64.RawURLEncoding.DecodeString(part) // what does not decode has no claim
-		value, _ := mcp.ParseJSON(decoded)
-		return value.Get(name).Str
-	}
-	algorithm := claim(parts[0], "alg")
-	return algorithm != "" && algorithm != "none" && claim(parts[1], "iss") != ""
 }

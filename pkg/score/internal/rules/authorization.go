@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,18 +15,13 @@ const (
 	issuerSpec   = authSpec + "#authorization-server-metadata-discovery"
 )
 
-const challengeMissingID ID = "mcp.auth.challenge_missing"
+const (
+	challengeMissingID    ID = "mcp.auth.challenge_missing"
+	metadataUnavailableID ID = remote + "authorization.metadata.unavailable"
+)
 
 func authorizationRules() []Rule {
 	rules := []Rule{{
-		ID: "mcp.auth.credential_refused", Severity: fail, Blocking: true,
-		Summary:  "The server refused the supplied credential",
-		Why:      "Nothing behind the sign-in could be checked.",
-		Fix:      "Check that the credential is current, is meant for this server, and has the scopes that it needs.",
-		Example:  "An expired token gets 401",
-		Citation: authSpec + "#token-handling",
-		seen:     credentialRefused,
-	}, {
 		ID: remote + "authorization.metadata.invalid", Severity: fail,
 		Summary:  "An OAuth metadata document is invalid",
 		Why:      "Clients must discard it, so nobody can sign in.",
@@ -39,7 +35,7 @@ func authorizationRules() []Rule {
 		},
 		seen: func(v *view) []hit { return append(v.flaws(flawInvalid), v.missingDocuments(true)...) },
 	}, {
-		ID: remote + "authorization.metadata.unavailable", Severity: fail, Blocking: true,
+		ID: metadataUnavailableID, Severity: fail, Blocking: true,
 		Summary:  "An OAuth metadata document cannot be found",
 		Why:      "Clients get a 401 and cannot learn where to sign in.",
 		Fix:      "Serve the document without authentication at its well-known URL. If the server takes a static key instead, pass that with --header.",
@@ -49,7 +45,7 @@ func authorizationRules() []Rule {
 	}, {
 		ID: "mcp.auth.pkce_missing", Severity: fail,
 		Summary:  "The authorization server does not advertise PKCE with S256",
-		Why:      "Clients must refuse to sign in without it.",
+		Why:      "Clients refuse to sign in when S256 is not on the list. Without the list, the strict ones do.",
 		Fix:      `Support S256, and list it in code_challenge_methods_supported.`,
 		Example:  `"code_challenge_methods_supported": ["plain"]`,
 		Citation: authSpec + "#authorization-code-protection", Requirements: []string{"auth.as-pkce-advertised", "auth.as-pkce-s256"},
@@ -73,7 +69,7 @@ func authorizationRules() []Rule {
 	}, {
 		ID: "mcp.auth.issuer_broken", Severity: warn,
 		Summary:  "One of several authorization servers is broken",
-		Why:      "Most clients take the first issuer, and do not try another.",
+		Why:      "Clients take the first issuer and try no other, so a broken first one fails.",
 		Fix:      "Repair that authorization server, or remove it from authorization_servers.",
 		Example:  "The second of two issuers publishes no metadata",
 		Citation: issuerSpec,
@@ -86,10 +82,15 @@ func authorizationRules() []Rule {
 		Example:  "Only /.well-known/oauth-authorization-server exists",
 		Citation: resourceSpec,
 		seen: func(v *view) []hit {
-			if a := v.oauth(); a != nil && a.OriginLayout {
-				return []hit{{message: "there is no protected-resource document, only authorization server metadata at the origin, as in 2025-03-26"}}
+			a := v.oauth()
+			if a == nil || !a.OriginLayout {
+				return nil
 			}
-			return nil
+			h := hit{message: "there is no protected-resource document, only authorization server metadata at the origin, as in 2025-03-26"}
+			if a.Challenge.HasMetadata {
+				h.fix = "Serve the protected-resource document at the URL that the challenge's resource_metadata names."
+			}
+			return []hit{h}
 		},
 	}, {
 		ID: challengeMissingID, Severity: warn,
@@ -115,10 +116,8 @@ func authorizationRules() []Rule {
 	for i := range rules {
 		rules[i].parts = parts{spec.PartAuthorization}
 	}
-	return rules
+	return slices.Concat(signInRules(), rules, certificateRules(), []Rule{strangerRule})
 }
-
-func (v *view) signedIn() bool { return v.probe.Credential != nil && v.probe.Credential.Sent }
 
 // oauth returns nil when there is nothing to judge: a server with a configured
 // key need not offer OAuth at all.
@@ -133,8 +132,11 @@ func (v *view) oauth() *record.Authorization {
 // discovered reports whether a client could start signing in.
 func (v *view) discovered() bool {
 	a := v.oauth()
-	return a != nil && (a.OriginLayout || ready(a.Resource)) && slices.ContainsFunc(a.Issuers, ready)
+	return a != nil && ((a.OriginLayout || ready(a.Resource)) && slices.ContainsFunc(a.Issuers, ready) || fallsBack(a))
 }
+
+// fallsBack reports whether a client that discards the protected-resource document finds an issuer at the server's origin.
+func fallsBack(a *record.Authorization) bool { return a.Fallback != nil && ready(*a.Fallback) }
 
 // ready reports whether a client can use the document.
 func ready(d record.Document) bool {
@@ -146,36 +148,7 @@ func IssuerReady(d record.Document) bool { return ready(d) }
 
 func preventsSignIn(f record.Flaw) bool {
 	class, _ := classifyFlaw(f)
-	return class <= flawPKCE
-}
-
-// keyRefused also counts a plain 403, which is how gateways refuse a key.
-func (v *view) keyRefused(e *record.Exchange) bool {
-	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == statusForbidden && e.Sign == "" && (v.probe.Auth != nil || !v.probe.Connected()))
-}
-
-func credentialRefused(v *view) (hits []hit) {
-	signedIn := slices.ContainsFunc(v.visits, func(visit *record.Visit) bool { return visit.Credential != nil && visit.Credential.Sent })
-	check := func(method string, e *record.Exchange) {
-		hits = append(hits, when(signedIn && (e.Unauthorized() || v.keyRefused(e)), method, e, func() string {
-			return fmt.Sprintf("%s got HTTP %d although the credential was sent", method, e.Status)
-		})...)
-	}
-	for _, o := range v.openings {
-		check(o.method, o.Exchange)
-		check("notifications/initialized", o.era.Initialized)
-	}
-	for _, era := range v.eras {
-		for _, method := range listMethods {
-			if list := era.Lists[method]; list != nil {
-				check(method, &list.Last)
-			}
-		}
-	}
-	for _, w := range v.streams {
-		check(v.streamMethod(w), &w.Exchange)
-	}
-	return hits
+	return class <= flawPKCE && f.Kind != record.FlawNoPKCE || f.Kind == record.FlawExtraSlash
 }
 
 func brokenIssuers(v *view) (hits []hit) {
@@ -190,12 +163,16 @@ func brokenIssuers(v *view) (hits []hit) {
 		cause := "its metadata cannot be found"
 		if at := slices.IndexFunc(issuer.Flaws, preventsSignIn); at >= 0 {
 			_, words := classifyFlaw(issuer.Flaws[at])
-			cause = issuer.Flaws[at].Member + " " + words
+			cause = cmp.Or(issuer.Flaws[at].Member, "its metadata") + " " + words
 		}
-		hits = append(hits, hit{
+		h := hit{
 			subject: fmt.Sprint(i), evidence: record.Evidence{Document: issuerDocument, Position: i + 1},
 			message: fmt.Sprintf("issuer %d of %d is not ready: %s", i+1, len(a.Issuers), cause),
-		})
+		}
+		if i == 0 {
+			h.severity, h.fix = fail, "Repair that authorization server, or list a working one first in authorization_servers."
+		}
+		hits = append(hits, h)
 	}
 	return hits
 }
@@ -205,10 +182,15 @@ func challengeMissing(v *view) []hit {
 	if a == nil || a.Resource.Found == "" {
 		return nil
 	}
-	message := ""
+	var message string
+	var severity record.Severity
 	switch c := a.Challenge; {
 	case a.Stranger.Status != statusUnauthorized:
 		message = fmt.Sprintf("a request without a credential got HTTP %d, and not 401", a.Stranger.Status)
+		// The SDKs start signing in after a 403 only when it asks for more scope.
+		if v.probe.Credential == nil && !v.probe.Connected() && c.Error != record.OAuthInsufficientScope {
+			severity = fail
+		}
 	case c.Renamed:
 		message = "a gateway renamed the WWW-Authenticate header, as in x-amzn-remapped-www-authenticate; the well-known URL works"
 	case !c.Present:
@@ -218,5 +200,5 @@ func challengeMissing(v *view) []hit {
 	default:
 		return nil
 	}
-	return []hit{{message: message, evidence: record.Evidence{Status: a.Stranger.Status, Member: "WWW-Authenticate"}}}
+	return []hit{{message: message, severity: severity, evidence: record.Evidence{Status: a.Stranger.Status, Member: "WWW-Authenticate"}}}
 }

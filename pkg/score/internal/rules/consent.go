@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -16,8 +17,14 @@ func consentRules() []Rule {
 		Fix:      "Use an absolute https URL with a host name, and pass any secret as a ${VAR} reference.",
 		Example:  "https://user:password@mcp.example.com/mcp",
 		Citation: legacySpec + "basic/transports#streamable-http",
-		server:   func(s *record.Server) []hit { return urlRefusal(s.Plan.Refusal) },
-		seen:     refusals(urlRefusal),
+		server: func(s *record.Server) []hit {
+			// A host that a variable decides is a valid entry, until a stage is to contact it.
+			if r := s.Plan.Refusal; r != nil && r.Reason != record.RefusedURLVariable {
+				return urlRefusal(r)
+			}
+			return nil
+		},
+		seen: refusals(urlRefusal),
 	}, {
 		ID: remote + "network_not_approved", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety},
 		Summary:  "Contacting the server was not allowed",
@@ -56,10 +63,10 @@ func consentRules() []Rule {
 		seen: func(v *view) (hits []hit) {
 			for _, visit := range v.visits {
 				if visit.Credential != nil && visit.Credential.Withheld != nil {
-					hits = append(hits, credentialRefusal(visit.Credential.Withheld)...)
+					hits = append(hits, v.credentialRefusal(visit.Credential.Withheld)...)
 				}
 			}
-			return append(hits, refusals(credentialRefusal)(v)...)
+			return append(hits, refusals(v.credentialRefusal)(v)...)
 		},
 	}}
 }
@@ -94,9 +101,6 @@ func needs(flag, what string) hit {
 }
 
 func urlRefusal(r *record.Refusal) []hit {
-	if r == nil {
-		return nil
-	}
 	refusal := func(message, flag, fix string) []hit {
 		return []hit{{message: message, fix: fix, evidence: record.Evidence{Flag: flag}}}
 	}
@@ -125,11 +129,17 @@ func urlRefusal(r *record.Refusal) []hit {
 	return nil
 }
 
-func credentialRefusal(r *record.Refusal) []hit {
+func (v *view) credentialRefusal(r *record.Refusal) []hit {
 	h := hit{subject: r.Variable, evidence: record.Evidence{Member: r.Variable}}
 	switch r.Reason {
 	case record.RefusedVariable:
 		h.message, h.evidence.Flag = fmt.Sprintf("the variable %[1]s needs --allow-env %[1]s for this server", r.Variable), "--allow-env"
+	case record.RefusedVariableUnbound:
+		consent := planning.SignInConsent(cmp.Or(v.Plan.OAuth, new(record.OAuthClient)))
+		h.message, h.evidence.Flag = "signing in needs "+consent+", with the issuer's origin", "--allow-env"
+	case record.RefusedClientKey:
+		h.message = "the variable " + r.Variable + " holds no private key that can sign"
+		h.fix = "Set it to the key itself, and not to a file's name: an unencrypted RSA, ECDSA or Ed25519 key, as PEM or a JWK."
 	case record.RefusedVariableUnset:
 		h.message = "the variable " + r.Variable + " is not set"
 	case record.RefusedVariableEmpty:

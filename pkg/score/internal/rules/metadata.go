@@ -56,6 +56,16 @@ var flawMeanings = map[record.FlawKind]struct {
 	record.FlawEmptyArray:   {flawMinor, "is an empty array, and should be left out"},
 	record.FlawCharacters:   {flawMinor, "has a character that it may not have"},
 	record.FlawNoParameters: {flawMinor, "offers Bearer without any parameter"},
+	record.FlawStrictType:   {flawNotable, "has the wrong type, so the Go SDK discards the document"},
+	record.FlawNull:         {flawInvalid, "is null, so the TypeScript SDK discards the document"},
+	record.FlawOpenID:       {flawInvalid, "is missing, and the TypeScript SDK demands it of an OpenID document"},
+	record.FlawMachineOnly:  {flawInvalid, "is missing, and the TypeScript SDK demands it even without the authorization code grant"},
+	record.FlawShadowed:     {flawInvalid, "is never reached: an earlier well-known URL answers with a page or a server error, and clients stop there"},
+	record.FlawMisplaced:    {flawInvalid, "is not at the URL where the TypeScript SDK looks for it"},
+	record.FlawNotFirst:     {flawInvalid, "is named only by a challenge that the TypeScript SDK overlooks, since the header does not start with Bearer"},
+	record.FlawNoPKCE:       {flawPKCE, "is absent, so strict clients, such as the Go SDK's, take PKCE for unsupported"},
+	record.FlawExtraSlash:   {flawNearMiss, "differs from the expected identifier by a final slash that the server's URL lacks, which the SDKs refuse"},
+	record.FlawNoPublic:     {flawManual, "lacks none, without which Claude and Codex do not use client-id metadata documents, and there is no registration_endpoint"},
 	record.FlawNoCode:       {flawInvalid, "does not list code"},
 }
 
@@ -63,10 +73,47 @@ func classifyFlaw(f record.Flaw) (class flawClass, words string) {
 	if f.Kind == record.FlawNoCode && f.Member == "grant_types_supported" {
 		return flawManual, "lacks the authorization code grant"
 	}
+	// Older captures call these two incomplete.
+	if f.Kind == record.FlawIncomplete && (f.Member == "jwks_uri" || f.Member == "subject_types_supported") {
+		f.Kind = record.FlawOpenID
+	}
 	if meaning, known := flawMeanings[f.Kind]; known {
 		return meaning.class, meaning.words
 	}
 	return flawMinor, "is missing or incomplete"
+}
+
+// flawFix is empty where the rule's own fix suits the flaw.
+func flawFix(f record.Flaw) string {
+	switch f.Kind {
+	case record.FlawNull:
+		return "Leave the member out instead of writing null."
+	case record.FlawWrongType, record.FlawStrictType:
+		return "Give the member its type: a list of strings for a plural name, true or false for a flag, and otherwise a string."
+	case record.FlawOpenID:
+		return "Add the member, or also serve the document at /.well-known/oauth-authorization-server, which does not need it."
+	case record.FlawMachineOnly:
+		return "Publish authorization_endpoint and response_types_supported, even though no grant uses them."
+	case record.FlawShadowed:
+		return "Answer 404, and not a catch-all page, at each /.well-known/ URL that has no document."
+	case record.FlawMisplaced:
+		return "Name the document in the challenge's resource_metadata, or serve it for the server's path without a final slash, and with any query."
+	case record.FlawNotFirst:
+		return "Put the Bearer challenge first, or also serve the document at its well-known URL."
+	case record.FlawExtraSlash:
+		return "Remove the final slash from resource, or configure clients with the URL that has it."
+	case record.FlawNoPublic:
+		return `Add "none" to token_endpoint_auth_methods_supported, or offer dynamic registration.`
+	case record.FlawLacksValue:
+		return `Take the token in the Authorization header, and list "header".`
+	case record.FlawMediaType:
+		return "Serve the document with Content-Type: application/json."
+	case record.FlawNoCode, record.FlawMissing:
+		if f.Member == "response_types_supported" {
+			return `Publish "response_types_supported": ["code"].`
+		}
+	}
+	return ""
 }
 
 // eachDocument visits the resource's document, and then each issuer's with its position.
@@ -105,8 +152,16 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			if flaw.Member == "" {
 				h.message = "the " + document + " " + words
 			}
-			if class == flawNotable {
+			h.fix = flawFix(flaw)
+			switch {
+			case class == flawNotable, flaw.Kind == record.FlawNoPKCE:
 				h.severity = warn
+			case flaw.Kind == record.FlawExtraSlash:
+				h.severity = fail
+			case flaw.Kind == record.FlawMachineOnly && v.signedIn():
+				h.severity = warn
+			case document == resourceDocument && flaw.Discards() && fallsBack(a):
+				h.severity, h.message = warn, h.message+"; clients then use the issuer at the server's origin"
 			}
 			hits = append(hits, h)
 		}
@@ -133,7 +188,10 @@ func (v *view) missingDocuments(page bool) (hits []hit) {
 		}
 		e := &d.Tried[max(i, 0)]
 		h := about("GET", e, fmt.Sprintf("the %s was not found at %s; the first %s", document, text.Plural(len(d.Tried), "URL"), outcome(e)))
-		if page {
+		switch {
+		case e.Sign == record.SignRedirectOrigin:
+			h.message, h.fix = h.message+", a redirect to another origin, which the TypeScript SDK does not follow", "Serve the document at this URL, or redirect within the origin."
+		case page:
 			found := "something that has none of its members"
 			if e.Media == record.MediaHTML {
 				found = mediaName(e.Media)

@@ -1,0 +1,73 @@
+package mcp
+
+import (
+	"context"
+
+	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/record"
+)
+
+// TokenTrial repeats a request that was refused, now with a bearer token.
+type TokenTrial func(ctx context.Context, token string) *record.Exchange
+
+// VisitAnonymously goes as far as a client without a credential gets: the handshake,
+// then the list if one is named, then a ping. The trial is nil when none of these
+// was refused, since a token that is then served proves nothing.
+func (h *HTTP) VisitAnonymously(ctx context.Context, transport record.Transport, list string) (*record.Stranger, TokenTrial) {
+	if transport == record.TransportSSE {
+		endpoint, connection := h.openOldSSE(ctx, true)
+		if connection != nil {
+			connection.Hangup()
+		}
+		return &record.Stranger{Handshake: endpoint.Exchange}, nil
+	}
+	c, reply := h.openAnonymously(ctx, nil)
+	facts := &record.Stranger{Handshake: reply.Exchange}
+	if !reply.Answered() {
+		return facts, h.HandshakeWithToken
+	}
+	if list == "" {
+		return facts, nil
+	}
+	call := Call{Method: list, Limit: MaxPageBytes}
+	if !c.Modern {
+		c.Notify(ctx, "notifications/initialized")
+	}
+	facts.List = c.Request(ctx, call).Fact()
+	if !facts.List.Unauthorized() {
+		if call = c.LivenessCall(); c.Modern || !c.Request(ctx, call).Fact().Unauthorized() {
+			return facts, nil
+		}
+	}
+	return facts, func(ctx context.Context, token string) *record.Exchange {
+		call.Header = bearer(token)
+		return c.Request(ctx, call).Fact()
+	}
+}
+
+// HandshakeWithToken makes the opening request with this token in place of the credential.
+func (h *HTTP) HandshakeWithToken(ctx context.Context, token string) *record.Exchange {
+	_, reply := h.openAnonymously(ctx, bearer(token))
+	return reply.Fact()
+}
+
+func bearer(token string) map[string]string {
+	return map[string]string{"Authorization": "Bearer " + token}
+}
+
+// openAnonymously makes the opening request of either era. When no session may be opened, it pings in an existing one.
+func (h *HTTP) openAnonymously(ctx context.Context, header map[string]string) (*Conversation, Reply) {
+	if owner := h.sessionOwner(); owner != nil && !h.MayOpenSession() {
+		c := h.sameSession(owner)
+		c.Anonymous = true
+		return c, c.Request(ctx, Call{Method: "ping", Header: header})
+	}
+	modern, legacy := NewConversation(h, true), NewConversation(h, false)
+	modern.Anonymous, legacy.Anonymous = true, true
+	reply := modern.Request(ctx, Call{Method: "server/discover", Header: header})
+	if reply.Result.Get(`supportedVersions.#(=="`+spec.Rev20260728+`")`).Exists() || !worthInitializing(reply.Exchange) {
+		return modern, reply
+	}
+	_, reply = legacy.Initialize(ctx, spec.Rev20251125, Call{Header: header})
+	return legacy, reply
+}
