@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/policy"
 )
@@ -150,14 +151,18 @@ func TestPolicyOfTheManual(t *testing.T) {
 }
 
 func TestBuiltinPoliciesRaiseTheirOwnFindings(t *testing.T) {
-	unpinned := func(s *record.Server) {
-		s.Plan.Transport, s.Plan.URL, s.Plan.Command, s.Plan.Args = record.TransportStdio, "", "npx", []string{"-y", "some-server"}
+	unpinned := func(s *record.Server) { s.Plan.Problems = []record.Problem{{Kind: record.ProblemUnpinned}} }
+	unescaped := func(s *record.Server) {
+		s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: spec.ListURIEscaped.Name, Method: "resources/list"}}
 	}
+	unannotated := func(s *record.Server) { s.Probe.Tools[0].Facts.Traits = []record.Trait{record.TraitNoHints} }
 	undescribed := func(s *record.Server) { s.Probe.Tools[0].Facts.Traits = []record.Trait{record.TraitNoDescription} }
 	for name, codes := range map[string][3]int{"": {0, 0, 0}, "codex-publish": {0, 0, 1}, "security": {1, 0, 1}, "mcp-strict": {0, 1, 1}} {
 		severity := map[int]string{0: `","severity":"info"`, 1: `","severity":"warn"`}
 		run(t, Options{Policy: name, PlanOnly: true}, captureOf(healthy("a", unpinned))).expect(t, codes[0], "mcp.security.unpinned_package"+severity[codes[0]])
 		run(t, Options{Policy: name}, captureOf(healthy("a", undescribed))).expect(t, codes[1], "mcp.tool.description_missing"+severity[codes[1]])
+		run(t, Options{Policy: name}, captureOf(healthy("a", unescaped))).expect(t, codes[1], "mcp.catalog.uri_invalid"+severity[codes[1]])
+		run(t, Options{Policy: name}, captureOf(healthy("a", unannotated))).expect(t, 0, "mcp.tool.annotations_missing"+severity[0])
 		run(t, Options{Policy: name}, captureOf(healthy("a", streamCloses))).expect(t, codes[2], inconclusiveID+`","severity":"warn"`)
 	}
 }

@@ -86,9 +86,9 @@ func TestPluginWithoutAServerIsJudgedOnItsPackage(t *testing.T) {
 
 func TestTrustScore(t *testing.T) {
 	risky := func(reasons ...string) change { return func(s *record.Server) { s.Plan.RiskReasons = reasons } }
-	input := configOf("claude-code", healthy("a", risky(record.RiskInsecureHTTP, record.RiskShellWrapper)), healthy("b", risky(record.RiskShellWrapper), streamRefused))
+	input := configOf("claude-code", healthy("a", risky(record.RiskDangerousEnv, record.RiskShellWrapper)), healthy("b", risky(record.RiskShellWrapper), streamRefused))
 	summary := run(t, Options{}, input).end.Summary
-	want := []record.TrustReason{{ID: record.RiskInsecureHTTP, Severity: "fail", Count: 1, Points: 35}, {ID: record.RiskShellWrapper, Severity: "warn", Count: 2, Points: 20}}
+	want := []record.TrustReason{{ID: record.RiskDangerousEnv, Severity: "fail", Count: 1, Points: 35}, {ID: record.RiskShellWrapper, Severity: "warn", Count: 2, Points: 20}}
 	if *summary.TrustScore != 45 || !slices.Equal(summary.TrustReasons, want) {
 		t.Errorf("got %d, %+v", *summary.TrustScore, summary.TrustReasons)
 	}

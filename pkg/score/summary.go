@@ -43,7 +43,7 @@ func (t *totals) add(o outcome) {
 	for i := range o.score.Findings {
 		f := &o.score.Findings[i]
 		verdict.CountFinding(&t.counted.Findings, f.Severity, f.Baseline, f.Suppression)
-		if rules.Security(f.ID) {
+		if rules.Security(f) {
 			verdict.CountTrust(&t.counted, f)
 		}
 	}

@@ -135,7 +135,7 @@ var cases = map[string]struct {
 		s.Probe = &record.Probe{Legacy: &record.Era{Handshake: record.Exchange{Failure: record.FailureRefused}}}
 	}, "*", ""},
 	"tools/list fails": {func(s *record.Server) {
-		s.Probe.Tools, s.Probe.Legacy.Lists["tools/list"].Last = nil, record.Exchange{Status: 200, Reply: record.ReplyError}
+		s.Probe.Tools, s.Probe.Legacy.Lists["tools/list"].Last = nil, record.Exchange{Status: 200, Reply: record.ReplyError, Code: -32603}
 	}, "*", ""},
 }
 

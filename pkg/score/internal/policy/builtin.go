@@ -5,8 +5,8 @@ import (
 	"mcplumb/pkg/score/internal/rules"
 )
 
-// builtins all fail the gate on warnings. Each also rates some rules' findings one step worse.
-var builtins = map[string]func(ruleID string) bool{
+// builtins all fail the gate on warnings. Each also rates some findings one step worse.
+var builtins = map[string]func(*record.Finding) bool{
 	"mcp-strict":    rules.SpecAdvice,
 	"security":      rules.Security,
 	"codex-publish": nil,

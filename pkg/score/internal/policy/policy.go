@@ -21,8 +21,8 @@ type Policy struct {
 	failSeverities []record.Severity
 	failRules      []string
 	severities     map[string]record.Severity // by rule id
-	// raises picks the rules whose findings are rated one step worse.
-	raises    func(ruleID string) bool
+	// raises picks the findings that are rated one step worse.
+	raises    func(*record.Finding) bool
 	teamRules []teamRule
 }
 
@@ -76,7 +76,7 @@ func (p *Policy) Apply(findings []record.Finding, server *record.Server, today s
 		f := &findings[i]
 		if severity, overridden := p.severities[f.ID]; overridden {
 			f.Severity = severity
-		} else if p.raises != nil && p.raises(f.ID) {
+		} else if p.raises != nil && p.raises(f) {
 			f.Severity = raised(f.Severity)
 		}
 		p.suppress(f, server, today)
