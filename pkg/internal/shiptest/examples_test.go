@@ -4,6 +4,8 @@ package shiptest
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -12,23 +14,27 @@ import (
 	"mcplumb/pkg/internal/testkit"
 )
 
-const exampleOrigin = "https://mcp.example.com"
+// exampleOrigins are the hosts that an example may name. One loopback server stands in for them all.
+var exampleOrigins = regexp.MustCompile(`(https://(mcp|staging)\.example\.com|http://localhost:3000)([/\s]|$)`)
 
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	// buildLine is a line about the checkout, which the install and demo tests cover.
 	buildLine = regexp.MustCompile(`(?m)^(make|go|git clone|cd mcplumb)\b.*$`)
+	// fileName is the comment with which a YAML block says where it is saved.
+	fileName = regexp.MustCompile(`^# (\S+\.yaml)\n`)
 	// farReach is whatever could leave loopback, or read the configs of whoever runs the tests.
 	farReach = regexp.MustCompile(`\w+://|\b(npx|npm|uvx|pipx?|docker|ssh|scp|wget)\b|--(installed|allow-cidr|resolve|proxy)\b`)
 )
 
-// page runs one page's examples in order, in one folder, with a loopback server for mcp.example.com.
+// page runs one page's examples in order, in one folder.
 type page struct{ dir, origin string }
 
 // TestExamples runs every sh block, and the YAML of the CI examples. The folder
-// starts with .mcp.json, servers.txt and server.js, and $TOKEN is set.
+// starts as a git repository with .mcp.json and server.js, and $TOKEN is set.
 func TestExamples(t *testing.T) {
-	for _, name := range []string{"README.md", "docs/cookbook.md"} {
+	guides, _ := fs.Glob(os.DirFS(testkit.Root()), "docs/guides/*.md")
+	for _, name := range append(guides, "README.md", "docs/cookbook.md") {
 		t.Run(name, func(t *testing.T) {
 			p, text, ran := newPage(t), read(t, testkit.Root(), name), 0
 			for _, at := range codeBlock.FindAllStringSubmatchIndex(text, -1) {
@@ -40,6 +46,8 @@ func TestExamples(t *testing.T) {
 						p.runShell(t, body)
 					case "yaml":
 						p.runYAML(t, body)
+					case "csv":
+						write(t, filepath.Join(p.dir, "servers.csv"), p.localize(t, body))
 					}
 				})
 			}
@@ -54,19 +62,19 @@ func newPage(t *testing.T) page {
 	url := testkit.GoServer(t, "gosdk-stateless")
 	p := page{t.TempDir(), strings.TrimSuffix(url, "/mcp")}
 	write(t, filepath.Join(p.dir, ".mcp.json"), config("docs", url, "search", url))
-	write(t, filepath.Join(p.dir, "servers.txt"), url+"\n")
 	write(t, filepath.Join(p.dir, "server.js"), fmt.Sprintf("process.argv[2] = 'ts2-stdio';\nimport(%q);\n", testkit.NodeServerPath(t)))
-	run(t, 0, `cd "$DIR"; ln -s "$PROGRAMS" bin; mkdir base; plan .mcp.json > base/approved.ndjson`, "DIR="+p.dir, "PROGRAMS="+testkit.Bin(t))
+	run(t, 0, `cd "$DIR"; mkdir base; plan .mcp.json > base/approved.ndjson
+		git init -q -b main; git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m first`, "DIR="+p.dir)
 	return p
 }
 
 func (p page) localize(t *testing.T, example string) string {
 	t.Helper()
-	rest := strings.NewReplacer(exampleOrigin+"/", "", exampleOrigin+" ", "").Replace(strings.ReplaceAll(example, "\n", " ") + " ")
-	if found := farReach.FindString(rest); found != "" {
-		t.Fatalf("an example with %q cannot be kept on loopback; use %s, or a block marked console:\n%s", found, exampleOrigin, example)
+	if found := farReach.FindString(exampleOrigins.ReplaceAllString(example, "")); found != "" {
+		t.Fatalf("an example with %q cannot be kept on loopback; use mcp.example.com, or a block marked console:\n%s", found, example)
 	}
-	return strings.NewReplacer(exampleOrigin, p.origin, "--allow-network", loopback).Replace(example)
+	local := exampleOrigins.ReplaceAllString(example, p.origin+"$3")
+	return strings.NewReplacer("--allow-network", loopback, "mcplumb watch", "mcplumb watch --max-iterations 1").Replace(local)
 }
 
 func (p page) runShell(t *testing.T, example string) {
@@ -77,6 +85,9 @@ func (p page) runShell(t *testing.T, example string) {
 
 func (p page) runYAML(t *testing.T, example string) {
 	const published = "OWNER/mcplumb/scripts/action@COMMIT"
+	if name := fileName.FindStringSubmatch(example); name != nil {
+		write(t, filepath.Join(p.dir, name[1]), example)
+	}
 	if strings.Contains(example, "script:") {
 		for _, job := range parseYAML[map[string]struct{ Script []string }](t, example) {
 			p.runShell(t, strings.Join(job.Script, "\n"))
