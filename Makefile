@@ -20,7 +20,7 @@ export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
 node = testdata/servers/node
 interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
 
-.PHONY: build test interop accuracy demo bench lint apidiff fuzz install dist image clean
+.PHONY: build test interop accuracy demo screenshot bench lint apidiff fuzz install dist image clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mcplumb/pkg/internal/cli.version=$(VERSION)' -o "$$BIN/" ./cmd/...
@@ -40,6 +40,9 @@ accuracy: $(node)/node_modules/.package-lock.json
 
 demo: build
 	@scripts/demo "$$BIN"
+
+screenshot: build
+	scripts/screenshot "$$BIN" docs/report.png
 
 bench: build $(node)/node_modules/.package-lock.json
 	go run ./scripts/bench --bin "$$BIN" $(BENCHFLAGS)
