@@ -79,7 +79,7 @@ func sessionRules() []Rule {
 		Citation: sessionSpec,
 		seen: func(v *view) (hits []hit) {
 			for _, visit := range v.visits {
-				if s := visit.Sessions; s != nil && (conclusive(s.Delete) || s.Delete.Unauthorized()) && !terminated(s.Delete) {
+				if s := visit.Sessions; s != nil && (conclusive(s.Delete) || v.refusedUnduly(s.Delete)) && !terminated(s.Delete) {
 					hits = append(hits, about("DELETE", s.Delete, "DELETE "+outcome(s.Delete)))
 				}
 			}

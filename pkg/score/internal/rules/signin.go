@@ -15,7 +15,7 @@ const credentialRefusedID ID = "mcp.auth.credential_refused"
 func signInRules() []Rule {
 	authorization := parts{spec.PartAuthorization}
 	return []Rule{{
-		ID: credentialRefusedID, Severity: fail, Blocking: true, parts: authorization,
+		ID: credentialRefusedID, Severity: fail, Blocking: true, parts: authorization, explains: []ID{terminationFailedID},
 		Summary:  "The server refused the supplied credential",
 		Why:      "Nothing behind the sign-in could be checked.",
 		Fix:      "Check that the credential is current, is meant for this server, and has the scopes that it needs.",
@@ -63,6 +63,11 @@ func signInRules() []Rule {
 }
 
 func (v *view) signedIn() bool { return v.probe.Credential != nil && v.probe.Credential.Sent }
+
+// refusedUnduly reports a 401 that signing in would not cure: the credential was sent, or nothing else asks for one.
+func (v *view) refusedUnduly(e *record.Exchange) bool {
+	return e.Unauthorized() && (v.signedIn() || v.probe.Auth == nil)
+}
 
 // keyRefused also counts a plain 403, which is how gateways refuse a key.
 func (v *view) keyRefused(e *record.Exchange) bool {
