@@ -29,6 +29,6 @@ func Main() int {
 			opts.Files = args
 			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
 		},
-		Subcommands: catalogCommands(),
+		Subcommands: append(catalogCommands(), suppressCommand(), metricsCommand()),
 	}.Main()
 }

@@ -26,18 +26,23 @@ func Load(name string) (*Policy, error) {
 	if IsBuiltin(name) {
 		return builtin(name), nil
 	}
-	file, err := os.Open(name)
+	saved, err := readFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--policy: %s is neither a file nor one of %s", name, strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
 	} else if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	saved, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	return Parse(name, saved)
+}
+
+// readFile stops one byte past the limit.
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(name, saved)
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxBytes+1))
 }
 
 // Parse reads a policy from the bytes of the file at path.

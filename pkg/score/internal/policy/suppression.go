@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -45,14 +46,26 @@ func (w Waiver) Check() error {
 	switch {
 	case w.Rule == "" && w.Server == "" && w.Fingerprint == "":
 		return errors.New("a suppression needs a rule, a server or a fingerprint")
-	case w.Fingerprint != "" && !regexp.MustCompile(`^sha256:[0-9a-f]{64}$`).MatchString(w.Fingerprint):
-		return errors.New("a fingerprint is sha256: and 64 hex digits, as in the finding")
 	case strings.TrimSpace(w.Reason) == "":
 		return errors.New("a suppression needs a reason")
 	case dateErr != nil:
 		return errors.New("a suppression needs expires, a date like 2026-01-31")
 	}
+	return checkFingerprint(w.Fingerprint)
+}
+
+var fingerprintForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^sha256:[0-9a-f]{64}$`) })
+
+func checkFingerprint(fingerprint string) error {
+	if fingerprint != "" && !fingerprintForm().MatchString(fingerprint) {
+		return errors.New("a fingerprint is sha256: and 64 hex digits, as in the finding")
+	}
 	return nil
+}
+
+// Selectors names a waiver in a message.
+func (w Waiver) Selectors() string {
+	return strings.Join(slices.DeleteFunc([]string{w.Rule, w.Server, w.Fingerprint}, func(s string) bool { return s == "" }), ", ")
 }
 
 // Expired relies on YYYY-MM-DD sorting as text.
@@ -82,8 +95,7 @@ func (p *Policy) suppress(f *record.Finding, server *record.Server, today string
 func (p *Policy) Notices(today string, whole bool) []string {
 	var notices []string
 	for i, s := range p.Suppressions {
-		selectors := slices.DeleteFunc([]string{s.Rule, s.Server, s.Fingerprint}, func(s string) bool { return s == "" })
-		label := fmt.Sprintf("suppression %d (%s)", i+1, strings.Join(selectors, ", "))
+		label := fmt.Sprintf("suppression %d (%s)", i+1, s.Selectors())
 		switch {
 		case s.Expired(today):
 			notices = append(notices, label+" expired after "+s.Expires+", and no longer applies")
