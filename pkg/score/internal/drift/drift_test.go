@@ -85,6 +85,14 @@ func TestChangesWithAndWithoutCatalogs(t *testing.T) {
 	}
 }
 
+func TestFactsAloneShowThatAToolStoppedBeingReadOnly(t *testing.T) {
+	before := served(oneTool(`"annotations":{"readOnlyHint":true}`), false)
+	before.Probe.Tools[0].Facts = &record.ToolFacts{Traits: []record.Trait{record.TraitReadOnly}}
+	if drift := Between(before, served(oneTool(`"annotations":{}`), false)); len(drift) != 1 || drift[0].Message != "Tool t: it is no longer read-only." || !drift[0].Breaks() {
+		t.Errorf("got %+v", drift)
+	}
+}
+
 func TestOlderCaptureShowsNoChangeInWhatItLacks(t *testing.T) {
 	before := served(oneTool(`"title":"a"`), false)
 	before.Probe.Summary, before.Probe.Tools[0].TitleDigest, before.Probe.Tools[0].AnnotationsDigest = nil, "", ""

@@ -17,6 +17,8 @@ import (
 // maxSchemaChanges is how many of one tool's are listed one by one.
 const maxSchemaChanges = 50
 
+const noLongerReadOnly = "it is no longer read-only"
+
 // aspect is a part of a tool that has a digest of its own.
 type aspect struct {
 	kind   record.DriftKind
@@ -88,6 +90,8 @@ func (c *changes) compareTool(tool record.Tool, versions []record.Tool, servedBe
 		var details []schemadiff.Change
 		if explainable {
 			details = a.explain(before, now)
+		} else if a.kind == record.DriftAnnotationsChanged && versions[0].Facts.Has(record.TraitReadOnly) && !tool.Facts.Has(record.TraitReadOnly) {
+			details = []schemadiff.Change{{Message: noLongerReadOnly, Breaking: true}}
 		}
 		if len(details) == 0 {
 			c.add(aboutTool(a.kind, tool, " changed its "+a.noun), !a.harmless)
@@ -161,7 +165,7 @@ func hintChanges(before, now *document.Node) (list []schemadiff.Change) {
 		}
 		change := schemadiff.Change{Member: "annotations/" + name, Message: name + " is now " + schemadiff.JSON(is), Before: was, After: is}
 		if name == "readOnlyHint" && was.Text == "true" {
-			change.Message, change.Breaking = "it is no longer read-only", true
+			change.Message, change.Breaking = noLongerReadOnly, true
 		}
 		list = append(list, change)
 	}

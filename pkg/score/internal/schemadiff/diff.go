@@ -174,7 +174,15 @@ func (d *differ) keyword(at place, keyword string, e effect, a, b schema) []Chan
 }
 
 func (d *differ) keywordChange(at place, keyword string, e effect, before, after *node) Change {
-	return Change{at.under(keyword).member, "the " + keyword + " of " + at.String() + " " + e.String(), before, after, d.breaks(e)}
+	message := "the " + keyword + " of " + at.String() + " " + e.String()
+	switch {
+	case e == unclassified:
+	case before == nil:
+		message = at.String() + " gained the keyword " + keyword
+	case after == nil:
+		message = at.String() + " lost the keyword " + keyword
+	}
+	return Change{at.under(keyword).member, message, before, after, d.breaks(e)}
 }
 
 func (d *differ) whole(at place, e effect, before, after *node) []Change {
