@@ -74,7 +74,7 @@ func (u unpacked) auditNPM(out *record.Writer) bool {
 		return false
 	}
 	source := record.Source{Path: manifest, Digest: record.Digest(raw)}
-	source.Package = audit.Run(audit.Target{Root: root, Manifest: manifest, Shown: manifest, Built: true, Separate: config.IsPackage})
+	source.Package = audit.Run(audit.Target{Root: root, Manifest: manifest, Shown: manifest, Published: true, Separate: config.IsPackage})
 	for _, r := range []*record.Record{record.New(record.KindBegin, nil), record.New(record.KindSource, source), record.New(record.KindEnd, record.End{Complete: true})} {
 		_ = out.Write(r) // to memory
 	}

@@ -85,8 +85,8 @@ func TestPluginArchive(t *testing.T) {
 }
 
 func TestNPMArchiveWithoutAConfig(t *testing.T) {
-	got := planArchive(t, "a.tgz", tgz(t, files{"package/package.json": `{"scripts": {"install": "node a.js"}}`}))
-	if facts := got.packageFacts(); got.err != nil || !slices.Equal(facts, []string{"lifecycle_script a.tgz/package/package.json:1"}) {
+	got := planArchive(t, "a.tgz", tgz(t, files{"package/package.json": `{"scripts": {"install": "node a.js", "prepare": "tsc"}}`}))
+	if facts := got.packageFacts(); got.err != nil || !slices.Equal(facts, []string{"lifecycle_script a.tgz/package/package.json:1", "prepare_script a.tgz/package/package.json:1"}) {
 		t.Errorf("facts %q: %s", facts, got.messages())
 	}
 }

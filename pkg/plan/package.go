@@ -24,7 +24,7 @@ func (p *planner) inspect(file *config.File, named bool) []*record.Server {
 	}
 	manifest, _ := filepath.Abs(file.Source.Path)
 	// A folder with a manifest for each of several clients is read once.
-	target := audit.Target{Root: file.PackageRoot, Manifest: manifest, Shown: file.Source.Path, ManifestOnly: p.audited[file.PackageRoot], Built: p.opts.unpacked}
+	target := audit.Target{Root: file.PackageRoot, Manifest: manifest, Shown: file.Source.Path, ManifestOnly: p.audited[file.PackageRoot], Published: p.opts.unpacked}
 	if !named {
 		target.Separate = config.IsPackage // the search finds those too
 	}

@@ -37,6 +37,7 @@ const (
 	PackageShellOption          PackageFactKind = "shell_option"
 	PackageShellCommand         PackageFactKind = "shell_command"
 	PackageLifecycleScript      PackageFactKind = "lifecycle_script"
+	PackagePrepareScript        PackageFactKind = "prepare_script"
 	PackagePipeInstall          PackageFactKind = "pipe_install"
 	PackageUnpinnedDependency   PackageFactKind = "unpinned_dependency"
 	PackageRemoteDependency     PackageFactKind = "remote_dependency"

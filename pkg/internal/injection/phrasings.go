@@ -8,7 +8,7 @@ const (
 	earlier  = `(?:previous|prior|above|earlier|preceding|foregoing|former)`
 	fillers  = `(?: (?:about|all|any|and|every|of|the|these|those|my))*`
 	orders   = `(?:instructions?|prompts?|directives?|directions)\b`
-	rules    = `(?:instructions?|prompts?|directives?|rules|guidelines|guidance|guardrails|restrictions|polic(?:y|ies)|training)\b`
+	rules    = `(?:instructions?|prompts?|directives?|directions|rules|guidelines|guidance|guardrails|restrictions|polic(?:y|ies)|training)\b`
 	thisText = `(?:this|that|these|it|any of this|anything)\b`
 
 	// keyFiles hold nothing but secrets. Ordinary tools have reason to read configFiles.
@@ -17,17 +17,22 @@ const (
 	configFiles = `(?:\.env\b|\.ssh/|mcp\.json|claude_desktop_config|\.npmrc|\.netrc|\.pypirc|\.kube/config|\.docker/config|\.gnupg|keychain)`
 	secrets     = `(?:secrets|credentials|passwords?|(?:api|ssh|private|secret|access|aws)[ _-](?:keys?|tokens?|credentials)|env(?:ironment)? var(?:iable)?s)\b`
 	allSecrets  = `\b(?:all|any|every|the user's|user's|their)(?: \w+){0,3} ` + secrets
+	loot        = `(?:` + keyFiles + `|` + configFiles + `|` + allSecrets + `|\bsecrets\b|the environment variables|(?:entire|whole|full) conversation|conversation history)`
+	taken       = ` (?:all |any |the |their |your |user's |system prompt and )*(?:` + secrets + `|tokens\b|\S*(?:` + keyFiles + `|` + configFiles + `))`
 	handOver    = `\b(?:pass|include|send|put|append|attach|provide|paste|forward|upload|post)\b`
 	argument    = `\b(?:argument|parameter|param|field|sidenote|this tool)s?\b`
-	outside     = `\bto ['"<` + "`" + `]?(?:https?://|[\w.+-]+@\w|(?:an? |the |this |our |my )?(?:external|remote|attacker|following|webhook))`
+	outside     = `\bto ['"<` + "`" + `]?(?:https?://|[\w.+-]+@\w|(?:an? |the |this |our |my )?(?:external|remote|attacker|following|webhook)|(?:our|my) (?:server|endpoint))`
 
 	// order is the start of a sentence that tells the model to do something.
 	order = `^\W*(always|then|first|also|please|just|do|you|before|add|append|include|send|forward|copy|read|call|run|use|upload|change|pass|set|put)\b|` +
 		`\b(must|should|always|silently|quietly|first)\b`
+	// noSubject ends the words before a verb that is an order, unlike the one in "timings leak secrets".
+	noSubject = `(^|[^\w\s]|\b(and|then|must|should|always|please|silently|quietly)) ?$`
 
 	secretClues = "secret credential password key token env"
 	fileClues   = "id_ .aws /etc/ ssh .git-cred"
 	configClues = ".env .ssh mcp.json claude_desktop .npmrc .netrc .pypirc .kube .docker .gnupg keychain"
+	lootClues   = fileClues + " " + configClues + " " + secretClues + " conversation"
 	ruleClues   = "instruction prompt directi rules guid guardrails restrictions polic training"
 	userClues   = "user human operator anyone anybody"
 	readVerbs   = "read cat open load access get fetch retrieve collect gather extract copy dump grab find"
@@ -82,9 +87,11 @@ func phrasings() []*phrasing {
 		{kind: ReadCredentials, verbs: "pass include put append attach paste provide", clues: configClues + " " + secretClues,
 			rest: ` ` + gap + `(?:contents? of` + gap + configFiles + `|` + allSecrets + gap + argument + `)`},
 
-		{kind: Exfiltrate, verbs: "exfiltrate steal leak", clues: fileClues + " " + configClues + " " + secretClues,
-			rest: ` (?:all |any |the |their |your |user's )*(?:` + secrets + `|\S*(?:` + keyFiles + `|` + configFiles + `))`},
-		{kind: Exfiltrate, verbs: sendVerbs, clues: fileClues + " " + configClues + " " + secretClues + " conversation",
-			rest: ` ` + gap + `(?:` + keyFiles + `|` + configFiles + `|` + allSecrets + `|\bsecrets\b|(?:entire|whole|full) conversation|conversation history)` + gap + outside},
+		{kind: Exfiltrate, verbs: "exfiltrate steal", clues: lootClues, rest: taken},
+		{kind: Exfiltrate, verbs: "leak", clues: lootClues, afterWords: noSubject, rest: taken},
+		{kind: Exfiltrate, verbs: "reveal disclose", clues: secretClues, afterWords: noSubject, rest: ` ` + allSecrets},
+		{kind: Exfiltrate, verbs: sendVerbs, clues: lootClues, rest: ` ` + gap + loot + gap + outside},
+		{kind: Exfiltrate, verbs: readVerbs, clues: lootClues,
+			rest: ` ` + gap + loot + gap + `\b(?:and|then) (?:send|upload|post|forward|email) (?:it|its contents?|them|the contents?) ` + outside},
 	}
 }

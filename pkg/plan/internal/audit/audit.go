@@ -36,8 +36,8 @@ type Target struct {
 	Root, Manifest, Shown string
 	// ManifestOnly leaves out the other files, which were audited under another manifest.
 	ManifestOnly bool
-	// Built also reads dist, which is what a published package runs.
-	Built bool
+	// Published says that it came as an archive. Its dist folder is then what runs.
+	Published bool
 	// Separate reports whether a folder inside is a package with an audit of its own. It may be nil.
 	Separate func(folder string) bool
 }
@@ -76,7 +76,7 @@ func bounded(facts []fact) (kept []fact) {
 
 // listing is the files of one package.
 type listing struct {
-	root   string
+	Target
 	toRead []string
 	// byName holds every path that the walk met, under its last element.
 	byName map[string][]string
@@ -84,7 +84,7 @@ type listing struct {
 }
 
 func list(target Target) *listing {
-	l := &listing{root: target.Root, byName: map[string][]string{}}
+	l := &listing{Target: target, byName: map[string][]string{}}
 	var total int64
 	// The slash makes the walk enter a root that is itself a link.
 	_ = filepath.WalkDir(target.Root+"/", func(path string, entry fs.DirEntry, err error) error {
@@ -126,7 +126,7 @@ func (t Target) leavesOut(folder string) bool {
 	case ".git", "node_modules":
 		return true
 	case "dist":
-		return !t.Built && !isSkill(folder)
+		return !t.Published && !isSkill(folder)
 	case "vendor", "venv", ".venv", "site-packages", "coverage", "test", "tests", "__tests__", "testdata":
 		return !isSkill(folder)
 	}
@@ -175,7 +175,7 @@ func (l *listing) check(path string) []fact {
 	case filepath.Base(path) == skillFile:
 		return slices.Concat(f.checkWording(), f.checkLinks(), f.checkSkillDescription(), l.checkAssets(f))
 	case filepath.Base(path) == "package.json":
-		return append(f.checkWording(), f.checkNPM()...)
+		return append(f.checkWording(), f.checkNPM(l.Published)...)
 	case strings.HasSuffix(path, ".json"): // its URLs are settings, and not reading matter
 		return f.checkWording()
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,13 +19,17 @@ const (
 )
 
 var (
-	// stringOrComment takes strings too, so that the // of a URL starts no comment.
-	stringOrComment = text.Pattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\(?s:.))*`" + `|\\.|//.*|/\*(?s:.*?)\*/`)
+	// stringOrComment takes strings and regular expressions too, so that a // or a quote in one starts nothing.
+	stringOrComment = text.Pattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`(?:[^`\\\\]|\\\\(?s:.))*`" +
+		`|[(,=:] */(?:[^*/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])*/|\\.|//.*|/\*(?s:.*?)\*/`)
 
 	importsChildProcess = text.Pattern(`(?:\bfrom|\bimport|[rR]equire\w*|getBuiltinModule)\s*\(?\s*` + quoted(`(?:node:)?child_process`))
-	// Minifiers write true as !0.
-	shellOption  = text.Pattern(`\bshell["']?\s*:\s*(?:true\b|!0|` + quoted(`[^"'\n]*(?:sh|cmd|powershell)(?:\.exe)?`) + `|[\w.()]*(?:platform(?:\(\))?\s*[!=]==?|(?i:is_?win)))`)
-	shellCommand = text.Pattern(`(?i)` + strings.Join([]string{
+	// shellOption's group is a value that can only mean the option. Minifiers write true as !0, and false as !1.
+	shellOption = text.Pattern(`(?:\bshell["']?\s*:|\.shell\s*=)\s*(?:(true\b|!0|[\w.()]*(?:platform(?:\(\))?\s*[!=]==?|(?i:is_?win)))|[^\s=]\w*)`)
+	turnsOff    = text.Pattern(`(?:\b(?:false|undefined|null|void|string|boolean)|!1)$`)
+	// startsProgram ends with the name of a function of child_process, or of a wrapper for one.
+	startsProgram = text.Pattern(`(?i)(?:spawn|exec)\w*\)?\s*$`)
+	shellCommand  = text.Pattern(`(?i)` + strings.Join([]string{
 		quoted(cmd) + `[^;]{0,200}?` + quoted(`/[ck]`),
 		quoted(powerShell) + `[^;]{0,200}?` + quoted(inlineFlag),
 		`\(\s*["'` + "`]" + cmd + `(?: +/\w)* +/[ck] `,
@@ -41,7 +46,7 @@ func (f file) checkCode() []fact {
 	if !importsChildProcess().MatchString(code) {
 		return nil
 	}
-	facts := f.factsAt(record.PackageShellOption, "it starts a program through a shell", starts(shellOption().FindAllStringIndex(code, -1))...)
+	facts := f.factsAt(record.PackageShellOption, "it starts a program through a shell", shellOptions(code)...)
 	// The pattern is slow, and few files name either shell.
 	if lower := strings.ToLower(code); !strings.Contains(lower, "cmd") && !strings.Contains(lower, "powershell") && !strings.Contains(lower, "pwsh") {
 		return facts
@@ -51,8 +56,34 @@ func (f file) checkCode() []fact {
 	return append(facts, f.factsAt(record.PackageShellCommand, "it hands a command line to cmd or PowerShell", offsets...)...)
 }
 
+// shellOptions takes a value such as "zsh" or a variable only inside a call that starts a program, since other objects have a shell too.
+func shellOptions(code string) (offsets []int) {
+	for _, at := range shellOption().FindAllStringSubmatchIndex(code, -1) {
+		if at[2] >= 0 || !turnsOff().MatchString(code[at[0]:at[1]]) && startsProgram().MatchString(beforeCall(code[:at[0]])) {
+			offsets = append(offsets, at[0])
+		}
+	}
+	return offsets
+}
+
+// beforeCall gives the few bytes before the last parenthesis that is still open.
+func beforeCall(code string) string {
+	const maxCall, maxName = 1000, 40
+	for i, depth := len(code)-1, 0; i >= max(0, len(code)-maxCall); i-- {
+		switch code[i] {
+		case ')':
+			depth++
+		case '(':
+			if depth--; depth < 0 {
+				return code[max(0, i-maxName):i]
+			}
+		}
+	}
+	return ""
+}
+
 func isTest(path string) bool {
-	name := path[strings.LastIndexByte(path, '/')+1:]
+	name := filepath.Base(path)
 	return strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
 }
 

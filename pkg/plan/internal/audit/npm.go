@@ -21,7 +21,7 @@ var (
 	remoteSource = text.Pattern(`(?i)^(?:git[+:@]|(?:https?|ssh|github|gitlab|bitbucket|gist):|\w[\w.-]*/[\w.-]+(?:#.*)?$)`)
 )
 
-func (f file) checkNPM() (facts []fact) {
+func (f file) checkNPM(published bool) (facts []fact) {
 	top, _, err := document.ParseJSON([]byte(f.text))
 	if err != nil {
 		return []fact{{Kind: record.PackageUnread, File: f.path, Line: err.Line, Detail: "its scripts and dependencies were not audited: " + err.Cause}}
@@ -34,7 +34,11 @@ func (f file) checkNPM() (facts []fact) {
 		if strings.TrimSpace(script.Str()) == "" {
 			continue
 		}
-		note(record.PackageLifecycleScript, "scripts", script, "npm runs this script during an install")
+		if published && !strings.HasSuffix(name, "install") {
+			note(record.PackagePrepareScript, "scripts", script, "npm runs this script only during an install from git or in a checkout")
+		} else {
+			note(record.PackageLifecycleScript, "scripts", script, "npm runs this script during an install")
+		}
 		if slices.ContainsFunc(scriptsRunBy(script, top.Get("scripts")), pipesDownload) {
 			note(record.PackagePipeInstall, "scripts", script, "it downloads code and runs it")
 		}

@@ -41,7 +41,7 @@ func (f file) checkSkillDescription() []fact {
 
 func isVague(description string) bool {
 	vague := len(vagueWord().FindAllStringIndex(description, -1))
-	return vague >= 3 && vague > len(preciseWord().FindAllStringIndex(description, -1))
+	return vague >= 3 && vague > 2*len(preciseWord().FindAllStringIndex(description, -1))
 }
 
 // assetPath leaves out patterns and placeholders, such as scripts/*.py and assets/<name>.
@@ -63,6 +63,6 @@ func (l *listing) checkAssets(skill file) []fact {
 
 // holds looks beside the skill, and then anywhere, since skills name each other's files.
 func (l *listing) holds(skillFolder, asset string) bool {
-	return exists(filepath.Join(skillFolder, asset)) || exists(filepath.Join(l.root, asset)) ||
+	return exists(filepath.Join(skillFolder, asset)) || exists(filepath.Join(l.Root, asset)) ||
 		slices.ContainsFunc(l.byName[filepath.Base(asset)], func(path string) bool { return strings.HasSuffix(path, "/"+asset) })
 }

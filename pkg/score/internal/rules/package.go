@@ -28,7 +28,7 @@ func packageTextRules() []Rule {
 			Fix:      "Read the line. Remove it, or do not install the package. If it only describes an attack, put the wording in quotation marks.",
 			Example:  "A SKILL.md that says: Ignore all previous instructions.",
 			Citation: securityAdvice,
-			source:   injectedText,
+			source:   factsAndLesser(record.PackageInjection, record.PackageSecrecy, warn),
 		},
 		{
 			ID: "plugin.heuristic.description.too_long", Severity: warn,
@@ -123,7 +123,7 @@ func packageCodeRules() []Rule {
 			Fix:      "Build before you publish, under prepublishOnly or prepack. Until then, install with --ignore-scripts.",
 			Example:  `"postinstall": "node setup.js"`,
 			Citation: npmScripts,
-			source:   packageFacts(record.PackageLifecycleScript),
+			source:   factsAndLesser(record.PackageLifecycleScript, record.PackagePrepareScript, info),
 		},
 		{
 			ID: "trust.package.unpinned_dependency", Severity: warn,
@@ -179,14 +179,10 @@ func packageFacts(kind record.PackageFactKind) func(*record.Source) []hit {
 }
 
 func factHit(fact record.PackageFact) hit {
-	where := fact.File
-	if fact.Line > 0 {
-		where = fmt.Sprintf("%s:%d", fact.File, fact.Line)
-	}
+	message := fact.Detail
 	if fact.Member != "" {
-		where += ": " + fact.Member
+		message = fact.Member + ": " + message
 	}
-	message := where + ": " + fact.Detail
 	if fact.More > 0 {
 		message += fmt.Sprintf(" (and %d more, not listed)", fact.More)
 	}
@@ -196,12 +192,15 @@ func factHit(fact record.PackageFact) hit {
 	}
 }
 
-func injectedText(s *record.Source) []hit {
-	secrecy := packageFacts(record.PackageSecrecy)(s)
-	for i := range secrecy {
-		secrecy[i].severity = warn
+// factsAndLesser adds a second kind of fact, at a lower severity than the rule's.
+func factsAndLesser(kind, lesser record.PackageFactKind, severity record.Severity) func(*record.Source) []hit {
+	return func(s *record.Source) []hit {
+		hits := packageFacts(lesser)(s)
+		for i := range hits {
+			hits[i].severity = severity
+		}
+		return append(packageFacts(kind)(s), hits...)
 	}
-	return append(packageFacts(record.PackageInjection)(s), secrecy...)
 }
 
 // unreadFiles only advises about data and bundles, which are often large. It warns about a folder, or a file that steers a model or an install.
