@@ -26,6 +26,9 @@ func TestGapIsNamedWhereverTheVerdictIs(t *testing.T) {
 	expect(t, rendered("badge-markdown", captureOf(&passedRun, guarded)), "sign--in%20not%20checked-yellowgreen")
 	expect(t, rendered("text", captureOf(&passedRun, unobserved, healthy("c"))), "not checked: the stream (1 server)")
 	refute(t, rendered("text", captureOf(&passedRun, healthy("a"))), "not checked")
+	inFleet := captureOf(&failedRun, append(fleet(5), guarded)...)
+	expect(t, rendered("text", inFleet), "Servers, worst first", "not checked: sign-in  https://b.")
+	expect(t, rendered("html", inFleet), "partly checked")
 }
 
 func TestRetriesAndASlowStartAreShown(t *testing.T) {
@@ -65,8 +68,22 @@ func TestClientVerdicts(t *testing.T) {
 	}
 	withClients(servers[4], record.ClientCursor, record.ClientWindsurf)
 	expect(t, rendered("text", captureOf(&failedRun, servers...)),
-		"Works in 15 clients; blocked in Cursor and Windsurf (1 server)", "server-4: blocked in Cursor and Windsurf (2 names too long)")
+		"server-1 and 4 others: Works in 17 clients\n", "server-4: Works in 15 clients; blocked in Cursor and Windsurf (2 names too long)")
 	refute(t, rendered("text", captureOf(&passedRun, healthy("older"))), "Works in")
+}
+
+func TestLineAboutClientsStaysShort(t *testing.T) {
+	s := withClients(healthy("a"), record.ClientCursor)
+	for name, fit := range map[record.ClientName]record.Fit{"codex": record.FitDegraded, "gemini": record.FitDegraded, "vscode": record.FitDegraded, "bedrock": record.FitBlocked} {
+		s.Score.Clients[name] = record.ClientVerdict{Verdict: fit, Reasons: []record.ClientReason{{Verdict: fit, Message: "limit of " + string(name), Tool: "index 3"}}}
+	}
+	input := captureOf(&passedRun, s)
+	expect(t, rendered("text", input), "blocked in Cursor (2 names too long); blocked in Bedrock (limit of bedrock); "+
+		"degraded in Codex, Gemini CLI and VS Code (several reasons); render --all lists them\n")
+	for _, whole := range []string{run(Options{All: true}, input).out, rendered("html", input)} {
+		expect(t, whole, "limit of vscode (first tool: index 3; --record-names")
+		refute(t, whole, "render --all")
+	}
 }
 
 func TestFailingServerHasARedCell(t *testing.T) {
@@ -170,7 +187,13 @@ func TestRepositoryOfPlugins(t *testing.T) {
 	summary.TrustScore, summary.TrustReasons = new(65), []record.TrustReason{{ID: "test.affinity", Count: 1, Points: 35}}
 	finding := broken("a").Score.Findings[0]
 	finding.Evidence, finding.Fixable = record.Evidence{File: "p0/skills/a/SKILL.md", Line: 7}, true
+	finding.Message = "p0/skills/a/SKILL.md:7: it names no file"
 	input := repository(200, summary, finding)
+	for _, format := range []string{"text", "markdown", "sarif", "github"} {
+		if out := rendered(format, input); strings.Count(out, "SKILL.md:7") != 1 {
+			t.Errorf("%s must give the place once:\n%s", format, out)
+		}
+	}
 	for _, format := range pages {
 		expect(t, rendered(format, input), "1 of 200 packages", "trust score: 65 of 100 (-35 for test.affinity)", "plan fix can repair 1 finding", "p0/skills/a/SKILL.md:7", "plan fix can repair this")
 	}

@@ -2,6 +2,8 @@ package render
 
 import (
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -40,6 +42,19 @@ func TestFleetIsSummedUpUnlessAllIsAsked(t *testing.T) {
 		expect(t, short, "59 of 1000", "and 54 more", "and 980 more", "Scorecard", "Reliability", "2025-11-25")
 		expect(t, run(Options{Format: format, All: true}, input).out, "HTTP 404", "server-999")
 	}
+}
+
+func TestManyWarningsGetOneLineEach(t *testing.T) {
+	s := warned("a")
+	s.Score.Findings = slices.Repeat(s.Score.Findings, 12)
+	for i := range s.Score.Findings {
+		s.Score.Findings[i].ID = "test.media" + strconv.Itoa(i)
+	}
+	input := captureOf(&passedRun, s)
+	text := rendered("text", input)
+	expect(t, text, "8. WARN", "4 more faults", "test.media11")
+	refute(t, text, "9. WARN")
+	expect(t, run(Options{All: true}, input).out, "12. WARN")
 }
 
 func TestStdioScorecardAndLongWatch(t *testing.T) {

@@ -23,7 +23,7 @@ func TestFilesMakeATrendOrOneRun(t *testing.T) {
 		newestServes string
 	}{
 		"two days":       {[]string{captureOf(&failedRun, broken("a")), captureOf(&passedRun, later(healthy("a"), day))}, 2, 0, "1 server passed"},
-		"a second apart": {[]string{captureOf(&passedRun, healthy("a")), captureOf(&failedRun, later(broken("a"), time.Second))}, 2, 1, "1 of 1 server"},
+		"a second apart": {[]string{captureOf(&passedRun, healthy("a")), captureOf(&failedRun, later(broken("a"), time.Second))}, 2, 1, "failed for 1 server"},
 		"two fleets":     {[]string{captureOf(&failedRun, broken("a")), captureOf(&passedRun, later(healthy("b"), time.Minute))}, 0, 1, "1 of 2 servers"},
 		"slow shards": {[]string{
 			shard(1, 3, &failedRun, broken("a")), shard(2, 3, &passedRun), shard(3, 3, &passedRun, later(healthy("a"), day)),

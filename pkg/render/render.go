@@ -12,6 +12,8 @@ import (
 	"io"
 	"os"
 
+	"golang.org/x/term"
+
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/spool"
 	"mcplumb/pkg/record"
@@ -56,9 +58,14 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
-	colour := opts.Output == "" && cli.IsTerminal(stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	out := format.Output{All: opts.All}
+	if opts.Output == "" && cli.IsTerminal(stdout) {
+		out.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		out.Width, _, _ = term.GetSize(int(stdout.(*os.File).Fd())) // an unknown width folds nothing
+	}
 	err = writeOutput(opts.Output, stdout, func(w *bufio.Writer) error {
-		return chosen.Write(format.Output{Writer: w, All: opts.All, Colour: colour}, r)
+		out.Writer = w
+		return chosen.Write(out, r)
 	})
 	switch {
 	case err != nil:

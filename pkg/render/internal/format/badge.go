@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -20,11 +19,6 @@ type badge struct {
 	Color         string `json:"color"`
 }
 
-// badgeWords name the gaps in as little room as they can.
-var badgeWords = map[record.Gap]string{
-	record.GapProbe: "some servers", record.GapSignIn: "sign-in", record.GapLists: "lists", record.GapStream: "stream", record.GapCutShort: "some requests",
-}
-
 // newBadge is green only when nothing is wrong and nothing was left out.
 func newBadge(r *report.Report) badge {
 	outcome, unchecked := r.Outcome(), r.Summary.Servers.Skipped
@@ -34,7 +28,7 @@ func newBadge(r *report.Report) badge {
 	}
 	var gaps []string
 	for _, gap := range r.Gaps() {
-		gaps = append(gaps, cmp.Or(badgeWords[gap.Kind], "more"))
+		gaps = append(gaps, report.GapName(gap.Kind))
 	}
 	b := badge{SchemaVersion: 1, Label: "MCP", Color: "lightgrey", Message: phrase.Join([]string{
 		word,

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
 	"mcplumb/pkg/render/internal/report"
@@ -16,6 +17,8 @@ const (
 	// mostChanges keeps a report within the 65,536 characters of a pull-request comment.
 	mostChanges = 40
 	mostRows    = 20
+	// mostExplained is how many faults get their cause and fix, before warnings get one line each.
+	mostExplained = 8
 )
 
 // document is the report for people to read, whichever page it goes on.
@@ -89,6 +92,13 @@ func (d document) writeFixes(issues []*report.Issue) {
 		d.section(report.SectionFix.Title())
 	}
 	for i, issue := range issues {
+		if i >= mostExplained && issue.Severity != record.SeverityFail && !d.all {
+			d.subsection(prose(text.Plural(len(issues)-i, "more fault")), faint(" (render --all gives each its fix)"))
+			for _, rest := range issues[i:] {
+				d.writeInOneLine(rest)
+			}
+			return
+		}
 		d.subsection(prose(strconv.Itoa(i+1)+". "), severitySpan(issue.Severity), prose(" "), strong(issue.Title), prose(" ("), code(issue.ID), prose(")"))
 		listUpTo(d, issue.Cases, mostCases, 0, func(o report.Occurrence) { d.writeCase(0, o) })
 		d.field("Why", prose(issue.Impact))
@@ -107,7 +117,7 @@ func (d document) writeCase(depth int, o report.Occurrence) {
 	if o.Subject.Plan != nil {
 		spans = []span{code(o.Subject.Name), faint(phrase.Brackets(o.Place()))}
 	}
-	spans = append(spans, prose(": "+o.Message))
+	spans = append(spans, prose(": "+o.Text()))
 	if d.all && o.Evidence != "" {
 		spans = append(spans, faint(" ("+o.Evidence+")"))
 	}
@@ -131,7 +141,7 @@ func (d document) writeBriefly(section report.Section, issues []*report.Issue) {
 	}
 	for _, issue := range issues {
 		if section == report.SectionAdvice && !d.all {
-			d.writeAdvice(issue)
+			d.writeInOneLine(issue)
 			continue
 		}
 		d.item(0, severitySpan(issue.Severity), prose(" "+issue.Title+" ("), code(issue.ID), prose(")"))
@@ -142,13 +152,13 @@ func (d document) writeBriefly(section report.Section, issues []*report.Issue) {
 	}
 }
 
-// writeAdvice takes one line, however many servers the advice is for.
-func (d document) writeAdvice(issue *report.Issue) {
-	text := issue.Title
+// writeInOneLine sums an issue up, however many servers have it.
+func (d document) writeInOneLine(issue *report.Issue) {
+	summary := issue.Title
 	if len(issue.Cases) == 1 {
-		text = issue.Cases[0].Message
+		summary = issue.Cases[0].Text()
 	}
-	spans := []span{prose(text + " ("), code(issue.ID), prose(")"), faint(phrase.Labelled(" ", issue.Repair()))}
+	spans := []span{prose(summary + " ("), code(issue.ID), prose(")"), faint(phrase.Labelled(" ", issue.Repair()))}
 	if first := issue.Cases[0]; first.Subject.Plan == nil {
 		spans = append([]span{code(first.Place()), prose(phrase.Others(issue.Subjects) + ": ")}, spans...)
 	} else if len(d.Servers) > 1 {
@@ -186,7 +196,11 @@ func (d document) writeChanges() {
 		d.paragraph(prose(phrase.Sentence(summary) + "."))
 	}
 	listUpTo(d, changes, mostChanges, 0, func(c report.Change) {
-		d.item(0, toned(string(c.Effect), c.Effect.Tone()), prose(" "), code(c.Server), prose(": "+c.Message))
+		spans := []span{toned(string(c.Effect), c.Effect.Tone()), prose(" "), code(c.Server), prose(": " + c.Message)}
+		if c.Member != "" {
+			spans = append(spans, faint(" ("+text.Bounded(c.Member, longestDestination)+")"))
+		}
+		d.item(0, spans...)
 		before, after := c.Before.Short(), c.After.Short()
 		if d.all {
 			before, after = c.Before.String(), c.After.String()

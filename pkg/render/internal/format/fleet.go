@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/text"
-	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
 	"mcplumb/pkg/render/internal/report"
 )
@@ -12,9 +11,8 @@ import (
 // writeFleet gives a line to each server, and sums the rest up.
 func (d document) writeFleet() {
 	d.section("Servers, worst first")
-	d.serverTable(d.Servers, []string{"Status", "Gate", "Server", "Findings", "Destination"}, func(s *report.Subject) []span {
-		findings := phrase.Join([]string{report.ListFigures("", report.FindingFigures(s.Counts())), s.WhyUnchecked()}, "; ")
-		return []span{statusSpan(s.Status), statusSpan(s.Gate()), code(s.Name), prose(findings), code(text.Bounded(s.Destination(), longestDestination))}
+	d.subjectTable(d.Servers, []string{"Status", "Server", "Findings", "Destination"}, func(s *report.Subject) []span {
+		return []span{statusSpan(s.Status), code(s.Name), prose(s.Standing()), code(text.Bounded(s.Destination(), longestDestination))}
 	})
 	if d.Summary.Scorecard != nil {
 		d.section("Worst result of each check")
@@ -36,26 +34,25 @@ func (d document) writeFleet() {
 	}
 }
 
+// writeFleetClients leaves the clients to each server's details, when those follow.
 func (d document) writeFleetClients() {
-	line := d.ClientLine()
-	if line == "" {
+	groups := d.ClientGroups()
+	if len(groups) == 0 || d.all {
 		return
 	}
 	d.section("Clients")
-	d.paragraph(prose(line))
-	blocking := slices.DeleteFunc(report.ClientProblems(d.Servers...), func(p *report.ClientProblem) bool { return p.Verdict != record.FitBlocked })
-	listUpTo(d, blocking, mostCases, 0, func(p *report.ClientProblem) {
-		d.item(0, code(p.Servers[0].Name), prose(phrase.Others(len(p.Servers))+": blocked in "+p.Titles()+phrase.Brackets(p.Message)))
+	listUpTo(d, groups, mostRows/2, 0, func(g report.ClientGroup) {
+		d.item(0, code(g.Servers[0].Name), prose(phrase.Others(len(g.Servers))+": "+g.Line), d.reasonsHint(g.Line))
 	})
 }
 
-func (d document) serverTable(servers []*report.Subject, header []string, row func(*report.Subject) []span) {
+func (d document) subjectTable(subjects []*report.Subject, header []string, row func(*report.Subject) []span) {
 	var rows [][]span
-	for _, s := range firstOf(d, servers, mostRows) {
+	for _, s := range firstOf(d, subjects, mostRows) {
 		rows = append(rows, row(s))
 	}
 	d.table(header, rows)
-	if left := len(servers) - len(rows); left > 0 {
+	if left := len(subjects) - len(rows); left > 0 {
 		d.paragraph(andMore(left))
 	}
 }

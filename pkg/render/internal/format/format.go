@@ -25,6 +25,8 @@ type Format struct {
 type Output struct {
 	*bufio.Writer
 	All, Colour bool
+	// Width is the terminal's, and zero for a file or a pipe, where no line is folded.
+	Width int
 }
 
 var formats = map[string]Format{

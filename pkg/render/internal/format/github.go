@@ -47,7 +47,7 @@ func annotateFinding(w Output, s *report.Subject, f report.Finding) {
 		severity = record.SeverityInfo
 	}
 	properties = append(properties, "title="+escapeProperty(f.Title+" ("+f.ID+")"))
-	annotate(w, severity, phrase.Join(properties, ","), slices.Insert(findingDetails(f), 0, plain(s.Name+": "+f.Message))...)
+	annotate(w, severity, phrase.Join(properties, ","), slices.Insert(findingDetails(f), 0, plain(report.Occurrence{Finding: &f, Subject: s}.Line()))...)
 }
 
 func annotate(w Output, severity record.Severity, properties string, lines ...string) {

@@ -68,7 +68,6 @@ type htmlPage struct {
 
 func (htmlPage) StyleSheet() template.CSS { return template.CSS(styleSheet) }
 func (htmlPage) Script() template.JS      { return template.JS(script) }
-func (htmlPage) NamesHint() string        { return report.NamesHint }
 
 // ScriptDigest is the script's name in the page's policy.
 func (htmlPage) ScriptDigest() string {
@@ -134,4 +133,4 @@ func (p htmlPage) CostliestFew() []*report.Subject {
 	return servers[:min(len(servers), 2*mostCases)]
 }
 
-func (p htmlPage) ShowsPositions() bool { return report.ShowsPositions(p.CostliestFew()) }
+func (p htmlPage) PositionsNote() string { return report.PositionsNote(p.CostliestFew()) }

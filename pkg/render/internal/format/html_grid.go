@@ -15,10 +15,17 @@ type grid struct {
 	Groups  []columnGroup
 	Columns []report.Check
 	Clients []record.ClientName
-	// Problems explains the cells of the clients' table.
-	Problems []*report.ClientProblem
+	// The reasons explain the cells of the clients' table. All but the first are folded away.
+	FirstReasons, MoreReasons []reason
 	// Long tables scroll, and get a filter.
 	Long, Filtered bool
+}
+
+type reason struct {
+	*report.ClientProblem
+	Tone record.Status
+	// Where names the servers, in a report that has several.
+	Where string
 }
 
 // columnGroup is a heading over several checks.
@@ -50,9 +57,20 @@ func (p htmlPage) Grid() *grid {
 	g.addGroup("Reliability", report.ReliabilityChecks(p.Summary.Scorecard))
 	g.addGroup("Content", report.ContentColumns(subjects))
 	if p.Visited {
-		g.Clients, g.Problems = p.ClientNames(), report.ClientProblems(p.Servers...)
+		g.Clients = p.ClientNames()
+		g.addReasons(p.Servers)
 	}
 	return g
+}
+
+func (g *grid) addReasons(servers []*report.Subject) {
+	var reasons []reason
+	for _, problem := range report.ClientProblems(servers...) {
+		where := phrase.If(len(servers) > 1, problem.Servers[0].Name+phrase.Others(len(problem.Servers)))
+		reasons = append(reasons, reason{problem, fitCells[problem.Verdict].Tone, where})
+	}
+	shown := min(len(reasons), mostCases)
+	g.FirstReasons, g.MoreReasons = reasons[:shown], reasons[shown:]
 }
 
 func (g *grid) addGroup(title string, columns []report.Check) {
@@ -83,7 +101,8 @@ var (
 	}
 )
 
-func (*grid) Tone(fit record.Fit) record.Status { return fitCells[fit].Tone }
+// Filterable says that the row's details must hold whatever the filter should find.
+func (r gridRow) Filterable() bool { return r.grid.Filtered }
 
 func (r gridRow) CheckCells() []cell {
 	checks := slices.Concat(report.AllChecks(r.Scorecard), r.ContentChecks())
@@ -121,7 +140,7 @@ func (r gridRow) FirstByte() float64 {
 }
 
 func (r gridRow) About() string {
-	return phrase.Join([]string{r.Destination(), r.Place(), r.Outline(), phrase.Labelled("revisions ", r.Revisions.String())}, " · ")
+	return phrase.Join([]string{r.Destination(), r.Place(), r.Outline()}, " · ")
 }
 
 // waterfall is a run of steps, each of whose bars starts where the one before it ends.

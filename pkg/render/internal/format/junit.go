@@ -144,11 +144,11 @@ func newJUnitSuite(r *report.Report, s *report.Subject, name string) junitSuite 
 		output = append(output, plain("resolved: "+f.ID))
 	}
 	suite.Cases = append(suite.Cases, checkCases(s)...)
-	if line := s.ClientLine(); line != "" && s.WhyUnchecked() == "" {
+	if line := s.ClientLine(); line != "" {
 		output = append(output, plain(line))
 	}
 	if s.Catalog != nil {
-		output = append(output, plain("catalog: "+s.Catalog.Cost()))
+		output = append(output, plain("catalog: "+s.Catalog.CostWithHint()))
 	}
 	taken := uniqueNames{}
 	for i := range suite.Cases {

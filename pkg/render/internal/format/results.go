@@ -1,6 +1,8 @@
 package format
 
 import (
+	"strings"
+
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -19,14 +21,14 @@ func (d document) writeServers() {
 	}
 	d.section("Servers")
 	for _, s := range d.Servers {
-		d.subsection(statusSpan(s.Status), prose(" "), code(s.Name))
+		d.subsection(statusSpan(s.Status), prose(" "), code(s.Name), prose(phrase.Brackets(s.GateRemark())))
 		d.writeOutline(s)
 		for _, w := range s.Watches {
 			d.item(0, prose(w.String()))
 		}
 		d.writeClients(s)
 		if s.Catalog != nil {
-			d.field("Catalog", prose(s.Catalog.Cost()))
+			d.field("Catalog", prose(s.Catalog.CostWithHint()))
 		}
 		d.field("Revisions", prose(s.Revisions.String()))
 		for _, c := range s.Calls {
@@ -34,21 +36,24 @@ func (d document) writeServers() {
 		}
 		d.writeScorecards(s.Scorecard)
 	}
-	if report.ShowsPositions(d.Servers) {
-		d.paragraph(faint(report.NamesHint))
-	}
 }
 
 func (d document) writeClients(s *report.Subject) {
-	if s.WhyUnchecked() != "" || len(s.Clients) == 0 {
+	line := s.ClientLine()
+	if line == "" {
 		return
 	}
-	d.item(0, prose(s.ClientLine()))
+	d.item(0, prose(line), d.reasonsHint(line))
 	if d.all {
 		for _, problem := range report.ClientProblems(s) {
 			d.item(1, prose(phrase.Sentence(string(problem.Verdict))+" in "+problem.Titles()+": "+problem.Explanation()))
 		}
 	}
+}
+
+// reasonsHint follows a line about clients that leaves reasons out.
+func (d document) reasonsHint(line string) span {
+	return faint(phrase.If(!d.all && strings.Contains(line, report.SeveralReasons), "; render --all lists them"))
 }
 
 // writeCosts gives what the details of the servers have not.
@@ -67,8 +72,8 @@ func (d document) writeCosts() {
 	for _, s := range servers {
 		d.item(0, code(s.Name), prose(": "+s.Catalog.Cost()))
 	}
-	if report.ShowsPositions(servers) {
-		d.paragraph(faint(report.NamesHint))
+	if note := report.PositionsNote(servers); note != "" {
+		d.paragraph(faint(note))
 	}
 }
 

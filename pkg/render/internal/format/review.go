@@ -12,38 +12,69 @@ import (
 	"mcplumb/pkg/render/internal/report"
 )
 
-// writeReview writes the plan for whoever must approve it.
+// writeReview writes the plan for whoever must approve it. In text, a plan
+// that was scored is an overview, since its findings are what was asked for.
 func (d document) writeReview() {
-	configs, bareManifests := d.ConfigFiles()
-	if d.all || len(bareManifests) <= report.FewServers {
-		configs, bareManifests = d.Sources, nil
+	whole := d
+	whole.all = d.all || d.wholePlan
+	brief := d.Scored && !whole.all
+	if len(d.Servers) > 0 {
+		d.writeApproval()
+		if !brief {
+			whole.writeScope()
+		}
+		whole.writePlans()
 	}
-	d.all = d.all || d.wholePlan
+	if brief {
+		d.writeFilesWithFaults()
+	} else {
+		d.writeConfigFiles()
+	}
+}
+
+// writePlans has the riskiest server first.
+func (d document) writePlans() {
+	d.section("Servers")
 	servers := slices.Clone(d.Servers)
 	slices.SortStableFunc(servers, func(a, b *report.Subject) int {
 		return cmp.Compare(decisionRank(a.Plan.Decision), decisionRank(b.Plan.Decision))
 	})
-	if len(servers) > 0 {
-		d.writeApproval()
-		d.writeScope()
-		d.section("Servers")
-	}
 	detailed := d.all || len(servers) <= report.FewServers && !d.Scored
-	if len(servers) > 1 || len(servers) == 1 && !detailed {
-		d.serverTable(servers, []string{"Decision", "Risk", "Server", "Transport", "Destination"}, func(s *report.Subject) []span {
+	if len(servers) > 1 || !detailed {
+		d.subjectTable(servers, []string{"Decision", "Risk", "Server", "Transport", "Destination"}, func(s *report.Subject) []span {
 			return []span{decisionSpan(s.Plan.Decision), prose(string(s.Plan.RiskLevel)), code(s.Name), prose(string(s.Plan.Transport)), code(commandOrURL(s.WholePlan()))}
 		})
 	}
-	if detailed {
-		for _, s := range servers {
-			d.writePlan(s)
-		}
-	} else if len(servers) > 0 {
+	if !detailed {
 		d.paragraph(faint("This is an overview. Review with render --all, or render --format markdown."))
+		return
+	}
+	for _, s := range servers {
+		d.writePlan(s)
+	}
+}
+
+// writeFilesWithFaults tells which of several packages and configs need work.
+func (d document) writeFilesWithFaults() {
+	faulty := slices.DeleteFunc(slices.Clone(d.Sources), func(s *report.Subject) bool { return !s.GateFailed && s.Counts().Fail+s.Counts().Warn == 0 })
+	if len(faulty) < 2 {
+		return
+	}
+	d.section("Packages and configs, worst first")
+	d.subjectTable(faulty, []string{"Status", "Findings", "File"}, func(s *report.Subject) []span {
+		return []span{statusSpan(s.Status), prose(s.Standing()), code(s.Name)}
+	})
+}
+
+func (d document) writeConfigFiles() {
+	configs, bareManifests := d.ConfigFiles()
+	if d.all || len(bareManifests) <= report.FewServers {
+		configs, bareManifests = d.Sources, nil
 	}
 	if len(d.Sources) > 0 {
 		d.section("Config files")
 	}
+	d.all = d.all || d.wholePlan
 	listUpTo(d, configs, mostRows, 0, func(s *report.Subject) {
 		d.item(0, code(s.Name), faint(phrase.Brackets(s.Source.Client, s.Digest)))
 		for _, problem := range s.Problems {

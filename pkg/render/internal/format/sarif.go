@@ -45,7 +45,7 @@ func writeSARIF(w Output, r *report.Report) error {
 	list = jsonList{w: w}
 	seen := map[string]int{}
 	for _, alert := range alerts {
-		result := newSARIFResult(alert.Subject, *alert.Finding, index[alert.ID])
+		result := newSARIFResult(alert, index[alert.ID])
 		// GitHub matches results by this fingerprint alone. Its own form is a hash and a count.
 		hash := fmt.Sprintf("%.8x", sha256.Sum256([]byte(result.Fingerprints[ownFingerprint])))
 		seen[hash]++
@@ -115,7 +115,8 @@ func newSARIFInvocation(r *report.Report, omissions []report.Note) sarifInvocati
 	return invocation
 }
 
-func newSARIFResult(s *report.Subject, f report.Finding, ruleIndex int) sarifResult {
+func newSARIFResult(alert report.Occurrence, ruleIndex int) sarifResult {
+	s, f := alert.Subject, alert.Finding
 	var location sarifLocation
 	file, line, column := f.Position(s)
 	location.Physical.Artifact.URI = artifactURI(file, s.Name)
@@ -125,7 +126,7 @@ func newSARIFResult(s *report.Subject, f report.Finding, ruleIndex int) sarifRes
 	}
 	result := sarifResult{
 		RuleID: plain(f.ID), RuleIndex: ruleIndex, Level: sarifLevel(f.Severity),
-		Message:       sarifMessage(s.Name + ": " + f.Message + phrase.Labelled(" Fix: ", f.Fix) + phrase.If(f.Fixable, " "+report.CanRepair)),
+		Message:       sarifMessage(alert.Line() + phrase.Labelled(" Fix: ", f.Fix) + phrase.If(f.Fixable, " "+report.CanRepair)),
 		Locations:     []sarifLocation{location},
 		BaselineState: map[record.Novelty]string{record.NoveltyNew: "new", record.NoveltyKnown: "unchanged"}[f.Baseline],
 		Fingerprints:  map[string]string{ownFingerprint: cmp.Or(f.Fingerprint, s.Fingerprint(f.ID, f.Message))},

@@ -3,7 +3,6 @@ package format
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/report"
@@ -72,6 +71,9 @@ func (p *textPage) table(header []string, rows [][]span) {
 
 func (p *textPage) scorecard(title string, overall record.Status, checks []report.Check) {
 	p.line(p.indent, prose(title+": "), statusSpan(overall))
+	if !slices.ContainsFunc(checks, report.Check.Ran) {
+		return
+	}
 	var rows [][]span
 	for line := range slices.Chunk(checks, checksPerLine) {
 		var row []span
@@ -86,22 +88,21 @@ func (p *textPage) scorecard(title string, overall record.Status, checks []repor
 
 // columns pads each cell to its column, which is at least as wide as widths says.
 func (p *textPage) columns(indent string, rows [][]span, widths []int) {
-	width := func(cell span) int { return utf8.RuneCountInString(plain(cell.text)) }
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], min(width(cell), widestColumn))
+			widths[i] = max(widths[i], min(cell.width(), widestColumn))
 		}
 	}
 	for _, row := range rows {
 		var spans []span
 		for i, cell := range row {
-			spans = append(spans, cell, prose(strings.Repeat(" ", 2+max(0, widths[i]-width(cell)))))
+			spans = append(spans, cell, prose(strings.Repeat(" ", 2+max(0, widths[i]-cell.width()))))
 		}
-		p.line(indent, spans...)
+		p.print(indent, spans)
 	}
 }
 
-func (p *textPage) line(indent string, spans ...span) {
+func (p *textPage) print(indent string, spans []span) {
 	var line strings.Builder
 	for _, s := range spans {
 		if style := ansiStyle(s); p.w.Colour && style != "" && s.text != "" {

@@ -17,3 +17,13 @@ func TestColourSetsStatusesApart(t *testing.T) {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
+
+func TestLongLineIsFoldedBetweenWords(t *testing.T) {
+	var out strings.Builder
+	page := &textPage{w: Output{Writer: bufio.NewWriter(&out), Width: 24}}
+	page.line(" ", prose("Start it again with ("), code("node a.js"), prose("), or ::see "), link("https://example.com/a/long/path"))
+	page.w.Flush()
+	if want := " Start it again with\n   (node a.js), or\n   \\u003a:see https://example.com/a/long/path\n"; out.String() != want {
+		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}

@@ -64,10 +64,14 @@ func (r *Report) Notes() []Note {
 	for _, text := range slices.Concat(r.Caveats(), r.Summary.Notices) {
 		notes = append(notes, Note{record.SeverityWarn, text})
 	}
-	for _, text := range []string{phrase.If(r.Visited, r.ClientLine()), r.TrustLine(), r.RepairLine()} {
+	for _, text := range []string{r.TrustLine(), r.RepairLine()} {
 		if text != "" {
 			notes = append(notes, Note{record.SeverityInfo, text})
 		}
+	}
+	groups := r.ClientGroups()
+	for _, g := range groups[:min(len(groups), FewServers)] {
+		notes = append(notes, Note{record.SeverityInfo, g.Servers[0].Name + phrase.Others(len(g.Servers)) + ": " + g.Line})
 	}
 	return notes
 }

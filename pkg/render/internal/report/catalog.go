@@ -54,7 +54,7 @@ func newCatalog(probe *record.Probe, withTexts bool) *Catalog {
 	}
 	for i, tool := range probe.Tools {
 		if tool.Facts != nil {
-			c.Heaviest = append(c.Heaviest, Tool{cmp.Or(tool.Name, "index "+strconv.Itoa(i)), descriptions[tool.Name], tool.Facts.Tokens})
+			c.Heaviest = append(c.Heaviest, Tool{cmp.Or(tool.Name, positionPrefix+strconv.Itoa(i)), descriptions[tool.Name], tool.Facts.Tokens})
 			c.Unnamed = c.Unnamed || tool.Name == ""
 		}
 	}
@@ -84,12 +84,23 @@ func (c *Catalog) Cost() string {
 	return c.Size() + "; heaviest: " + strings.Join(heaviest, ", ")
 }
 
-// NamesHint is for a report that shows a tool by its position.
-const NamesHint = "probe --record-names gives the names of tools."
+// A tool without a recorded name is shown by its position, and the report then gives the hint.
+const (
+	positionPrefix = "index "
+	NamesHint      = "--record-names gives the names"
+)
 
-// ShowsPositions reports whether Cost gives any of these servers' tools by its position.
-func ShowsPositions(servers []*Subject) bool {
-	return slices.ContainsFunc(servers, func(s *Subject) bool { return s.Catalog != nil && s.Catalog.Unnamed && len(s.Catalog.Heaviest) > 1 })
+func (c *Catalog) showsPositions() bool { return c.Unnamed && len(c.Heaviest) > 1 }
+
+// CostWithHint is the Cost of a catalog that is shown by itself.
+func (c *Catalog) CostWithHint() string {
+	return c.Cost() + phrase.If(c.showsPositions(), "; "+NamesHint)
+}
+
+// PositionsNote follows the Cost of several servers. It is empty when every tool has a name.
+func PositionsNote(servers []*Subject) string {
+	unnamed := slices.ContainsFunc(servers, func(s *Subject) bool { return s.Catalog.showsPositions() })
+	return phrase.If(unnamed, "Tools are shown by position; "+NamesHint+".")
 }
 
 // Costliest lists the servers whose catalog has a known cost, the highest first.
@@ -107,5 +118,5 @@ func (r *Report) ConfigCosts() []record.ConfigCost {
 // DescribeCost words a config's total.
 func DescribeCost(c record.ConfigCost) string {
 	return text.Plural(c.Servers, "server") + ", " + sizeOf(c.Tools, c.Tokens) +
-		phrase.Brackets(phrase.If(c.Unlisted > 0, "at least: the tools of "+text.Plural(c.Unlisted, "server")+" were not all read"))
+		phrase.If(c.Unlisted > 0, ", and more for "+text.Plural(c.Unlisted, "server")+" whose tools were not all read")
 }

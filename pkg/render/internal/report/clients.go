@@ -60,49 +60,47 @@ func (c Client) Why() string {
 	return strings.Join(slices.Compact(messages), ", ")
 }
 
+// Bounds that keep the line about clients short.
+const (
+	// mostNamed is how many clients a clause names. More are counted.
+	mostNamed = 5
+	// mostMinorClauses is how many reasons are given for a verdict other than blocked.
+	mostMinorClauses = 2
+)
+
+// SeveralReasons stands in a ClientLine for those that it leaves out.
+const SeveralReasons = "several reasons"
+
 // ClientLine sums the verdicts up, as in "Works in 14 clients; blocked in Cursor (2 names too long)".
-func (s *Subject) ClientLine() string { return clientLine(s.Clients, Client.Why) }
-
-// ClientLine gives each client its worst verdict among the servers.
-func (r *Report) ClientLine() string {
-	if len(r.Servers) == 1 {
-		return r.Servers[0].ClientLine()
+// It is empty for a server that was not checked.
+func (s *Subject) ClientLine() string {
+	if s.WhyUnchecked() != "" {
+		return ""
 	}
-	var worst []Client
-	affected := map[record.ClientName]int{}
-	for _, name := range r.ClientNames() {
-		tally := r.Summary.Clients[name]
-		counts := []int{tally.Blocked, tally.Degraded, tally.Unknown, tally.Works}
-		i := slices.IndexFunc(counts, func(n int) bool { return n > 0 })
-		worst, affected[name] = append(worst, Client{Name: name, Fit: Fits[i]}), counts[i]
-	}
-	return clientLine(worst, func(c Client) string { return text.Plural(affected[c.Name], "server") })
-}
-
-// mostNamed is how many clients with one verdict for one reason are named, and not just counted.
-const mostNamed = 4
-
-func clientLine(clients []Client, why func(Client) string) string {
+	byFit := maps.Collect(groupBy(s.Clients, func(c Client) record.Fit { return c.Fit }))
 	var clauses []string
-	for _, fit := range []record.Fit{record.FitWorks, record.FitBlocked, record.FitDegraded, record.FitUnknown} {
-		matching := slices.DeleteFunc(slices.Clone(clients), func(c Client) bool { return c.Fit != fit })
-		if len(matching) == 0 {
-			continue
-		}
-		if fit == record.FitWorks {
-			clauses = append(clauses, "works in "+text.Plural(len(matching), "client"))
-			continue
-		}
-		var parts []string
-		for reason, group := range groupBy(matching, why) {
-			parts = append(parts, clientTitles(group)+phrase.Brackets(reason))
-		}
-		clauses = append(clauses, string(fit)+" in "+strings.Join(parts, ", "))
+	if working := len(byFit[record.FitWorks]); working > 0 {
+		clauses = append(clauses, "works in "+text.Plural(working, "client"))
+	}
+	for _, fit := range []record.Fit{record.FitBlocked, record.FitDegraded, record.FitUnknown} {
+		clauses = append(clauses, fitClauses(fit, byFit[fit])...)
 	}
 	return phrase.Sentence(strings.Join(clauses, "; "))
 }
 
-func clientTitles(clients []Client) string {
+// fitClauses words the clients that have one verdict, with a clause for each reason.
+func fitClauses(fit record.Fit, clients []Client) []string {
+	var clauses []string
+	for why, group := range groupBy(clients, Client.Why) {
+		clauses = append(clauses, string(fit)+" in "+nameOrCount(group)+phrase.Brackets(why))
+	}
+	if fit != record.FitBlocked && len(clauses) > mostMinorClauses {
+		return []string{string(fit) + " in " + nameOrCount(clients) + phrase.Brackets(SeveralReasons)}
+	}
+	return clauses
+}
+
+func nameOrCount(clients []Client) string {
 	if len(clients) > mostNamed {
 		return text.Plural(len(clients), "client")
 	}
@@ -111,6 +109,24 @@ func clientTitles(clients []Client) string {
 		titles = append(titles, c.Name.Title())
 	}
 	return phrase.List(titles)
+}
+
+// ClientGroup is the servers that share one ClientLine.
+type ClientGroup struct {
+	Line    string
+	Servers []*Subject
+}
+
+// ClientGroups has the largest group first.
+func (r *Report) ClientGroups() []ClientGroup {
+	var groups []ClientGroup
+	for line, servers := range groupBy(r.Servers, (*Subject).ClientLine) {
+		if line != "" {
+			groups = append(groups, ClientGroup{line, servers})
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b ClientGroup) int { return len(b.Servers) - len(a.Servers) })
+	return groups
 }
 
 // ClientProblem is one reason, with the clients and servers that it holds for.
@@ -164,5 +180,6 @@ func (p *ClientProblem) Titles() string {
 
 // Explanation gives what was seen, where, and the limit.
 func (p *ClientProblem) Explanation() string {
-	return phrase.Join([]string{p.Message + phrase.Brackets(phrase.Labelled("first tool: ", p.Tool)), p.Detail}, ". ")
+	tool := phrase.Labelled("first tool: ", p.Tool) + phrase.If(strings.HasPrefix(p.Tool, positionPrefix), "; "+NamesHint)
+	return phrase.Join([]string{p.Message + phrase.Brackets(tool), p.Detail}, ". ")
 }

@@ -107,7 +107,7 @@ func (f *Facts) Phases() []Step {
 // Outline is a few words on what was found at the other end.
 func (s *Subject) Outline() string {
 	parts := []string{
-		s.WhyUnchecked(), s.notChecked(),
+		s.WhyUnchecked(),
 		phrase.If(s.StartMillis > 0, "slow start: first answer after "+phrase.Millis(s.StartMillis)),
 		phrase.If(s.Retries > 0, text.Plural(s.Retries, "failed request")+" repeated"),
 	}
@@ -119,7 +119,12 @@ func (s *Subject) Outline() string {
 			parts = append(parts, "first byte in "+phrase.Millis(c.FirstByteMillis))
 		}
 	}
-	return phrase.Join(parts, ", ")
+	return phrase.Join([]string{phrase.Join(parts, ", "), s.NotChecked()}, "; ")
+}
+
+// Standing counts the subject's findings, and adds what its status does not tell.
+func (s *Subject) Standing() string {
+	return phrase.Join([]string{s.GateRemark(), ListFigures("", FindingFigures(s.Counts())), s.WhyUnchecked(), s.listGaps(GapName)}, "; ")
 }
 
 func (w Watch) String() string {

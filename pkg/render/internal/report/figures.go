@@ -40,10 +40,10 @@ func ListFigures(label string, figures []Figure) string {
 	return label + strings.Join(parts, ", ")
 }
 
-// Totals counts the servers and findings in one line.
+// Totals counts the servers and findings in one line. The headline already tells of a single server.
 func (r *Report) Totals() string {
 	counts := r.Summary.Findings
-	return phrase.Join([]string{ListFigures("servers: ", ServerFigures(r.Summary.Servers)),
+	return phrase.Join([]string{phrase.If(len(r.Servers) > 1, ListFigures("servers: ", ServerFigures(r.Summary.Servers))),
 		phrase.If(r.Summary.Packages > 0, "packages: "+strconv.Itoa(r.Summary.Packages)),
 		ListFigures("findings: ", FindingFigures(counts)), ListFigures("baseline: ", BaselineFigures(counts))}, "; ")
 }

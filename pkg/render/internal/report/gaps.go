@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -15,6 +16,13 @@ type Gap struct {
 	Kind    record.Gap
 	Servers int
 }
+
+var gapNames = map[record.Gap]string{
+	record.GapProbe: "some servers", record.GapSignIn: "sign-in", record.GapLists: "lists", record.GapStream: "stream", record.GapCutShort: "some requests",
+}
+
+// GapName is for a badge or a table, where there is little room.
+func GapName(gap record.Gap) string { return cmp.Or(gapNames[gap], "more") }
 
 // Gaps is empty for a report of a plan, whose verdict already says that nothing was checked.
 func (r *Report) Gaps() []Gap {
@@ -37,12 +45,14 @@ func (r *Report) notChecked() string {
 	return phrase.Labelled("not checked: ", phrase.List(words))
 }
 
-// notChecked leaves a server that was not contacted to WhyUnchecked.
-func (s *Subject) notChecked() string {
+// NotChecked words the server's gaps. It leaves one that was not contacted to WhyUnchecked.
+func (s *Subject) NotChecked() string { return s.listGaps(verdict.GapWords) }
+
+func (s *Subject) listGaps(word func(record.Gap) string) string {
 	var words []string
 	for _, gap := range s.Gaps {
 		if gap != record.GapProbe {
-			words = append(words, verdict.GapWords(gap))
+			words = append(words, word(gap))
 		}
 	}
 	return phrase.Labelled("not checked: ", phrase.List(words))

@@ -100,5 +100,7 @@ func ContentColumns(subjects []*Subject) []Check {
 
 // isAboutCatalog reports whether a finding concerns the lists or what they hold.
 func isAboutCatalog(f record.Finding) bool {
-	return strings.HasSuffix(f.Evidence.Method, "/list") || strings.HasPrefix(f.ID, "mcp.tool.") || strings.HasPrefix(f.ID, "mcp.catalog.")
+	families := []string{"mcp.tool.", "mcp.catalog.", "mcp.client.", "mcp.conformance.schema."}
+	return strings.HasSuffix(f.Evidence.Method, "/list") ||
+		slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(f.ID, family) })
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -86,6 +87,17 @@ func InSection(issues []*Issue, wanted Section) []*Issue {
 func (o Occurrence) Place() string {
 	file, line, _ := o.Position(o.Subject)
 	return place(file, line)
+}
+
+// Text is the message without the place, with which that of a package's file begins.
+func (o Occurrence) Text() string { return strings.TrimPrefix(o.Message, o.Place()+": ") }
+
+// Line is the message, after the server or else the file that it is about.
+func (o Occurrence) Line() string {
+	if o.Subject.Plan != nil || o.Place() == "" {
+		return o.Subject.Name + ": " + o.Message
+	}
+	return o.Place() + ": " + o.Text()
 }
 
 // Repair says whether plan fix repairs the issue. It is empty when it repairs no case.

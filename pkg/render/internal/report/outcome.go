@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/text"
@@ -78,8 +79,7 @@ func (r *Report) result() string {
 		failedServers := count(r.Servers, func(s *Subject) bool { return s.GateFailed })
 		failedPackages := count(r.Sources, func(s *Subject) bool { return s.GateFailed && s.Package })
 		return "the gate failed" + phrase.Labelled(" for ", phrase.Join([]string{
-			phrase.If(failedServers > 0, fmt.Sprintf("%d of %s", failedServers, servers)),
-			phrase.If(failedPackages > 0, fmt.Sprintf("%d of %s", failedPackages, packages)),
+			share(failedServers, len(r.Servers), "server"), share(failedPackages, r.Summary.Packages, "package"),
 		}, " and "))
 	case OutcomeSkipped:
 		return "no server was checked"
@@ -97,9 +97,17 @@ func (r *Report) result() string {
 		return packages + " passed; there is no server to check"
 	}
 	if passed := r.Summary.Servers.Pass; passed < len(r.Servers) {
-		return fmt.Sprintf("%d of %s passed; the rest were not checked", passed, servers)
+		return share(passed, len(r.Servers), "server") + " passed; the rest were not checked"
 	}
 	return servers + " passed"
+}
+
+// share words a part of a whole, as in "2 of 5 servers". It is empty for no part.
+func share(part, whole int, noun string) string {
+	if part == 0 {
+		return ""
+	}
+	return phrase.If(whole > 1, strconv.Itoa(part)+" of ") + text.Plural(whole, noun)
 }
 
 const PlanOnlyCaveat = "Plan only: the gate looked at the plan alone."

@@ -8,10 +8,11 @@ import (
 	"mcplumb/pkg/render/internal/phrase"
 )
 
-// TrustLine gives the trust score and what lowered it. It is empty when there is no score.
+// TrustLine gives the trust score and what lowered it. It is empty when there is no score,
+// and for a full score of running servers, which would read as a verdict on them.
 func (r *Report) TrustLine() string {
 	const mostReasons = 3
-	if r.Summary.TrustScore == nil {
+	if r.Summary.TrustScore == nil || r.Visited && r.Summary.Packages == 0 && len(r.Summary.TrustReasons) == 0 {
 		return ""
 	}
 	var reasons []string

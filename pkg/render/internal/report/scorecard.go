@@ -31,20 +31,24 @@ func MainChecks(card *record.Scorecard) []Check {
 			checks = append(checks, newCheck(part.Name, part.Status(card)))
 		}
 		if part == spec.PartContentType && card.Session != "" {
-			checks = append(checks, sessionCheck(card.Session))
+			checks = append(checks, sessionCheck(card))
 		}
 	}
 	return checks
 }
 
 // sessionCheck does not pass an absent session: there was nothing to check.
-func sessionCheck(state record.SessionState) Check {
-	switch state {
+// Without a handshake, it is not even known to be absent.
+func sessionCheck(card *record.Scorecard) Check {
+	switch state := card.Session; state {
 	case record.SessionValid:
 		return Check{sessionEntry, record.StatusPass, string(state)}
 	case record.SessionInvalid:
 		return Check{sessionEntry, record.StatusFail, string(state)}
 	case record.SessionAbsent:
+		if card.Initialize == record.StatusSkipped {
+			return Check{sessionEntry, record.StatusSkipped, string(state)}
+		}
 		return Check{sessionEntry, record.StatusUnsupported, string(state)}
 	}
 	return newCheck(sessionEntry, record.StatusSkipped)

@@ -146,6 +146,17 @@ func (s *Subject) Gate() record.Status {
 	return record.StatusPass
 }
 
+// GateRemark is empty unless the gate and the status disagree.
+func (s *Subject) GateRemark() string {
+	switch failed := s.Status == record.StatusFail; {
+	case s.GateFailed && !failed:
+		return "gate failed"
+	case !s.GateFailed && failed:
+		return "gate passed"
+	}
+	return ""
+}
+
 // WhyExcluded is empty for a server that consent would let be contacted or started.
 func WhyExcluded(plan *record.Plan) string {
 	switch {
