@@ -26,8 +26,8 @@ const (
 //   - input: Files, Where, AllowEmpty
 //   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
 //   - credentials: EnvFile, ClientCert, ClientKey, ShowErrors
-//   - approval: ApprovalDigest, ApprovedPlan, RequireApproval
-//   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose
+//   - approval: ApprovedPlan, ApprovalDigest (--runtime-approval-digest), RequireApproval (--require-runtime-approval)
+//   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose (--verbose-runtime)
 type Options struct {
 	act.Settings
 

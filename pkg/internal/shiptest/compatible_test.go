@@ -40,7 +40,7 @@ func TestReleasedApprovalHolds(t *testing.T) {
 }
 
 func TestReleasedBaselineHolds(t *testing.T) {
-	const check = inProject + "plan broken.json | probe --allow-exec | score"
+	const check = inProject + "plan broken.json | probe --allow-exec | score --fail-on warn"
 	run(t, 1, check)
 	contains(t, run(t, 0, check+` --baseline "$RELEASED/baseline.ndjson"`).Stdout, `"baseline":"known"`)
 }
