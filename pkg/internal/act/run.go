@@ -43,12 +43,10 @@ type run struct {
 	access
 	guard   *netguard.Guard
 	secrets config.Secrets
-	stop    context.CancelFunc
+	output  *output
 
-	mu       sync.Mutex
-	stderr   io.Writer
-	output   *record.Writer
-	writeErr error
+	mu     sync.Mutex
+	stderr io.Writer
 }
 
 // job is a record on its way through the stage. Its server is nil for the other kinds.
@@ -59,13 +57,14 @@ type job struct {
 
 // Run works through the servers of the input, and writes each as it is finished.
 func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cli.Streams) error {
-	r := &run{name: stage.Name, settings: &settings, stderr: streams.Err, output: record.NewWriter(streams.Out)}
+	r := &run{name: stage.Name, settings: &settings, stderr: streams.Err}
 	if err := r.configure(); err != nil {
 		return err
 	}
 	defer steady.Watch()()
-	ctx, r.stop = context.WithCancel(ctx)
-	defer r.stop()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r.output = &output{records: record.NewWriter(streams.Out), onError: stop}
 	streams.Err = lockedWriter{r}
 	input, err := stream.NewInput(ctx, stage.Name, settings.Selection, streams)
 	if err != nil {
@@ -76,8 +75,8 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	if settings.ApprovalDigest != nil || settings.ApprovedPlan != nil {
 		all := slices.Collect(jobs)
 		if err := approve(ctx, &settings, all, &plan, input); err != nil {
-			r.write(input.Begin(), record.New(record.KindEnd, record.End{}))
-			return err
+			r.output.write(input.Begin(), record.New(record.KindEnd, record.End{}))
+			return cmp.Or(err, r.output.flush())
 		}
 		jobs = slices.Values(all)
 	}
@@ -88,8 +87,8 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	}
 	end, err := input.Finish()
 	plan.correct(&end)
-	r.write(input.EndRecord(end))
-	return cmp.Or(r.writeErr, err)
+	r.output.write(input.EndRecord(end))
+	return cmp.Or(r.output.flush(), err)
 }
 
 func (r *run) configure() error {
@@ -140,16 +139,16 @@ func (stage Stage[Facts]) work(ctx context.Context, r *run, jobs iter.Seq[job]) 
 	for j := range jobs {
 		r.notePlan(j.server)
 		if j.server == nil || !j.server.Plan.Active() || !stage.Wants(j.server) {
-			r.write(j.record)
+			r.output.write(j.record)
 		} else {
 			progress.total.Add(1)
 			queue.submit(j.server, func() {
 				stage.visit(ctx, r, j)
 				progress.done.Add(1)
-				r.write(j.record)
+				r.output.write(j.record)
 			})
 		}
-		if r.cannotWrite() {
+		if r.output.failed() {
 			return
 		}
 	}
@@ -174,25 +173,6 @@ func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
 		visit.OutOfBudget = visit.OutOfBudget || limited.Err() != nil
 		j.record.Set(stage.Member, facts)
 	}
-}
-
-// write stops the run when the output is closed or full.
-func (r *run) write(records ...*record.Record) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, rec := range records {
-		r.writeErr = cmp.Or(r.writeErr, r.output.Write(rec))
-	}
-	r.writeErr = cmp.Or(r.writeErr, r.output.Flush())
-	if r.writeErr != nil {
-		r.stop()
-	}
-}
-
-func (r *run) cannotWrite() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.writeErr != nil
 }
 
 func (r *run) say(message error) { cli.Say(lockedWriter{r}, r.name, message) }

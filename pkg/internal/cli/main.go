@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/jessevdk/go-flags"
@@ -23,7 +24,7 @@ import (
 var version string
 
 // Version names this release.
-func Version() string {
+var Version = sync.OnceValue(func() string {
 	if version != "" {
 		return version
 	}
@@ -31,7 +32,7 @@ func Version() string {
 		return info.Main.Version
 	}
 	return "dev"
-}
+})
 
 // Streams are a program's standard input, output and error.
 type Streams struct {

@@ -97,8 +97,9 @@ func unsteadyCases() []verdict {
 		{name: "every second request gets 502", fault: everySecond(status(502)), want: fails(intermittent), says: "replica"},
 		{name: "every second request is reset", fault: everySecond((*exchange).reset), want: fails(intermittent)},
 		{name: "a retry meets a lost session", want: []string{"fail mcp.deployment.no_session_affinity", "info " + recovered}, fault: func(f *fake) {
+			// Five pings go out together, so the sixth is the repeat.
 			f.onIf("ping", func(x *exchange) bool { return x.nth == 1 }, status(502))
-			f.onIf("ping", func(x *exchange) bool { return x.nth == 9 }, status(404))
+			f.onIf("ping", func(x *exchange) bool { return x.nth == 6 }, status(404))
 		}},
 		{name: "a cold start", fault: coldFor(6 * time.Second), want: advises(slowStart), says: "the first request took", card: allWell},
 		{name: "a cold start, without retries", flags: consented + " --retries 0", fault: coldFor(6 * time.Second), want: fails(remote + "transport.timeout")},

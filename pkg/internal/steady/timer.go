@@ -51,12 +51,13 @@ func (t *Timer) expire() bool {
 	return true
 }
 
-// Stop keeps the function from running.
-func (t *Timer) Stop() {
+// Stop keeps the function from running. It returns false when the timer had already ended.
+func (t *Timer) Stop() (stopped bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.done = true
+	stopped, t.done = !t.done, true
 	t.timer.Stop()
+	return stopped
 }
 
 // Pause holds the timer until resume is called. Pauses may overlap.

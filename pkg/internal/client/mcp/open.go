@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/steady"
@@ -60,19 +61,13 @@ func (h *HTTP) OpenOld(ctx context.Context) *Opening {
 
 func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
 	o.Legacy, o.Modern = NewConversation(h, false), NewConversation(h, true)
-	discovered := make(chan Discovery, 1)
-	go func() { discovered <- o.Modern.Discover(ctx, 0) }()
 	// Some legacy servers never answer a method that they do not know. Starting
 	// the handshake beside it keeps a silent server from costing two timeouts.
-	var discovery Discovery
-	select {
-	case discovery = <-discovered:
-		if worthInitializing(discovery.Exchange) {
-			o.LegacyEra = o.Legacy.Handshake(ctx, 0)
-		}
-	case <-steady.After(h.Client.Timeout() / 4):
-		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
-		discovery = <-discovered
+	handshake := sync.OnceValue(func() *record.Era { return o.Legacy.Handshake(ctx, 0) })
+	early := steady.AfterFunc(h.Client.Timeout()/4, func() { handshake() })
+	discovery := o.Modern.Discover(ctx, 0)
+	if begun := !early.Stop(); begun || worthInitializing(discovery.Exchange) {
+		o.LegacyEra = handshake()
 	}
 	o.Discovery = &discovery
 	o.LegacyEra, o.ModernEra = Settle(discovery, o.LegacyEra)

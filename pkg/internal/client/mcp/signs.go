@@ -52,12 +52,17 @@ func bodySign(response *netguard.Response, body []byte) record.Sign {
 	}
 	text := bytes.ToLower(body)
 	switch status := response.Status; {
-	case (status == http.StatusForbidden || status == http.StatusBadRequest) && aboutHost().Match(text):
+	case (status == http.StatusForbidden || status == http.StatusBadRequest) && mentionsHost(text):
 		return record.SignHostRejected
 	case (status == http.StatusForbidden || status == http.StatusServiceUnavailable) && response.Media == record.MediaHTML && aboutBots().Match(text):
 		return record.SignBotChallenge
 	}
 	return ""
+}
+
+// mentionsHost looks for the word first: nearly every server refuses server/discover with 400, and the pattern is slow.
+func mentionsHost(text []byte) bool {
+	return (bytes.Contains(text, []byte("host")) || bytes.Contains(text, []byte("rebinding"))) && aboutHost().Match(text)
 }
 
 // aboutHost needs more than the word, which also occurs in "hosted plan" and "ask your host".

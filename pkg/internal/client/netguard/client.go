@@ -3,7 +3,6 @@ package netguard
 import (
 	"context"
 	"crypto/tls"
-	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -14,8 +13,6 @@ import (
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/record"
 )
-
-const maxHeaderBytes = 64 << 10
 
 // Site is one server, and what may be sent to it.
 type Site struct {
@@ -41,6 +38,9 @@ type Client struct {
 	life    context.Context
 	end     context.CancelFunc
 	start   *start
+	// The scheme of the site decides which of these holds its connections.
+	plainPool  http1Pool
+	securePool *http.Transport
 
 	// distrustsConnections is set once one was lost. From then on each request gets its own.
 	distrustsConnections atomic.Bool
@@ -71,7 +71,6 @@ type destination struct {
 	answer
 	url     address.URL
 	isProxy bool
-	pooled  *http.Transport
 }
 
 // Open checks the site's addresses. It sends nothing but a DNS query.
@@ -84,46 +83,13 @@ func (g *Guard) Open(ctx context.Context, site Site) (*Client, record.RefusalRea
 		return nil, refusal
 	}
 	c := &Client{Site: site, guard: g, others: map[string]*destination{}, single: make(semaphore, 1), hanging: map[string]bool{}}
+	c.home = &destination{url: site.URL, answer: found}
 	if site.URL.Scheme == "https" {
-		c.tickets = tls.NewLRUClientSessionCache(4)
+		c.tickets, c.securePool = tls.NewLRUClientSessionCache(4), c.newTransport(c.home)
 	}
 	// Sessions are deleted after an interrupt, so connections outlive ctx.
 	c.life, c.end = context.WithCancel(context.WithoutCancel(ctx))
-	c.home = c.newDestination(site.URL, found)
 	return c, ""
-}
-
-func (c *Client) newDestination(u address.URL, found answer) *destination {
-	to := &destination{url: u, answer: found}
-	to.pooled = c.newTransport(to, true)
-	to.pooled.DisableKeepAlives = c.home != nil // only the site itself is asked often
-	return to
-}
-
-func (c *Client) newTransport(to *destination, offerHTTP2 bool) *http.Transport {
-	dial := func(context.Context, string, string) (net.Conn, error) { return c.connect(to, offerHTTP2) }
-	return &http.Transport{
-		DialContext: dial, DialTLSContext: dial,
-		ForceAttemptHTTP2:      to.url.Scheme == "https" && offerHTTP2,
-		DisableCompression:     true,
-		MaxIdleConnsPerHost:    Parallel,
-		MaxResponseHeaderBytes: maxHeaderBytes,
-		// A reply that waits for memory would otherwise be buffered up to 4 MiB.
-		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * portion, MaxReadFrameSize: 16 << 10},
-	}
-}
-
-// transport picks the connection for a request. One that must not be repeated
-// gets its own, because the server may have closed a pooled one.
-func (c *Client) transport(to *destination, request Request) *http.Transport {
-	distrusts := c.distrustsConnections.Load()
-	if !request.Fresh && !request.Once && !request.Chunked && !distrusts {
-		return to.pooled
-	}
-	// Setting up HTTP/2 for one request is a waste, unless HTTP/1.1 may be what failed.
-	own := c.newTransport(to, c.needsFullTLS.Load() || distrusts && !request.Chunked)
-	own.DisableKeepAlives = true
-	return own
 }
 
 // AlreadyReached says that an earlier stage has made the full TLS handshake with the site.
@@ -165,7 +131,7 @@ func (c *Client) destination(ctx context.Context, u address.URL) *destination {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.others[origin] = c.newDestination(u, found)
+	c.others[origin] = &destination{url: u, answer: found}
 	return c.others[origin]
 }
 
@@ -174,7 +140,7 @@ func (a answer) hasLoopback() bool { return slices.ContainsFunc(a.addresses, net
 // Close ends every connection, and notes the totals in visit. It returns the
 // first connection to the site, or nil when none was made.
 func (c *Client) Close(visit *record.Visit) *record.Connection {
-	c.home.pooled.CloseIdleConnections()
+	c.closeIdleConnections()
 	c.end()
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -18,25 +18,21 @@ import (
 )
 
 // connect opens a connection to one of the checked addresses, with TLS where the URL asks for it.
-func (c *Client) connect(to *destination, offerHTTP2 bool) (net.Conn, error) {
+// With offerHTTP2 it is for an http.Transport, and otherwise for an http1Conn.
+func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) (conn, socket net.Conn, err error) {
 	facts := record.Connection{DNSMillis: record.Millis(to.took)}
 	start := steady.Now()
-	conn, ip, err := c.guard.dialAny(c.life, to)
+	socket, ip, err := c.guard.dialAny(ctx, to)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	conn = c.own(conn)
 	facts.Address, facts.ConnectMillis = address.Classify(ip), record.Millis(steady.Since(start))
+	conn = socket
 	if to.url.Scheme == "https" {
 		start = steady.Now()
-		config := c.tlsConfig(to, offerHTTP2)
-		secured, err := c.guard.secure(c.life, conn, config)
-		if cheap := config.CurvePreferences != nil || !offerHTTP2; cheap && err == failure(record.FailureTLS) {
-			c.needsFullTLS.Store(true)
-			return nil, errNeedsFullTLS
-		}
+		secured, err := c.handshake(ctx, to, socket, offerHTTP2)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		conn, facts.TLSMillis = secured, record.Millis(steady.Since(start))
 		describeTLS(&facts, secured.ConnectionState())
@@ -47,7 +43,7 @@ func (c *Client) connect(to *destination, offerHTTP2 bool) (net.Conn, error) {
 		c.connection = &facts
 		c.reached.Store(true)
 	}
-	return conn, nil
+	return conn, socket, nil
 }
 
 func (g *Guard) dialAny(ctx context.Context, to *destination) (conn net.Conn, ip netip.Addr, err error) {

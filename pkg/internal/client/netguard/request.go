@@ -47,6 +47,8 @@ type Request struct {
 
 	// Once is never sent twice, because it may change something.
 	Once bool
+	// Costly is not repeated after a timeout, since the server may still be working on it.
+	Costly bool
 	// Read, when set, reads each attempt's response, so that a failure in the body is repeated too.
 	Read func(*Response)
 	// Renew, when set, gives the body of each further attempt.
@@ -102,9 +104,9 @@ func (c *Client) attempt(ctx context.Context, request Request, patience time.Dur
 	response.sentHeader = c.headers(request, to == c.home)
 	response.startClock(patience)
 	response.Queued = response.start.Sub(began)
-	reply, err := c.roundTrip(response.ctx, to, u, request, response.sentHeader)
-	if errors.Is(err, errNeedsFullTLS) { // nothing was sent yet
-		reply, err = c.roundTrip(response.ctx, to, u, request, response.sentHeader)
+	reply, err := c.send(response.ctx, to, u, request, response.sentHeader)
+	if errors.Is(err, errNeedsFullTLS) {
+		reply, err = c.send(response.ctx, to, u, request, response.sentHeader)
 	}
 	if err != nil {
 		response.fail(err)
@@ -118,7 +120,7 @@ func (c *Client) attempt(ctx context.Context, request Request, patience time.Dur
 	return response
 }
 
-func (c *Client) roundTrip(ctx context.Context, to *destination, u address.URL, request Request, header http.Header) (*http.Response, error) {
+func (c *Client) send(ctx context.Context, to *destination, u address.URL, request Request, header http.Header) (*http.Response, error) {
 	outgoing, err := http.NewRequestWithContext(ctx, request.Method, u.String(), bytes.NewReader(request.Body))
 	if err != nil {
 		return nil, failure(record.FailureNotHTTP)
@@ -127,8 +129,7 @@ func (c *Client) roundTrip(ctx context.Context, to *destination, u address.URL, 
 	if request.Chunked {
 		outgoing.ContentLength = -1
 	}
-	// RoundTrip, unlike http.Client, never follows a redirect.
-	return c.transport(to, request).RoundTrip(outgoing)
+	return c.roundTrip(to, request, outgoing)
 }
 
 func (c *Client) headers(request Request, atHome bool) http.Header {

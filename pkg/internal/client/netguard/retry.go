@@ -94,14 +94,14 @@ func (t *tries) decide(r *Response) (wait time.Duration, again bool) {
 	return wait, true
 }
 
-// worthAnotherTimeout is false for a kind of request that has already timed out on every attempt.
+// worthAnotherTimeout is false for a costly request, and for a kind that has already timed out on every attempt.
 func (t *tries) worthAnotherTimeout() bool {
 	if t.cold {
 		return !t.start.over()
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return !t.hanging[t.request.label()]
+	return !t.request.Costly && !t.hanging[t.request.label()]
 }
 
 // backoff is about 150 ms, 450 ms, 1.3 s, and from then on 2 s.
@@ -178,7 +178,7 @@ func (t *tries) noteFailure(r *Response) {
 		t.refusals.Add(1)
 	}
 	if r.Failure != "" && !t.distrustsConnections.Swap(true) {
-		t.home.pooled.CloseIdleConnections()
+		t.closeIdleConnections()
 	}
 }
 

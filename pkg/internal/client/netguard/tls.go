@@ -22,6 +22,7 @@ func (g *Guard) tlsConfig(u address.URL) *tls.Config {
 }
 
 // tlsConfig offers the post-quantum key exchange on the first connection only, since it doubles the cost of a handshake.
+// The others offer P-256, which every server must support, and which Go computes faster than X25519.
 func (c *Client) tlsConfig(to *destination, offerHTTP2 bool) *tls.Config {
 	config := c.guard.tlsConfig(to.url)
 	config.ClientSessionCache, config.NextProtos = c.tickets, []string{"http/1.1"}
@@ -29,7 +30,7 @@ func (c *Client) tlsConfig(to *destination, offerHTTP2 bool) *tls.Config {
 		config.NextProtos = []string{"h2", "http/1.1"}
 	}
 	if to == c.home && c.reached.Load() && !c.needsFullTLS.Load() && !c.distrustsConnections.Load() {
-		config.CurvePreferences = []tls.CurveID{tls.X25519, tls.CurveP256, tls.CurveP384}
+		config.CurvePreferences = []tls.CurveID{tls.CurveP256, tls.CurveP384}
 	}
 	if c.ClientCertificate != nil {
 		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
@@ -37,6 +38,21 @@ func (c *Client) tlsConfig(to *destination, offerHTTP2 bool) *tls.Config {
 		}
 	}
 	return config
+}
+
+func (c *Client) handshake(ctx context.Context, to *destination, socket net.Conn, offerHTTP2 bool) (*tls.Conn, error) {
+	if offerHTTP2 {
+		socket = c.own(socket)
+	} else {
+		socket = &batchedConn{Conn: socket}
+	}
+	config := c.tlsConfig(to, offerHTTP2)
+	secured, err := c.guard.secure(ctx, socket, config)
+	if config.CurvePreferences != nil && err == failure(record.FailureTLS) {
+		c.needsFullTLS.Store(true)
+		return nil, errNeedsFullTLS
+	}
+	return secured, err
 }
 
 // secure allows for a cold start. A request that has less time gives up by itself.
