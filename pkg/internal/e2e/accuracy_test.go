@@ -93,6 +93,9 @@ func faultServers() (servers []accuracyCase) {
 			servers = append(servers, accuracyCase{name: "Stdio/" + c.fault, seconds: 10, stdio: c.fault})
 		}
 	}
+	for _, c := range reportedCommands() {
+		servers = append(servers, accuracyCase{name: "Reports/" + c.fault, seconds: 10, stdio: c.fault})
+	}
 	return servers
 }
 

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -31,6 +32,8 @@ type comparison struct {
 	Disagreement disagreement      `json:"disagreement,omitempty"`
 	// Reason is that of the exception which covers the disagreement.
 	Reason string `json:"reason,omitempty"`
+	// Server is the scored record.
+	Server json.RawMessage `json:"server"`
 }
 
 type disagreement string
@@ -43,7 +46,7 @@ const (
 )
 
 func compare(name string, server gjson.Result, failures map[string]string) comparison {
-	c := comparison{Name: name, Failures: failures, Verdicts: map[string]string{}}
+	c := comparison{Name: name, Failures: failures, Verdicts: map[string]string{}, Server: json.RawMessage(server.Raw)}
 	for client := range failures {
 		profile := server.Get("score.clients.sdk-" + strings.TrimSuffix(client, "-1"))
 		c.Verdicts[client] = strings.TrimSpace(profile.Get("verdict").Str + " " + profile.Get("reasons.0.limit").Str)

@@ -57,11 +57,14 @@ func serveStdio(fault string) {
 	if fault == "reads headers" {
 		serveWithHeaders()
 	}
+	for _, c := range reportedCommands() {
+		if c.fault == fault {
+			c.serve()
+		}
+	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		journal(lines.Text())
-		if request := gjson.Parse(lines.Text()); request.Get("id").Exists() && request.Get("method").Exists() {
-			answerStdio(fault, request)
-		}
+		answerIfRequest(fault, gjson.Parse(lines.Text()))
 	}
 	if fault == "lingers" || fault == "stubborn" {
 		time.Sleep(time.Minute)
@@ -130,6 +133,12 @@ func tryToEscape() {
 	wroteOutside := slices.ContainsFunc([]string{".", "/", "/run", "/var/tmp", "/dev/shm"}, writable)
 	if dialErr == nil || homeErr == nil || wroteOutside || os.Getuid() != 65532 || !writable("/tmp") {
 		syscall.Exit(9)
+	}
+}
+
+func answerIfRequest(fault string, message gjson.Result) {
+	if message.Get("id").Exists() && message.Get("method").Exists() {
+		answerStdio(fault, message)
 	}
 }
 
