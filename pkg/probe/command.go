@@ -71,8 +71,15 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	e := p.enter(process.Conversation, facts)
 	if e != nil {
 		e.checkCommand(ctx)
+		if p.at(record.LevelStandard) && !process.HungUp() { // last, since it may end the process
+			e.tryClientTraits(ctx, false)
+		}
 	}
+	unanswered := !process.AnsweredLate()
 	ending, failure := process.Stop(ctx)
+	if !modern && facts.Handshake.Failure == record.FailureTimeout && unanswered && process.AnsweredLate() {
+		facts.Handshake.Sign = record.SignAnsweredAtEnd
+	}
 	ending.SandboxFault = failure.Sandbox
 	p.facts.Processes = append(p.facts.Processes, ending)
 	p.facts.Requests += process.Requests()

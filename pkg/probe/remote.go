@@ -78,6 +78,9 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 		return
 	}
 	eras[0].makeCalls(ctx)
+	if r.at(record.LevelStandard) {
+		eras[0].tryClientTraits(ctx, streamable)
+	}
 	if r.at(record.LevelFull) {
 		for _, e := range eras {
 			wrong = append(wrong, e.messageTrials(ctx)...)

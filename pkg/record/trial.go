@@ -3,9 +3,21 @@ package record
 // Trial names one extra request whose outcome is recorded in [Era.Trials].
 type Trial string
 
-// TrialClientCapabilities is an initialize with today's client capabilities. It is
-// recorded, at any level, only when it was refused and one without them was not.
-const TrialClientCapabilities Trial = "client_capabilities"
+// The traits of the initialize that today's clients send. Each is recorded, at
+// any level, only when that request was refused and one without the trait was not.
+const (
+	TrialClientCapabilities Trial = "client_capabilities"
+	TrialIDZero             Trial = "id_zero"
+)
+
+// What some clients do, at the standard level. One request has all these
+// traits, and only if it fails is each tried alone.
+const (
+	TrialClientTraits  Trial = "client_traits"
+	TrialStringID      Trial = "string_id"
+	TrialProgressToken Trial = "progress_token"
+	TrialCharset       Trial = "charset"
+)
 
 // What an ordinary client does, at the standard level.
 const (

@@ -8,7 +8,6 @@ import (
 	"crypto/tls"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,8 +31,8 @@ type accuracyCase struct {
 	level  record.Level
 	twice  bool
 
-	stdio string
-	env   map[string]string
+	stdio  string
+	script script
 }
 
 // TestAccuracy runs servers past mcplumb and past the official clients, and compares. scripts/accuracy starts it.
@@ -144,7 +143,13 @@ func (c accuracyCase) stdioJob(t *testing.T) job {
 	journal := filepath.Join(t.TempDir(), "journal")
 	t.Cleanup(func() { killJournaled(journal) })
 	j := job{Command: []string{self, fakeCommand, c.stdio}, Env: map[string]string{"JOURNAL": journal}, Seconds: c.seconds}
-	maps.Copy(j.Env, c.env)
+	if c.script != nil {
+		j.Env["SCRIPT"] = filepath.Join(filepath.Dir(journal), "script")
+		text, _ := json.Marshal(c.script)
+		if err := os.WriteFile(j.Env["SCRIPT"], text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	return j
 }
 

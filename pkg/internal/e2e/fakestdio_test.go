@@ -165,6 +165,10 @@ func answerStdio(fault string, request gjson.Result) {
 	switch kind {
 	case "silent":
 		return
+	case "silent for id 0":
+		if request.Get("id").Raw == "0" {
+			return
+		}
 	case "exits":
 		syscall.Exit(1)
 	case "malformed":

@@ -102,7 +102,7 @@ func handshakeCases() []verdict {
 		{name: "discover lists legacy revisions", base: answers("server/discover", jsonBody(`{"jsonrpc":"2.0","id":$ID,"result":{"supportedVersions":["2025-11-25"]}}`)), check: fact("probe.modern", "")},
 		{name: "discover without capabilities", base: modernOnly, fault: returns("server/discover", `"supportedVersions":["2026-07-28"]`), want: fails(remote + "initialize.invalid"), says: "/result/capabilities"},
 		{name: "modern without discover", base: modernOnly, fault: answers("server/discover", func(x *exchange) { x.refuse(404, -32601, "") }), want: fails(remote + "http_status.invalid"), says: "server/discover"},
-		{name: "discover ignored", fault: answers("server/discover", (*exchange).hang), want: warns("mcp.discover.ignored")},
+		{name: "discover ignored", fault: answers("server/discover", (*exchange).hang), want: fails("mcp.discover.ignored")},
 		{name: "a newer revision", fault: negotiates("2031-01-01"), want: fails("mcp.conformance.protocol.unknown_newer")},
 		{name: "only newer revisions", fault: answers("*", func(x *exchange) { x.refuse(400, -32022, `{"supported":["2031-01-01"]}`) }), want: warns("mcp.conformance.protocol.unknown_newer"), card: "gate=fail"},
 		{name: "no counter-offer", want: fails("mcp.version.no_counter_offer"), fault: func(f *fake) {

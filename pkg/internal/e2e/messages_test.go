@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"net/http"
 	"strings"
 	"testing"
@@ -21,6 +22,8 @@ func refusesCapabilities(answer func(*exchange)) func(*fake) {
 		f.onIf("initialize", func(x *exchange) bool { return x.body.Get("params.capabilities.elicitation.form").Exists() }, answer)
 	}
 }
+
+func hasIDZero(x *exchange) bool { return x.id() == "0" }
 
 func messageCases() []verdict {
 	badMember, dropped, badStatus := fails("mcp.handshake.member_invalid"), fails("mcp.rpc.response_dropped"), fails(remote+"http_status.invalid")
@@ -54,13 +57,22 @@ func messageCases() []verdict {
 		{name: "a notification without jsonrpc", fault: before(`data: {"method":"notifications/tools/list_changed"}`), want: badMessage, says: "lacks"},
 
 		{name: "the draft of 2024", fault: negotiates("2024-10-07"), want: fails("mcp.version.unpublished")},
-		{name: "discover gets a page", fault: answers("server/discover", page(200, "")), want: warns("mcp.discover.ignored"), says: "HTML"},
+		{name: "discover gets a page", fault: answers("server/discover", page(200, "")), want: fails("mcp.discover.ignored"), says: "HTML"},
+		{name: "discover gets 202", fault: answers("server/discover", func(x *exchange) { x.WriteHeader(http.StatusAccepted) }), want: fails("mcp.discover.ignored")},
 		{name: "discover gets 500", fault: answers("server/discover", status(500)), want: warns("mcp.discover.ignored")},
 
 		{name: "capabilities get 400", fault: refusesCapabilities(status(400)), want: refused, says: "elicitation", check: fact("probe.tools.#", "1")},
 		{name: "capabilities get an error", fault: refusesCapabilities(rpcError(-32602)), want: refused},
 		{name: "capabilities get 500", fault: refusesCapabilities(status(500)), want: refused},
 		{name: "one 500 is not about capabilities", fault: firstOnly("initialize", status(500)), want: badStatus},
+		{name: "id 0 gets an error", fault: whenever(hasIDZero, rpcError(-32600)), want: fails("mcp.handshake.id_zero_refused")},
+		{name: "id 0 comes back as null", fault: whenever(hasIDZero, jsonBody(`{"jsonrpc":"2.0","id":null,"result":{}}`)), want: fails("mcp.handshake.id_zero_refused")},
+		{name: "only 2024-11-05, and no offer", want: fails("mcp.version.no_counter_offer"), says: "2024-11-05",
+			fault: whenever(func(x *exchange) bool { return x.body.Get("params.protocolVersion").Str > "2025" }, rpcError(-32602))},
+		{name: "a new session id on every reply", base: stateless, want: badMessage, says: "Mcp-Session-Id",
+			fault: tampering(func(x *exchange) { x.set("Mcp-Session-Id", rand.Text()) })},
+		{name: "JSON labelled as a stream", fault: answers("tools/list", func(x *exchange) { x.events(x.response(`"tools":[]`) + "\n\n") }),
+			want: fails(runtime + "tools_list.invalid"), says: "no event"},
 		{name: "a request for roots", base: all(quick, beforeTools(`"id":1,"method":"roots/list"`)), check: sent("POST", 1)},
 
 		{name: "204, and a broken tool", fault: all(answers("notifications/initialized", noContent), listsTool(`{"name":"a"}`)),

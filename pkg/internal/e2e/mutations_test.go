@@ -142,7 +142,7 @@ func mutatedServers() (servers []accuracyCase) {
 		each("mutation/", healthy, method, overHTTP(quick))
 	}
 	for _, method := range []string{"tools/call", "resources/read", "prompts/get"} {
-		each("mutation/", healthy, method, func(s script) accuracyCase { return accuracyCase{stdio: scriptedFault, env: s.env()} })
+		each("mutation/", healthy, method, func(s script) accuracyCase { return accuracyCase{stdio: scriptedFault, script: s} })
 	}
 	for method := range richModernResults {
 		each("mutation/2026-07-28 ", responses(richModernResults), method, overHTTP(modernOnly))

@@ -40,10 +40,10 @@ func reportedCases() []verdict {
 	}
 	return []verdict{
 		{name: "python-sdk 1218: id 0 is taken for none", want: fails("mcp.handshake.id_zero_refused"), says: "id 0",
-			fault: whenever(func(x *exchange) bool { return x.id() == "0" }, func(x *exchange) { x.WriteHeader(http.StatusAccepted) })},
+			fault: whenever(hasIDZero, func(x *exchange) { x.WriteHeader(http.StatusAccepted) })},
 		{name: "radare2-mcp 68: every response has id 0", want: badList, says: "another id", base: declares(`{"tools":{}}`),
 			fault: answers("tools/list", jsonBody(`{"jsonrpc":"2.0","id":0,"result":{`+tools+`}}`))},
-		{name: "mcp-adapter 157: a string id gets 500", fault: whenever(hasStringID, status(500)), want: warns(unusualRefused), says: "string"},
+		{name: "mcp-adapter 157: a string id gets 500", fault: whenever(hasStringID, status(500)), want: warns(unusualRefused), says: "is a string"},
 		{name: "materialize 38558: params on a list get 422", want: warns(unusualRefused), says: "_meta",
 			fault: whenever(func(x *exchange) bool { return x.what == "tools/list" && x.body.Get("params._meta").Exists() }, status(422))},
 		{name: "github-mcp-server 2333: a charset gets 415", want: warns(unusualRefused), says: "charset",
@@ -53,7 +53,7 @@ func reportedCases() []verdict {
 		{name: "WikidataMCP 3: 301 to the trailing slash", fault: movesToSlash(http.StatusMovedPermanently), want: fails("mcp.http.redirect"), says: "slash"},
 		{name: "xiaohongshu-mcp 697: 2025-11-25 gets a plain 400", want: fails("mcp.version.no_counter_offer"), says: "2025-06-18",
 			fault: whenever(func(x *exchange) bool { return x.body.Get("params.protocolVersion").Str > "2025-06-18" }, status(400))},
-		{name: "harper 1611: initialize needs the version header", want: fails("mcp.handshake.version_header_demanded"),
+		{name: "harper 1611: initialize needs the version header", want: fails(remote + "http_status.invalid"), says: "MCP-Protocol-Version",
 			fault: whenever(func(x *exchange) bool { return x.header("Mcp-Protocol-Version") == "" }, status(400))},
 		{name: "effect 7388: an unknown version header gets a bare 400", base: all(negotiates("2025-06-18"),
 			whenever(func(x *exchange) bool { return x.header("Mcp-Protocol-Version") > "2025-06-18" }, status(400)))},
@@ -74,7 +74,7 @@ func reportedCases() []verdict {
 			fault: tampering(func(x *exchange) { x.set("Content-Encoding", "gzip") })},
 		{name: "cloud-sdk-python 348: plain text as a stream", fault: answers("tools/list", closedStream("Jwt issuer is not configured")), want: badList, says: "no event"},
 		{name: "quarkus-mcp-server 317: a POST gets an endpoint event", fault: answers("*", openStream("event: endpoint\ndata: /messages\n\n")),
-			want: fails(remote + "initialize.invalid"), says: "another type"},
+			want: fails(remote + "initialize.invalid"), says: "endpoint event"},
 		{name: "python-sdk 1514: a response in an event of another type", want: badList, says: "another type",
 			fault: answers("tools/list", func(x *exchange) { x.events("event: error\ndata: " + x.response(tools) + "\n\n") })},
 		{name: "sh1pt 705: a response on several data lines", base: answers("tools/list", func(x *exchange) {
@@ -86,7 +86,7 @@ func reportedCases() []verdict {
 		}))},
 
 		{name: "Wazuh-MCP-Server 75: a null cursor", fault: returns("tools/list", tools+`,"nextCursor":null`), want: fails("mcp.catalog.pagination_invalid")},
-		{name: "java-sdk 575: an empty cursor", base: returns("tools/list", tools+`,"nextCursor":""`)},
+		{name: "java-sdk 575: an empty cursor", base: answers("tools/list", func(x *exchange) { x.reply(tools + `,"nextCursor":""`) })},
 		{name: "codebase-memory-mcp 1247: a cursor that never moves", want: fails("mcp.catalog.pagination_invalid"),
 			fault: answers("tools/list", func(x *exchange) { x.reply(tools + `,"nextCursor":"1"`) })},
 		{name: "drawio-mcp-server 13: resources declared and not served", fault: answers("resources/list", rpcError(-32601)), want: fails(runtime + "resources_list.invalid")},
@@ -97,7 +97,7 @@ func reportedCases() []verdict {
 		{name: "cap-js mcp 36: GET gets 404", base: stateless, fault: answers("GET", status(404)), want: fails(reliability + "get.status")},
 		{name: "webtrees-API 27: GET gets JSON", base: stateless, fault: answers("GET", rpcError(-32601)), want: fails(reliability + "get.content_type")},
 		{name: "mcp-arr 24: the stream holds a lock", base: stateless, fault: servesInTurn, want: fails("mcp.stream.blocks_requests")},
-		{name: "n8n 34835: GET gets no headers", base: stateless, fault: answers("GET", (*exchange).hang), want: warns("mcp.deployment.buffering")},
+		{name: "n8n 34835: GET gets no headers", base: stateless, fault: answers("GET", (*exchange).hang), want: fails(reliability + "get.failed"), says: "buffering"},
 	}
 }
 

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bufio"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -16,7 +15,7 @@ type script map[string]string
 
 const (
 	scriptID = "987654321"
-	// scriptedFault makes the fake stdio server follow the script in its environment.
+	// scriptedFault makes the fake stdio server follow the script in the file $SCRIPT.
 	scriptedFault = "scripted"
 )
 
@@ -27,7 +26,7 @@ func (s script) answer(method, id string) (response string, known bool) {
 
 func serveScript() {
 	var s script
-	text, _ := hex.DecodeString(os.Getenv("SCRIPT"))
+	text, _ := os.ReadFile(os.Getenv("SCRIPT"))
 	if err := json.Unmarshal(text, &s); err != nil {
 		panic(err)
 	}
@@ -40,10 +39,4 @@ func serveScript() {
 			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"error":{"code":-32601,"message":"no"}}`+"\n", id)
 		}
 	}
-}
-
-// env is the environment in which the fake stdio server follows the script.
-func (s script) env() map[string]string {
-	text, _ := json.Marshal(s)
-	return map[string]string{"SCRIPT": hex.EncodeToString(text)}
 }

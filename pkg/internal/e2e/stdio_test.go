@@ -30,6 +30,7 @@ func stdioCases() []stdioCase {
 		{fault: "exits", want: fails(runtime + "exited_early"), says: "code 3", card: "initialize=fail toolsList=skipped"},
 		{fault: "exits on tools/call", want: fails(runtime + "exited_early"), card: "toolsCall=fail resourceRead=skipped"},
 		{fault: "silent on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "initialize.timeout")},
+		{fault: "silent for id 0 on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails("mcp.handshake.id_zero_refused"), card: "toolsList=pass"},
 		{fault: "malformed on initialize", want: fails(runtime + "initialize.invalid")},
 		{fault: "banner", want: fails(runtime + "protocol.invalid_message"), says: "on line 1 (and 1 more)", card: "toolsCall=pass"},
 		{fault: "glued on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "protocol.invalid_message")},
@@ -40,11 +41,11 @@ func stdioCases() []stdioCase {
 		{fault: "chatty on tools/list"},
 		{fault: "twice on tools/list", want: warns("mcp.rpc.message_invalid"), says: "not waiting"},
 		{fault: "answers a notification on tools/list", want: warns("mcp.rpc.message_invalid"), says: "notification was answered"},
-		{fault: "exits on server/discover", want: fails("mcp.discover.crashed"), card: "toolsList=pass"},
+		{fault: "exits on server/discover", want: warns("mcp.discover.crashed"), card: "toolsList=pass"},
 		{fault: "silent on server/discover", want: warns("mcp.discover.ignored"), card: "toolsList=pass gate=pass"},
 		{fault: "lingers", want: warns("mcp.shutdown.ignores_eof")},
-		{fault: "stubborn", want: fails("mcp.shutdown.left_running"), says: "SIGKILL"},
-		{fault: "leaves a child", want: fails("mcp.shutdown.left_running"), says: "child"},
+		{fault: "stubborn", want: warns("mcp.shutdown.left_running"), says: "SIGKILL"},
+		{fault: "leaves a child", want: warns("mcp.shutdown.left_running"), says: "child"},
 		{fault: "only writes on tools/list", want: advises(runtime + "tool_call.skipped"), card: "toolsCall=skipped status=pass"},
 		{fault: "fails on tools/call", want: advises("mcp.call.refused"), says: "isError", card: "toolsCall=skipped"},
 		{fault: "refuses on tools/call", want: advises("mcp.call.refused"), card: "toolsCall=skipped"},
@@ -52,8 +53,8 @@ func stdioCases() []stdioCase {
 	}
 	if goruntime.GOOS == "linux" { // only there can a daemon be traced, or a thread outlive the first
 		cases = append(cases,
-			stdioCase{fault: "leaves a daemon", want: fails("mcp.shutdown.left_running"), says: "child"},
-			stdioCase{fault: "leaves threads", want: fails("mcp.shutdown.left_running"), says: "child"})
+			stdioCase{fault: "leaves a daemon", want: warns("mcp.shutdown.left_running"), says: "child"},
+			stdioCase{fault: "leaves threads", want: warns("mcp.shutdown.left_running"), says: "child"})
 	}
 	for _, m := range [][3]string{
 		{"tools/list", "tools_list", "toolsList"}, {"tools/call", "tool_call", "toolsCall"}, {"resources/list", "resources_list", "resourcesList"},
@@ -159,7 +160,7 @@ func TestDaemonIsKilledAndNotBlamedOnANeighbour(t *testing.T) {
 		if server.Get("plan.args.1").Str != "leaves a daemon" {
 			expect(t, server, warns("mcp.discover.ignored"), "", "")
 		} else if goruntime.GOOS == "linux" {
-			expect(t, server, fails("mcp.shutdown.left_running"), "child", "")
+			expect(t, server, warns("mcp.shutdown.left_running"), "child", "")
 		}
 	}
 	if goruntime.GOOS == "linux" {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,8 +43,8 @@ type Transport interface {
 type Call struct {
 	Method string
 	Params Object
-	// ID is set by the conversation.
-	ID int64
+	// ID is the id as JSON. A request without one gets the conversation's next number.
+	ID string
 	// Body is built from the members above unless it is given.
 	Body []byte
 	// Limit and Patience override the default size limit and timeout.
@@ -71,7 +72,7 @@ type Reply struct {
 	// FirstEventID is the id of the event that primed the reply's stream.
 	FirstEventID string
 	// ID is that of the request.
-	ID int64
+	ID string
 }
 
 // Fact returns a copy of the exchange, which does not keep the reply's content alive.
@@ -95,7 +96,7 @@ type Conversation struct {
 	sessionID    string
 	greeting     gjson.Result
 	capabilities gjson.Result
-	progress     map[int64]func()
+	progress     map[string]func()
 	// askable says that the handshake declared clientCapabilities.
 	askable        bool
 	serverRequests map[string]bool
@@ -174,6 +175,9 @@ func (c *Conversation) Request(ctx context.Context, call Call) Reply {
 	reply := c.transport.Send(ctx, c, call)
 	reply.ID = cmp.Or(reply.ID, call.ID) // a repeat has a new id
 	c.traceError(ctx, call.Method, reply)
+	if id := reply.Header.Get(sessionHeader); id != "" && reply.Answered() && c.HasSession() && id != c.session() {
+		c.Place("", "").Breaks(spec.SessionIDStable)
+	}
 	if reply.Answered() {
 		commonResult()(reply.Result, c.Place(call.Method, "/result"))
 	}
@@ -181,13 +185,13 @@ func (c *Conversation) Request(ctx context.Context, call Call) Reply {
 }
 
 func (c *Conversation) prepare(call Call) Call {
-	call.ID = c.lastID.Add(1)
+	call.ID = cmp.Or(call.ID, c.nextID())
 	params, meta := call.Params, Object{}
 	if c.Modern {
 		meta = Meta()
 	}
 	if call.OnProgress != nil {
-		meta["progressToken"] = call.ID
+		meta["progressToken"] = json.RawMessage(call.ID)
 		c.expectProgress(call.ID, call.OnProgress)
 	}
 	if len(meta) > 0 {
@@ -195,13 +199,26 @@ func (c *Conversation) prepare(call Call) Call {
 		maps.Copy(params, call.Params)
 	}
 	if call.Body == nil {
-		call.Body = encode(envelope{"2.0", call.ID, call.Method, params})
+		call.Body = encode(envelope{"2.0", json.RawMessage(call.ID), call.Method, params})
 	}
 	if call.Batched {
 		c.sentBatch.Store(true)
 		call.Body = encode([]json.RawMessage{call.Body})
 	}
 	return call
+}
+
+func (c *Conversation) nextID() string { return strconv.FormatInt(c.lastID.Add(1), 10) }
+
+// StringID returns a new id that is a string, for [Call.ID].
+func (c *Conversation) StringID() string { return `"mcplumb-` + c.nextID() + `"` }
+
+// canonicalID writes a server's id or token as [Call.ID] would be, so that 1.0 matches 1.
+func canonicalID(id gjson.Result) string {
+	if id.Type == gjson.Number {
+		return strconv.FormatFloat(id.Num, 'f', -1, 64)
+	}
+	return id.Raw
 }
 
 // Notify sends a notification.
@@ -229,10 +246,10 @@ func (c *Conversation) Place(method, pointer string) shape.Place {
 }
 
 type envelope struct {
-	Version string `json:"jsonrpc"`
-	ID      int64  `json:"id,omitempty"`
-	Method  string `json:"method"`
-	Params  Object `json:"params,omitzero"`
+	Version string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id,omitempty"`
+	Method  string          `json:"method"`
+	Params  Object          `json:"params,omitzero"`
 }
 
 func encode[Message any](message Message) []byte {

@@ -27,8 +27,8 @@ type Duplex struct {
 	closed  chan struct{}
 
 	mu       sync.Mutex
-	pending  map[int64]pendingCall
-	answered map[int64]bool // has an entry for each request that was sent
+	pending  map[string]pendingCall
+	answered map[string]bool // has an entry for each request that was sent
 	requests int
 	failure  record.Failure
 }
@@ -42,7 +42,7 @@ type pendingCall struct {
 // for each message that arrives, and Close when no more can.
 func NewDuplex(modern bool, timeout time.Duration, write func(context.Context, Call) record.Exchange) *Duplex {
 	d := &Duplex{write: write, timeout: timeout, closed: make(chan struct{})}
-	d.pending, d.answered = map[int64]pendingCall{}, map[int64]bool{}
+	d.pending, d.answered = map[string]pendingCall{}, map[string]bool{}
 	d.Conversation = NewConversation(d, modern)
 	return d
 }
@@ -60,7 +60,7 @@ func (d *Duplex) Send(ctx context.Context, _ *Conversation, call Call) (reply Re
 	replies := d.expect(call)
 	defer d.forget(call.ID)
 	reply.Exchange = d.write(ctx, call)
-	if call.ID == 0 || reply.Failure != "" || reply.Status >= 300 {
+	if call.ID == "" || reply.Failure != "" || reply.Status >= 300 {
 		return reply
 	}
 	select {
@@ -84,17 +84,24 @@ func (d *Duplex) expect(call Call) chan Reply {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.requests++
-	if call.ID != 0 {
+	if call.ID != "" {
 		d.pending[call.ID] = pendingCall{call, replies}
 		d.answered[call.ID] = false
 	}
 	return replies
 }
 
-func (d *Duplex) forget(id int64) {
+func (d *Duplex) forget(id string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.pending, id)
+}
+
+// AnsweredLate reports whether the handshake's first request, which timed out, got its response after all.
+func (d *Duplex) AnsweredLate() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.answered[firstID]
 }
 
 // Requests counts the messages that were sent.
@@ -130,14 +137,18 @@ func (d *Duplex) deliver(message gjson.Result, size int) {
 	id := message.Get("id")
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	key := int64(id.Num)
+	key := canonicalID(id)
 	answered, sent := d.answered[key]
 	call, waiting := d.pending[key]
+	if key == firstID && answered && !message.Get("result.protocolVersion").Exists() {
+		answered, sent = false, false // 0 is also what a server writes for an id that it has lost
+	}
 	switch at := d.Conversation.Place("", "/id"); {
 	case answered:
 		at.Breaks(spec.RPCRequestAnswered)
 		return
 	case sent && !waiting: // it came after its timeout, which is already recorded
+		d.answered[key] = true
 		return
 	case !sent && id.Type == gjson.Null && d.Conversation.Revision() != "" && !d.Conversation.Modern:
 		at.Breaks(spec.RPCNotificationUnanswered)

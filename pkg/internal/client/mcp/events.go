@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -44,7 +45,8 @@ func (h *HTTP) readEvents(ctx context.Context, c *Conversation, call Call, respo
 			if reply.FirstEventID == "" && !frame.BadID {
 				reply.FirstEventID = frame.ID
 			}
-			return false
+			reply.Broken = cmp.Or(otherEventFault(frame).Name, reply.Broken)
+			return reply.Broken == spec.SSENoEndpoint.Name
 		}
 		messages, broken := c.split(frame.Data)
 		if broken.Name != "" {
@@ -66,9 +68,28 @@ func (h *HTTP) readEvents(ctx context.Context, c *Conversation, call Call, respo
 		}
 		return false
 	})
-	if reply.Reply == record.ReplyMissing && parser.MidEvent() {
+	if reply.Reply != record.ReplyMissing || reply.Broken != "" {
+		return
+	}
+	unfinished := parser.MidEvent()
+	if rest := parser.Rest(); rest != nil && rest.UnknownFields > 0 {
+		reply.Broken = spec.SSEHasEvents.Name
+	} else if unfinished {
 		reply.Broken = spec.SSEEventFraming.Name
 	}
+}
+
+// otherEventFault names what a frame that is no message shows, should the response never come.
+func otherEventFault(frame *sse.Frame) (broken spec.Requirement) {
+	switch value, _ := ParseJSON(frame.Data); {
+	case frame.Type == "endpoint":
+		return spec.SSENoEndpoint
+	case looksLikeResponse(value):
+		return spec.SSEMessageType
+	case frame.UnknownFields > 0 && frame.DataLines == 0:
+		return spec.SSEHasEvents
+	}
+	return broken
 }
 
 // poll fetches a response whose stream the server closed early, as 2025-11-25 lets it.
@@ -110,7 +131,7 @@ func Opened(e record.Exchange) bool { return e.Status == http.StatusOK && e.Medi
 // refusal reads and closes a reply that should have been an event stream.
 func (h *HTTP) refusal(c *Conversation, call Call, response *netguard.Response) record.Exchange {
 	var reply Reply
-	if response.Status >= http.StatusBadRequest && response.Status != http.StatusMethodNotAllowed || response.Status != 0 && call.ID != 0 {
+	if response.Status >= http.StatusBadRequest && response.Status != http.StatusMethodNotAllowed || response.Status != 0 && call.ID != "" {
 		readBody(c, call, response, &reply)
 	}
 	h.finish(c, response, &reply)

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -16,23 +15,34 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// clientCapabilities are those that today's clients declare, and some older servers cannot parse.
-func clientCapabilities() Object {
-	return Object{"elicitation": Object{"form": Object{}, "url": Object{}}, "roots": Object{"listChanged": true}}
+// firstID is the id that the TypeScript and Python clients give to initialize.
+const firstID = "0"
+
+// offer is one way to send initialize.
+type offer struct {
+	Call
+	revision     string
+	capabilities Object
+}
+
+// usualOffer is how today's clients send it. Some older servers cannot parse these capabilities.
+func usualOffer() offer {
+	capabilities := Object{"elicitation": Object{"form": Object{}, "url": Object{}}, "roots": Object{"listChanged": true}}
+	return offer{Call{ID: firstID}, spec.Rev20251125, capabilities}
 }
 
 // Initialize opens a legacy conversation with its first request, and declares no capability.
 func (c *Conversation) Initialize(ctx context.Context, revision string, base Call) (*record.Era, Reply) {
-	return c.initialize(ctx, revision, Object{}, base)
+	return c.initialize(ctx, offer{base, revision, Object{}})
 }
 
-func (c *Conversation) initialize(ctx context.Context, revision string, declared Object, base Call) (*record.Era, Reply) {
+func (c *Conversation) initialize(ctx context.Context, o offer) (*record.Era, Reply) {
 	c.mu.Lock()
-	c.askable = len(declared) > 0
+	c.askable = len(o.capabilities) > 0
 	c.mu.Unlock()
-	base.Method = "initialize"
-	base.Params = Object{"protocolVersion": revision, "capabilities": declared, "clientInfo": clientInfo()}
-	reply := c.Request(ctx, base)
+	o.Method = "initialize"
+	o.Params = Object{"protocolVersion": o.revision, "capabilities": o.capabilities, "clientInfo": clientInfo()}
+	reply := c.Request(ctx, o.Call)
 	era := &record.Era{Handshake: reply.Exchange, Session: sessionState(reply)}
 	if !reply.Answered() {
 		return era, reply
@@ -47,50 +57,32 @@ func (c *Conversation) initialize(ctx context.Context, revision string, declared
 }
 
 // Handshake is the whole legacy handshake, as today's clients make it. After a
-// refusal it tries another revision if the server names one, or else no capabilities.
+// refusal it looks for the cause, so that the checks can go on.
 func (c *Conversation) Handshake(ctx context.Context, patience time.Duration) *record.Era {
-	era, reply := c.initialize(ctx, spec.Rev20251125, clientCapabilities(), Call{Patience: patience})
+	usual := usualOffer()
+	usual.Patience = patience
+	era, reply := c.initialize(ctx, usual)
 	if other := newestLegacy(revisions(reply.Error.Get("data.supported"))); other != "" && other != spec.Rev20251125 {
 		era, _ = c.Initialize(ctx, other, Call{})
 		era.Retried = true
-	} else if mayRefuseCapabilities(reply.Exchange) {
-		era = cmp.Or(c.initializeWithoutCapabilities(ctx, reply.Fact()), era)
+	} else if !reply.Answered() {
+		era = c.concede(ctx, era)
 	}
 	if era.Revision == "" || era.Session == record.SessionInvalid {
 		return era
 	}
 	reply = c.Notify(ctx, "notifications/initialized")
 	era.Complete = reply.Failure == "" && reply.Status < http.StatusMultipleChoices // clients take any success, not only 202
-	if _, overHTTP := c.transport.(*HTTP); overHTTP || !era.Complete {
+	if c.overHTTP() || !era.Complete {
 		era.Initialized = reply.Fact()
 	}
 	return era
 }
 
-// mayRefuseCapabilities is true for the ways in which a server answers parameters that it cannot parse.
-func mayRefuseCapabilities(e record.Exchange) bool {
-	if e.Sign != "" || e.Code == spec.CodeUnknownMethod || e.Code == spec.CodeUnsupportedVersion {
-		return false
-	}
-	return e.Reply == record.ReplyError && e.Status < http.StatusMultipleChoices ||
-		slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}, e.Status)
-}
-
-// initializeWithoutCapabilities returns nil unless the capabilities were the cause of the refusal.
-func (c *Conversation) initializeWithoutCapabilities(ctx context.Context, refusal *record.Exchange) *record.Era {
-	era, reply := c.Initialize(ctx, spec.Rev20251125, Call{})
-	if !reply.Answered() {
-		return nil
-	}
-	// Over HTTP a second refusal can rule out a passing fault. The other transports take only one initialize.
-	if _, overHTTP := c.transport.(*HTTP); overHTTP {
-		other := NewConversation(c.transport, false)
-		if _, again := other.initialize(ctx, spec.Rev20251125, clientCapabilities(), Call{}); again.Answered() {
-			return nil
-		}
-	}
-	era.Trials = map[record.Trial]*record.Exchange{record.TrialClientCapabilities: refusal}
-	return era
+// overHTTP is true for Streamable HTTP, the one transport that can hold several conversations.
+func (c *Conversation) overHTTP() bool {
+	_, is := c.transport.(*HTTP)
+	return is
 }
 
 func sessionState(reply Reply) record.SessionState {

@@ -61,7 +61,7 @@ func (h *HTTP) Send(ctx context.Context, c *Conversation, call Call) Reply {
 		h.noteSession(c, call, response)
 		switch {
 		case response.Failure != "":
-		case Opened(response.Exchange) && call.ID != 0:
+		case Opened(response.Exchange) && call.ID != "":
 			parser = &sse.Parser{Limit: cmp.Or(call.Limit, netguard.DefaultLimit)}
 			h.readEvents(ctx, c, call, response, parser, &reply)
 		default:
@@ -85,9 +85,9 @@ func (c *Conversation) renumber(call Call) Call {
 	if call.Batched {
 		path = "0.id"
 	}
-	if call.ID != 0 && gjson.GetBytes(call.Body, path).Int() == call.ID {
-		call.ID = c.lastID.Add(1)
-		call.Body, _ = sjson.SetBytes(call.Body, path, call.ID) // the path was just found
+	if gjson.GetBytes(call.Body, path).Num > 0 { // an id of 0, or a string, is itself under test
+		call.ID = c.nextID()
+		call.Body, _ = sjson.SetRawBytes(call.Body, path, []byte(call.ID)) // the path was just found
 	}
 	return call
 }
@@ -152,7 +152,7 @@ func readBody(c *Conversation, call Call, response *netguard.Response, reply *Re
 	switch {
 	case refused:
 		source = io.LimitReader(response, enoughForACause)
-	case call.ID == 0:
+	case call.ID == "":
 		source = io.LimitReader(response, 1)
 	case response.Media != record.MediaJSON:
 		return
@@ -163,7 +163,7 @@ func readBody(c *Conversation, call Call, response *netguard.Response, reply *Re
 	}
 	switch {
 	case err != nil:
-	case call.ID == 0 && !refused:
+	case call.ID == "" && !refused:
 		if len(body) > 0 {
 			reply.Reply = record.ReplyUnexpected
 		}

@@ -90,7 +90,7 @@ func looksLikeResponse(message gjson.Result) bool {
 // readResponse classifies a response to the request with the given id.
 func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
 	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")
-	idMatches := id.Type == gjson.Number && id.Num == float64(call.ID)
+	idMatches := canonicalID(id) == call.ID
 	if reply.Broken == spec.HTTPJSONOneMessage.Name { // an earlier event of the reply's stream was no message
 		c.Place(call.Method, "").Breaks(spec.SSEEventFraming)
 	}

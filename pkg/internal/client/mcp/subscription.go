@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -20,8 +19,8 @@ type Listener struct {
 	http         *HTTP
 	conversation *Conversation
 	facts        *record.Watch
-	// id is that of the subscriptions/listen request, or 0 on a GET stream.
-	id      int64
+	// id is that of the subscriptions/listen request, or "" on a GET stream.
+	id      string
 	heard   int
 	granted gjson.Result
 }
@@ -67,7 +66,7 @@ func (l *Listener) Hear(ctx context.Context, data []byte) {
 		l.heard++
 		switch {
 		case !isResponse(message):
-			if l.id != 0 {
+			if l.id != "" {
 				l.checkSubscribed(message)
 			}
 			l.http.answer(ctx, c, c.hear(message))
@@ -94,7 +93,7 @@ func (l *Listener) checkSubscribed(message gjson.Result) {
 	case !changed || !l.granted.Get(gjson.Escape(list+"ListChanged")).Bool():
 		at.Breaks(spec.SubscriptionFilterHonoured)
 	}
-	if tag := params.Get("_meta").Get(gjson.Escape(metaSubscription)); !shape.IsInteger(tag) || int64(tag.Num) != l.id {
+	if canonicalID(params.Get("_meta").Get(gjson.Escape(metaSubscription))) != l.id {
 		at.At("_meta").Breaks(spec.SubscriptionIDTag)
 	}
 }

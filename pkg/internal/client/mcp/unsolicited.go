@@ -84,11 +84,11 @@ func (c *Conversation) resultFor(method string) Object {
 	return nil
 }
 
-func (c *Conversation) expectProgress(token int64, report func()) {
+func (c *Conversation) expectProgress(token string, report func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.progress == nil {
-		c.progress = map[int64]func(){}
+		c.progress = map[string]func(){}
 	}
 	c.progress[token] = report
 }
@@ -97,7 +97,7 @@ func (c *Conversation) expectProgress(token int64, report func()) {
 func (c *Conversation) progressReporter(token gjson.Result) func() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.progress[int64(token.Num)]
+	return c.progress[canonicalID(token)]
 }
 
 func (c *Conversation) checkNotification(method string, message gjson.Result, at shape.Place) {

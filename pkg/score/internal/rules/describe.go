@@ -30,6 +30,8 @@ func outcome(e *record.Exchange) string {
 		status = fmt.Sprintf("HTTP %d with ", e.Status)
 	}
 	switch {
+	case e.Failure == record.FailureTimeout && e.Broken == spec.SSEMessageType.Name:
+		return "got " + brokenEnvelope(e.Broken)
 	case e.Failure != "":
 		cause, _ := explainFailure(e.Failure)
 		return "failed: " + cause
@@ -70,6 +72,9 @@ var brokenEnvelopes = map[string]string{
 	spec.RPCNoBatch.Name:        "an array instead of one message",
 	spec.RPCErrorShape.Name:     "an error without an integer code and a message",
 	spec.SSEEventFraming.Name:   "an event that lacks its closing blank line",
+	spec.SSEHasEvents.Name:      "a body that is labelled as an event stream, but holds no event",
+	spec.SSEMessageType.Name:    "its response in an event of another type than message, which clients skip",
+	spec.SSENoEndpoint.Name:     "the endpoint event of the old HTTP+SSE transport",
 	spec.LimitNesting.Name:      "JSON that is nested more than 200 levels deep",
 }
 
@@ -86,6 +91,14 @@ func envelopeFix(e *record.Exchange) string {
 		return "Give every error an integer code and a string message."
 	case spec.SSEEventFraming.Name:
 		return "End each event with a blank line."
+	case spec.SSEHasEvents.Name:
+		return `Send the response as "data: " and its JSON, followed by a blank line, or else as application/json. Send an error with an error status.`
+	case spec.SSEMessageType.Name:
+		return `Send every response, an error too, under "event: message" or with no event type.`
+	case spec.SSENoEndpoint.Name:
+		return "Answer a POST to the URL of an HTTP+SSE stream with 405, so that clients fall back to GET."
+	case spec.HTTPJSONOneMessage.Name:
+		return "Send exactly one JSON object. Common causes are a warning printed before it, NaN or Infinity in it, line breaks in an event's data, and a Content-Length that counts characters instead of bytes."
 	case spec.LimitNesting.Name:
 		return "Flatten the reply. A schema that was expanded recursively can use $ref."
 	}

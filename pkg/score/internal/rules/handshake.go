@@ -36,7 +36,7 @@ func handshakeRules() []Rule {
 		Citation: versionSpec,
 		seen:     unknownNewer,
 	}, {
-		ID: remote + "session.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{transportFailedID},
+		ID: remote + "session.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{transportFailedID, terminationFailedID},
 		Summary:  "The session id is not visible ASCII",
 		Why:      "Clients cannot send it back in a header.",
 		Fix:      "Issue one Mcp-Session-Id of bytes 0x21 to 0x7E, such as a UUID.",
@@ -64,7 +64,7 @@ func handshakeRules() []Rule {
 		Citation: lifecycleSpec,
 		seen:     transportFailure(func(f record.Failure) bool { return f == record.FailureTooLarge }),
 	}, {
-		ID: transportFailedID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: transportFailedID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: []ID{terminationFailedID},
 		Summary:  "The connection failed",
 		Why:      "No client can reach the server.",
 		Fix:      "Look in the logs of the server, and of any proxy before it.",
@@ -80,16 +80,20 @@ func handshakeRules() []Rule {
 		Citation: sendingSpec, Requirements: []string{"http.post-endpoint", "modern.discover"},
 		seen: remoteOpenings(badStatus),
 	}, {
-		ID: badContentTypeID, Severity: fail, Blocking: true, parts: parts{spec.PartContentType},
+		ID: badContentTypeID, Severity: fail, Blocking: true, parts: parts{spec.PartContentType}, explains: []ID{terminationFailedID},
 		Summary:  "The reply is neither JSON nor an event stream",
 		Why:      "Clients read only application/json and text/event-stream.",
-		Fix:      "Point the URL at the MCP endpoint and not at a web page, and set Content-Type on replies.",
+		Fix:      "Point the URL at the MCP endpoint and not at a web page. If the body is JSON, set Content-Type to application/json.",
 		Example:  "initialize answers 200 with text/html",
 		Citation: sendingSpec, Requirements: []string{"http.reply-media-type"},
 		seen: remoteOpenings(func(o opening) []hit {
 			unread := o.Status == statusOK && o.Failure == "" && o.Reply == ""
 			oldTransport := o.method == "GET" && o.Media == record.MediaSSE
-			return when(unread && !oldTransport, o.method, o.Exchange, o.sentence)
+			hits := when(unread && !oldTransport, o.method, o.Exchange, o.sentence)
+			if hits != nil && o.Media != record.MediaHTML {
+				hits[0].fix = "Set Content-Type to application/json or text/event-stream on every response, and check that no proxy replaces it."
+			}
+			return hits
 		}),
 	}, {
 		ID: badInitializeID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{terminationFailedID},
@@ -128,14 +132,15 @@ func handshakeRules() []Rule {
 		Fix:      "Ignore unknown members of the client's capabilities, or upgrade the server's SDK.",
 		Example:  `initialize with "elicitation": {"form": {}} gets 400, and works without it`,
 		Citation: legacySpec + "basic/lifecycle#capability-negotiation",
-		seen: func(v *view) []hit {
-			return v.eachOpening(func(o opening) []hit {
-				e := o.era.Trials[record.TrialClientCapabilities]
-				return when(e != nil, "initialize", e, func() string {
-					return "initialize " + outcome(e) + " when it declared the client capabilities elicitation and roots, and a result without them"
-				})
-			})
-		},
+		seen:     refusedTrait(record.TrialClientCapabilities, "when it declared the client capabilities elicitation and roots, and a result without them"),
+	}, {
+		ID: "mcp.handshake.id_zero_refused", Severity: fail, parts: parts{spec.PartInitialize},
+		Summary:  "The server takes the request id 0 for a missing one",
+		Why:      "The TypeScript and Python clients give initialize the id 0, so they never connect.",
+		Fix:      "Test whether the id is present, and not whether it is true: replace if (!id) and id || null, and in Go drop omitempty.",
+		Example:  `initialize with "id": 0 gets 202, as a notification would`,
+		Citation: messagesSpec,
+		seen:     refusedTrait(record.TrialIDZero, "with id 0, and a result with id 1"),
 	}, {
 		ID: "mcp.version.no_counter_offer", Severity: warn, parts: parts{spec.PartInitialize},
 		Summary:  "The server does not negotiate versions",
@@ -159,17 +164,32 @@ func handshakeRules() []Rule {
 	}, {
 		ID: "mcp.discover.ignored", Severity: warn, parts: parts{spec.PartInitialize},
 		Summary:  "The server does not answer server/discover",
-		Why:      "Clients that know both eras ask this first, and give up, or wait out a timeout, unless it is clearly refused.",
-		Fix:      "Answer any unknown method with error -32601.",
+		Why:      "Clients that know 2026-07-28 ask this first, and give up, or wait out a timeout, unless it is clearly refused.",
+		Fix:      "Answer any unknown method with error -32601 and the request's id, even before initialize.",
 		Example:  "server/discover gets no reply, and initialize works",
 		Citation: modernSpec + "basic/versioning#backward-compatibility-with-initialization-based-versions",
 		seen: func(v *view) []hit {
 			e := v.probe.Discover
-			return when(conclusive(e) && preventsFallback(e) && v.probe.Legacy.Ready(), "server/discover", e, func() string {
-				return "server/discover " + outcome(e) + ", although the legacy handshake works"
+			hits := when(conclusive(e) && preventsFallback(e) && v.probe.Legacy.Ready(), "server/discover", e, func() string {
+				return "server/discover " + outcome(e) + ", although initialize works"
 			})
+			// Over HTTP, these stop both the Go and the TypeScript 2.x client.
+			if hits != nil && !v.stdio() && (e.Failure == record.FailureTimeout || e.Accepted() && e.Reply == "" && e.Failure == "") {
+				hits[0].severity = fail
+			}
+			return hits
 		},
 	}}
+}
+
+// refusedTrait reports an initialize that worked only without one of the traits that today's clients give it.
+func refusedTrait(name record.Trial, circumstances string) func(*view) []hit {
+	return func(v *view) []hit {
+		return v.eachOpening(func(o opening) []hit {
+			e := o.era.Trials[name]
+			return when(e != nil, "initialize", e, func() string { return "initialize " + outcome(e) + " " + circumstances })
+		})
+	}
 }
 
 // preventsFallback is true for the ends of server/discover after which a client does not simply go on to initialize.
@@ -177,7 +197,7 @@ func preventsFallback(e *record.Exchange) bool {
 	if e.Failure != "" {
 		return e.Failure != record.FailureExited // another rule reports that
 	}
-	return e.Accepted() && e.Reply == "" || e.Status == statusForbidden || e.Status >= statusInternalServerError
+	return e.Accepted() && (e.Reply == "" || e.Broken != "") || e.Status == statusForbidden || e.Status >= statusInternalServerError
 }
 
 func (o opening) sentence() string { return o.method + " " + outcome(o.Exchange) }
@@ -216,6 +236,9 @@ func badStatus(o opening) []hit {
 	}
 	h := about(o.method, o.Exchange, o.sentence())
 	switch {
+	case o.Sign == record.SignNeedsVersionHeader:
+		h.message += ", and a result once it carried an MCP-Protocol-Version header"
+		h.fix = "Demand MCP-Protocol-Version only after initialize. Clients send it once a version has been agreed."
 	case o.Code == spec.CodeHeaderMismatch:
 		h.fix = "Let the MCP-Protocol-Version and Mcp-Method headers through every proxy."
 	case o.Code == spec.CodeUnknownMethod:
@@ -301,7 +324,7 @@ func noCounterOffer(v *view) []hit {
 	}
 	if legacy.Retried {
 		// No official client asks a second time.
-		return []hit{{severity: fail, message: "initialize for 2025-11-25 got an error, instead of an offer of " + legacy.Revision}}
+		return []hit{{severity: fail, message: "initialize for 2025-11-25 was refused, instead of getting an offer of " + legacy.Revision}}
 	}
 	for _, r := range v.probe.Revisions {
 		if r.Listed && r.Accepted != nil && !*r.Accepted && r.Revision < newestKnown {

@@ -35,7 +35,9 @@ func TestHandshakeRules(t *testing.T) {
 		{name: "a newer revision", change: func(s *record.Server) { s.Probe.Legacy.Revision = "2031-01-01" }, want: "fail mcp.conformance.protocol.unknown_newer"},
 		{name: "2026-07-28 in an older capture", change: func(s *record.Server) { s.Probe.Legacy.Revision = spec.Rev20260728 }, want: failed + "initialize.invalid", fix: "server/discover"},
 		{name: "today's capabilities are refused", change: trialGets(record.TrialClientCapabilities, httpStatus(400)), want: "fail mcp.handshake.capabilities_refused"},
-		{name: "discover is ignored", change: func(s *record.Server) { s.Probe.Discover = &record.Exchange{Failure: record.FailureTimeout} }, want: "warn mcp.discover.ignored"},
+		{name: "discover is ignored", change: func(s *record.Server) { s.Probe.Discover = &record.Exchange{Failure: record.FailureTimeout} }, want: "fail mcp.discover.ignored"},
+		{name: "discover gets 500", change: func(s *record.Server) { s.Probe.Discover = httpStatus(500) }, want: "warn mcp.discover.ignored"},
+		{name: "id 0 is refused", change: trialGets(record.TrialIDZero, httpStatus(202)), want: "fail mcp.handshake.id_zero_refused"},
 		{name: "a listed revision is refused", want: "warn mcp.version.no_counter_offer", says: spec.Rev20250618, change: func(s *record.Server) {
 			s.Probe.Revisions = append(s.Probe.Revisions, record.Revision{Revision: spec.Rev20250618, Listed: true, Accepted: new(false)})
 		}},

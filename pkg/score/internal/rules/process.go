@@ -66,9 +66,9 @@ func processRules() []Rule {
 		Citation: stdioSpec, Requirements: []string{spec.StdioOneLine.Name, spec.StdioOnlyMessages.Name},
 		seen: strayOutput,
 	}, {
-		ID: discoverCrashedID, Severity: fail, parts: parts{spec.PartInitialize},
+		ID: discoverCrashedID, Severity: warn, parts: parts{spec.PartInitialize},
 		Summary:  "The server exits on server/discover",
-		Why:      "Clients that know both eras ask this first, and lose the process before they can fall back.",
+		Why:      "Clients that know 2026-07-28 ask this first. The Go client then loses the process before it can fall back to initialize.",
 		Fix:      "Answer any unknown method with error -32601, even before initialize.",
 		Example:  "An unknown first request raises an uncaught exception",
 		Citation: modernSpec + "basic/transports/stdio#backward-compatibility",
@@ -77,7 +77,7 @@ func processRules() []Rule {
 			return when(e != nil && e.Failure == record.FailureExited, "server/discover", e, func() string { return "the process exited when it was sent server/discover" })
 		},
 	}, {
-		ID: "mcp.shutdown.left_running", Severity: fail, explains: []ID{ignoresEOFID},
+		ID: "mcp.shutdown.left_running", Severity: warn, explains: []ID{ignoresEOFID},
 		Summary:  "The server needs SIGKILL, or leaves a child behind",
 		Why:      "Each restart of a client leaks a process. The probe killed these.",
 		Fix:      "Exit when stdin closes or SIGTERM comes, and end child processes first.",

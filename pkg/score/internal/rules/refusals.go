@@ -42,10 +42,12 @@ func refusalRules() []Rule {
 		ID: "mcp.rpc.valid_request_refused", Severity: warn,
 		Summary:  "A valid but unusual request is refused",
 		Why:      "The specification lets clients send it, and some do.",
-		Fix:      "Treat clientInfo as optional, header names without regard to case, and accept batches in 2025-03-26.",
-		Example:  "A request without clientInfo gets -32602",
-		Citation: modernSpec + "basic/index#_meta", Requirements: []string{"modern.client-info-optional", "modern.header-name-case", "rpc.batch-accepted"},
-		seen: refusedAlone(record.TrialNoClientInfo, record.TrialLowerCaseHeaders, record.TrialBatch),
+		Fix:      "Accept the request that the finding names, as the official SDKs do.",
+		Example:  "A request with a string as its id gets 500",
+		Citation: modernSpec + "basic/index#meta", Requirements: []string{"modern.client-info-optional", "modern.header-name-case", "rpc.batch-accepted"},
+		seen: func(v *view) []hit {
+			return append(refusedTraits(v), refusedAlone(record.TrialNoClientInfo, record.TrialLowerCaseHeaders, record.TrialBatch)(v)...)
+		},
 	}, {
 		ID: "mcp.http.chunked_refused", Severity: warn,
 		Summary:  "The server cannot read a chunked POST",
@@ -135,16 +137,27 @@ func failsLike(plain, trial *record.Exchange) bool {
 func refusedAlone(names ...record.Trial) func(*view) []hit {
 	return func(v *view) []hit {
 		return v.eachTrial(func(era *record.Era, name record.Trial, e *record.Exchange) []hit {
-			hits := trialHit(!alive(e) && alive(plainRequest(era)), name, e, "")
-			if hits != nil {
-				hits[0].fix = trialFixes[name]
-			}
-			return hits
+			return trialHit(!alive(e) && alive(plainRequest(era)), name, e, "")
 		}, names...)
 	}
 }
 
+// refusedTraits reports the traits of other clients' requests. The probe tries them only where the plain request worked.
+func refusedTraits(v *view) []hit {
+	hits := trials(func(e *record.Exchange) bool { return !e.Answered() && e.Status <= statusInternalServerError },
+		record.TrialStringID, record.TrialProgressToken, record.TrialCharset)(v)
+	for _, era := range v.eras {
+		e := era.Trials[record.TrialClientTraits]
+		hits = append(hits, trialHit(e != nil && e.Failure == record.FailureExited, record.TrialClientTraits, e, "")...)
+	}
+	return hits
+}
+
 var trialFixes = map[record.Trial]string{
+	record.TrialClientTraits:     "Accept a string as a request's id, and _meta in the params of every request.",
+	record.TrialStringID:         "Accept a string as a request's id, and copy it into the response unchanged. The Java client sends such ids.",
+	record.TrialProgressToken:    "Accept _meta in the params of every request, and ignore it if it is of no use. Codex sends it with tools/list.",
+	record.TrialCharset:          "Compare the Content-Type without its parameters. The .NET client and many Java ones add charset=utf-8.",
 	record.TrialNoClientInfo:     "Treat clientInfo in _meta as optional.",
 	record.TrialLowerCaseHeaders: "Look header names up without regard to case.",
 	record.TrialBatch:            "Accept an array of requests, as 2025-03-26 demands, or move to 2025-06-18, which has no batches.",
@@ -163,11 +176,15 @@ func trialHit(broken bool, name record.Trial, e *record.Exchange, remark string)
 		return nil
 	}
 	h := about("", e, trialSubjects[name]+" "+outcome(e)+remark)
-	h.subject = string(name)
+	h.subject, h.fix = string(name), trialFixes[name]
 	return []hit{h}
 }
 
 var trialSubjects = map[record.Trial]string{
+	record.TrialClientTraits:        "a request with a string id and a progressToken in _meta",
+	record.TrialStringID:            "a request whose id is a string",
+	record.TrialProgressToken:       "a request with a progressToken in _meta",
+	record.TrialCharset:             "a request with a charset in its Content-Type",
 	record.TrialForeignOrigin:       "a request with a foreign Origin",
 	record.TrialBadVersionHeader:    "a request with an invalid MCP-Protocol-Version",
 	record.TrialUnknownVersion:      "a request for an unknown version",

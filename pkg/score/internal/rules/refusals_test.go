@@ -15,6 +15,8 @@ func TestRefusalRules(t *testing.T) {
 		{name: "bad JSON gets a plain 400", change: trialGets(record.TrialBadJSON, httpStatus(400))},
 		{name: "a chunked body is read", change: trialGets(record.TrialChunked, httpResult())},
 		{name: "a chunked body is refused", change: trialGets(record.TrialChunked, httpStatus(411)), want: "warn mcp.http.chunked_refused"},
+		{name: "a string id is refused", change: trialGets(record.TrialStringID, httpStatus(500)), want: "warn mcp.rpc.valid_request_refused", fix: "Java"},
+		{name: "a string id meets a dead replica", change: trialGets(record.TrialStringID, httpStatus(502))},
 		{name: "no replay", change: trialGets(record.TrialReplay, httpStatus(400)), want: "warn mcp.stream.replay_refused"},
 	})
 	checkFacts(t, healthyDualEra, []factsCase{

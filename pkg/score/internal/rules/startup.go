@@ -60,6 +60,9 @@ func handshakeTimedOut(v *view) []hit {
 		switch {
 		case slices.ContainsFunc(v.probe.Processes, func(p record.Process) bool { return p.NeedsHeaders }):
 			h.message, h.fix = "the server waits for Content-Length framing: it answered "+o.method+" only when that header came first", framingFix
+		case o.Sign == record.SignAnsweredAtEnd:
+			h.message += ", and got one once stdin closed, so the server probably does not flush its output"
+			h.fix = "Flush stdout after each message (in Python, print with flush=True, or set PYTHONUNBUFFERED=1), and answer each line as it comes."
 		case garbled || v.wroteHeaders():
 			return nil // the output is at fault, and has its own finding
 		}
