@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -97,7 +98,7 @@ func (t *yamlTree) build(y *yaml.Node, depth int) *Node {
 	return n
 }
 
-// members puts merged members first, so that the mapping's own win.
+// members leaves out a merged member that the mapping, or an earlier merge, already has.
 func (t *yamlTree) members(y *yaml.Node, depth int) []*Node {
 	var merged, own []*Node
 	for i := 0; i+1 < len(y.Content); i += 2 {
@@ -107,10 +108,21 @@ func (t *yamlTree) members(y *yaml.Node, depth int) []*Node {
 			own = append(own, value)
 			continue
 		}
-		merged = append(merged, value.Members()...)
-		for j := len(value.Items()) - 1; j >= 0; j-- {
-			merged = append(merged, value.Items()[j].Members()...)
+		for _, source := range append([]*Node{value}, value.Items()...) {
+			merged = append(merged, source.Members()...)
 		}
 	}
+	if len(merged) == 0 {
+		return own
+	}
+	taken := map[string]bool{}
+	for _, member := range own {
+		taken[member.Key] = true
+	}
+	merged = slices.DeleteFunc(merged, func(member *Node) bool {
+		overridden := taken[member.Key]
+		taken[member.Key] = true
+		return overridden
+	})
 	return append(merged, own...)
 }

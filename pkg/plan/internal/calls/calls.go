@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -87,12 +89,7 @@ func parse(name string, raw []byte) (entries []entry, mistake *document.Error) {
 	if mistake != nil {
 		return nil, mistake
 	}
-	var root *document.Node
-	if json.Valid(data) || strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc") {
-		root, _, mistake = document.ParseJSON(data)
-	} else {
-		root, mistake = document.ParseYAML(data)
-	}
+	root, mistake := parseTree(name, data)
 	if mistake != nil {
 		return nil, mistake
 	}
@@ -117,6 +114,21 @@ func parse(name string, raw []byte) (entries []entry, mistake *document.Error) {
 	return entries, nil
 }
 
+func parseTree(name string, data []byte) (root *document.Node, mistake *document.Error) {
+	if extension := strings.ToLower(filepath.Ext(name)); json.Valid(data) || extension == ".json" || extension == ".jsonc" {
+		root, _, mistake = document.ParseJSON(data)
+		return root, mistake
+	}
+	root, mistake = document.ParseYAML(data)
+	if mistake != nil && unquotedExpect().Match(data) {
+		mistake.Cause += `; an expect needs single quotes around it if it starts with [ or {, or holds ": "`
+	}
+	return root, mistake
+}
+
+// unquotedExpect finds jq that YAML takes for a list or a mapping.
+var unquotedExpect = text.Pattern(`(?m)^[ -]*expect: +(?:[\[{]|[^'"\s|>][^#\n]*: )`)
+
 // reader keeps the first mistake in the file.
 type reader struct{ document.Strict }
 
@@ -129,6 +141,8 @@ func (r *reader) entry(n *document.Node) entry {
 		// An empty expect or server would silently check less, or call more.
 		if member.Key != "arguments" && (member.Is(document.Null) || member.IsScalar() && strings.TrimSpace(member.Text) == "") {
 			r.refuse(member, "%s is empty", member.Key)
+		} else if member.Key != "arguments" && !member.IsScalar() {
+			r.refuse(member, "%s takes one value; put it in quotes if it starts with [ or {", member.Key)
 		}
 	}
 	e := entry{line: n.Line, server: cmp.Or(r.Text(n.Get("server")), "*"), PlannedCall: record.PlannedCall{
@@ -138,6 +152,8 @@ func (r *reader) entry(n *document.Node) entry {
 	}}
 	arguments := n.Get("arguments")
 	switch {
+	case arguments != nil && !arguments.Is(document.Object):
+		r.refuse(arguments, "arguments must be a mapping from names to values, such as {city: Oslo}")
 	case e.Target() == "" || e.Target() != e.Tool+e.Resource+e.Prompt:
 		r.refuse(n, "a call needs exactly one of tool, resource and prompt")
 	case e.Tool == "" && (e.ExpectError || e.Mutates):
@@ -158,7 +174,7 @@ func (r *reader) expression(n *document.Node) string {
 		return ""
 	}
 	if _, err := jq.Compile(source); err != nil {
-		r.refuse(n, "expect is not valid jq: %v", err)
+		r.refuse(n, `expect is not valid jq: %v; strings take double quotes, and in YAML " #" starts a comment unless the whole expect is in single quotes`, err)
 	}
 	return source
 }

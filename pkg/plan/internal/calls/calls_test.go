@@ -51,6 +51,16 @@ func TestEachServerGetsItsCalls(t *testing.T) {
 	}
 }
 
+func TestACallMayOverrideWhatItMerges(t *testing.T) {
+	file, err := read(t, "calls.yaml", "calls:\n- &first {tool: a, within: 2s}\n- {<<: *first, tool: b}\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(file.For("any")); got != `[{"tool":"a","withinMs":2000} {"tool":"b","withinMs":2000}]` {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                             ":1: no calls",
@@ -68,7 +78,11 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"calls:\n- tool: a\n  within: 2":               "with its unit",
 		"calls:\n- tool: a\n  mutates: yes":            "true or false",
 		"calls:\n- {prompt: a, mutates: true}":         "tools only",
-		"calls:\n- {tool: a, arguments: [1]}":          "a mapping is expected",
+		"calls:\n- {tool: a, arguments: [1]}":          "arguments must be a mapping",
+		"calls:\n- tool: a\n  server: [a, b]":          ":3: server takes one value",
+		"calls:\n- tool: a\n  expect: .a == \"b: c\"":  "needs single quotes",
+		"calls:\n- tool: a\n  expect: [.a[]] | any":    "needs single quotes",
+		"calls:\n- tool: a\n  expect: .a == \"b #1\"":  "starts a comment",
 		"calls:\n- {resource: a, arguments: {}}":       "takes no arguments",
 		"calls:\n- {tool: a, arguments: {zip: 01234}}": "in quotes",
 		"calls:\n- {tool: a, arguments: {t: ghp_" + strings.Repeat("aB3", 12) + "}}":    "credential",
