@@ -1,10 +1,12 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
+	"mcplumb/pkg/internal/act"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/probe/internal/lists"
 	"mcplumb/pkg/record"
@@ -21,12 +23,12 @@ func (p *prober) prepareCalls() {
 
 // callTime is what the planned calls add to a server's deadline.
 func callTime(s *record.Server, opts *Options) (total time.Duration) {
-	const attempts, longestTimeout = 3, time.Minute
+	const attempts = 3
 	if !opts.AllowCalls {
 		return 0
 	}
 	for _, call := range s.Plan.Calls {
-		total += attempts * lists.Patience(call, longestTimeout)
+		total += attempts * lists.Patience(call, cmp.Or(opts.Timeout, act.DefaultTimeout))
 	}
 	return total
 }

@@ -44,7 +44,8 @@ func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
 	}
 	c.Strict = p.at(record.LevelFull)
 	return &era{p, c, facts, lists.New(c, lists.Options{
-		RecordNames: p.opts.RecordNames, RecordCatalog: p.opts.RecordCatalog, Mask: p.Mask, ShowError: p.ShowError,
+		RecordNames: p.opts.RecordNames, RecordCatalog: p.opts.RecordCatalog, ShowError: p.ShowError,
+		Mask: func(text string) string { return c.MaskSession(p.Mask(text)) },
 		// Half of a server's deadline, so that a slow list leaves time for the other checks.
 		Timeout: p.Settings.Timeout, PagingTime: 5 * max(p.Settings.Timeout, time.Second), Calls: p.Plan.Calls,
 	})}

@@ -11,8 +11,10 @@ import (
 	"mcplumb/pkg/record"
 )
 
+// DefaultTimeout is that of --timeout.
+const DefaultTimeout = 3 * time.Second
+
 const (
-	defaultTimeout     = 3 * time.Second
 	maxTimeout         = time.Minute
 	defaultConcurrency = 512
 	defaultPerHost     = 16
@@ -53,7 +55,7 @@ type Settings struct {
 }
 
 func (s *Settings) validate() error {
-	s.Timeout = cmp.Or(s.Timeout, defaultTimeout)
+	s.Timeout = cmp.Or(s.Timeout, DefaultTimeout)
 	s.Concurrency, s.PerHost = cmp.Or(s.Concurrency, defaultConcurrency), cmp.Or(s.PerHost, defaultPerHost)
 	s.Retries = cmp.Or(s.Retries, new(defaultRetries))
 	switch {

@@ -87,6 +87,12 @@ func callCases() []callCase {
 		{name: "expect is no boolean", call: oslo + `, expect: .content`, want: unexpected, says: "other than true", sent: 1},
 		{name: "expect raises the result", call: oslo + `, expect: 'error(.content[0].text)'`, want: unexpected, sent: 1},
 		{name: "late", call: oslo + `, within: 50ms`, change: slow, want: fails("mcp.call.late"), says: "within 50ms", sent: 1},
+		{name: "slower than other requests may be", call: oslo, flags: "--allow-calls --timeout 2s", sent: 1, change: answers("tools/call", func(x *exchange) {
+			time.Sleep(2500 * time.Millisecond)
+			x.reply(forecast)
+		})},
+		{name: "no answer, which is not asked for again", call: oslo + `, within: 1s`, change: answers("tools/call", (*exchange).hang), want: fails("mcp.call.late"), says: "no answer", sent: 1},
+		{name: "a blip", call: oslo, change: firstOnly("tools/call", status(502)), want: advises("mcp.deployment.recovered"), sent: 2},
 		{name: "progress", call: oslo + `, within: 30s`, change: withProgress(false), sent: 1},
 		{name: "buffered progress", call: oslo + `, within: 30s`, change: withProgress(true), want: warns("mcp.call.progress_buffered"), sent: 1},
 		{name: "a resource that fails", call: `resource: "note://a"`, want: failed, says: "resources/read"},
@@ -156,8 +162,10 @@ func TestCallsReachARealServerOnEveryTransport(t *testing.T) {
 }
 
 func TestTheCatalogIsKeptOnlyOnRequestAndWithoutTheCredential(t *testing.T) {
-	f, _ := startFake(t, nil, quick, listsTool(`{"name":"echo","description":"Sent: `+token+`","inputSchema":{"type":"object"}}`))
-	for flag, want := range map[string]string{"--record-names": "", "--record-catalog": "Sent: ***"} {
+	f, _ := startFake(t, nil, answers("tools/list", func(x *exchange) {
+		x.reply(`"tools":[` + goodTool + `,{"name":"echo","description":"Sent: ` + token + ` in ` + x.session() + `","inputSchema":{"type":"object"}}]`)
+	}))
+	for flag, want := range map[string]string{"--record-names": "", "--record-catalog": "Sent: *** in ***"} {
 		consent := consented + " --allow-env TEST_TOKEN"
 		server := onlyServer(t, runPipeline(t, []string{"--header", "Authorization: Bearer ${TEST_TOKEN}", f.url}, consent+" "+flag, consent))
 		if got := server.Get("probe.catalog.tools.1.description").Str; got != want || server.Get("probe.tools.1.name").Str != "echo" {

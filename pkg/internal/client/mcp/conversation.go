@@ -17,6 +17,7 @@ import (
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
 
@@ -58,8 +59,8 @@ type Call struct {
 	Batched bool
 	// Chunked sends the body without a Content-Length.
 	Chunked bool
-	// Once forbids sending it again after a failure.
-	Once bool
+	// Once forbids sending it again after any failure, and Costly after a timeout.
+	Once, Costly bool
 	// OnProgress asks for progress, and is called for each report until the request ends.
 	OnProgress func()
 }
@@ -121,6 +122,15 @@ func (c *Conversation) Revision() string {
 
 // HasSession reports whether the server issued a session id.
 func (c *Conversation) HasSession() bool { return c.session() != "" }
+
+// MaskSession removes the session id from text that is to be kept.
+func (c *Conversation) MaskSession(text string) string {
+	const shortest = 8 // a shorter one is no secret, and would match ordinary text
+	if id := c.session(); len(id) >= shortest {
+		return strings.ReplaceAll(text, id, template.Mask)
+	}
+	return text
+}
 
 func (c *Conversation) session() string {
 	c.mu.Lock()

@@ -106,7 +106,7 @@ func (h *HTTP) post(c *Conversation, call Call) netguard.Request {
 	}
 	return netguard.Request{
 		Method: http.MethodPost, Purpose: call.Method, Header: header, Body: call.Body,
-		Limit: call.Limit, Patience: call.Patience, SignedIn: !c.Anonymous, Fresh: call.Fresh, Once: call.Once, Chunked: call.Chunked,
+		Limit: call.Limit, Patience: call.Patience, SignedIn: !c.Anonymous, Fresh: call.Fresh, Once: call.Once, Costly: call.Costly, Chunked: call.Chunked,
 	}
 }
 

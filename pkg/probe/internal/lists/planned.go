@@ -19,8 +19,12 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Patience is how long a planned call's response is waited for.
+// Patience is how long a planned call's response is waited for. A call does real
+// work, so without a limit of its own it gets longer than other requests.
 func Patience(call record.PlannedCall, timeout time.Duration) time.Duration {
+	if call.WithinMillis == 0 {
+		return 5 * timeout
+	}
 	return max(record.Duration(min(call.WithinMillis, record.Millis(spec.MaxCallTime))), timeout)
 }
 
@@ -67,7 +71,7 @@ func (r *Reader) makeCall(ctx context.Context, call record.PlannedCall) record.C
 	var progress progressLog
 	request := mcp.Call{
 		Method: call.Method(), Params: mcp.Object{"name": call.Target(), "arguments": mcp.Object{}},
-		Limit: mcp.MaxPageBytes, Patience: Patience(call, r.options.Timeout), Once: call.Mutates, OnProgress: progress.note,
+		Limit: mcp.MaxPageBytes, Patience: Patience(call, r.options.Timeout), Once: call.Mutates, Costly: true, OnProgress: progress.note,
 	}
 	if call.Method() == "resources/read" {
 		request.Params = mcp.Object{"uri": call.Resource}

@@ -4,10 +4,8 @@ package toolschema
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -160,4 +158,4 @@ func distinct(list gjson.Result, fewest int, valid func(gjson.Result) bool) bool
 	return holds && len(seen) >= fewest
 }
 
-var anchorName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][-A-Za-z0-9.:_]*$`) })
+var anchorName = text.Pattern(`^[A-Za-z_][-A-Za-z0-9.:_]*$`)

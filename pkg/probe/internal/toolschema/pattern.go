@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/dlclark/regexp2"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // maxPatternLength bounds a pattern that is checked. A longer one is taken to be valid.
@@ -34,14 +35,10 @@ const (
 )
 
 var (
-	patternToken = lazyRegexp(`(?s)^(?:\((?:\?(?:[:=!]|<[=!]|` + groupName + `))?|(?:[*+?]|\{\d+(?:,\d*)?\})\??|\[(?:[^\]\\]|\\.)*\]|` +
+	patternToken = text.Pattern(`(?s)^(?:\((?:\?(?:[:=!]|<[=!]|` + groupName + `))?|(?:[*+?]|\{\d+(?:,\d*)?\})\??|\[(?:[^\]\\]|\\.)*\]|` +
 		`\\[bB]|\\[1-9]\d*|\\k` + groupName + `|` + classEscape + `|` + charEscape + `|[^\\[\]{}])`)
-	classToken = lazyRegexp(`(?s)^(?:\\[b-]|` + classEscape + `|` + charEscape + `|[^\\])`)
+	classToken = text.Pattern(`(?s)^(?:\\[b-]|` + classEscape + `|` + charEscape + `|[^\\])`)
 )
-
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // tokenize returns false when part of the text is no token, or is an escape that names nothing.
 func tokenize(token *regexp.Regexp, text string) (tokens []string, ok bool) {

@@ -11,6 +11,8 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // The bounds on one validation, since a small schema can ask for exponential work.
@@ -115,7 +117,7 @@ func newCompiler(b *budget) *jsonschema.Compiler {
 	return compiler
 }
 
-var dateTime = lazyRegexp(`^(\d{4}-\d\d-\d\d)[Tt\s]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]\d\d(:?\d\d)?)$`)
+var dateTime = text.Pattern(`^(\d{4}-\d\d-\d\d)[Tt\s]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]\d\d(:?\d\d)?)$`)
 
 // validateDateTime also allows a space before the time and a short offset, as the clients do.
 func validateDateTime(value any) error {
@@ -144,7 +146,7 @@ func (b *budget) Validate(*jsonschema.ValidatorContext, any) {
 	}
 }
 
-var propertyEscape = lazyRegexp(`\\[pP]\{[\w=]+\}`)
+var propertyEscape = text.Pattern(`\\[pP]\{[\w=]+\}`)
 
 func (b *budget) compilePattern(source string) (jsonschema.Regexp, error) {
 	// regexp2 knows scripts and categories only by their bare, short names.

@@ -22,11 +22,12 @@ func callRules() []Rule {
 			ID: runtime + "tool_call.skipped", Severity: info,
 			Summary:  "No tool was called",
 			Why:      "Only a tool that declares readOnlyHint is safe to call, so tools/call was not checked.",
-			Fix:      "Set annotations.readOnlyHint on the tools that change nothing.",
+			Fix:      "Set annotations.readOnlyHint on the tools that change nothing, or write a call of your own for plan --calls.",
 			Example:  "No tool has annotations",
 			Citation: legacySpec + "server/tools#tool",
 			seen: func(v *view) []hit {
-				if slices.ContainsFunc(v.eras, func(e *record.Era) bool { c := e.Calls["tools/call"]; return c != nil && c.Exchange == nil }) {
+				skipped := func(e *record.Era) bool { c := e.Calls["tools/call"]; return c != nil && c.Exchange == nil }
+				if slices.ContainsFunc(v.eras, skipped) && !v.plannedCallWorked("tools/call") {
 					return []hit{{message: "no tool declares readOnlyHint: true, so none was called"}}
 				}
 				return nil
@@ -38,15 +39,7 @@ func callRules() []Rule {
 			Fix:      "Give required arguments a default or an example in the schema, or write a call of your own for plan --calls.",
 			Example:  "Error -32602 for a path that does not exist",
 			Citation: legacySpec + "server/tools#error-handling",
-			seen: eachCall(func(c *record.Call) string {
-				switch {
-				case c.IsError:
-					return "returned isError, so no successful call was seen"
-				case refusedCall(c.Exchange):
-					return outcome(c.Exchange)
-				}
-				return ""
-			}, callMethods...),
+			seen:     refusedSamples,
 		}, {
 			ID: "mcp.call.large_content", Severity: info,
 			Summary:  "A result is very large",
@@ -91,6 +84,20 @@ func outputRule() Rule {
 			h.severity, h.fix = warn, outputUncheckedFix
 		}
 	}, breach{spec.CallOutputPresent, outputMissing}, breach{spec.CallOutputMatches, outputMismatch}, breach{spec.CallOutputChecked, outputUnchecked})
+}
+
+// refusedSamples passes over a method that a planned call has shown to work.
+func refusedSamples(v *view) []hit {
+	unproven := slices.DeleteFunc(slices.Clone(callMethods), v.plannedCallWorked)
+	return eachCall(func(c *record.Call) string {
+		switch {
+		case c.IsError:
+			return "returned isError, so no successful call was seen"
+		case refusedCall(c.Exchange):
+			return outcome(c.Exchange)
+		}
+		return ""
+	}, unproven...)(v)
 }
 
 func refusedCall(e *record.Exchange) bool {

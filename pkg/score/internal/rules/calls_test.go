@@ -20,6 +20,10 @@ func TestSampleCallRules(t *testing.T) {
 		{name: "the method is missing", change: ends("prompts/get", refused(spec.CodeUnknownMethod)), want: "fail plugin.runtime.prompt_get.invalid"},
 		{name: "no answer", change: ends("resources/read", record.Call{Exchange: &record.Exchange{Failure: record.FailureTimeout}}), want: "fail plugin.runtime.resource_read.timeout"},
 		{name: "isError", change: ends("tools/call", record.Call{Exchange: stdioResult(), IsError: true, Name: "find"}), want: "info mcp.call.refused", says: `"find" returned isError`},
+		{name: "isError, but a planned call works", change: func(s *record.Server) {
+			ends("tools/call", record.Call{Exchange: stdioResult(), IsError: true})(s)
+			s.Plan.Calls, s.Probe.Calls = []record.PlannedCall{{Tool: "find"}}, []record.CallReport{{Outcome: record.CallOK, Exchange: stdioResult()}}
+		}},
 		{name: "no structuredContent", change: deviates(spec.CallOutputPresent, "tools/call", ""), want: "fail mcp.call.output_invalid"},
 		{name: "a large result", change: ends("tools/call", record.Call{Exchange: stdioResult(), Bytes: 200 << 10}), want: "info mcp.call.large_content", says: "200 KiB"},
 		{name: "a malformed result", change: deviates(spec.CallResultShape, "tools/call", "/result/content"), want: "fail plugin.runtime.tool_call.invalid"},

@@ -125,6 +125,16 @@ func (v *view) countCalls(outcome record.CallOutcome) (n int) {
 	return n
 }
 
+// plannedCallWorked reports whether a planned call of the method got a successful result.
+func (v *view) plannedCallWorked(method string) bool {
+	for i, call := range v.Plan.Calls {
+		if call.Method() == method && !call.ExpectError && v.callReport(i).Outcome == record.CallOK {
+			return true
+		}
+	}
+	return false
+}
+
 // eachPlannedCall reports the calls for which describe gives a message, which completes a sentence about the call.
 func eachPlannedCall(describe func(record.PlannedCall, record.CallReport) hit) func(*view) []hit {
 	return func(v *view) (hits []hit) {
@@ -158,6 +168,10 @@ func callsWith(messages map[record.CallOutcome]string) func(*view) []hit {
 }
 
 func describeFailure(call record.PlannedCall, report record.CallReport) hit {
+	unrepeated := ""
+	if call.Mutates {
+		unrepeated = "; it was not repeated, and may have taken effect"
+	}
 	switch e := report.Exchange; {
 	case report.Outcome == record.CallIsError:
 		return hit{message: "returned isError"}
@@ -168,11 +182,16 @@ func describeFailure(call record.PlannedCall, report record.CallReport) hit {
 	case report.Outcome != record.CallFailed:
 		return hit{}
 	case e.Failure == record.FailureTimeout:
-		return hit{message: "got no answer in time", fix: "Answer every call. For work that is merely slow, give the call a within, such as 30s."}
+		return hit{
+			message: fmt.Sprintf("had no answer after %v", elapsed(e)) + unrepeated,
+			fix:     "Answer every call. For work that is merely slow, give the call a within, such as 60s.",
+		}
 	case e.Unauthorized() || e.Status == statusForbidden:
 		return hit{message: outcome(e), fix: "Give probe a credential that may make this call, with the scope that it needs."}
-	case call.Mutates && (e.Failure != "" || e.Status > statusInternalServerError):
-		return hit{message: outcome(e) + "; it was not repeated, and may have taken effect"}
+	case e.Failure == record.FailureTooLarge:
+		return hit{message: "got a result over the size limit, which was not read", fix: "Return a summary, a page or a resource link, or plan a call with a smaller result."}
+	case e.Failure != "" || e.Status > statusInternalServerError:
+		return hit{message: outcome(e) + unrepeated, fix: "Look in the logs of the server, and of any proxy before it, for a crash or a timeout during the call."}
 	}
 	return hit{message: outcome(report.Exchange), fix: envelopeFix(report.Exchange)}
 }
@@ -190,7 +209,7 @@ func describeOutput(_ record.PlannedCall, report record.CallReport) hit {
 }
 
 func describeLateness(call record.PlannedCall, report record.CallReport) hit {
-	within, took := record.Duration(call.WithinMillis), record.Duration(report.Exchange.Millis).Round(time.Millisecond)
+	within, took := record.Duration(call.WithinMillis), elapsed(report.Exchange)
 	switch {
 	case report.Outcome != record.CallLate:
 		return hit{}
@@ -205,9 +224,13 @@ func describeLateness(call record.PlannedCall, report record.CallReport) hit {
 func describeBuffering(_ record.PlannedCall, report record.CallReport) hit {
 	const slowMillis, togetherMillis = 250, 25
 	p, e := report.Progress, report.Exchange
-	if p == nil || p.Count < 2 || e.Status == 0 || !e.Answered() || e.Millis < slowMillis || p.LeadMillis > togetherMillis {
+	if p == nil || p.Count < 2 || e.Status == 0 || !e.Answered() || e.Millis < slowMillis || p.LeadMillis > max(togetherMillis, e.Millis/20) {
 		return hit{}
 	}
 	return hit{message: fmt.Sprintf("took %v, and its %d progress notifications all came with the result, so a proxy probably buffers the stream",
-		record.Duration(e.Millis).Round(time.Millisecond), p.Count)}
+		elapsed(e), p.Count)}
+}
+
+func elapsed(e *record.Exchange) time.Duration {
+	return record.Duration(e.Millis).Round(time.Millisecond)
 }

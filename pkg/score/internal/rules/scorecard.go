@@ -129,7 +129,7 @@ func (v *view) stdioEvidence() *record.Scorecard {
 	}
 	call := func(capability, name string) record.Status {
 		return method(capability, func(e *record.Era) bool {
-			return e.Calls[name] != nil && e.Calls[name].Exchange.Answered() && !e.Calls[name].IsError
+			return v.plannedCallWorked(name) || e.Calls[name] != nil && e.Calls[name].Exchange.Answered() && !e.Calls[name].IsError
 		})
 	}
 	return &record.Scorecard{
