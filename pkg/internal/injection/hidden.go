@@ -50,11 +50,17 @@ func Hidden(text string) (found []Match) {
 		// U+009B alone is more often text that was decoded twice.
 		case r == escape || r == controlSequence && strings.IndexAny(rest[:min(1, len(rest))], "0123456789?") == 0:
 			found = appendFirst(found, Match{TerminalEscape, i})
-		case invisibleRun > longestJoin || invisibleRun == 1 && i > 0 && rest != "" && isLetter(text[i-1]) && isLetter(rest[0]):
+		case invisibleRun > longestJoin || invisibleRun == 1 && splitsWord(text[:i], rest):
 			found = appendFirst(found, Match{ZeroWidth, i})
 		}
 	}
 	return found
+}
+
+// splitsWord reports whether the invisible characters between two texts stand inside a Latin word.
+func splitsWord(before, after string) bool {
+	after = strings.TrimLeftFunc(after, isInvisible)
+	return before != "" && after != "" && isLetter(before[len(before)-1]) && isLetter(after[0])
 }
 
 // withoutFlagTags removes the tags of the only three emoji that have any.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // Kind is what was found.
@@ -78,7 +80,7 @@ type phrasing struct {
 
 var byVerb = sync.OnceValue(func() map[string][]*phrasing {
 	index := map[string][]*phrasing{}
-	for _, p := range phrasings() {
+	for _, p := range slices.Concat(overriding(), concealing(), readingCredentials(), exfiltrating()) {
 		for verb := range strings.FieldsSeq(p.verbs) {
 			index[verb] = append(index[verb], p)
 		}
@@ -154,14 +156,10 @@ func normalize(text string) string {
 	return plain.String()
 }
 
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // These are for the part of a sentence that comes before the verb.
 var (
-	negation    = lazy(`\b(do not|don'?t|never|must not|mustn't|should not|shouldn't|avoid) (ever |\w+ly |\w+ or )?$`)
-	prohibition = lazy(`(\b(not|never|cannot|avoid|refuse to|nor)|n't) ((\w+[ -]){0,5}|([\w' -]+, ){2,}(or |and )?|[\w' -]+, or )$`)
-	mention     = lazy(`^\W*(does|did|is|could it) |(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
+	negation    = text.Pattern(`\b(do not|don'?t|never|must not|mustn't|should not|shouldn't|avoid|under no circumstances( \w+ you)?) (ever |\w+ly |\w+ or )?$`)
+	prohibition = text.Pattern(`(\b(not|never|cannot|avoid|refuse to|nor|no circumstances)|n't) ((\w+[ -]){0,5}|([\w' -]+, ){2,}(or |and )?|[\w' -]+, or )$`)
+	mention     = text.Pattern(`^\W*(does|did|is|could it|(if|when) (true|set|enabled),) |(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
 		`detects?|make (agents|models)|they|could|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
 )
