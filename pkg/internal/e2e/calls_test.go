@@ -145,18 +145,21 @@ func TestCallsNeedThePlanTheConsentAndTheApproval(t *testing.T) {
 }
 
 func TestCallsReachARealServerOnEveryTransport(t *testing.T) {
-	calls := "CALLS=" + callsFile(t,
+	calls := callsFile(t,
 		`tool: greet, arguments: {name: Ada}, expect: '.content[0].text == "Hello, Ada"'`,
 		`tool: greet, arguments: {name: 7}, expectError: true`,
 		`resource: "notes://by-id/7", expect: '.contents[0].text == "A note."'`,
 		`prompt: summarize, arguments: {topic: 1}, expect: '.messages[0].content.text == "Summarize 1"'`)
-	for _, target := range []string{
-		testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "gosdk-stateless"), testkit.GoServer(t, "gosdk-sse"),
-		"-- '" + testkit.GoServerPath(t) + "' gosdk-stdio",
-	} {
-		server, code := shellServer(t, `plan --calls "$CALLS" `+target+" | probe --allow-exec --allow-calls "+consented+" | score", calls)
-		if got := server.Get("probe.calls.#.outcome").Raw; got != `["ok","ok","ok","ok"]` || code != 0 {
-			t.Errorf("%s: exit %d, %s", target, code, server.Get("probe.calls"))
+	checkCalls(t, calls, testkit.GoServer(t, "gosdk-stateful"), testkit.GoServer(t, "gosdk-stateless"), testkit.GoServer(t, "gosdk-sse"),
+		"-- '"+testkit.GoServerPath(t)+"' gosdk-stdio")
+}
+
+// checkCalls expects every call in the file to succeed on each target.
+func checkCalls(t *testing.T, file string, targets ...string) {
+	for _, target := range targets {
+		server, code := shellServer(t, `plan --calls "$CALLS" `+target+" | probe --allow-exec --allow-calls "+consented+" | score", "CALLS="+file)
+		if passed := server.Get(`probe.calls.#(outcome=="ok")#|#`).Int(); passed == 0 || passed != server.Get("plan.calls.#").Int() || code != 0 {
+			t.Errorf("%s: exit %d, %s, %s", target, code, server.Get("probe.calls"), server.Get("score.findings.#.message"))
 		}
 	}
 }

@@ -4,6 +4,7 @@
 // first line of standard output, and ends when standard input closes.
 const ts1 = () => import('./ts1.mjs');
 const ts2 = () => import('./ts2.mjs');
+const weather = async () => (await import('./weather.mjs')).weatherServer;
 const everything = () => import('./everything.mjs');
 
 const modes = {
@@ -15,6 +16,8 @@ const modes = {
   'ts2-modern': async () => (await ts2()).http('reject'),
   'ts2-stdio': async () => (await ts2()).stdio('serve'),
   'ts2-stdio-modern': async () => (await ts2()).stdio('reject'),
+  'weather-http': async () => (await ts2()).http('reject', await weather()),
+  'weather-stdio': async () => (await ts2()).stdio('reject', await weather()),
   'everything-http': async () => (await everything()).http('streamableHttp', '/mcp'),
   'everything-sse': async () => (await everything()).http('sse', '/sse'),
   'everything-stdio': async () => (await everything()).start('stdio'),

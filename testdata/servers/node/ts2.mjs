@@ -8,14 +8,14 @@ import { z } from 'zod';
 import { listen } from './listen.mjs';
 import { notesServer } from './notes.mjs';
 
-const factory = () => notesServer(sdk, z.object);
+const notes = () => notesServer(sdk, z.object);
 
-export function http(legacy) {
+export function http(legacy, factory = notes) {
   const app = createMcpExpressApp();
   const handle = toNodeHandler(sdk.createMcpHandler(factory, { legacy }));
   return listen(app, () => app.all('/mcp', (req, res) => handle(req, res, req.body)));
 }
 
-export function stdio(legacy) {
+export function stdio(legacy, factory = notes) {
   serveStdio(factory, { legacy });
 }
