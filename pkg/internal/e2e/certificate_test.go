@@ -53,9 +53,23 @@ func (c *certificate) issue(t *testing.T) (*tls.Config, string) {
 	if c.untrusted {
 		_, authority = selfSigned()
 	}
-	path := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: authority}), 0o600); err != nil {
+	return &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{served}, PrivateKey: key}}}, savePEM(t, "CERTIFICATE", authority)
+}
+
+// files issues a certificate that is its own authority, and returns its file and that of its key.
+func (c *certificate) files(t *testing.T) (cert, key string) {
+	config, cert := c.issue(t)
+	der, err := x509.MarshalPKCS8PrivateKey(config.Certificates[0].PrivateKey)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{served}, PrivateKey: key}}}, path
+	return cert, savePEM(t, "PRIVATE KEY", der)
+}
+
+func savePEM(t *testing.T, kind string, der []byte) string {
+	path := filepath.Join(t.TempDir(), "file.pem")
+	if err := os.WriteFile(path, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

@@ -27,7 +27,7 @@ http {
   limit_req_zone $server_port zone=slow:1m rate=5r/s;
   upstream replicas { %s }
   server {
-    listen %s;
+    listen %s %s;
     location / { proxy_pass http://replicas; proxy_set_header Host $http_host; %s }
   }
 }`
@@ -38,6 +38,11 @@ func startNginx(t *testing.T, directives string, backends ...string) string {
 
 // startBalancer puts upstream, such as a balancing method, before the list of backends.
 func startBalancer(t *testing.T, upstream, directives string, backends ...string) string {
+	return "http://" + runNginx(t, upstream, "", directives, backends...) + "/mcp"
+}
+
+// runNginx returns the address that it listens on. listen follows that address in the config.
+func runNginx(t *testing.T, upstream, listen, directives string, backends ...string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -48,7 +53,7 @@ func startBalancer(t *testing.T, upstream, directives string, backends ...string
 		u, _ := url.Parse(backend)
 		upstream += "server " + u.Host + "; "
 	}
-	if err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, upstream, front, directives), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, upstream, front, listen, directives), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	nginx := exec.CommandContext(t.Context(), "nginx", "-e", "stderr", "-p", dir, "-c", "nginx.conf")
@@ -61,7 +66,7 @@ func startBalancer(t *testing.T, upstream, directives string, backends ...string
 	// another test is starting may still hold the listener that was closed above.
 	for range 500 {
 		if _, err := os.Stat(filepath.Join(dir, "nginx.pid")); err == nil {
-			return "http://" + front + "/mcp"
+			return front
 		}
 		time.Sleep(20 * time.Millisecond)
 	}

@@ -15,6 +15,6 @@ export function announce(server, path) {
   process.stdout.write(`${originOf(server)}${path}\n`);
 }
 
-function originOf(server) {
+export function originOf(server) {
   return `http://127.0.0.1:${server.address().port}`;
 }

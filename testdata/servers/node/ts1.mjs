@@ -45,6 +45,26 @@ export function withAuth(token) {
   });
 }
 
+// withIssuer takes the tokens of a real authorization server. Its resource
+// follows each request, so that it also works behind a proxy.
+export async function withIssuer({ checksAudience }) {
+  const { startIssuer, verifierOf } = await import('./oidc.mjs');
+  const issuer = await startIssuer(scopes);
+  const verifierFor = verifierOf(issuer);
+  const resourceOf = (req) => `${req.get('x-forwarded-proto') ?? 'http'}://${req.get('host')}/mcp`;
+  const authenticate = (req, res, next) => requireBearerAuth({
+    verifier: verifierFor(checksAudience ? resourceOf(req) : undefined),
+    requiredScopes: scopes,
+    resourceMetadataUrl: getOAuthProtectedResourceMetadataUrl(new URL(resourceOf(req))),
+  })(req, res, next);
+  return listen(app, () => {
+    app.get('/.well-known/oauth-protected-resource/mcp', (req, res) => {
+      res.json({ resource: resourceOf(req), authorization_servers: [issuer], scopes_supported: scopes });
+    });
+    app.all('/mcp', authenticate, sessions());
+  });
+}
+
 function accepting(token) {
   return {
     async verifyAccessToken(offered) {
