@@ -19,8 +19,8 @@ func (r remote) checkAccess(ctx context.Context) {
 	switch {
 	case signedIn && reached:
 		r.facts.Stranger, tryToken = r.http.VisitAnonymously(ctx, r.facts.Transport, r.firstList())
-	case !r.facts.Connected() && r.facts.Transport == record.TransportHTTP:
-		tryToken = r.http.HandshakeWithToken
+	case !r.facts.Connected():
+		tryToken = r.http.HandshakeTrial(r.facts.Transport)
 	}
 	if r.facts.Connected() && (!signedIn || r.facts.Stranger.Served()) {
 		r.visitWithoutCertificate(ctx)
@@ -51,7 +51,7 @@ func (r remote) firstList() string {
 func (r remote) visitWithoutCertificate(ctx context.Context) {
 	if client := r.WithoutCertificate(ctx, r.http.Client); client != nil {
 		uncertified := &mcp.HTTP{Client: client, MayDelete: r.Settings.AllowSessionLifecycle}
-		r.facts.Stranger, _ = uncertified.VisitAnonymously(ctx, r.facts.Transport, "")
+		r.facts.Stranger, _ = uncertified.VisitAnonymously(ctx, r.facts.Transport, r.firstList())
 		uncertified.EndSessions(ctx)
 	}
 }

@@ -87,8 +87,12 @@ func (s *Stranger) Served() bool {
 	if s == nil {
 		return false
 	}
-	opened := s.Handshake.Answered() || s.Handshake.Accepted() && s.Handshake.Media == MediaSSE && s.Handshake.Reply == ""
-	return opened && !s.List.Unauthorized() && (s.List == nil || s.List.Status != 403)
+	return s.Handshake.Admitted() && !s.List.Unauthorized() && (s.List == nil || s.List.Status != 403)
+}
+
+// Admitted reports whether an opening request got a result, or the event stream of HTTP+SSE.
+func (e *Exchange) Admitted() bool {
+	return e.Answered() || e.Accepted() && e.Media == MediaSSE && e.Reply == "" && e.Failure == ""
 }
 
 // CertificateUse is what became of a server's request for a client certificate.

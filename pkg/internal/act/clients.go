@@ -87,6 +87,9 @@ func (t *Target) finish(visit *record.Visit) {
 		var totals record.Visit
 		client.Close(&totals)
 		visit.Requests += totals.Requests
+		if client.URL.Origin() == t.PlannedURL().Origin() {
+			visit.StartMillis = max(visit.StartMillis, totals.StartMillis)
+		}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
@@ -105,15 +106,26 @@ func (t *Target) Mask(text string) string {
 // maskFragments also masks the short secrets, and parts of the long ones.
 func maskFragments(text string, secrets []string) string {
 	var found []string
-	for _, secret := range secrets {
-		size := min(len(secret), fragmentBytes)
-		for i := 0; size > 0 && i+size <= len(secret); i++ {
-			if fragment := secret[i : i+size]; strings.Contains(text, fragment) {
+	for _, value := range secrets {
+		size := min(len(value), fragmentBytes)
+		for i := 0; size > 0 && i+size <= len(value); i++ {
+			if fragment := value[i : i+size]; strings.Contains(text, fragment) {
 				found = append(found, fragment)
 			}
 		}
 	}
 	return maskAll(text, found)
+}
+
+// maskLookalikes masks a server's own credentials, such as the password in its database's URL, as far as their form gives them away.
+func maskLookalikes(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if masked := secret.Named("", word, true); masked.Credential {
+			words[i] = masked.Text
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // maskAll marks before it replaces, so that nothing is left of secrets that overlap.
@@ -122,14 +134,14 @@ func maskAll(text string, secrets []string) string {
 		return text
 	}
 	hidden := make([]bool, len(text))
-	for _, secret := range secrets {
+	for _, value := range secrets {
 		for from := 0; ; from++ {
-			at := strings.Index(text[from:], secret)
+			at := strings.Index(text[from:], value)
 			if at < 0 {
 				break
 			}
 			from += at
-			for i := range len(secret) {
+			for i := range len(value) {
 				hidden[from+i] = true
 			}
 		}

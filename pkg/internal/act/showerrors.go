@@ -116,7 +116,7 @@ func (t *Target) ShowError(what, message string) {
 func (t *Target) show(what string, header http.Header, message string, ids ...string) {
 	secrets := append(t.sent.all(), ids...)
 	safe := func(s string, limit int) string {
-		return text.Bounded(maskFragments(s[:min(len(s), maxErrorBytes)], secrets), limit)
+		return text.Bounded(maskLookalikes(maskFragments(s[:min(len(s), maxErrorBytes)], secrets)), limit)
 	}
 	if message != "" {
 		message = ": " + safe(message, maxErrorLength)

@@ -34,6 +34,9 @@ func (t *Target) signIn(ctx context.Context, site netguard.Site) (token string, 
 		signIn.Refusal = &record.Refusal{Reason: reason}
 		return "", facts
 	}
+	// These are the first requests to both, so they meet any cold start, and do the waiting of --wait.
+	server.AllowSlowStart()
+	machine.Client.AllowSlowStart()
 	var resource string
 	var found bool
 	netguard.Concurrently(

@@ -41,6 +41,7 @@ type exchange struct {
 	http.ResponseWriter
 	*http.Request
 	fake *fake
+	sent string
 	body gjson.Result
 	// what is the JSON-RPC method of a POST, "resume", or else the HTTP method.
 	what string
@@ -91,7 +92,7 @@ func (f *fake) forget(session string) {
 
 func (f *fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	x := &exchange{ResponseWriter: w, Request: r, fake: f, body: gjson.ParseBytes(body), what: r.Method}
+	x := &exchange{ResponseWriter: w, Request: r, fake: f, sent: string(body), body: gjson.ParseBytes(body), what: r.Method}
 	if r.Method == http.MethodPost && gjson.ValidBytes(body) {
 		x.what = cmp.Or(x.body.Get("method").Str, x.body.Get("0.method").Str, r.Method)
 	} else if r.Header.Get("Last-Event-ID") != "" {

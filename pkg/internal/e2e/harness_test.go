@@ -173,7 +173,7 @@ func (c verdict) run(t *testing.T, level record.Level, changes ...func(*fake)) (
 	if c.tls != nil {
 		consent += " --ca-file $CA --resolve " + publicName + ":$PORT:127.0.0.1 --resolve " + issuerName + ":$PORT:127.0.0.1"
 	}
-	planArgs := append(strings.Split(c.plan, "|"), "--checks="+string(level), fill.Replace(cmp.Or(c.url, f.url)))
+	planArgs := append(strings.Split(fill.Replace(c.plan), "|"), "--checks="+string(level), fill.Replace(cmp.Or(c.url, f.url)))
 	scored := runStages(t, slices.DeleteFunc(planArgs, func(arg string) bool { return arg == "" }), fill.Replace(consent), c.observe)
 	return f, onlyServer(t, scored)
 }

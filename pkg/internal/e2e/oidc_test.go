@@ -62,7 +62,7 @@ func (p protectedSDK) check(t *testing.T, runs []signInRun) {
 	for _, run := range runs {
 		t.Run(run.name, func(t *testing.T) {
 			script := `mcplumb ` + consented + ` --timeout 20s --require-authorization --calls "$CALLS" --allow-calls --show-errors --verbose-runtime ` +
-				`--record-catalog --out out ` + run.flags + ` "$URL" >&2; code=$?; cat out/run.ndjson; cat out/* >&2; exit $code`
+				`--record-catalog --output-dir out ` + run.flags + ` "$URL" >&2; code=$?; cat out/run.ndjson; cat out/* >&2; exit $code`
 			result := testkit.Shell(t, script, slices.Concat(p.env, run.env, []string{"URL=" + p.url, "CALLS=" + callsFile(t, cmp.Or(run.call, greeting))})...)
 			for _, secret := range []string{"MARKER", p.keyLine, "eyJ", "Hello, Ada"} {
 				if strings.Contains(result.Stderr, secret) {
@@ -74,10 +74,10 @@ func (p protectedSDK) check(t *testing.T, runs []signInRun) {
 			}
 			server := onlyServer(t, result.Stdout)
 			found := server.Get(`score.findings.#(severity!="info")#`)
-			if got := found.Get("#.id").String(); got != `[`+strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", run.want), " ", ","), "[]")+`]` || !strings.Contains(found.Raw, run.says) {
+			if fmt.Sprint(found.Get("#.id").Array()) != fmt.Sprint(run.want) || !strings.Contains(found.Raw, run.says) {
 				t.Errorf("got %s, want %q saying %q", found.Get("#.[id,message,suggestedFix]"), run.want, run.says)
 			}
-			if outcome := server.Get("probe.calls.0.outcome").Str; run.want == nil && outcome != "passed" {
+			if outcome := server.Get("probe.calls.0.outcome").Str; run.want == nil && outcome != "ok" {
 				t.Errorf("the call's outcome is %q in %s", outcome, server.Get("probe.calls"))
 			}
 		})
@@ -89,7 +89,7 @@ func TestSignInAtOIDCProvider(t *testing.T) {
 	startProtectedSDK(t, "ts1-oidc").check(t, []signInRun{
 		{name: "by secret", flags: machine + bySecret + "--require-coverage"},
 		{name: "by key", flags: machine + byKey + "--require-coverage"},
-		{name: "a wrong result", flags: machine + bySecret, call: strings.Replace(greeting, "Ada", "Bob", 1), want: []string{"mcp.call.expectation_failed"}},
+		{name: "a wrong result", flags: machine + bySecret, call: strings.Replace(greeting, "Ada", "Bob", 1), want: []string{"mcp.call.unexpected_result"}},
 		{
 			name: "a wrong secret", flags: machine + bySecret, env: []string{"CLIENT_SECRET=OTHER-MARKER"},
 			want: []string{signInFailed}, says: "invalid_client", shows: "client authentication failed",
@@ -121,7 +121,7 @@ func TestMutualTLSAtNginx(t *testing.T) {
 	sdk.check(t, []signInRun{
 		{name: "by secret", flags: certified + bySecret + "--require-coverage"},
 		{name: "by key", flags: certified + byKey + "--require-coverage"},
-		{name: "a wrong result", flags: certified + byKey, call: strings.Replace(greeting, "Ada", "Bob", 1), want: []string{"mcp.call.expectation_failed"}},
+		{name: "a wrong result", flags: certified + byKey, call: strings.Replace(greeting, "Ada", "Bob", 1), want: []string{"mcp.call.unexpected_result"}},
 		{name: "no certificate", flags: trust + bySecret, want: []string{certificateRequired}, says: "--client-cert", shows: "No required SSL certificate"},
 		{name: "another certificate", flags: trust + bySecret + "--client-cert " + otherCert + " --client-key " + otherKey, want: []string{certificateRefused}},
 	})

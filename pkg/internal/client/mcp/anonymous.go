@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 
 	"mcplumb/pkg/internal/spec"
@@ -15,16 +16,16 @@ type TokenTrial func(ctx context.Context, token string) *record.Exchange
 // was refused, since a token that is then served proves nothing.
 func (h *HTTP) VisitAnonymously(ctx context.Context, transport record.Transport, list string) (*record.Stranger, TokenTrial) {
 	if transport == record.TransportSSE {
-		endpoint, connection := h.openOldSSE(ctx, true)
-		if connection != nil {
-			connection.Hangup()
+		facts := &record.Stranger{Handshake: *h.openStreamWith(ctx, "")}
+		if facts.Served() {
+			return facts, nil
 		}
-		return &record.Stranger{Handshake: endpoint.Exchange}, nil
+		return facts, h.HandshakeTrial(transport)
 	}
-	c, reply := h.openAnonymously(ctx, nil)
+	c, reply := h.openAnonymously(ctx, cmp.Or(list, "ping"), nil)
 	facts := &record.Stranger{Handshake: reply.Exchange}
 	if !reply.Answered() {
-		return facts, h.HandshakeWithToken
+		return facts, h.HandshakeTrial(transport)
 	}
 	if list == "" {
 		return facts, nil
@@ -45,22 +46,46 @@ func (h *HTTP) VisitAnonymously(ctx context.Context, transport record.Transport,
 	}
 }
 
-// HandshakeWithToken makes the opening request with this token in place of the credential.
-func (h *HTTP) HandshakeWithToken(ctx context.Context, token string) *record.Exchange {
-	_, reply := h.openAnonymously(ctx, bearer(token))
-	return reply.Fact()
+// HandshakeTrial makes the transport's opening request with a token in place of the credential.
+func (h *HTTP) HandshakeTrial(transport record.Transport) TokenTrial {
+	if transport == record.TransportSSE {
+		return h.openStreamWith
+	}
+	return func(ctx context.Context, token string) *record.Exchange {
+		_, reply := h.openAnonymously(ctx, "ping", bearer(token))
+		return reply.Fact()
+	}
+}
+
+// openStreamWith opens the stream of HTTP+SSE with this token or with none, and hangs up.
+func (h *HTTP) openStreamWith(ctx context.Context, token string) *record.Exchange {
+	c := NewConversation(h, false)
+	c.Anonymous = true
+	request := c.Get("")
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	response := h.Client.Do(ctx, request)
+	opening := response.Exchange
+	if !Opened(opening) {
+		return new(h.refusal(c, Call{}, response))
+	}
+	response.Abort()
+	response.Close()
+	return &opening
 }
 
 func bearer(token string) map[string]string {
 	return map[string]string{"Authorization": "Bearer " + token}
 }
 
-// openAnonymously makes the opening request of either era. When no session may be opened, it pings in an existing one.
-func (h *HTTP) openAnonymously(ctx context.Context, header map[string]string) (*Conversation, Reply) {
+// openAnonymously makes the opening request of either era. When no session may be
+// opened, it calls the other method in an existing one.
+func (h *HTTP) openAnonymously(ctx context.Context, otherwise string, header map[string]string) (*Conversation, Reply) {
 	if owner := h.sessionOwner(); owner != nil && !h.MayOpenSession() {
 		c := h.sameSession(owner)
 		c.Anonymous = true
-		return c, c.Request(ctx, Call{Method: "ping", Header: header})
+		return c, c.Request(ctx, Call{Method: otherwise, Header: header, Limit: MaxPageBytes})
 	}
 	modern, legacy := NewConversation(h, true), NewConversation(h, false)
 	modern.Anonymous, legacy.Anonymous = true, true

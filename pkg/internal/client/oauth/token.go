@@ -89,7 +89,7 @@ func (m *Machine) Token(ctx context.Context, resource string) (token string, fac
 	if slices.Contains(m.methods, record.AuthSecretBasic) || !takesPost {
 		token, facts = m.request(ctx, resource, record.AuthSecretBasic)
 		// An issuer that takes both may still hold each client to the one that it was registered with.
-		if facts.Error != record.OAuthInvalidClient || !takesPost {
+		if refused := facts.Error == record.OAuthInvalidClient || facts.Status == http.StatusUnauthorized; !refused || !takesPost {
 			return token, facts
 		}
 	}

@@ -34,7 +34,7 @@ func securityRules() []Rule {
 		Example:  "The middleware only checks that the header is present",
 		Citation: authSpec + "#token-handling", Requirements: []string{"auth.bad-token-401"},
 		seen: func(v *view) []hit {
-			if a := v.probe.Auth; a != nil && a.MadeUpToken.Answered() {
+			if a := v.probe.Auth; a != nil && a.MadeUpToken.Admitted() {
 				return []hit{about("POST", a.MadeUpToken, "a handshake is refused without a token, but served with a made-up one")}
 			}
 			return nil

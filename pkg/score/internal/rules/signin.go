@@ -46,7 +46,7 @@ func signInRules() []Rule {
 		Citation: authSpec + "#token-handling",
 		seen: func(v *view) []hit {
 			// A server that takes a made-up token has that finding, from which this one follows.
-			if a := v.probe.Auth; a != nil && a.ForeignToken != nil && a.ForeignToken.Reply.Answered() && !a.MadeUpToken.Answered() {
+			if a := v.probe.Auth; a != nil && a.ForeignToken != nil && a.ForeignToken.Reply.Admitted() && !a.MadeUpToken.Admitted() {
 				return []hit{about("POST", a.ForeignToken.Reply, "the server accepted a token that the issuer made for "+spec.ForeignResource+", so it does not check the audience")}
 			}
 			return nil
@@ -219,7 +219,7 @@ func audienceUnchecked(v *view) []hit {
 		}}
 	case trial.Reply == nil:
 		return []hit{{message: "the issuer gave no token for another resource: " + tokenFailure(trial.Request, nil).message}}
-	case !trial.Reply.Answered() && !v.turnedAway(trial.Reply):
+	case !trial.Reply.Admitted() && !v.turnedAway(trial.Reply):
 		return []hit{{severity: warn, message: "the request with a token for another resource " + outcome(trial.Reply), fix: "Answer 401 to such a token."}}
 	}
 	return nil

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
 
@@ -27,8 +28,13 @@ func RequireAuthorization(s *record.Server) []record.Finding {
 	switch stranger := v.stranger(); {
 	case stranger == nil:
 		h = hit{message: "the capture does not show what a client without a credential gets", fix: "Run probe again."}
+	case stranger.Served() && hasKeyInURL(&s.Plan):
+		h = hit{
+			message: "it is unknown whether a client without a credential is served: the URL holds a secret, and no request is made without it",
+			fix:     "Send the key in a header, or waive this finding if the server refuses the URL without its key.",
+		}
 	case stranger.Served() && stranger.List.Answered():
-		h = about("POST", stranger.List, "a client without a credential completed the handshake, and was given a list")
+		h = about("POST", stranger.List, "a client without a credential was given a list")
 	case stranger.Served():
 		h = about("POST", &stranger.Handshake, "a client without a credential completed the handshake")
 	case stranger.List != nil, v.turnedAway(&stranger.Handshake):
@@ -38,6 +44,10 @@ func RequireAuthorization(s *record.Server) []record.Finding {
 		h.fix = "Answer 401 to a request without a credential, and run probe again."
 	}
 	return findings([]match{{&strangerRule, h}}, s)
+}
+
+func hasKeyInURL(p *record.Plan) bool {
+	return slices.Contains(p.Withheld, "url") || slices.ContainsFunc(template.Parse(p.URL), func(part template.Part) bool { return part.Name != "" })
 }
 
 // stranger is what a client without a credential got. A probe that had none was that client itself.
@@ -65,5 +75,6 @@ func (v *view) turnedAway(e *record.Exchange) bool {
 	if e.Failure != "" {
 		return v.probe.ClientCertificate == record.CertificateSent && slices.Contains(certificateFailures, e.Failure)
 	}
-	return e.Status != statusTooManyRequests && e.Status < statusInternalServerError
+	// A server that says it lacks the method has let the request in.
+	return e.Status != statusTooManyRequests && e.Status < statusInternalServerError && !alive(e)
 }
