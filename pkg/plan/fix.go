@@ -75,7 +75,7 @@ func Fix(ctx context.Context, opts FixOptions, stdout, stderr io.Writer) error {
 	case fixer.Repaired == 0 && fixer.Left == 0:
 		tell(stderr, "nothing to fix")
 	case fixer.Repaired == 0:
-		tell(stderr, "nothing was changed, and "+text.Plural(fixer.Left, "problem")+" left")
+		tell(stderr, "nothing to fix here; "+text.Plural(fixer.Left, "problem")+" left, as listed above")
 	case !opts.Apply:
 		tell(stderr, text.Plural(fixer.Repaired, "repair")+" shown, and nothing written; pass --apply, or pipe the diff to git apply")
 	}

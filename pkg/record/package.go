@@ -62,7 +62,9 @@ type Advisory struct {
 	Direct bool `json:"direct,omitempty"`
 	// HasFix says that a release without the vulnerability exists.
 	HasFix bool `json:"hasFix,omitempty"`
-	Line   int  `json:"line,omitempty"`
+	// Unreached says that the scanner found the vulnerable code to be unused, or of no importance.
+	Unreached bool `json:"unreached,omitempty"`
+	Line      int  `json:"line,omitempty"`
 }
 
 // Rating is how grave an advisory is.

@@ -67,6 +67,7 @@ func (f *File) readEntry(name string, n *document.Node, g group) Entry {
 	r.readDestination()
 	r.readSwitch(g)
 	r.noteUnplanned()
+	r.noteForeignKeys()
 	for _, member := range n.Members() {
 		if r.client.onlyKeys != nil && !slices.Contains(r.client.onlyKeys, member.Key) {
 			r.refused(member, "", "refuses an entry with keys other than "+strings.Join(r.client.onlyKeys, ", "))

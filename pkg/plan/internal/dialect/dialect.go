@@ -32,8 +32,8 @@ type Dialect struct {
 	// urlKey is for every transport, unless httpKey is set for Streamable HTTP.
 	urlKey, httpKey string
 	headers         edit.Path
-	// codexHeaders are literal, with keys of their own for variables.
-	codexHeaders bool
+	// CodexHeaders are literal, with keys of their own for variables.
+	CodexHeaders bool
 
 	commandKey, envKey string
 	// CommandList is one list that holds the arguments too.
@@ -92,9 +92,9 @@ var All = []Dialect{
 	{Client: "devcontainer", container: edit.Path{"customizations", "vscode", "mcp", "servers"}, Types: typed, HasCwd: true, variable: envPrefixed},
 	{
 		Client: "codex", extension: ".toml", container: edit.Path{"mcp_servers"}, Types: types{stdio: "", http: ""},
-		codexHeaders: true, HasCwd: true, PassKey: "env_vars", OffKey: "enabled",
+		CodexHeaders: true, HasCwd: true, PassKey: "env_vars", OffKey: "enabled",
 	},
-	{Client: "codex-plugin", Types: types{stdio: "", http: "http"}, codexHeaders: true, HasCwd: true, PassKey: "env_vars", Plugin: true, Root: ".", OffKey: "enabled"},
+	{Client: "codex-plugin", Types: types{stdio: "", http: "http"}, CodexHeaders: true, HasCwd: true, PassKey: "env_vars", Plugin: true, Root: ".", OffKey: "enabled"},
 	{
 		Client: "agent-plugin", Preamble: []*document.Node{member("$schema", "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json")},
 		Types: types{stdio: "stdio", http: "streamable-http"}, HasCwd: true, Plugin: true, Root: "${PLUGIN_ROOT}",
@@ -167,6 +167,12 @@ func (d *Dialect) URLKey(transport record.Transport) string {
 	}
 	return cmp.Or(d.urlKey, "url")
 }
+
+// CommandKey is the key of the command.
+func (d *Dialect) CommandKey() string { return cmp.Or(d.commandKey, "command") }
+
+// EnvKey is the key of the environment.
+func (d *Dialect) EnvKey() string { return cmp.Or(d.envKey, "env") }
 
 // Switch gives the value of OffKey.
 func (d *Dialect) Switch(on bool) *document.Node {

@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,7 +83,7 @@ func (w *entryWriter) command(p *record.Plan) {
 	for _, arg := range p.Args {
 		words = append(words, w.value("args", arg))
 	}
-	if key := (edit.Path{cmp.Or(w.commandKey, "command")}); w.CommandList {
+	if key := (edit.Path{w.CommandKey()}); w.CommandList {
 		w.set(key, edit.List(words...))
 	} else {
 		w.set(key, words[0])
@@ -98,7 +97,7 @@ func (w *entryWriter) command(p *record.Plan) {
 		if w.PassKey != "" && onlyReference(p.Env[name]) == name {
 			passed = append(passed, name)
 		} else {
-			w.set(edit.Path{cmp.Or(w.envKey, "env"), name}, w.value("env."+name, p.Env[name]))
+			w.set(edit.Path{w.EnvKey(), name}, w.value("env."+name, p.Env[name]))
 		}
 	}
 	if len(passed) > 0 {
@@ -124,9 +123,9 @@ func (d *Dialect) Header(name, value string) (Setting, error) {
 	token, isBearer := strings.CutPrefix(value, "Bearer ")
 	written, err := d.Value(value)
 	switch {
-	case !d.codexHeaders && d.headers != nil:
+	case !d.CodexHeaders && d.headers != nil:
 		return Setting{d.headers.To(name), edit.String(written)}, err
-	case !d.codexHeaders:
+	case !d.CodexHeaders:
 		return Setting{edit.Path{"headers", name}, edit.String(written)}, err
 	case onlyReference(value) != "":
 		return Setting{edit.Path{"env_http_headers", name}, edit.String(onlyReference(value))}, nil

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/edit"
+	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/internal/text"
 )
 
@@ -18,25 +20,24 @@ func (e *entry) commandKey() string {
 }
 
 const (
-	// plainText has none of the characters to which a shell gives a meaning.
-	plainText  = "[^\\s\"'|&;<>()`$\\\\*?~#]"
-	quotedText = "\"[^\"`$\\\\]*\"|'[^'$]*'"
+	// plainText has none of the characters to which a shell gives a meaning. A backslash before a letter is part of a Windows path.
+	plainText  = "[^\\s\"'|&;<>()`$\\\\*?~#]|\\\\\\w"
+	quotedText = "\"(?:" + variable + "|[^\"`$\\\\]|\\\\\\w)*\"|'[^'$]*'"
 	variable   = `\$\{\{[^{}]*\}\}|\$\{[^{}\s]*\}`
-	word       = `(?:` + variable + `|` + plainText + `|` + quotedText + `|"(?:` + variable + "|[^\"`$\\\\])*\")+"
 )
 
 var (
-	commandWord = text.Pattern(word)
+	commandWord = text.Pattern(`(?:` + variable + `|` + plainText + `|` + quotedText + `)+`)
 	quotes      = text.Pattern(`"([^"]*)"|'([^']*)'`)
+	// spacedPath may be one program in a folder with a space in its name, as /opt/my tools/server is.
+	spacedPath = text.Pattern(`^(?:/|[A-Za-z]:\\|\./)\S* +(?:\w[^\s/\\]* +)*\w[^\s/\\:]*[/\\]`)
 )
 
 // words splits a command line that needs no shell, or gives nil.
 func words(line string) []string {
-	if strings.Trim(commandWord().ReplaceAllString(line, ""), " \t") != "" {
-		return nil
-	}
 	found := commandWord().FindAllString(line, -1)
-	if len(found) < 2 || strings.Contains(found[0], "=") {
+	if len(found) < 2 || strings.Contains(found[0], "=") || strings.Trim(commandWord().ReplaceAllString(line, ""), " \t") != "" ||
+		spacedPath().MatchString(line) && !launch.IsRuntime(found[0]) {
 		return nil
 	}
 	for i, word := range found {
@@ -72,8 +73,14 @@ func (e *entry) replaceProgram(what string, program, list edit.Path, index int, 
 	}}
 }
 
-// reshapeCommand is for a client that takes no list as its command.
+// reshapeCommand turns a list into a command and args, or the reverse for a client that wants one list.
 func (e *entry) reshapeCommand() *repair {
+	if command := e.Get("command"); e.dialect.CommandList && command.Is(document.String) {
+		list := edit.List(slices.Concat([]*document.Node{command}, e.Get("args").Items())...)
+		return &repair{"make command a list, with the arguments in it", func(f *edit.File) error {
+			return cmp.Or(f.Set(e.path.To("command"), list), f.Remove(e.path.To("args")))
+		}}
+	}
 	var split []string
 	for _, item := range e.Get("command").Items() {
 		split = append(split, item.Text)
@@ -99,7 +106,8 @@ func (e *entry) argument(member string) edit.Path {
 }
 
 var (
-	terminalFlag = text.Pattern(`^(?:-[it]*t[it]*|--tty(?:=true)?)$`)
+	// terminalFlag may be a cluster of switches, such as -itP.
+	terminalFlag = text.Pattern(`^(?:-[idqP]*t[idqP]*|--tty(?:=true)?)$`)
 	inputFlag    = text.Pattern(`^(?:-i|--interactive(?:=true)?)$`)
 )
 
@@ -109,9 +117,15 @@ func (e *entry) dropTerminal(member string) *repair {
 	if at == nil || !terminalFlag().MatchString(at.In(e.Node).Str()) {
 		return nil
 	}
-	flag, path := at.In(e.Node).Text, e.path.To(at...)
-	if slices.ContainsFunc(e.plan.Args, inputFlag().MatchString) && flag != "-it" && flag != "-ti" {
-		return &repair{"remove " + flag, func(f *edit.File) error { return f.Remove(path) }}
+	flag, others := at.In(e.Node).Text, ""
+	if !strings.HasPrefix(flag, "--") {
+		others = strings.Replace(flag[1:], "t", "", 1)
 	}
-	return e.set("replace "+flag+" with -i", at, "-i")
+	if !strings.Contains(others, "i") && !slices.ContainsFunc(e.plan.Args, inputFlag().MatchString) {
+		others = "i" + others
+	}
+	if others == "" {
+		return &repair{"remove " + flag, func(f *edit.File) error { return f.Remove(e.path.To(at...)) }}
+	}
+	return e.set("replace "+flag+" with -"+others, at, "-"+others)
 }

@@ -84,8 +84,8 @@ func (e *entry) repairRefusal(member string) *repair {
 		return e.setType(member)
 	case slices.Contains([]string{"url", "httpUrl", "serverUrl", "uri"}, member):
 		return e.renameURL(member)
-	case member == "command":
-		return e.reshapeCommand()
+	case member == "command", member == "cmd":
+		return cmp.Or(e.rename(member, e.dialect.CommandKey(), nil), e.reshapeCommand())
 	case member == "cwd" && e.plan.Command != "" && !e.has("cwd"):
 		return e.set("start the server in the plugin's folder", edit.Path{"cwd"}, ".")
 	}
@@ -146,7 +146,9 @@ func (e *entry) repairIgnored(member string) *repair {
 		return nil
 	case member == "disabled", member == "enabled":
 		return e.rename(member, e.dialect.OffKey, e.dialect.Switch(false))
-	case member == "headers":
+	case slices.Contains([]string{"env", "envs", "environment"}, member):
+		return e.rename(member, e.dialect.EnvKey(), nil)
+	case slices.Contains([]string{"headers", "http_headers", "env_http_headers", "bearer_token_env_var"}, member):
 		return e.moveHeaders()
 	}
 	return nil
@@ -166,20 +168,27 @@ func (e *entry) rename(written, key string, value *document.Node) *repair {
 	}}
 }
 
-// moveHeaders puts each of "headers" where the client reads it.
+// moveHeaders puts the headers from other clients' keys where this one reads them.
 func (e *entry) moveHeaders() *repair {
+	keys := []string{"http_headers", "env_http_headers", "bearer_token_env_var"}
+	if e.dialect.CodexHeaders {
+		keys = []string{"headers"}
+	}
 	var moved []dialect.Setting
-	for _, header := range e.Get("headers").Members() {
-		value, understood := asTemplate(header.Text)
-		setting, err := e.dialect.Header(header.Key, value)
-		if !understood || err != nil || !header.Is(document.String) || setting.Path.In(e.Node) != nil {
-			return nil
+	for _, key := range keys {
+		for _, header := range headersUnder(e.Get(key)) {
+			value, understood := asTemplate(header.Text)
+			setting, err := e.dialect.Header(header.Key, value)
+			if !understood || err != nil || !header.Is(document.String) || setting.Path.In(e.Node) != nil {
+				return nil
+			}
+			moved = append(moved, setting)
 		}
-		moved = append(moved, setting)
 	}
 	if len(moved) == 0 {
 		return nil
 	}
+	// Renaming keeps the layout and the comments.
 	elsewhere := func(s dialect.Setting) bool { return s.Path[0] != "http_headers" }
 	if !slices.ContainsFunc(moved, elsewhere) && !e.has("http_headers") {
 		return e.rename("headers", "http_headers", nil)
@@ -188,6 +197,25 @@ func (e *entry) moveHeaders() *repair {
 		for _, setting := range moved {
 			err = cmp.Or(err, f.Set(e.path.To(setting.Path...), setting.Value))
 		}
-		return cmp.Or(err, f.Remove(e.path.To("headers")))
+		for _, key := range keys {
+			err = cmp.Or(err, f.Remove(e.path.To(key)))
+		}
+		return err
 	}}
+}
+
+// headersUnder writes the variables that Codex's keys name as references.
+func headersUnder(n *document.Node) (headers []*document.Node) {
+	switch {
+	case n == nil:
+		return nil
+	case n.Key == "bearer_token_env_var":
+		return append(headers, edit.Member("Authorization", edit.String("Bearer ${"+n.Text+"}")))
+	case n.Key != "env_http_headers":
+		return n.Members()
+	}
+	for _, header := range n.Members() {
+		headers = append(headers, edit.Member(header.Key, edit.String("${"+header.Text+"}")))
+	}
+	return headers
 }

@@ -57,7 +57,7 @@ func (x *Fixer) noteUnrepaired(where string, problem record.Problem) {
 	if problem.Member != "" {
 		what = problem.Member + ": " + what
 	}
-	x.Leave(where, "left as it is, for lack of a safe repair: "+what)
+	x.Leave(where, "left as it is: "+what)
 }
 
 // Config repairs one file, and the package of which it is the manifest. It returns the configs

@@ -91,6 +91,8 @@ func (x *Fixer) repairPackageFile(r *fileRepair) {
 
 var (
 	frontMatter = text.Pattern(`(?ms)\A\s*---[ \t]*\r?\n(.*?)^---`)
+	// lateFrontMatter stands below something else, such as a licence.
+	lateFrontMatter = text.Pattern(`(?m)^---[ \t]*\r?\n(?:name|description):`)
 	// emptyField matches a key whose value is missing or "".
 	emptyField = text.Pattern(`(?m)^(name|description):([ \t]*(?:""|''|~|null)?[ \t]*)\r?$`)
 )
@@ -102,6 +104,8 @@ func completeSkill(skill *edit.Text) error {
 	switch text := skill.String(); {
 	case strings.TrimSpace(text) == "":
 		skill.Replace(0, len(text), "---\n---\n\n# "+name+"\n")
+	case !strings.HasPrefix(strings.TrimSpace(text), "---") && lateFrontMatter().MatchString(text):
+		return errors.New("its front matter is not at the top of the file; move it there")
 	case !strings.HasPrefix(strings.TrimSpace(text), "---"):
 		skill.Replace(0, 0, "---\n---\n\n")
 	case !frontMatter().MatchString(text):

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"mcplumb/pkg/internal/document"
 )
 
 func load(t *testing.T, report string) (string, error) {
@@ -58,6 +60,18 @@ func TestReports(t *testing.T) {
 				t.Errorf("%v\n%s\nwant:\n%s", err, got, c.want)
 			}
 		})
+	}
+}
+
+func TestCallAnalysis(t *testing.T) {
+	for analysis, want := range map[string]bool{
+		`{}`: false, `{"A": {"called": true}}`: false, `{"A": {"called": false}, "B": {"called": true}}`: false,
+		`{"A": {"called": false}}`: true, `{"A": {"called": true, "unimportant": true}}`: true,
+	} {
+		group, _, _ := document.ParseJSON([]byte(`{"experimental_analysis": ` + analysis + `}`))
+		if isUnreached(group) != want {
+			t.Errorf("%s: want %t", analysis, want)
+		}
 	}
 }
 

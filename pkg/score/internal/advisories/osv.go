@@ -45,7 +45,7 @@ func osvPackage(p *document.Node) (found []record.Advisory) {
 		group := cmp.Or(groupOf[v.Get("id").Str()], v)
 		a := record.Advisory{
 			ID: short(v.Get("id")), Package: short(p.Get("package", "name")), Versions: short(p.Get("package", "version")), Title: short(v.Get("summary")),
-			Rating: osvRating(v, group), HasFix: hasFixedEvent(v, p.Get("package", "name").Str()),
+			Rating: osvRating(v, group), HasFix: hasFixedEvent(v, p.Get("package", "name").Str()), Unreached: isUnreached(group),
 		}
 		i, known := position[group]
 		if !known {
@@ -74,6 +74,14 @@ func osvRating(v, group *document.Node) record.Rating {
 		scored = record.RatingLow
 	}
 	return slices.MinFunc([]record.Rating{scored, ratingNamed(v.Get("database_specific", "severity").Str())}, graverFirst)
+}
+
+// isUnreached reads the call analysis, by which osv-scanner itself passes such a group.
+func isUnreached(group *document.Node) bool {
+	analyses := cmp.Or(group.Get("experimental_analysis"), group.Get("experimentalAnalysis")).Members()
+	return len(analyses) > 0 && !slices.ContainsFunc(analyses, func(n *document.Node) bool {
+		return n.Get("called").Str() != "false" && n.Get("unimportant").Str() != "true"
+	})
 }
 
 func hasFixedEvent(v *document.Node, name string) bool {

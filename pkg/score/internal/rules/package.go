@@ -224,7 +224,10 @@ func advisories(s *record.Source) (hits []hit) {
 		if a.Title != "" {
 			h.message += ": " + a.Title
 		}
-		if a.Rating != record.RatingCritical && a.Rating != record.RatingHigh {
+		if a.Unreached {
+			h.message += "; the scanner found that it does not apply"
+		}
+		if a.Unreached || a.Rating != record.RatingCritical && a.Rating != record.RatingHigh {
 			h.severity = warn
 		}
 		switch {

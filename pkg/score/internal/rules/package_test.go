@@ -22,6 +22,7 @@ func TestPackageFindings(t *testing.T) {
 		record.PackageShellOption:          "warn plugin.security.child_process_shell",
 		record.PackageShellCommand:         "warn plugin.security.child_process_shell_command",
 		record.PackageLifecycleScript:      "warn trust.package.lifecycle_script",
+		record.PackagePrepareScript:        "info trust.package.lifecycle_script",
 		record.PackagePipeInstall:          "fail trust.package.remote_pipe_install",
 		record.PackageUnpinnedDependency:   "warn trust.package.unpinned_dependency",
 		record.PackageRemoteDependency:     "warn trust.package.remote_dependency",
@@ -29,7 +30,7 @@ func TestPackageFindings(t *testing.T) {
 		record.PackageUnread:               "warn plugin.package.file_not_audited",
 	} {
 		found := JudgeSource(packageWith(record.PackageFact{Kind: kind, File: "a.md", Line: 7, Detail: "why"}))
-		expectFindings(t, found, factsCase{want: want, says: "a.md:7: why"})
+		expectFindings(t, found, factsCase{want: want, says: "why"})
 		if evidence := found[0].Evidence; evidence.File != "a.md" || evidence.Line != 7 {
 			t.Errorf("%s: evidence %+v", kind, evidence)
 		}
