@@ -17,6 +17,7 @@ func TestSheetsAsPeopleSaveThem(t *testing.T) {
 		"tabs":              "Token\tServer URL\tName\nhunter2\thttps://a.test\ta\n\thttps://b.test\t\n",
 		"a title":           "Servers: third quarter,,\n,,\nname,url,token\na,https://a.test,hunter2\n,,\n,https://b.test\n",
 		"quotes and spaces": "\"Name\", \"URL\", \"Notes\"\n\"a\", \" https://a.test \", \"one\nhunter2\"\n\"\", \"https://b.test\"\n",
+		"numbered rows":     "Rank,Name,URL\n#1,a,https://a.test\n#2,,https://b.test\n#,c,https://c.test\n",
 		"two sheets":        "name,url\na,https://a.test\n# hunter2\nname,url\n,https://b.test\n",
 	} {
 		project(t, files{"fleet.csv": sheet, "fleet.txt": sheet})
@@ -39,6 +40,7 @@ func TestBadRowIsNamedAndNeverPlanned(t *testing.T) {
 		"url,URL\nhttps://a.test,hunter2\n":        ":1:1: two columns",
 		"https://a.test/mcp,hunter2\n":             ":1:1: neither a URL",
 		"https://a.test/mcp\thunter2\n":            ":1:1: neither a URL",
+		"https://a.test/mcp,hunter2@a\n":           ":1:1: neither a URL",
 		"https://a.test;hunter2\n":                 ":1:1: neither a URL",
 		"hunter2,https://a.test\n":                 ":1:1: neither a URL",
 		"token:hunter2\n":                          ":1:1: neither a URL",

@@ -30,7 +30,7 @@ var clients = []client{
 	},
 	{
 		name: "copilot-agent", files: []string{".github/agents/**/*.md", "*.agent.md"}, homeFiles: []string{".copilot/agents/*.md"},
-		containers: []string{"mcp-servers"}, untyped: auto, fallbackUnknown: true, variables: braced | bare | mustache | envPrefixed | inputs,
+		containers: []string{"mcp-servers"}, untyped: auto, fallbackUnknown: true, variables: braced | bare | mustache | envPrefixed | inputs | copilotName,
 	},
 	{
 		name: "kiro", files: []string{".kiro/agents/*.json", ".kiro/agents/*.md", ".amazonq/*agents/*.json", ".amazonq/default.json"},
@@ -39,19 +39,19 @@ var clients = []client{
 	},
 	{
 		name: devContainerClient, files: []string{".devcontainer/**/devcontainer.json", ".devcontainer.json"},
-		containers: []string{"customizations>vscode>mcp>servers", "customizations>vscode>settings>mcp>servers"},
+		containers: []string{"customizations>vscode>mcp>servers", "customizations>vscode>settings>mcp>servers", "customizations>vscode>settings>mcp.servers"},
 		types:      []string{"stdio", "http", "sse"}, untyped: auto, fallsBack: true, variables: envPrefixed | inputs | editorPaths | devContainer,
 		ignores: disabledKey | enabledKey,
 	},
 	{
 		name: "vscode", files: []string{".vscode/mcp.json", ".vscode/settings.json", "User/mcp.json", "User/settings.json", "*.code-workspace"},
 		homeFiles:  []string{"@/Code*/User/mcp.json", "@/Code*/User/settings.json", "@/Code*/User/profiles/*/mcp.json"},
-		containers: []string{"servers", "mcp>servers", "mcp.servers", "settings>mcp>servers"},
+		containers: []string{"servers", "mcp>servers", "mcp.servers", "settings>mcp>servers", "settings>mcp.servers"},
 		types:      []string{"stdio", "http", "sse"}, untyped: auto, fallsBack: true, variables: envPrefixed | inputs | editorPaths,
 		ignores: disabledKey | enabledKey,
 	},
 	{
-		name: codexClient, files: []string{".codex/config.toml", ".codex/agents/*.toml"}, homeFiles: []string{".codex/config.toml"},
+		name: codexClient, files: []string{".codex/config.toml", ".codex/agents/*.toml", "codex/config.toml"}, homeFiles: []string{".codex/config.toml"},
 		containers: []string{"mcp_servers"}, untyped: http, noSSE: true, codexHeaders: true, obeys: enabledKey, ignores: disabledKey,
 	},
 	{
@@ -67,9 +67,14 @@ var clients = []client{
 		ignores: disabledKey | enabledKey, packaged: true, onlyKeys: []string{"type", "command", "args", "env", "cwd", "url", "headers"},
 	},
 	{
-		name: geminiClient, files: []string{".gemini/settings.json", ".qwen/settings.json", ".gemini/agents/*.md"},
+		name: geminiClient, files: []string{".gemini/settings.json", ".qwen/settings.json"},
 		homeFiles:  []string{".gemini/settings.json", ".qwen/settings.json"},
 		containers: []string{"mcpServers"}, urlKeys: []string{"httpUrl", "url"}, untyped: auto, variables: braced | bare, ignores: disabledKey | enabledKey,
+	},
+	{
+		name: "gemini-agent", files: []string{".gemini/agents/*.md"}, homeFiles: []string{".gemini/agents/*.md"},
+		containers: []string{"mcp_servers", "mcpServers"}, urlKeys: []string{"http_url", "httpUrl", "url"}, untyped: auto,
+		variables: braced | bare, ignores: disabledKey | enabledKey,
 	},
 	{
 		name: "gemini-extension", manifests: []string{"gemini-extension.json", "qwen-extension.json"}, required: []string{"name", "version"},
@@ -109,9 +114,11 @@ var clients = []client{
 		obeys: enabledKey, ignores: disabledKey,
 	},
 	{
-		name: continueClient, files: []string{".continue/config.yaml", ".continue/mcpServers/**/*.y*ml", ".continue/mcpServers/**/*.json", ".continue/agents/*.y*ml"},
-		homeFiles:  []string{".continue/config.yaml", ".continue/mcpServers/*.y*ml", ".continue/mcpServers/*.json"},
-		containers: []string{"mcpServers"}, untyped: auto, variables: mustache | braced, ignores: disabledKey | enabledKey,
+		name: continueClient, files: []string{
+			".continue/config.yaml", ".continue/config.json", ".continue/mcpServers/**/*.y*ml", ".continue/mcpServers/**/*.json", ".continue/agents/*.y*ml",
+		},
+		homeFiles:  []string{".continue/config.yaml", ".continue/config.json", ".continue/mcpServers/*.y*ml", ".continue/mcpServers/*.json"},
+		containers: []string{"mcpServers", "experimental>modelContextProtocolServers"}, untyped: auto, variables: mustache | braced, ignores: disabledKey | enabledKey,
 	},
 	{
 		name: "goose", files: []string{".config/goose/config.yaml", "goose/config.yaml"}, homeFiles: []string{".config/goose/config.yaml"},
@@ -121,7 +128,7 @@ var clients = []client{
 	{
 		name: genericClient, files: []string{
 			".github/mcp.json", ".factory/mcp.json", ".copilot/mcp-config.json", ".amp/settings.json", "amp/settings.json", ".opencode.json",
-			"mcp.json", "server.json", pluginManifest, bundleManifest,
+			"mcp.json", "mcp-config.json", "server.json", pluginManifest, bundleManifest,
 		},
 		homeFiles:  []string{".copilot/mcp-config.json", ".factory/mcp.json", ".config/amp/settings.json"},
 		containers: []string{"mcpServers", "amp.mcpServers", "mcp_servers"}, directMap: true,

@@ -19,6 +19,11 @@ func (f *File) readOneServer() {
 	}
 }
 
+// isOldContinueConfig reports whether the file has the form in which each entry is a nested transport.
+func (f *File) isOldContinueConfig() bool {
+	return f.client.name == continueClient && f.tree.Get("experimental", "modelContextProtocolServers") != nil
+}
+
 // readServerCommand reads the command line that Gemini starts as a server called "mcp".
 func (f *File) readServerCommand() {
 	line := cmp.Or(f.tree.Get("mcp", "serverCommand"), f.tree.Get("mcpServerCommand"))

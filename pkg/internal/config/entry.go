@@ -82,12 +82,21 @@ func (f *File) readEntry(name string, n *document.Node, g group) Entry {
 func (r *entryReader) finish() Entry {
 	if r.fault != nil {
 		r.plan = record.Plan{Transport: auto, Enabled: r.plan.Enabled, Problems: []record.Problem{*r.fault}}
-		if r.off == unconfirmedSwitch {
+		if r.off == unconfirmedSwitch && !r.writesDeniedCommand() {
 			r.plan.Enabled = new(false)
 		}
 		r.off, r.bridge = noSwitch, nil
 	}
 	return r.Entry
+}
+
+// writesDeniedCommand looks at the command of a faulty entry, which a lenient client may run all the same.
+func (r *entryReader) writesDeniedCommand() bool {
+	written := record.Plan{Transport: stdio, Command: r.node.Get("command").Str()}
+	for _, arg := range r.node.Get("args").Items() {
+		written.Args = append(written.Args, arg.Text)
+	}
+	return slices.ContainsFunc(planning.Risks(&written), planning.Denies)
 }
 
 func (r *entryReader) fail(kind record.ProblemKind, at *document.Node, member, detail string) {
@@ -109,7 +118,7 @@ func (r *entryReader) flattenTransport() {
 	members := r.node.Children
 	if nested := r.node.Get("transport"); nested.Is(document.Object) {
 		members = slices.Concat(nested.Children, members)
-		if r.client.name != genericClient && r.client.name != clineClient {
+		if !slices.Contains([]string{genericClient, clineClient}, r.client.name) && !r.isOldContinueConfig() {
 			r.refused(nested, "transport", "does not read a nested transport object")
 		}
 	}
@@ -154,11 +163,23 @@ func (r *entryReader) readBare() {
 		}
 	case r.node.Get("uses") != nil:
 		r.plan.SkipReason = "a hub reference cannot be resolved offline"
-	case r.client.name == openCodeClient && len(r.node.Children) == 1 && r.first("enabled", "disabled") != nil:
+	case r.client.name == openCodeClient && r.holdsOnly("enabled", "disabled"):
 		r.plan.SkipReason = "the entry only switches a server that is defined elsewhere"
+	case r.client.name == codexClient && !r.personal && r.holdsOnly(codexOverrides...):
+		r.plan.SkipReason = "the entry only adjusts a server that is defined elsewhere"
 	default:
 		r.fail(record.ProblemTransportMissing, r.node, "", "it has neither a command nor a URL")
 	}
+}
+
+// codexOverrides are what a project may set for a server of the user's own config, with which Codex merges it.
+var codexOverrides = []string{
+	"enabled", "required", "enabled_tools", "disabled_tools", "tools", "default_tools_approval_mode", "startup_timeout_sec", "tool_timeout_sec",
+}
+
+func (r *entryReader) holdsOnly(keys ...string) bool {
+	isOther := func(n *document.Node) bool { return !slices.Contains(keys, n.Key) }
+	return len(r.node.Children) > 0 && !slices.ContainsFunc(r.node.Children, isOther)
 }
 
 // blankURL finds the URL key of an entry in which none has a value.

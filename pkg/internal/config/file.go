@@ -113,7 +113,7 @@ func (f *File) isUnrelated(raw []byte) bool {
 
 // mentionsServers looks for the keys that hold servers, in text that cannot be parsed.
 func mentionsServers(raw []byte) bool {
-	const keys = `mcpServers mcp_servers mcp-servers mcp.servers "mcp" mcp_config context_servers extensions: "remotes" modelcontextprotocol.io`
+	const keys = `mcpServers mcp_servers mcp-servers mcp.servers "mcp" mcp_config context_servers modelContextProtocolServers extensions: "remotes" modelcontextprotocol.io`
 	plain := bytes.ReplaceAll(raw, []byte{0}, nil) // it may be UTF-16
 	return slices.ContainsFunc(bytes.Fields([]byte(keys)), func(key []byte) bool { return bytes.Contains(plain, key) })
 }

@@ -26,7 +26,7 @@ func (e *Entry) noteLaunch(p *record.Plan) {
 	} else if p.Transport != stdio {
 		return
 	}
-	if e.holdsArguments(launched.Command) {
+	if e.holdsArguments(launched.Command, p.Root) {
 		note(record.ProblemArgumentsInCommand, "command", "it holds a whole command line, and is looked up as one program's name")
 	}
 	for _, words := range planning.Commands(launched) {
@@ -52,14 +52,19 @@ func (e *Entry) noteLaunch(p *record.Plan) {
 }
 
 // holdsArguments tells "node server.js" from a path with a space in it.
-func (e *Entry) holdsArguments(command string) bool {
+func (e *Entry) holdsArguments(command, root string) bool {
 	words := strings.Fields(command)
 	// Cursor splits a command itself.
-	if len(words) < 2 || isFile(command) || e.Source != nil && (e.Source.Client == cursorClient || e.Source.Client == cursorPluginClient) {
+	if len(words) < 2 || isFile(command) || isFile(filepath.Join(root, command)) || e.Source != nil && (e.Source.Client == cursorClient || e.Source.Client == cursorPluginClient) {
 		return false
 	}
 	startsArgument := func(word string) bool { return strings.ContainsAny(word[:1], "-/.@$~") && word != "-" }
-	return !strings.ContainsAny(words[0], `/\`) || launch.IsRuntime(words[0]) || slices.ContainsFunc(words[1:], startsArgument)
+	endsProgram := func(word string) bool {
+		return slices.Contains([]string{".exe", ".cmd", ".bat", ".sh", ".js", ".py"}, filepath.Ext(word)) ||
+			filepath.Base(filepath.Dir(word)) == "bin" || isFile(word) && filepath.IsAbs(word) || isFile(filepath.Join(root, word))
+	}
+	return !strings.ContainsAny(words[0], `/\`) || launch.IsRuntime(words[0]) ||
+		slices.ContainsFunc(words[1:], startsArgument) || slices.ContainsFunc(words[:len(words)-1], endsProgram)
 }
 
 // isDependency reports whether the project installs a package itself, so that npx runs that copy.

@@ -143,8 +143,9 @@ func isOnlyURL(word string) bool {
 
 // hasSeparatorInPath spots a row without a header, such as URL,TOKEN. A query is masked in any case.
 func hasSeparatorInPath(url string) bool {
-	path, _, _ := strings.Cut(url, "?")
-	return strings.ContainsAny(path[strings.LastIndexByte(path, '@')+1:], tableSeparators) || strings.Count(path, "://") > 1 && strings.ContainsAny(path, tableSeparators)
+	url, _, _ = strings.Cut(url, "?")
+	_, path, _ := strings.Cut(strings.Replace(url, "://", "", 1), "/")
+	return strings.ContainsAny(path, tableSeparators) || strings.Count(url, "://") > 1 && strings.ContainsAny(url, tableSeparators)
 }
 
 func (f *File) listObject(object *document.Node, names *Namer) Entry {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
@@ -41,15 +42,25 @@ func parseAgent(data []byte) (*document.Node, *document.Error) {
 	if err != nil {
 		root, err = document.ParseYAML(onlyServerKeys(block))
 	}
-	// Claude Code takes a list, of names that are defined elsewhere and of maps of servers.
-	if servers := root.Get("mcpServers"); servers.Is(document.List) {
-		var entries []*document.Node
-		for _, item := range servers.Children {
-			entries = append(entries, item.Members()...)
+	for _, servers := range root.Members() {
+		if servers.Is(document.List) && slices.Contains([]string{"mcpServers", "mcp-servers", "mcp_servers"}, servers.Key) {
+			servers.Kind, servers.Children = document.Object, listedEntries(servers.Children)
 		}
-		servers.Kind, servers.Children = document.Object, entries
 	}
 	return root, err
+}
+
+// listedEntries reads an agent's list, whose items are named entries, maps of entries, or names that are defined elsewhere.
+func listedEntries(items []*document.Node) (entries []*document.Node) {
+	for _, item := range items {
+		if name := item.Get("name"); name.IsScalar() {
+			item.Key = name.Text
+			entries = append(entries, item)
+		} else {
+			entries = append(entries, item.Members()...)
+		}
+	}
+	return entries
 }
 
 // onlyServerKeys blanks the lines of every top-level key that does not hold servers.

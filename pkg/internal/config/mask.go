@@ -41,7 +41,7 @@ func (e *Entry) mask(revealed record.Plan) record.Plan {
 		p.Headers[name] = take("headers."+name, p.Headers[name], find)
 	}
 	p.Command = take("command", p.Command, named(""))
-	options := secret.Options(revealed.Args, launch.EngineArguments(revealed.Command, revealed.Args))
+	options := secret.Options(launch.Program(revealed.Command), revealed.Args, launch.EngineArguments(revealed.Command, revealed.Args))
 	for i, arg := range revealed.Args {
 		p.Args[i] = take(argumentName(i), arg, func(arg string) secret.Masked { return secret.Argument(options[i], arg, p.KeepURL) })
 	}

@@ -99,7 +99,11 @@ func (f *File) resolvePath(n *document.Node, member string) (path string, inside
 	}
 	clean := filepath.Clean(path)
 	if !paths.Under(f.root, clean) {
-		f.problem(record.ProblemTraversal, n, member, "it leads out of the package")
+		detail := "it leads out of the package"
+		if paths.Under(f.root, filepath.Join(filepath.Dir(f.path), n.Text)) && !filepath.IsAbs(n.Text) {
+			detail += "; a path starts at the package's root, and not at the manifest's folder"
+		}
+		f.problem(record.ProblemTraversal, n, member, detail)
 		return clean, false
 	}
 	if inside = f.mayFollow(path) && f.mayFollow(clean); !inside {

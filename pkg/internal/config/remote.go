@@ -19,7 +19,7 @@ func (r *entryReader) readRemote(url *document.Node, declared record.Transport) 
 		r.fail(record.ProblemEntry, url, url.Key, "it must be a string")
 	}
 	r.setURL(url, r.value(url, "url", r.client.variables))
-	if url.Key == "httpUrl" {
+	if url.Key == "httpUrl" || url.Key == "http_url" {
 		declared = http
 	}
 	r.plan.Transport = cmp.Or(declared, r.client.untyped)

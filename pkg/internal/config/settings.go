@@ -120,7 +120,7 @@ func resolveOrigin(url string, public map[string]string) string {
 		}
 		out.WriteString(part.String())
 	}
-	return out.String()
+	return cmp.Or(out.String(), url) // an empty default names no destination
 }
 
 // resolveCwd makes the working folder absolute. The operator's own entries belong

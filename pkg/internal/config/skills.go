@@ -89,12 +89,15 @@ func (f *File) checkSkill(path string) {
 		f.problem(record.ProblemSkillFile, nil, member, "it cannot be read")
 		return
 	}
-	fields := FrontMatter(raw)
+	fields, lacks := FrontMatter(raw), "its front matter has no "
+	if fields == nil {
+		lacks = "it does not start with front matter, so it has no "
+	}
 	if strings.TrimSpace(fields.Get("name").Str()) == "" {
-		f.problem(record.ProblemSkillName, nil, member, "its front matter has no name")
+		f.problem(record.ProblemSkillName, nil, member, lacks+"name")
 	}
 	if strings.TrimSpace(fields.Get("description").Str()) == "" {
-		f.problem(record.ProblemSkillDescription, nil, member, "its front matter has no description")
+		f.problem(record.ProblemSkillDescription, nil, member, lacks+"description")
 	}
 }
 

@@ -84,6 +84,13 @@ func (h *header) cell(row, names []string) string {
 	return ""
 }
 
+// isComment tells a comment from a row that starts with a number such as #1, or in a column called #.
+func (h *header) isComment(first, url string) bool {
+	rest, marked := strings.CutPrefix(first, "#")
+	isNumber := strings.IndexFunc(rest, unicode.IsDigit) == 0
+	return marked && !(isOnlyURL(url) && (isNumber || h.columns[0] == ""))
+}
+
 // readTable reads a CSV or TSV file. Without a header row it is a list.
 func (f *File) readTable(data []byte) {
 	h := findHeader(data)
@@ -120,7 +127,7 @@ func (f *File) readRow(h *header, row []string, line int, names *Namer) {
 	isBlank := func(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }
 	switch {
 	case isBlank(row), slices.Equal(columnNames(row), h.columns):
-	case strings.HasPrefix(row[0], "#") && (!isOnlyURL(url) || h.columns[0] != ""): // a comment, unless the column is called #
+	case h.isComment(row[0], url):
 	case len(row) > len(h.columns) && !isBlank(row[len(h.columns):]):
 		f.syntaxError(document.ErrorOnLine(line, "the row has more cells than the header; put quotes around a cell that holds the separator"))
 	case url == "":

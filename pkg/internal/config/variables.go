@@ -31,6 +31,7 @@ const (
 	devContainer                      // ${localEnv:NAME}, ${containerWorkspaceFolder} and their relatives
 	openCode                          // {env:NAME} and {file:path}
 	mustache                          // ${{ secrets.NAME }} and ${{ inputs.NAME }}
+	copilotName                       // COPILOT_MCP_NAME, as a whole value
 	percent                           // %NAME%, which only cmd expands
 
 	editorPaths = workspacePaths | userHome | separator
@@ -44,6 +45,9 @@ const maxVariable = 2048
 // translate rewrites a client's value in template syntax. A variable in another
 // client's syntax stays text, as it would in this client, and is reported as foreign.
 func (f *File) translate(value string, own syntax) (translated string, foreign bool) {
+	if own&copilotName != 0 && strings.HasPrefix(value, "COPILOT_MCP_") && template.ValidName(value) {
+		return template.Part{Name: value}.String(), false
+	}
 	var out, literal strings.Builder
 	for value != "" && out.Len()+literal.Len() <= maxEntryBytes {
 		part, needs, length := f.variable(value[:min(len(value), maxVariable)], own)
@@ -81,12 +85,12 @@ func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
 	switch {
 	case strings.HasPrefix(s, "${{"):
 		inner, _, closed := strings.Cut(s[3:], "}}")
-		if name, ok := strings.CutPrefix(strings.TrimSpace(inner), "secrets."); ok && closed {
+		switch context, name, _ := strings.Cut(strings.TrimSpace(inner), "."); {
+		case !closed || name == "":
+		case context == "secrets", context == "vars", context == "var":
 			return template.Part{Name: variableName(name)}, mustache, len(inner) + 5
-		} else if name, ok := strings.CutPrefix(name, "inputs."); ok && closed {
+		case context == "inputs":
 			return template.Part{Name: prefixedName("INPUT", name)}, mustache, len(inner) + 5
-		} else if name, ok := strings.CutPrefix(name, "vars."); ok && closed {
-			return template.Part{Name: variableName(name)}, mustache, len(inner) + 5
 		}
 	case strings.HasPrefix(s, "${"):
 		if inner, _, closed := strings.Cut(s[2:], "}"); closed {

@@ -47,6 +47,9 @@ func containsAny(s string, parts ...string) bool {
 }
 
 func containerGrant(o option) string {
+	if source, attached := strings.CutPrefix(o.name, "-v/"); attached {
+		o = option{"-v", "/" + source}
+	}
 	switch o.name {
 	case "--privileged":
 		if o.value != "false" {

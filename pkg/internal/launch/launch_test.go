@@ -13,6 +13,7 @@ func TestUnpinned(t *testing.T) {
 		"uvx --from git+https://a.test/b c": "git+https://a.test/b", "uvx --from git+https://a.test/b@0123abc c": "",
 		"docker run -i -e A --name b a.test:5000/c": "a.test:5000/c", "podman run --rm c:latest": "c:latest",
 		"docker run -ie A c:1.2": "", "docker run c@sha256:01": "", "docker exec -i c run": "", "docker compose run c": "",
+		"npx -p a@1.2.3 -p b c": "b", "pnpm --silent dlx b": "b", "uvx b@1.2": "", "uv --directory a run --with b c": "b", "uv run b": "",
 		"deno run -A npm:b": "npm:b", "go run a.test/b@latest": "a.test/b@latest", "go run a.test/b@v1.2.3": "", "node b.js": "",
 	} {
 		if got := Unpinned(strings.Fields(line)); got != want {
@@ -37,7 +38,7 @@ func TestBroadAccess(t *testing.T) {
 		true: {
 			"run /", "run ~/", "run /Users/a", `run C:\Users\a`, `run D:\`, "run --root=/home/a", "run $HOME", "run %USERPROFILE%", "run /a,/root",
 			"docker run -v /:/host a", "docker run -v=$HOME:/h:ro a", "docker run --mount type=bind,src=/home/a,dst=/h a",
-			"docker run --privileged a", "docker run -v /var/run/docker.sock:/var/run/docker.sock a", "podman run --pid=host a",
+			"docker run -v/:/host a", "docker run --privileged a", "docker run -v /var/run/docker.sock:/var/run/docker.sock a", "podman run --pid=host a",
 		},
 		false: {"run /home/a/app", "run ~/notes", "run home", "run --base-path /", "docker run -v /data:/home/a a /", "docker run -w / a", "run c"},
 	} {

@@ -1,33 +1,34 @@
 package launch
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
 
-// runner is a command that downloads a package and starts it.
+// runner is a command that downloads packages and starts one.
 type runner struct {
 	// commands are its spellings, with spaces between the words.
 	commands []string
-	// packageOptions name the package in place of the first operand, and valueOptions take some other value.
+	// packageOptions name packages in place of the first operand, and valueOptions take some other value.
 	packageOptions, valueOptions string
+	// runsLocal says that the first operand is never a package.
+	runsLocal bool
 }
+
+const uvOptions = "-p --python --with-requirements --with-editable -i --index --index-url --default-index --extra-index-url " +
+	"--directory --project --env-file -c --constraints --prerelease --refresh-package --cache-dir --exclude-newer --pip-args"
 
 var runners = []runner{
 	{
-		[]string{"npx", "pnpx", "bunx", "npm exec", "npm x", "pnpm dlx", "yarn dlx", "bun x"},
-		"-p --package", "--registry --prefix --cache --loglevel --userconfig --node-options -c --call -w --workspace",
+		commands:       []string{"npx", "pnpx", "bunx", "npm exec", "npm x", "pnpm dlx", "yarn dlx", "bun x"},
+		packageOptions: "-p --package", valueOptions: "--registry --prefix --cache --loglevel --userconfig --node-options -c --call -w --workspace",
 	},
-	{
-		[]string{"uvx", "uv tool run", "pipx run"}, "--from --spec",
-		"-p --python -w --with --with-requirements --with-editable -i --index --index-url --default-index --extra-index-url " +
-			"--directory --project --env-file -c --constraints --prerelease --refresh-package --cache-dir --exclude-newer --pip-args",
-	},
-	{[]string{"dnx", "dotnet dnx"}, "", "--source --add-source"},
+	{commands: []string{"uvx", "uv tool run", "pipx run"}, packageOptions: "--from --spec", valueOptions: "-w --with " + uvOptions},
+	{commands: []string{"uv run"}, packageOptions: "-w --with", valueOptions: uvOptions, runsLocal: true},
+	{commands: []string{"dnx", "dotnet dnx"}, valueOptions: "--source --add-source"},
 }
 
-// Unpinned gives the package or image that a command downloads in whatever
+// Unpinned gives the first package or image that a command downloads in whatever
 // version is the newest, or "" when there is none.
 func Unpinned(words []string) string {
 	if c, ok := readContainer(words); ok {
@@ -36,42 +37,62 @@ func Unpinned(words []string) string {
 		}
 		return ""
 	}
-	if spec := downloadedPackage(words); spec != "" && !isLocal(spec) && !isPinnedPackage(spec) {
-		return spec
+	program := Program(words[0])
+	for _, spec := range downloadedPackages(program, words[1:]) {
+		if spec != "" && !isLocal(spec) && !isPinnedPackage(spec, strings.HasPrefix(program, "uv")) {
+			return spec
+		}
 	}
 	return ""
 }
 
-func downloadedPackage(words []string) string {
-	line := append([]string{Program(words[0])}, words[1:]...)
-	if line[0] == "deno" || line[0] == "go" {
-		i := slices.IndexFunc(line, func(word string) bool {
-			return strings.HasPrefix(word, "npm:") || strings.HasPrefix(word, "jsr:") || line[0] == "go" && strings.Contains(word, "@")
+func downloadedPackages(program string, args []string) []string {
+	if program == "deno" || program == "go" {
+		return slices.DeleteFunc(slices.Clone(args), func(word string) bool {
+			return !strings.HasPrefix(word, "npm:") && !strings.HasPrefix(word, "jsr:") && (program != "go" || !strings.Contains(word, "@"))
 		})
-		if i < 0 {
-			return ""
-		}
-		return line[i]
 	}
 	for _, r := range runners {
 		for _, command := range r.commands {
-			if start := strings.Fields(command); len(line) > len(start) && slices.Equal(line[:len(start)], start) {
-				return r.operand(line[len(start):])
+			if rest, ok := r.behind(command, program, args); ok {
+				return r.packages(rest)
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
-func (r runner) operand(args []string) string {
+// behind gives the arguments after one spelling of the runner. Options may stand before a subcommand.
+func (r runner) behind(command, program string, args []string) ([]string, bool) {
+	words := strings.Fields(command)
+	if words[0] != program {
+		return nil, false
+	}
+	for _, subcommand := range words[1:] {
+		if _, args = readOptions(args, among(r.valueOptions)); len(args) == 0 || args[0] != subcommand {
+			return nil, false
+		}
+		args = args[1:]
+	}
+	return args, true
+}
+
+func (r runner) packages(args []string) (specs []string) {
 	options, operands := readOptions(args, among(r.packageOptions+" "+r.valueOptions))
 	_, offline := valueOf(options, "--no-install --no --offline")
 	// dnx takes its version as an option, behind the package too.
 	if offline || r.packageOptions == "" && slices.Contains(args, "--version") {
-		return ""
+		return nil
 	}
-	named, _ := valueOf(options, r.packageOptions)
-	return cmp.Or(append([]string{named}, operands...)...)
+	for _, o := range options {
+		if oneOf(o.name, r.packageOptions) {
+			specs = append(specs, o.value)
+		}
+	}
+	if specs == nil && !r.runsLocal && len(operands) > 0 {
+		return operands[:1]
+	}
+	return specs
 }
 
 // isLocal also covers a name that a variable supplies, of which nothing is known.
@@ -80,7 +101,7 @@ func isLocal(spec string) bool {
 	return isDrive || strings.ContainsAny(spec[:1], "./~$*") || strings.HasPrefix(spec, "file:")
 }
 
-func isPinnedPackage(spec string) bool {
+func isPinnedPackage(spec string, python bool) bool {
 	separator := strings.LastIndexAny(spec, "@#=")
 	if separator <= 0 || spec[separator] == '=' && spec[separator-1] != '=' {
 		return strings.HasSuffix(spec, ".whl") || strings.HasSuffix(spec, ".tgz") || strings.HasSuffix(spec, ".tar.gz")
@@ -93,7 +114,7 @@ func isPinnedPackage(spec string) bool {
 	// To npm 1.2 is a range, while Python's ==1.2 is one release.
 	numbers := strings.Split(version, ".")
 	isNumber := func(part string) bool { return part != "" && '0' <= part[0] && part[0] <= '9' }
-	if spec[separator] == '=' {
+	if spec[separator] == '=' || python {
 		return isNumber(version) && !strings.Contains(version, "*")
 	}
 	return len(numbers) >= 3 && isNumber(numbers[0]) && isNumber(numbers[1]) && isNumber(numbers[2]) && !strings.ContainsAny(version, " |")

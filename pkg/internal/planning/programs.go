@@ -44,8 +44,8 @@ func isLauncher(word string) bool {
 // behindLaunchers skips launchers, with their options, to the command that they run.
 func behindLaunchers(argv []string) []string {
 	for i, word := range argv {
-		isUser := i > 0 && argv[i-1] == "-u"
-		if word == "" || !isLauncher(word) && !isUser && !strings.ContainsAny(word[:1], "-&({0123456789") && !strings.Contains(word, "=") {
+		isValue := i > 0 && argv[i-1] == "-u" || i > 1 && argv[i-1] == "-d" && named(argv[i-2], "wsl") // a user, or a distribution
+		if word == "" || !isLauncher(word) && !isValue && !strings.ContainsAny(word[:1], "-&({0123456789") && !strings.Contains(word, "=") {
 			return argv[i:]
 		}
 	}

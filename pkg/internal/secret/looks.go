@@ -23,14 +23,15 @@ func oneOf(word, list string) bool {
 	return !strings.Contains(word, " ") && word != "" && strings.Contains(" "+list+" ", " "+word+" ")
 }
 
-// hasKeyPrefix knows the tokens that their issuers mark.
+// keyPrefixes are how issuers mark their tokens.
+const keyPrefixes = "sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xoxa- xapp- " +
+	"AKIA ASIA AIza ya29. eyJ hf_ npm_ pypi- sbp_ ntn_ lin_api_ tvly- pplx- figd_ dop_v1_ shpat_ whsec_ private_ secret_"
+
 func hasKeyPrefix(word string) bool {
-	const prefixes = "sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xoxa- xapp- " +
-		"AKIA ASIA AIza ya29. eyJ hf_ npm_ pypi- sbp_ ntn_ lin_api_ tvly- pplx- figd_ dop_v1_ shpat_ whsec_ private_ secret_"
 	if len(word) < 16 {
 		return false
 	}
-	for prefix := range strings.SplitSeq(prefixes, " ") {
+	for prefix := range strings.SplitSeq(keyPrefixes, " ") {
 		if rest, ok := strings.CutPrefix(word, prefix); ok {
 			return strings.Trim(rest, lowerCase+"-_./") != "" && longestRun(rest) >= 8 || longestRun(rest) >= 16
 		}

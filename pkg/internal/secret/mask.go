@@ -44,7 +44,7 @@ func URL(value string, public bool) Masked {
 
 // Named masks the value of a header or an environment variable.
 func Named(name, value string, publicURLs bool) Masked {
-	return mask(value, func(s string) []span {
+	masked := mask(value, func(s string) []span {
 		spans := textSpans(s, name, publicURLs)
 		if sensitiveName(name) {
 			spans = append(spans, valueSpan(s, 0, len(s))...)
@@ -53,6 +53,10 @@ func Named(name, value string, publicURLs bool) Masked {
 		}
 		return spans
 	})
+	if value == name && masked.Credential { // its own name only shows what belongs there
+		masked.Credential, masked.Placeholder = false, true
+	}
+	return masked
 }
 
 // attachedPassword is what [Options] gives for a word such as -pSECRET.
@@ -60,10 +64,10 @@ const attachedPassword = "\x00-p"
 
 // Options gives, for each argument, the option whose value it may be. The first
 // engine arguments go to a container engine, where --user names a user and a group.
-func Options(args []string, engine int) []string {
+func Options(program string, args []string, engine int) []string {
 	options := make([]string, len(args))
 	// -p is mostly a port or a package, but a password where there is a user too.
-	hasUser := slices.ContainsFunc(args[engine:], func(arg string) bool {
+	hasUser := oneOf(program, "mysql mariadb") || slices.ContainsFunc(args[engine:], func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		return oneOf(name, "-U --user --username") || strings.HasPrefix(arg, "-u") && arg != args[0]
 	}) || len(args) > 1 && args[0] == "-u" && !strings.ContainsAny(args[1], "./-")
@@ -75,6 +79,8 @@ func Options(args []string, engine int) []string {
 		switch {
 		case i < engine && oneOf(options[i], "-u --user"):
 			options[i] = ""
+		case program == "sshpass" && i == 1 && options[i] == "-p", program == "redis-cli" && options[i] == "-a":
+			options[i] = "--password"
 		case i < engine || !hasUser:
 		case oneOf(options[i], "-p -P") && isPassword(arg) && !strings.HasPrefix(arg, "-"):
 			options[i] = "--password"

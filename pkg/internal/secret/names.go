@@ -23,33 +23,42 @@ func nameWords(name string) []string {
 // sensitiveName reports whether a header, variable, flag or parameter of this name holds a secret.
 func sensitiveName(name string) bool {
 	words := nameWords(name)
+	for i, word := range words {
+		words[i] = strings.TrimRight(word, digits)
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
 	if len(words) == 0 || name == "PWD" || oneOf(words[0], "no use enable disable skip allow require max") && len(words) > 1 {
 		return false
 	}
 	const describes = "file path dir url uri endpoint host port name type mode method env var limit ttl timeout expiry " +
 		"enabled count size prefix provider scope scopes sock store domain issuer audience region user username email " +
 		"ms sec seconds minutes hours days length interval lifetime retries strategy backend algorithm level format"
-	ending := strings.Join(words[max(0, len(words)-2):], " ")
-	if oneOf(words[len(words)-1], describes) || ending == "client id" || ending == "tenant id" {
+	last, ending := words[len(words)-1], strings.Join(words[max(0, len(words)-2):], "")
+	if oneOf(last, describes) || len(words) > 1 && oneOf(ending, "clientid tenantid") {
 		return false
 	}
-	// These abbreviations mean something else in front, as Playwright's PW_ does.
-	last := strings.TrimRight(words[len(words)-1], digits)
-	return oneOf(last, "pw psw pin psk tok cred otp totp salt hmac phrase") || strings.HasSuffix(last, "pw") || slices.ContainsFunc(words, sensitiveWord)
+	return sensitiveEnding(last) || oneOf(ending, "accesscode apitokens accesstokens pwdb pwadmin pwroot") ||
+		slices.Contains(words[1:], "pw") || slices.ContainsFunc(words, sensitiveWord)
+}
+
+// sensitiveEnding knows the words that mean something else in front, as Playwright's PW_ does.
+func sensitiveEnding(word string) bool {
+	return oneOf(word, "pin userpin psk sk tok otp totp salt hmac phrase ghpat") ||
+		endsInAny(word, "pw psw tkn cred auth") && !oneOf(word, "oauth noauth sacred")
 }
 
 // sensitiveWord also knows the words that are written together, such as DBPASS.
 func sensitiveWord(word string) bool {
-	const ordinary = "bypass compass encompass overpass underpass multipass surpass trespass askpass highpass lowpass oldpwd " +
+	const ordinary = "bypass compass encompass overpass underpass multipass surpass trespass askpass highpass lowpass oldpwd passwordless " +
 		"monkey donkey turkey hockey jockey whiskey hotkey turnkey valkey sankey pubkey publickey hostkey sortkey cachekey projectkey"
-	word = strings.TrimRight(word, digits)
-	for ending := range strings.SplitSeq("token secret password passwd passwrd pswd pass pwd passphrase passcode key creds basicauth", " ") {
-		if strings.HasSuffix(word, ending) {
-			return !oneOf(word, ordinary)
-		}
+	if strings.Contains(word, "passw") || endsInAny(word, "token secret pswd pswrd pword pass pwd passphrase passcode key creds credential credentials") {
+		return !oneOf(word, ordinary)
 	}
-	return oneOf(word, "keys secrets passwords auth authorization authentication credential credentials "+
-		"cookie cookies bearer pat jwt sig signature session sessionid mnemonic")
+	return oneOf(word, "keys secrets auth basicauth authorization authentication cookie cookies bearer pat jwt sig signature session sessionid mnemonic")
+}
+
+func endsInAny(word, endings string) bool {
+	return slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
 // loginName reports whether a flag or variable of this name may hold USER:PASSWORD.

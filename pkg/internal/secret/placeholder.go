@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"mcplumb/pkg/internal/template"
 )
 
 // Placeholder reports whether text holds something that a README's reader was meant to replace.
@@ -30,11 +32,12 @@ func Placeholder(text string) bool {
 
 // standsIn reports whether the text in a secret's place only shows where one goes.
 func standsIn(text string) bool {
-	const vocabulary = "your the a an api access auth personal private bearer client app bot key apikey token secret password passwd pass pwd " +
+	const vocabulary = "your my the a an api access auth personal private bearer client app bot key apikey token secret password passwd pass pwd " +
 		"user username here goes insert enter put paste add set fill in replace change me this with real actual " +
-		"redacted removed hidden masked omitted censored todo tbd fixme dummy example sample placeholder unset not none empty required unused"
+		"redacted removed hidden masked omitted censored todo tbd fixme dummy example sample placeholder unset not none empty required unused " +
+		"n needed undefined value"
 	text = strings.TrimSpace(text)
-	if Placeholder(text) || strings.Trim(text, ".…*_-?•xX# ") == "" {
+	if Placeholder(text) || isFiller(text) || namesVariable(text) || strings.HasSuffix(text, "EXAMPLE") || strings.HasSuffix(text, "EXAMPLEKEY") {
 		return true
 	}
 	if longestRun(text) >= 12 && looksLikeKey(text) {
@@ -43,9 +46,26 @@ func standsIn(text string) bool {
 	words := nameWords(text)
 	cutShort := strings.Contains(text, "...") || strings.Contains(text, "…") || strings.Contains(text, "***")
 	isName := len(words) > 2 && text == strings.ToUpper(text) && !strings.ContainsAny(text, digits+"-") && oneOf(words[len(words)-1], "key token secret password")
-	announced := len(words) > 1 && oneOf(words[0], "your insert enter paste replace") || slices.Contains(words, "redacted")
+	announced := len(words) > 1 && (oneOf(words[0], "your insert enter paste replace") || oneOf(words[len(words)-1], "here aqui hier ici")) ||
+		slices.Contains(words, "redacted") || len(words) == 1 && strings.HasPrefix(words[0], "your") && sensitiveWord(words[0])
 	return cutShort || isName || announced || isBracketed(text) ||
 		len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !oneOf(word, vocabulary) })
+}
+
+// isFiller spots text such as xxx, 0000 or sk-..., which has at most a key's prefix.
+func isFiller(text string) bool {
+	for prefix := range strings.SplitSeq(keyPrefixes, " ") {
+		text = strings.TrimPrefix(text, prefix)
+	}
+	return strings.Trim(text, ".…*_-?•xX# ") == "" || len(text) > 8 && strings.Trim(text, "0-") == ""
+}
+
+// namesVariable spots a reference in the syntax of a programming language.
+func namesVariable(text string) bool {
+	return slices.ContainsFunc([]string{"$env:", "env:", "process.env.", "os.environ/"}, func(prefix string) bool {
+		name, found := strings.CutPrefix(text, prefix)
+		return found && template.ValidName(name)
+	})
 }
 
 // isBracketed spots a name in a template's brackets, such as {token}, [API KEY] or __TOKEN__.

@@ -42,17 +42,29 @@ func loginSpans(s string) (spans []span) {
 	for field := range strings.SplitSeq(s, " ") {
 		if at := strings.LastIndexByte(field, '@'); at > 0 {
 			login, place := field[:at], field[at+1:]
-			host, port, hasPort := strings.Cut(place, ":")
-			isServer := strings.Contains(place, "(") || strings.HasPrefix(place, "/") || hasPort && host != "sha256" && strings.IndexAny(port, digits) == 0
-			if oracle := strings.Contains(login, "jdbc:"); oracle && strings.Contains(login, "/") {
+			oracle := strings.Contains(login, "jdbc:") || strings.HasPrefix(place, "//") && !strings.Contains(login, ":")
+			if oracle && strings.Contains(login, "/") {
 				spans = append(spans, span{start: start + strings.IndexByte(login, '/') + 1, end: start + at})
-			} else if colon := strings.IndexByte(login, ':'); colon >= 0 && isServer && !oracle {
+			} else if colon := strings.IndexByte(login, ':'); colon >= 0 && !oracle && namesServer(login[:colon], place) {
 				spans = append(spans, span{start: start + colon + 1, end: start + at})
 			}
 		}
 		start += len(field) + 1
 	}
 	return spans
+}
+
+// namesServer tells what follows the @ of a login from a package's version or a mail address.
+func namesServer(user, place string) bool {
+	host, port, hasPort := strings.Cut(place, ":")
+	if strings.Contains(place, "(") || strings.HasPrefix(place, "/") || hasPort && host != "sha256" && strings.IndexAny(port, digits) == 0 {
+		return true
+	}
+	const labels = "npm jsr github gitlab mailto sip xmpp acct user group serviceaccount from to cc email account"
+	host, _, _ = strings.Cut(host, "/")
+	domain := strings.TrimPrefix(path.Ext(host), ".")
+	isDomain := len(domain) > 1 && strings.Trim(domain, lowerCase) == ""
+	return (isDomain || host == "localhost") && strings.TrimFunc(user, isNameCharacter) == "" && !oneOf(strings.ToLower(user), labels)
 }
 
 // urlEnd stops before the next URL of a list, unless that one is part of a query.
@@ -124,7 +136,13 @@ func valueAfter(s string, start, end int) (from, to int) {
 		return 0, 0
 	}
 	from += schemeLength(s[from:])
-	return from, indexFrom(s, from, spaces+quotes+";")
+	return from, unquotedEnd(s, from)
+}
+
+// unquotedEnd finds where a value in a script ends. A single & or | may be part of a password.
+func unquotedEnd(s string, from int) int {
+	value := s[from:indexFrom(s, from, spaces+quotes+";")]
+	return from + len(strings.TrimSuffix(strings.TrimSuffix(value, "&&"), "||"))
 }
 
 // loginAfter finds the password in --user NAME:PASSWORD or -uNAME:PASSWORD, where s[start:end] is the option.
@@ -146,7 +164,7 @@ func loginAfter(s string, start, end int) []span {
 	if start == 0 && s[end] != ' ' && word[0] == '-' { // the whole argument is one pair
 		return passwordSpan(s, from, len(s))
 	}
-	return passwordSpan(s, from, indexFrom(s, from, spaces+quotes+";"))
+	return passwordSpan(s, from, unquotedEnd(s, from))
 }
 
 // passwordSpan covers the password of s[start:end], if that is a login and not a URL, a path or a user and a group.
