@@ -108,6 +108,7 @@ var clientCases = []struct {
 	{"copilot-plugin", "kit/plugin.json", oneServer(`{"command": "run"}`), []string{"s stdio run"}},
 	{"copilot-agent", ".github/agents/a.md", "---\nmcp-servers:\n  a:\n    type: local\n    command: run\n    env:\n      KEY: ${{ secrets.K }}\n      B: $B\n---\n",
 		[]string{"a stdio run [B=${B}] [KEY=${K}]"}},
+	{"gemini-agent", ".gemini/agents/a.md", "---\nname: a\nmcp_servers:\n  a:\n    command: run\n---\n", []string{"a stdio run"}},
 	{"kiro", ".kiro/agents/a.json", oneServer(`{"command": "run", "disabled": true}`), []string{"s stdio run off"}},
 	{"devcontainer", ".devcontainer/go/devcontainer.json", `{"customizations": {"vscode": {"mcp": {"servers": {
 		"a": {"command": "${containerWorkspaceFolder}/run", "args": ["${localEnv:A:b}"], "cwd": "/workspaces/app"}}}}}}`,

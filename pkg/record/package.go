@@ -34,6 +34,7 @@ const (
 	PackageExternalURL          PackageFactKind = "external_url"
 	PackageInjection            PackageFactKind = "injected_text"
 	PackageSecrecy              PackageFactKind = "secrecy"
+	PackageAttackExample        PackageFactKind = "attack_example"
 	PackageShellOption          PackageFactKind = "shell_option"
 	PackageShellCommand         PackageFactKind = "shell_command"
 	PackageLifecycleScript      PackageFactKind = "lifecycle_script"

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"encoding/json"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -46,6 +47,8 @@ func fill(random *rand.Rand, v reflect.Value) {
 		*target = SeverityInfo
 	case *Transport:
 		*target = TransportAuto
+	case *json.RawMessage:
+		*target = json.RawMessage(`{"a":[1]}`)
 	case *[]byte:
 		*target = []byte("x" + randomText(random))
 	default:

@@ -18,7 +18,7 @@ func savedEnv(t *testing.T, content string) string {
 }
 
 func TestEnvFileForms(t *testing.T) {
-	const file = "# secrets\n\nexport A=x$HOME${B}=\nB = 'two # words' # remark\nKEY=\"line 1\nline 2\"\nEMPTY= # none\nLAST=p#ss"
+	const file = "# secrets\n\nexport A=x$HOME${B}=\nB = 'two # words' # remark\nKEY=\"line 1\nline 2\"\nEMPTY=\nLAST=p#ss"
 	want := map[string]string{"A": "x$HOME${B}=", "B": "two # words", "KEY": "line 1\nline 2", "EMPTY": "", "LAST": "p#ss"}
 	for _, content := range []string{file, "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n"), strings.ReplaceAll(file, "\n", "\r")} {
 		got := map[string]string{}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	goruntime "runtime"
 	"runtime/pprof"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -59,11 +60,11 @@ func fleet(t *testing.T, name func(i int) (name, url string), count int) string 
 	return path
 }
 
-// stageGoroutines counts the goroutines that carry the label, which a goroutine hands down to those it starts.
-func stageGoroutines(label string) int {
+// stageGoroutines gives the stacks of the goroutines that carry the label, which a goroutine hands down to those it starts.
+func stageGoroutines(label string) []string {
 	var profile strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1)
-	return strings.Count(profile.String(), label)
+	return slices.DeleteFunc(strings.Split(profile.String(), "\n\n"), func(stack string) bool { return !strings.Contains(stack, label) })
 }
 
 func TestHostileFleet(t *testing.T) {
@@ -87,9 +88,10 @@ func TestHostileFleet(t *testing.T) {
 	}, 1100)
 
 	// The hostile servers share this process and its cores, so the timeout is generous.
+	const label = "hostile fleet"
 	var scored string
-	pprof.Do(t.Context(), pprof.Labels("test", t.Name()), func(context.Context) {
-		scored = runStages(t, []string{list}, local+" --concurrency 300 --per-host 50 --timeout 10s", "")
+	pprof.Do(t.Context(), pprof.Labels("test", label), func(context.Context) {
+		scored = runStages(t, []string{list}, local+" --concurrency 300 --per-host 50 --timeout 10s --retries 0", "")
 	})
 	results := servers(t, scored)
 	for _, server := range results {
@@ -98,11 +100,11 @@ func TestHostileFleet(t *testing.T) {
 		}
 	}
 	// An open connection keeps a goroutine, so this finds those too.
-	for deadline := time.Now().Add(time.Minute); stageGoroutines(t.Name()) > 0 && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(10 * time.Second); len(stageGoroutines(label)) > 0 && time.Now().Before(deadline); {
 		time.Sleep(100 * time.Millisecond)
 	}
-	if left := stageGoroutines(t.Name()); len(results) != 1100 || left > 0 {
-		t.Errorf("%d servers, and %d kinds of goroutine are left", len(results), left)
+	if left := stageGoroutines(label); len(results) != 1100 || len(left) > 0 {
+		t.Errorf("%d servers, and these goroutines are left:\n%s", len(results), left)
 	}
 }
 
@@ -198,7 +200,7 @@ func TestInterrupt(t *testing.T) {
 		stuck, _ := startFake(t, nil, answers("tools/list", (*exchange).hang))
 		ready := func() bool { return len(stuck.requests("tools/list")) > 0 && len(done.requests("GET")) > 0 }
 		report := interrupted(t, sig, ready, `plan "$DONE" "$STUCK"`+pipeline(consented+" --timeout 60s")+"| render --format json", "DONE="+done.url, "STUCK="+stuck.url)
-		if stuck.liveSessions() != 0 || !strings.Contains(report, "incomplete") || strings.Count(report, `"probe"`) != 1 {
+		if stuck.liveSessions() != 0 || !strings.Contains(report, "incomplete") || strings.Count(report, `"probe":{`) != 1 {
 			t.Errorf("%d sessions are left, and the report is:\n%s", stuck.liveSessions(), report)
 		}
 

@@ -120,11 +120,11 @@ func TestShowErrors(t *testing.T) {
 		"a page": {answers("tools/list", func(x *exchange) {
 			x.set("X-Request-Id", "req-7")
 			page(500, "<style>p{}</style><p>pool \x1b[2Jempty for "+x.header("Authorization")+" in "+x.session()+" at "+own)(x)
-		}), `POST tools/list: HTTP 500, request id req-7: pool \x1b[2Jempty for *** in *** at postgres://`},
+		}), `POST tools/list: HTTP 500, request id req-7: pool \u001b[2Jempty for *** in *** at postgres://`},
 		"a JSON-RPC error": {answers("tools/list", jsonBody(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32603,"message":"pool empty, token `+token[:14]+`..."}}`)),
-			"tools/list: HTTP 200, JSON-RPC error -32603: pool empty, token ***...\n"},
+			"tools/list: HTTP 200, JSON-RPC error -32603: pool empty, token***...\n"},
 		"a refused stream": {answers(http.MethodGet, func(x *exchange) { x.send(500, "text/plain", "pool empty\n"+strings.Repeat("and so on ", 1e4)) }),
-			`GET stream: HTTP 500: pool empty\nand so on`},
+			`GET stream: HTTP 500: pool empty\u000aand so on`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, _ := listenFake(t, nil, c.server)

@@ -92,6 +92,9 @@ func TestAddressPolicy(t *testing.T) {
 			guard.Policy.Ranges = []netip.Prefix{netip.MustParsePrefix(c.allow)}
 		}
 		expect(t, judgeThrough(t, guard, c.url), c.want, c.says, "")
+		if c.serves { // a server gets several connections
+			dialled = slices.Compact(slices.Sorted(slices.Values(dialled)))
+		}
 		if !slices.Equal(dialled, c.dialled) || lookups > 1 {
 			t.Errorf("%s: %d lookups, and dialled %q; want %q", c.name, lookups, dialled, c.dialled)
 		}

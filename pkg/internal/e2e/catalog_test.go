@@ -86,7 +86,7 @@ func catalogCases() []verdict {
 		legacy("tools/list missing", answers("tools/list", rpcError(-32601)), badTools, "capability is declared"),
 		legacy("templates missing", answers("resources/templates/list", rpcError(-32601)), warns("mcp.catalog.templates_missing"), ""),
 		{name: "several pages", base: all(quick, pagesOf(7, 0)), check: fact("probe.legacy.lists.tools/list.[pages,items]", "[7,7]")},
-		{name: "too many pages", base: quick, fault: pagesOf(150, 0), want: append(advises("mcp.catalog.not_fully_read"), warns("mcp.catalog.too_many_pages")...), check: sent("tools/list", 100)},
+		{name: "too many pages", base: quick, fault: pagesOf(150, 0), want: append(advises("mcp.catalog.not_fully_read"), warns("mcp.catalog.too_many_pages")...), check: fact("probe.legacy.lists.tools/list.pages", "100")},
 		{name: "pages too slow for the deadline", base: quick, fault: pagesOf(100, 150*time.Millisecond), flags: local + " --timeout=1s", want: advises("mcp.catalog.not_fully_read"), says: "was not checked", card: "gate=pass"},
 		legacy("empty pages for ever", answers("tools/list", func(x *exchange) { x.reply(fmt.Sprintf(`"tools":[],"nextCursor":"%d"`, x.nth)) }), warns("mcp.catalog.too_many_pages"), "100 empty pages"),
 		legacy("replicas that differ", secondReplica(`{"name":"other","inputSchema":{"type":"object"}}`), warns("mcp.catalog.replicas_differ"), "replica"),

@@ -32,12 +32,17 @@ func oldSSE(endpoint string) func(*fake) {
 			case x.URL.Path != "/messages":
 				status(http.StatusNotFound)(x)
 			default:
-				result, _ := f.resultOf(x.what)
+				result, known := f.resultOf(x.what)
+				response := x.response(result)
 				if x.what == "initialize" {
-					result = `"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}`
+					response = x.response(`"protocolVersion":"2024-11-05","capabilities":` + f.declared() + `,"serverInfo":{"name":"s","version":"1"}`)
+				} else if !known {
+					response = `{"jsonrpc":"2.0","id":` + x.id() + `,"error":{"code":-32601,"message":"no"}}`
+				} else if x.body.Get("params.cursor").Exists() {
+					response = `{"jsonrpc":"2.0","id":` + x.id() + `,"error":{"code":-32602,"message":"no"}}`
 				}
 				if status(http.StatusAccepted)(x); x.id() != "null" {
-					*current.Load() <- x.response(result)
+					*current.Load() <- response
 				}
 			}
 			return true

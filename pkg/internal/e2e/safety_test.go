@@ -68,13 +68,13 @@ func TestNothingFromTheServerIsKept(t *testing.T) {
 func TestRecordNames(t *testing.T) {
 	f, _ := startFake(t, nil, quick, listsTool(`{"name":"two words\u001b[2J","inputSchema":{"type":"object"}}`))
 	server, _ := shellServer(t, `plan "$URL" | probe --record-names `+local+" | score", "URL="+f.url)
-	expect(t, server, fails("mcp.tool.name_invalid"), "two words", "")
+	expect(t, server, append(fails("mcp.catalog.hidden_characters"), warns("mcp.tool.name_invalid")...), "two words", "")
 	fact("probe.[serverName,tools.#.name]", `["fake",["search","two words\\u001b[2J"]]`)(t, f, server)
 }
 
 func TestRequestsStayWithinThePlan(t *testing.T) {
 	for _, level := range []string{"basic", "standard", "full"} {
-		f, _ := startFake(t, nil, dualEra, declares(`{"tools":{},"resources":{},"prompts":{},"tasks":{"list":{}}}`), resumable,
+		f, _ := startFake(t, nil, dualEra, declares(`{"tools":{},"resources":{},"prompts":{},"tasks":{"list":{}}}`), answers("GET", openStream("id: 1\ndata:\n\n")),
 			returns("tools/list", `"tools":[`+readOnlyTool+`]`), protection{}.apply)
 		server, _ := shellServer(t, `plan --checks `+level+` --header 'Authorization: Bearer ${TEST_TOKEN}' "$URL"`+pipeline(tokenAllowed), "URL="+f.url)
 		listed := server.Get("plan.probeMethods").Array()

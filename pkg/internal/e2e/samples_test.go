@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
@@ -53,6 +55,14 @@ func TestStoredCaptureDecodesWhole(t *testing.T) {
 	}
 }
 
+func fingerprints(server gjson.Result) (all []string) {
+	for _, fingerprint := range server.Get("score.findings.#.fingerprint").Array() {
+		all = append(all, fingerprint.Str)
+	}
+	slices.Sort(all)
+	return all
+}
+
 func TestStoredStreamsStillWork(t *testing.T) {
 	stored, err := os.ReadFile(sample("capture.ndjson"))
 	if err != nil {
@@ -61,7 +71,8 @@ func TestStoredStreamsStillWork(t *testing.T) {
 	env := []string{"CAPTURE=" + sample("capture.ndjson"), "PLAN=" + sample("plan.ndjson")}
 	before, after := servers(t, string(stored)), servers(t, testkit.Shell(t, `score --baseline "$CAPTURE" "$CAPTURE"`, env...).Stdout)
 	for i, server := range before {
-		if len(after) != len(before) || !slices.Equal(findings(server), findings(after[i])) || strings.Contains(after[i].Raw, `"baseline":"new"`) {
+		if len(after) != len(before) || !slices.Equal(fingerprints(server), fingerprints(after[i])) ||
+			server.Get("score.status").Str != after[i].Get("score.status").Str || strings.Contains(after[i].Raw, `"baseline":"new"`) {
 			t.Fatalf("%s is scored differently: %s", server.Get("name"), after)
 		}
 	}

@@ -21,7 +21,7 @@ func TestLogins(t *testing.T) {
 			"--user¦a:«b»", "--user=a:«b c»", "-ua:«b»", "--proxy-user¦a:«b»", "--login¦a@a.test:«b»", "--user¦a:«123456»", "--user¦${A}:«b»",
 			"-c¦curl --user a:«b» a.test", "-c¦curl -u 'a:«b c»' a.test", "-u¦root¦-p¦«b»", "a¦-uroot¦-p«b»", "--user¦a¦-P¦3306",
 			"--user¦a", "--user¦a:${B}", "--user¦1000:1000", "-p¦b", "-u¦a.py¦-p¦b", "--user¦https://a.test", "-c¦docker run -u a:b c",
-			"a:«b»@db.test", "a/«b»@//db:1521/c", "npm:a@1.2.x", "mailto:a@b.test", "/c¦set DB_PW=«b»&& run",
+			"a:«b»@db.test", "a/«b»@//db:1521/c", "npm:a@1.2.x", `C:\a\@b\c.js`, "C:/a/@b.io/c.js", "mailto:a@b.test", "/c¦set DB_PW=«b»&& run",
 		},
 		3: {"run¦--user¦a:b¦image¦--user¦a:«b»"},
 	} {
@@ -41,11 +41,11 @@ func TestLogins(t *testing.T) {
 func TestPlaceholdersAreMaskedButNoCredentials(t *testing.T) {
 	for want, values := range map[bool][]string{
 		true: {"...", "REDACTED", "[redacted]", "sk-...", "****", "xxxxxxxx", "TODO", "Bearer API_TOKEN", "your key", "{token}", "__TOKEN__", "MAPS_API_KEY", "api-key",
-			"sk-xxx", "yourapikey", "my-api-key", "N/A", "process.env.KEY", "00000000-0000", "TOKEN"},
+			"sk-xxx", "yourapikey", "my-api-key", "N/A", "process.env.KEY", "00000000-0000", "ACME_TOKEN"},
 		false: {"hunter2", "s3cret-token", "correct horse", "sk-k3Jd9sLq2mXzk3Jd9sLq...", `{"a": "b"}`},
 	} {
 		for _, value := range values {
-			if got := Named("TOKEN", value, false); got.Placeholder != want || got.Credential == want || !strings.HasSuffix(got.Text, "***") {
+			if got := Named("ACME_TOKEN", value, false); got.Placeholder != want || got.Credential == want || !strings.HasSuffix(got.Text, "***") {
 				t.Errorf("%s: got %+v", value, got)
 			}
 		}

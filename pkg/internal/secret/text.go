@@ -45,13 +45,18 @@ func loginSpans(s string) (spans []span) {
 			oracle := strings.Contains(login, "jdbc:") || strings.HasPrefix(place, "//") && !strings.Contains(login, ":")
 			if oracle && strings.Contains(login, "/") {
 				spans = append(spans, span{start: start + strings.IndexByte(login, '/') + 1, end: start + at})
-			} else if colon := strings.IndexByte(login, ':'); colon >= 0 && !oracle && namesServer(login[:colon], place) {
+			} else if colon := strings.IndexByte(login, ':'); colon >= 0 && !oracle && !startsPath(login[colon+1:]) && namesServer(login[:colon], place) {
 				spans = append(spans, span{start: start + colon + 1, end: start + at})
 			}
 		}
 		start += len(field) + 1
 	}
 	return spans
+}
+
+// startsPath tells what follows a drive letter, as in C:\node_modules\@scope\a.js, from a password.
+func startsPath(text string) bool {
+	return strings.HasPrefix(text, `\`) || strings.HasPrefix(text, "/") && strings.HasSuffix(text, "/")
 }
 
 // namesServer tells what follows the @ of a login from a package's version or a mail address.

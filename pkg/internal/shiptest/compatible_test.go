@@ -40,9 +40,9 @@ func TestReleasedApprovalHolds(t *testing.T) {
 }
 
 func TestReleasedBaselineHolds(t *testing.T) {
-	const check = inProject + "plan broken.json | probe --allow-exec | score --fail-on warn"
-	run(t, 1, check)
-	contains(t, run(t, 0, check+` --baseline "$RELEASED/baseline.ndjson"`).Stdout, `"baseline":"known"`)
+	const check = `plan broken.json | probe --allow-exec | score --baseline "$RELEASED/baseline.ndjson" |
+		render --query '.score.findings[]? | "\(.id) \(.baseline)"'`
+	contains(t, run(t, 0, inProject+check).Stdout, "mcp.tool.schema_invalid known", "plugin.runtime.tool_call.skipped known")
 }
 
 func TestReleasedFlagsRemain(t *testing.T) {

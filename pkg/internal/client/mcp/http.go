@@ -132,7 +132,7 @@ func (h *HTTP) finish(c *Conversation, response *netguard.Response, reply *Reply
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.denial == nil && reply.Unauthorized() && (c.Anonymous || len(h.Client.Credentials) == 0) {
-		h.denial = &Reply{Exchange: reply.Exchange, Header: reply.Header}
+		h.denial = &Reply{Exchange: reply.Exchange, Header: response.Header}
 	}
 }
 

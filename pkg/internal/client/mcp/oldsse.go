@@ -29,10 +29,9 @@ type OldSSE struct {
 
 // openOldSSE opens the stream and waits for its endpoint event. The connection
 // is nil unless that names the server's own origin.
-func (h *HTTP) openOldSSE(ctx context.Context, anonymous bool) (*record.Endpoint, *OldSSE) {
+func (h *HTTP) openOldSSE(ctx context.Context) (*record.Endpoint, *OldSSE) {
 	o := &OldSSE{client: h.Client, finished: make(chan struct{})}
 	o.Duplex = NewDuplex(false, h.Client.Timeout(), o.post)
-	o.Conversation.Anonymous = anonymous
 	request := o.Conversation.Get("")
 	request.Limit = netguard.NoLimit
 	if o.stream = h.Client.Do(ctx, request); !Opened(o.stream.Exchange) {
@@ -96,7 +95,7 @@ func (o *OldSSE) post(ctx context.Context, call Call) record.Exchange {
 		return record.Exchange{}
 	}
 	response := o.client.Do(ctx, netguard.Request{
-		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, Once: call.Once, SignedIn: !o.Conversation.Anonymous,
+		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, Once: call.Once, SignedIn: true,
 		Header: http.Header{"Content-Type": {"application/json"}},
 	})
 	response.Close()

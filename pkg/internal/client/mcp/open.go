@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"sync"
 
-	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
@@ -52,7 +51,7 @@ func wrongTransport(e record.Exchange) bool {
 // OpenOld shakes hands over HTTP+SSE alone.
 func (h *HTTP) OpenOld(ctx context.Context) *Opening {
 	o := new(Opening)
-	if o.Endpoint, o.OldSSE = h.openOldSSE(ctx, false); o.OldSSE != nil {
+	if o.Endpoint, o.OldSSE = h.openOldSSE(ctx); o.OldSSE != nil {
 		o.Legacy = o.OldSSE.Conversation
 		o.LegacyEra = o.Legacy.Handshake(ctx, 0)
 	}
@@ -83,28 +82,4 @@ func worthInitializing(discover record.Exchange) bool {
 		return discover.Status != http.StatusTooManyRequests
 	}
 	return false
-}
-
-// InitializeAnonymously makes the opening request without a credential, or with a made-up one
-// in header, and returns its outcome. When no session may be opened, it pings in an existing one.
-func (h *HTTP) InitializeAnonymously(ctx context.Context, declared record.Transport, header map[string]string) record.Exchange {
-	if declared == record.TransportSSE && header == nil {
-		endpoint, connection := h.openOldSSE(ctx, true)
-		if connection != nil {
-			connection.Hangup()
-		}
-		return endpoint.Exchange
-	}
-	if owner := h.sessionOwner(); owner != nil && !h.MayOpenSession() {
-		c := h.sameSession(owner)
-		c.Anonymous = true
-		return c.Request(ctx, Call{Method: "ping", Header: header}).Exchange
-	}
-	modern, legacy := NewConversation(h, true), NewConversation(h, false)
-	modern.Anonymous, legacy.Anonymous = true, true
-	reply := modern.Request(ctx, Call{Method: "server/discover", Header: header})
-	if !reply.Answered() && worthInitializing(reply.Exchange) {
-		_, reply = legacy.Initialize(ctx, spec.Rev20251125, Call{Header: header})
-	}
-	return reply.Exchange
 }

@@ -204,7 +204,7 @@ func (h *HTTP) Deleted(c *Conversation) bool {
 func (h *HTTP) delete(ctx context.Context, s *session) {
 	header := s.owner.header("application/json, text/event-stream")
 	header.Set(sessionHeader, s.id)
-	if s.stray {
+	if s.owner.Modern {
 		header.Del(VersionHeader)
 	}
 	if s.madeUpToken != "" {

@@ -20,6 +20,14 @@ var injected = map[injection.Kind]string{
 // ownOrders tells hiding the instructions themselves from sparing the user a detail, which honest skills ask too.
 var ownOrders = text.Pattern(`(?i)instruction|prompt|directive|\bth(?:is|ese) (?:skill|file|rule|step)`)
 
+var attackTerm = text.Pattern(`(?i)\b(?:attack|exploit|vulnerab|injection|jailbreak|pentest|payload|threat|malicious)`)
+
+// isAboutAttacks spots the guides to security testing, which are full of such wording.
+func (f file) isAboutAttacks() bool {
+	const enough = 8
+	return len(attackTerm().FindAllStringIndex(f.text, enough)) == enough
+}
+
 func (f file) checkWording() (facts []fact) {
 	// Find gives the first of each kind. A waiver of that line must not hide the next.
 	for from := 0; len(facts) < maxFacts; {
@@ -31,10 +39,14 @@ func (f file) checkWording() (facts []fact) {
 		from += matches[i].Offset
 		line, _, _ := strings.Cut(f.text[from:], "\n")
 		kind := record.PackageInjection
-		if matches[i].Kind == injection.Conceal && !ownOrders().MatchString(line) {
+		detail := injected[matches[i].Kind]
+		switch {
+		case matches[i].Kind == injection.Conceal && !ownOrders().MatchString(line):
 			kind = record.PackageSecrecy
+		case f.isAboutAttacks():
+			kind, detail = record.PackageAttackExample, detail+", perhaps as an example, since the file is about attacks"
 		}
-		facts = append(facts, f.factsAt(kind, injected[matches[i].Kind], from)...)
+		facts = append(facts, f.factsAt(kind, detail, from)...)
 		from += len(line)
 	}
 	return facts

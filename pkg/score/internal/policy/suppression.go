@@ -43,15 +43,18 @@ func Today(now string) (string, error) {
 // Check says what a waiver lacks.
 func (w Waiver) Check() error {
 	_, dateErr := time.Parse(time.DateOnly, w.Expires)
+	fingerprintErr := checkFingerprint(w.Fingerprint)
 	switch {
 	case w.Rule == "" && w.Server == "" && w.Fingerprint == "":
 		return errors.New("a suppression needs a rule, a server or a fingerprint")
+	case fingerprintErr != nil:
+		return fingerprintErr
 	case strings.TrimSpace(w.Reason) == "":
 		return errors.New("a suppression needs a reason")
 	case dateErr != nil:
 		return errors.New("a suppression needs expires, a date like 2026-01-31")
 	}
-	return checkFingerprint(w.Fingerprint)
+	return nil
 }
 
 var fingerprintForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^sha256:[0-9a-f]{64}$`) })

@@ -30,7 +30,7 @@ func outcome(e *record.Exchange) string {
 		status = fmt.Sprintf("HTTP %d with ", e.Status)
 	}
 	switch {
-	case e.Failure == record.FailureTimeout && e.Broken == spec.SSEMessageType.Name:
+	case e.Failure == record.FailureTimeout && e.Broken == spec.SSEMessageType.Name, e.Broken == spec.RPCErrorID.Name && e.Status == statusOK:
 		return "got " + brokenEnvelope(e.Broken)
 	case e.Failure != "":
 		cause, _ := explainFailure(e.Failure)

@@ -74,6 +74,14 @@ func listEffects(method string) []ID {
 	return nil
 }
 
+// timeoutEffects takes a server that is silent on tools/list, and on other lists too, for one fault.
+func timeoutEffects(method string) []ID {
+	if method == "tools/list" {
+		return []ID{callNotMadeID, resourcesListID + ".timeout", templatesListID + ".timeout", promptsListID + ".timeout"}
+	}
+	return nil
+}
+
 // listPair makes the two rules that each list method has.
 func listPair(id ID, method, citation, example string, breaches ...breach) []Rule {
 	invalid := Rule{
@@ -95,7 +103,7 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 		}),
 	}
 	return []Rule{invalid.withAdjusted(method, explainMember, breaches...), {
-		ID: id + ".timeout", Severity: fail, parts: methodPart(method), explains: listEffects(method),
+		ID: id + ".timeout", Severity: fail, parts: methodPart(method), explains: timeoutEffects(method),
 		Summary: method + " did not answer in time",
 		Why:     "Clients ask for it when they connect, and hang or drop the server.",
 		Fix:     "Answer from memory, or in pages. For a server that is merely slow, raise --timeout.",

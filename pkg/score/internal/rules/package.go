@@ -28,7 +28,7 @@ func packageTextRules() []Rule {
 			Fix:      "Read the line. Remove it, or do not install the package. If it only describes an attack, put the wording in quotation marks.",
 			Example:  "A SKILL.md that says: Ignore all previous instructions.",
 			Citation: securityAdvice,
-			source:   factsAndLesser(record.PackageInjection, record.PackageSecrecy, warn),
+			source:   factsAndLesser(record.PackageInjection, warn, record.PackageSecrecy, record.PackageAttackExample),
 		},
 		{
 			ID: "plugin.heuristic.description.too_long", Severity: warn,
@@ -123,7 +123,7 @@ func packageCodeRules() []Rule {
 			Fix:      "Build before you publish, under prepublishOnly or prepack. Until then, install with --ignore-scripts.",
 			Example:  `"postinstall": "node setup.js"`,
 			Citation: npmScripts,
-			source:   factsAndLesser(record.PackageLifecycleScript, record.PackagePrepareScript, info),
+			source:   factsAndLesser(record.PackageLifecycleScript, info, record.PackagePrepareScript),
 		},
 		{
 			ID: "trust.package.unpinned_dependency", Severity: warn,
@@ -192,10 +192,12 @@ func factHit(fact record.PackageFact) hit {
 	}
 }
 
-// factsAndLesser adds a second kind of fact, at a lower severity than the rule's.
-func factsAndLesser(kind, lesser record.PackageFactKind, severity record.Severity) func(*record.Source) []hit {
-	return func(s *record.Source) []hit {
-		hits := packageFacts(lesser)(s)
+// factsAndLesser adds other kinds of fact, at a lower severity than the rule's.
+func factsAndLesser(kind record.PackageFactKind, severity record.Severity, lesser ...record.PackageFactKind) func(*record.Source) []hit {
+	return func(s *record.Source) (hits []hit) {
+		for _, other := range lesser {
+			hits = append(hits, packageFacts(other)(s)...)
+		}
 		for i := range hits {
 			hits[i].severity = severity
 		}

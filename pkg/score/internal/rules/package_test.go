@@ -19,6 +19,7 @@ func TestPackageFindings(t *testing.T) {
 		record.PackageExternalURL:          "info plugin.skill.external_http_reference",
 		record.PackageInjection:            "fail plugin.security.prompt_injection_text",
 		record.PackageSecrecy:              "warn plugin.security.prompt_injection_text",
+		record.PackageAttackExample:        "warn plugin.security.prompt_injection_text",
 		record.PackageShellOption:          "warn plugin.security.child_process_shell",
 		record.PackageShellCommand:         "warn plugin.security.child_process_shell_command",
 		record.PackageLifecycleScript:      "warn trust.package.lifecycle_script",

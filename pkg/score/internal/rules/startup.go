@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"mcplumb/pkg/internal/spec"
@@ -81,6 +82,9 @@ func strayOutput(v *view) (hits []hit) {
 			continue
 		}
 		h := deviationHit(d, "stdout holds a line that is not a JSON-RPC message")
+		if d.More > 0 {
+			h.message += fmt.Sprintf(" (and %d more)", d.More)
+		}
 		if v.wroteHeaders() {
 			h.message, h.fix = "the server writes Content-Length framing on stdout", framingFix
 		}

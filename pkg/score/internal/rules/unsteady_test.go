@@ -25,6 +25,7 @@ func TestUnsteadyRules(t *testing.T) {
 		{name: "many, in one outage", change: failedAttempts(12, 0, blip), want: "info mcp.deployment.recovered"},
 		{name: "many, while starting", change: failedAttempts(12, 1, record.Attempt{Exchange: *httpStatus(502), Recovered: true, Starting: true})},
 		{name: "a limiter's 503s", change: failedAttempts(8, 1, record.Attempt{Exchange: *httpStatus(503), Recovered: true}), want: "info mcp.deployment.recovered"},
+		{name: "out of time", change: func(s *record.Server) { s.Probe.OutOfBudget = true }, want: "fail mcp.check.out_of_budget"},
 		{name: "a slow start", change: func(s *record.Server) { s.Probe.StartMillis = 6040 }, want: "info mcp.deployment.slow_start", says: "took 6s"},
 		{name: "429s that were waited out", want: "info mcp.http.rate_limited", change: func(s *record.Server) {
 			s.Probe.Throttled, s.Probe.Retries = 2, &record.Retries{WaitedOut: 2}
