@@ -36,7 +36,12 @@ func (e *era) tryClientTraits(ctx context.Context, streamable bool) {
 		e.note(name, outcome)
 		return outcome
 	}
-	if all := try(record.TrialClientTraits, traits...); !all.Answered() && spec.Conclusive(all) && all.Failure != record.FailureExited {
+	all := try(record.TrialClientTraits, traits...)
+	if all.Answered() || !spec.Conclusive(all) || all.Failure == record.FailureExited {
+		return
+	}
+	// A trait is to blame only while the plain request still works.
+	if e.Request(ctx, plain).Fact().Answered() {
 		for _, t := range traits {
 			try(t.name, t)
 		}
