@@ -34,7 +34,8 @@ type page struct{ dir, origin string }
 // starts as a git repository with .mcp.json and server.js, and $TOKEN is set.
 func TestExamples(t *testing.T) {
 	guides, _ := fs.Glob(os.DirFS(testkit.Root()), "docs/guides/*.md")
-	for _, name := range append(guides, "README.md", "docs/cookbook.md") {
+	pages := []string{"README.md", "docs/calls.md", "docs/catalog.md", "docs/clients.md", "docs/cookbook.md", "docs/migrating.md", "docs/packages.md", "docs/waivers.md"}
+	for _, name := range append(guides, pages...) {
 		t.Run(name, func(t *testing.T) {
 			p, text, ran := newPage(t), read(t, testkit.Root(), name), 0
 			for _, at := range codeBlock.FindAllStringSubmatchIndex(text, -1) {
