@@ -88,7 +88,7 @@ func catalogCases() []verdict {
 		{name: "several pages", base: all(quick, pagesOf(7, 0)), check: fact("probe.legacy.lists.tools/list.[pages,items]", "[7,7]")},
 		{name: "too many pages", base: quick, fault: pagesOf(150, 0), want: append(advises("mcp.catalog.not_fully_read"), warns("mcp.catalog.too_many_pages")...), check: fact("probe.legacy.lists.tools/list.pages", "100")},
 		{name: "pages too slow for the deadline", base: quick, fault: pagesOf(100, 150*time.Millisecond), flags: local + " --timeout=1s", want: advises("mcp.catalog.not_fully_read"), says: "was not checked", card: "gate=pass"},
-		legacy("empty pages for ever", answers("tools/list", func(x *exchange) { x.reply(fmt.Sprintf(`"tools":[],"nextCursor":"%d"`, x.nth)) }), warns("mcp.catalog.too_many_pages"), "100 empty pages"),
+		legacy("empty pages for ever", answers("tools/list", func(x *exchange) { x.reply(fmt.Sprintf(`"tools":[],"nextCursor":"%d"`, x.nth)) }), fails("mcp.catalog.too_many_pages"), "100 empty pages"),
 		legacy("replicas that differ", secondReplica(`{"name":"other","inputSchema":{"type":"object"}}`), warns("mcp.catalog.replicas_differ"), "replica"),
 		{name: "replicas that differ, with sessions", fault: secondReplica(schemaOf(`"properties":{}`)), want: warns("mcp.catalog.replicas_differ")},
 		modern("modern replicas that differ", secondReplica(strings.Replace(goodTool, `"q"`, `"query"`, 1)), warns("mcp.catalog.replicas_differ"), ""),

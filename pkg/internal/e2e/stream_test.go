@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,9 +46,9 @@ func streamCases() []verdict {
 		}},
 		{name: "resumed, with an event", base: all(resumable, answers("resume", openStream("id: 2\ndata: x\n\n"))), card: "resumability=pass", check: sent("resume", 1)},
 		{name: "retry is honoured", card: "resumability=pass", base: func(f *fake) {
-			told := make(chan time.Time, 1)
-			f.on("GET", func(x *exchange) { told <- time.Now(); openStream("id: 1\nretry: 400\n\n")(x) })
-			f.onIf("resume", func(*exchange) bool { return time.Since(<-told) < 400*time.Millisecond }, status(500))
+			var told atomic.Int64
+			f.on("GET", func(x *exchange) { told.Store(time.Now().UnixNano()); openStream("id: 1\nretry: 400\n\n")(x) })
+			f.onIf("resume", func(*exchange) bool { return time.Since(time.Unix(0, told.Load())) < 400*time.Millisecond }, status(500))
 		}},
 		{name: "an invalid retry", base: answers("GET", openStream("id: 1\nretry: 9999s\n\n")), card: "resumability=pass"},
 		{name: "a long retry", fault: answers("GET", openStream("id: 1\nretry: 99999999999999999999999\n\n")), want: warns(reliability + "resume.inconclusive"), card: "resumability=warn", check: sent("resume", 0)},

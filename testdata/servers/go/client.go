@@ -40,6 +40,10 @@ func runClient() error {
 	if err != nil {
 		return err
 	}
+	// The SDK resolves the host of a redirect by itself, and no query may leave the machine.
+	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
+		return nil, errors.New("the test has no DNS")
+	}}
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(authority)
 	for jobs := json.NewDecoder(os.Stdin); ; {

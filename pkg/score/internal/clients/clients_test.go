@@ -182,6 +182,36 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestFaultsReachTheClientsThatMeetThem(t *testing.T) {
+	inModernEra := func(s *record.Server) {
+		modern := *s.Probe.Legacy
+		modern.Revision, s.Probe.Modern, s.Probe.Legacy.Deviations = spec.Rev20260728, &modern, nil
+	}
+	for name, c := range map[string]struct {
+		change         change
+		blocked, works string
+	}{
+		"capabilities":        {malformed(spec.CapabilityShape), "gemini sdk-typescript sdk-typescript-2", ""},
+		"in 2026-07-28 alone": {both(malformed(spec.ModernResultType), inModernEra), "sdk-typescript-2", "gemini vscode sdk-typescript sdk-python"},
+	} {
+		verdicts := judge(c.change)
+		if isBlocked, works := having(verdicts, blocked), having(verdicts, record.FitWorks); isBlocked != c.blocked || works != c.works {
+			t.Errorf("%s: blocked in %q, works in %q", name, isBlocked, works)
+		}
+	}
+	if got := having(judge(malformed(spec.SSEEventFraming)), unknown); got != "sdk-go" {
+		t.Errorf("a warning that stops the Go SDK: unknown in %q", got)
+	}
+}
+
+func TestFaultListsNameRules(t *testing.T) {
+	for _, id := range slices.Concat(stopsAll, stopsStrict, hampersAll, sparesAll) {
+		if !slices.ContainsFunc(rules.Catalog(), func(r rules.Rule) bool { return string(r.ID) == id }) {
+			t.Errorf("%s is no rule", id)
+		}
+	}
+}
+
 func TestMissingFactsAreUnknown(t *testing.T) {
 	for name, c := range map[string]change{
 		"only planned": func(s *record.Server) { s.Probe = nil },

@@ -69,6 +69,14 @@ func (f *facts) missing() string {
 
 func (f *facts) modernOnly() bool { return f.probe.Modern.Ready() && !f.probe.Legacy.Ready() }
 
+// onlyInModernEra reports a fault that clients of the older revisions, which are served too, never meet.
+func (f *facts) onlyInModernEra(e record.Evidence) bool {
+	breaks := func(era *record.Era) bool {
+		return era != nil && slices.ContainsFunc(era.Deviations, func(d record.Deviation) bool { return d.Requirement == e.Requirement })
+	}
+	return f.probe.Legacy.Ready() && (e.Method == "server/discover" || breaks(f.probe.Modern) && !breaks(f.probe.Legacy))
+}
+
 // offers is what the first authorization server advertises, and nil where that is not known.
 // Clients take the first, and do not try another.
 func (f *facts) offers() *record.Offers {

@@ -20,6 +20,7 @@ const (
 	ts1        = record.ClientTypeScript
 	ts2        = record.ClientTypeScript2
 	python     = record.ClientPython
+	goSDK      = record.ClientGo
 )
 
 func in(clients ...record.ClientName) []record.ClientName { return clients }

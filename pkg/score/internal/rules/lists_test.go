@@ -26,7 +26,7 @@ func TestListRules(t *testing.T) {
 		{name: "an icon counts for its own list", change: deviates(spec.ListIconShape, "prompts/list", "/prompts/0/icons"), want: "fail plugin.runtime.prompts_list.invalid"},
 		{name: "a long list", change: listEnds("tools/list", record.List{Last: *httpResult(), Pages: 100, Items: 100, Truncated: true}), want: "info mcp.catalog.not_fully_read, warn mcp.catalog.too_many_pages", says: "100 pages"},
 		{name: "slow pages", change: listEnds("tools/list", record.List{Last: *httpResult(), Pages: 50, Items: 50, Truncated: true, Slow: true}), want: "info mcp.catalog.not_fully_read", says: "all the time"},
-		{name: "an older capture's empty pages", change: listEnds("tools/list", record.List{Last: *httpResult(), Pages: 100, Truncated: true}), want: "warn mcp.catalog.too_many_pages"},
+		{name: "an older capture's empty pages", change: listEnds("tools/list", record.List{Last: *httpResult(), Pages: 100, Truncated: true}), want: "fail mcp.catalog.too_many_pages"},
 		{name: "the handler fails", change: listGets("tools/list", httpError(200, -32603)), want: "fail plugin.runtime.tools_list.invalid", says: "inside the server", fix: "server's log"},
 		{name: "a repeated cursor explains the rest", want: "fail mcp.catalog.pagination_invalid", change: func(s *record.Server) {
 			listEnds("tools/list", record.List{Last: *httpResult(), Pages: 2, Items: 2, Truncated: true})(s)

@@ -32,16 +32,7 @@ func paginationRules() []Rule {
 		Fix:      "Use larger pages, and leave nextCursor out once there are no more items.",
 		Example:  "Each page is empty, and has a new cursor",
 		Citation: citation,
-		seen: eachPagedList(func(l *record.List) string {
-			const mostPages = 64
-			switch {
-			case endless(l):
-				return fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
-			case l.Pages > mostPages:
-				return fmt.Sprintf("has more than %d pages", mostPages)
-			}
-			return ""
-		}),
+		seen:     eachPagedList(tooManyPages),
 	}.byMethod(), {
 		ID: notFullyReadID, Severity: info,
 		Summary:  "A list is longer than is read",
@@ -49,16 +40,34 @@ func paginationRules() []Rule {
 		Fix:      "Use larger pages, or a smaller catalog. If the pages are slow, raise --timeout.",
 		Example:  "A list of 150 pages",
 		Citation: citation,
-		seen: eachPagedList(func(l *record.List) string {
-			switch {
-			case !l.Truncated || endless(l) || l.Items == 0 && !l.Slow:
-				return ""
-			case l.Slow:
-				return fmt.Sprintf("goes on after %s, which took all the time that a list gets; the rest was not checked", text.Plural(l.Pages, "page"))
-			}
-			return fmt.Sprintf("goes on after %s; the rest was not checked", text.Plural(l.Pages, "page"))
-		}),
+		seen:     eachPagedList(notFullyRead),
 	}}
+}
+
+// mostPages is how many the TypeScript 2.x client reads.
+const mostPages = 64
+
+func tooManyPages(l *record.List) (h hit) {
+	switch {
+	case endless(l):
+		h.message = fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
+		if emptyPages(l) > mostPages { // such a list never ends, so no client can read it
+			h.severity = fail
+		}
+	case l.Pages > mostPages:
+		h.message = fmt.Sprintf("has more than %d pages", mostPages)
+	}
+	return h
+}
+
+func notFullyRead(l *record.List) hit {
+	switch {
+	case !l.Truncated || endless(l) || l.Items == 0 && !l.Slow:
+		return hit{}
+	case l.Slow:
+		return hit{message: fmt.Sprintf("goes on after %s, which took all the time that a list gets; the rest was not checked", text.Plural(l.Pages, "page"))}
+	}
+	return hit{message: fmt.Sprintf("goes on after %s; the rest was not checked", text.Plural(l.Pages, "page"))}
 }
 
 // emptyPages also serves an older capture, which did not count them.
@@ -72,13 +81,18 @@ func emptyPages(l *record.List) int {
 // endless allows for a few empty pages, which a server that filters its items may send.
 func endless(l *record.List) bool { return l.Truncated && emptyPages(l) >= 5 }
 
-// eachPagedList reports a list for which describe completes the sentence.
-func eachPagedList(describe func(*record.List) string) func(*view) []hit {
+// eachPagedList reports a list for which check completes the sentence.
+func eachPagedList(check func(*record.List) hit) func(*view) []hit {
 	return func(v *view) (hits []hit) {
 		for _, era := range v.eras {
 			for _, method := range listMethods {
-				if l := era.Lists[method]; l != nil && describe(l) != "" {
-					hits = append(hits, hit{subject: method, message: method + " " + describe(l), evidence: record.Evidence{Method: method, Count: l.Pages}})
+				l := era.Lists[method]
+				if l == nil {
+					continue
+				}
+				if h := check(l); h.message != "" {
+					h.subject, h.message, h.evidence = method, method+" "+h.message, record.Evidence{Method: method, Count: l.Pages}
+					hits = append(hits, h)
 				}
 			}
 		}
