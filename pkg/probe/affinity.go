@@ -71,13 +71,19 @@ func (r remote) seekKeptSession(ctx context.Context, revision string, affinity *
 	}
 }
 
-// openSession shakes hands as a new client, and counts whether the server keeps
-// the session. Only in the usual revision can a 400 be put down to the session.
+// openSession shakes hands as a new client.
 func (r remote) openSession(ctx context.Context, revision, usual string, affinity *record.Affinity) (*mcp.Conversation, mcp.Reply) {
 	c := mcp.NewConversation(r.http, false)
 	_, reply := c.Initialize(ctx, revision, mcp.Call{})
+	r.countSession(ctx, c, usual, affinity)
+	return c, reply
+}
+
+// countSession ends a new client's handshake, and counts whether the server keeps
+// the session. Only in the usual revision can a 400 be put down to the session.
+func (r remote) countSession(ctx context.Context, c *mcp.Conversation, usual string, affinity *record.Affinity) {
 	if affinity == nil || !c.HasSession() || c.Revision() == "" {
-		return c, reply
+		return
 	}
 	initialized := c.Notify(ctx, "notifications/initialized").Fact()
 	r.mu.Lock()
@@ -89,5 +95,4 @@ func (r remote) openSession(ctx context.Context, revision, usual string, affinit
 		affinity.SessionsLost++
 		r.http.Lose(c, false)
 	}
-	return c, reply
 }

@@ -44,7 +44,9 @@ func (r remote) checkOtherClients(ctx context.Context, first *era) {
 // checkSecondClient records how a second client and the first get on, and returns whether both were served.
 func (r remote) checkSecondClient(ctx context.Context, first *era) bool {
 	open := func() (*mcp.Conversation, *record.Exchange) {
-		c, reply := r.openSession(ctx, first.Revision(), first.Revision(), first.era.Affinity)
+		c := mcp.NewConversation(r.http, false)
+		reply := c.InitializeLike(ctx, first.Conversation)
+		r.countSession(ctx, c, first.Revision(), first.era.Affinity)
 		return c, reply.Fact()
 	}
 	pingFirst := func() *record.Exchange {

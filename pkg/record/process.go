@@ -5,6 +5,8 @@ type Process struct {
 	Stopped Stop `json:"stopped"`
 	// ExitCode is set when the process ended by itself before it was asked to.
 	ExitCode *int `json:"exitCode,omitempty"`
+	// AskedLate says that it sent a request after stdin closed, and so may have waited for the answer.
+	AskedLate bool `json:"askedLate,omitempty"`
 	// LeftChildren says that descendants outlived it, and were killed.
 	LeftChildren bool `json:"leftChildren,omitempty"`
 	// CleanupFailed says that its container could not be removed.

@@ -56,7 +56,7 @@ func (b *bench) sign() ([]row, error) {
 	if err == nil {
 		_, err = b.alone("sign", "keygen", key).run()
 	}
-	signing := b.alone("sign", "--key", key+".key", scored)
+	signing := b.alone("sign", "--key", key+".key", "--allow-partial", scored)
 	if err == nil {
 		err = signing.runInto(signed)
 	}

@@ -99,7 +99,7 @@ func TestSignInAtOIDCProvider(t *testing.T) {
 			env: []string{"CLIENT_KEY=", "KEY=" + otherKey}, want: []string{signInFailed}, says: "public half",
 		},
 		{name: "no scope", flags: `--oauth-issuer "$ISSUER" ` + bySecret, want: []string{credentialRefused}, says: "insufficient_scope"},
-		{name: "full", flags: machine + byKey + "--checks full", want: []string{"mcp.security.foreign_origin_served"}},
+		{name: "full", flags: machine + byKey + "--checks full --fail-on warn", want: []string{"mcp.security.foreign_origin_served"}},
 	})
 	startProtectedSDK(t, "ts1-oidc-any-audience").check(t, []signInRun{{
 		name: "any audience", flags: machine + bySecret + "--checks full",

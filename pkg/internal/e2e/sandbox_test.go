@@ -72,7 +72,7 @@ func TestContainerSandboxesOnPodman(t *testing.T) {
 	}{
 		{"$image -- /sdk gosdk-stdio", nil, ""},
 		{"$image --env LISTENER=" + address + " --env HOME_FILE=$SDK" + fake + " escapes", nil, ""},
-		{"$image" + fake + " stubborn", fails("mcp.shutdown.left_running"), "SIGKILL"},
+		{"$image" + fake + " stubborn", warns("mcp.shutdown.left_running"), "SIGKILL"},
 		{"$image" + fake + " exits", fails(runtime + "exited_early"), "code 3"},
 		{"$image" + fake + " 'exits as an engine does'", fails(runtime + "exited_early"), "code 125"},
 		{"$image -- /missing", fails(runtime + "startup.failed"), "cannot be run inside it"},

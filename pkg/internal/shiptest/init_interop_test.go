@@ -24,7 +24,7 @@ func TestDoctorTriesBubblewrap(t *testing.T) {
 
 // The wrapper shows tool names on a terminal, and keeps none unasked.
 func TestNamesOnATerminal(t *testing.T) {
-	const check = inProject + `script -qec "mcplumb --allow-exec $FLAGS broken.json" /dev/null`
+	const check = inProject + `script -qec "mcplumb --allow-exec --fail-on warn $FLAGS broken.json" /dev/null`
 	contains(t, run(t, 1, check, "FLAGS=").Stdout, `"add"`)
 	for _, flags := range []string{"--output-dir out", "--format markdown"} {
 		if shown := run(t, 1, check, "FLAGS="+flags).Stdout; strings.Contains(shown, `"add"`) {

@@ -98,8 +98,8 @@ type Conversation struct {
 	greeting     gjson.Result
 	capabilities gjson.Result
 	progress     map[string]func()
-	// askable says that the handshake declared clientCapabilities.
-	askable        bool
+	// offered holds the client capabilities that initialize declared.
+	offered        Object
 	serverRequests map[string]bool
 	eventIDs       map[string]bool
 }

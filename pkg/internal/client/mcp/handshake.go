@@ -36,9 +36,18 @@ func (c *Conversation) Initialize(ctx context.Context, revision string, base Cal
 	return c.initialize(ctx, offer{base, revision, Object{}})
 }
 
+// InitializeLike opens it as another was opened, since a server may fit its catalog to the client's capabilities.
+func (c *Conversation) InitializeLike(ctx context.Context, other *Conversation) Reply {
+	other.mu.Lock()
+	same := offer{revision: other.revision, capabilities: other.offered}
+	other.mu.Unlock()
+	_, reply := c.initialize(ctx, same)
+	return reply
+}
+
 func (c *Conversation) initialize(ctx context.Context, o offer) (*record.Era, Reply) {
 	c.mu.Lock()
-	c.askable = len(o.capabilities) > 0
+	c.offered = o.capabilities
 	c.mu.Unlock()
 	o.Method = "initialize"
 	o.Params = Object{"protocolVersion": o.revision, "capabilities": o.capabilities, "clientInfo": clientInfo()}

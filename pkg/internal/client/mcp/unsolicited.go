@@ -76,9 +76,9 @@ func (c *Conversation) resultFor(method string) Object {
 	switch {
 	case method == "ping":
 		return Object{}
-	case method == "roots/list" && c.askable:
+	case method == "roots/list" && len(c.offered) > 0:
 		return Object{"roots": []Object{}}
-	case method == "elicitation/create" && c.askable:
+	case method == "elicitation/create" && len(c.offered) > 0:
 		return Object{"action": "cancel"}
 	}
 	return nil

@@ -177,7 +177,9 @@ func (t *tries) noteFailure(r *Response) {
 	if r.Failure != record.FailureTimeout {
 		t.refusals.Add(1)
 	}
-	if r.Failure != "" && !t.distrustsConnections.Swap(true) {
+	if r.Failure != "" {
+		t.distrustsConnections.Store(true)
+		// Each time, since requests that were under way have left theirs idle, where a proxy still counts them.
 		t.closeIdleConnections()
 	}
 }

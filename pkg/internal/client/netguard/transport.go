@@ -2,10 +2,11 @@ package netguard
 
 import (
 	"context"
-	"mcplumb/pkg/record"
 	"net"
 	"net/http"
 	"slices"
+
+	"mcplumb/pkg/record"
 )
 
 const maxHeaderBytes = 64 << 10

@@ -51,7 +51,9 @@ type Process struct {
 	// stderrStart is kept to tell a sandbox's failure from the server's. It enters no record.
 	stderrStart                             atomic.Pointer[string]
 	wroteOutput, wroteHeaders, sendsHeaders atomic.Bool
-	needsHeaders                            bool
+	// askedLate says that the server sent a request after its stdin was closed.
+	askedLate    atomic.Bool
+	needsHeaders bool
 }
 
 // Start runs the command, without a shell, for one conversation. The process is nil when it failed.
@@ -113,6 +115,7 @@ func (p *Process) write(_ context.Context, call mcp.Call) record.Exchange {
 	if _, err := p.stdin.Write(p.frame(call.Body)); errors.Is(err, os.ErrDeadlineExceeded) {
 		return record.Exchange{Failure: record.FailureTimeout}
 	} else if err != nil {
+		p.askedLate.CompareAndSwap(false, errors.Is(err, os.ErrClosed))
 		return record.Exchange{Failure: record.FailureExited}
 	}
 	return record.Exchange{}

@@ -30,7 +30,7 @@ func (p *Process) Stop(ctx context.Context) (record.Process, StartFailure) {
 	facts.LeftChildren = p.launch.Container == nil && !family.endsWithin(childrenGrace)
 	family.kill()
 	p.finishReading()
-	facts.WroteHeaders = p.wroteHeaders.Load()
+	facts.WroteHeaders, facts.AskedLate = p.wroteHeaders.Load(), p.askedLate.Load()
 	failure := p.sandboxFailure(ctx)
 	cleanedUp := p.cleanUp()
 	if failure.Failure != "" {

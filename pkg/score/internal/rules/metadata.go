@@ -100,6 +100,8 @@ func flawFix(f record.Flaw) string {
 		return "Name the document in the challenge's resource_metadata, or serve it for the server's path without a final slash, and with any query."
 	case record.FlawNotFirst:
 		return "Put the Bearer challenge first, or also serve the document at its well-known URL."
+	case record.FlawTenant:
+		return "List your own tenant's issuer in authorization_servers, in place of common or organizations."
 	case record.FlawExtraSlash:
 		return "Remove the final slash from resource, or configure clients with the URL that has it."
 	case record.FlawNoPublic:

@@ -100,7 +100,7 @@ func processRules() []Rule {
 		Example:  "A timer keeps Node's event loop alive",
 		Citation: shutdownSpec,
 		seen: eachProcess(func(p record.Process) string {
-			if p.Stopped == record.StopTerm {
+			if p.Stopped == record.StopTerm && !p.AskedLate {
 				return "the process was still running 2 s after stdin closed, and needed SIGTERM"
 			}
 			return ""

@@ -170,6 +170,9 @@ func streamRules() (rules []Rule) {
 		resume := get
 		resume.ID, resume.parts, resume.Requirements = fault.id("resume"), parts{spec.PartResumability}, nil
 		resume.Summary, resume.Example, resume.Citation = "The resumed stream "+fault.summary, "GET with Last-Event-ID "+fault.example, resumingSpec
+		if fault.name == "status" {
+			resume.Fix = "Answer a GET with Last-Event-ID with an event stream, even while the dropped one still seems open. Or send no event ids."
+		}
 		resume.seen = func(v *view) []hit {
 			if v.stream.ResumeTooLate && fault.name == "inconclusive" {
 				return []hit{{message: "the server's retry delay is longer than the time left, so no resume was sent", fix: "Shorten retry, or raise --timeout."}}
