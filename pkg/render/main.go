@@ -2,17 +2,13 @@ package render
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
 
 	"mcplumb/pkg/internal/cli"
 )
 
 // Main runs the render program and returns its exit code.
 func Main() int {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // nearly all of the heap is the report, which stays
-	}
+	cli.Pace{Bytes: 12 << 20, LeastPercent: 50, MostPercent: 300}.Apply() // nearly all of a large heap is the report, which stays
 	var opts Options
 	return cli.Program{
 		Name:    "render",

@@ -2,17 +2,13 @@ package score
 
 import (
 	"context"
-	"runtime"
 
 	"mcplumb/pkg/internal/cli"
 )
 
-// ballastBytes is allocated and never used, so that garbage is collected less
-// often. Raising GOGC instead would multiply the memory of a large baseline.
-const ballastBytes = 16 << 20
-
 // Main runs the score program, and returns its exit code.
 func Main() int {
+	cli.Pace{Bytes: 16 << 20, LeastPercent: 100, MostPercent: 400}.Apply()
 	var opts Options
 	return cli.Program{
 		Name:    "score",
@@ -24,8 +20,6 @@ func Main() int {
 		Example: "plan https://mcp.example.com/mcp | probe --allow-network | sse-observe --allow-network | score --fail-on warn | render",
 		Options: &opts,
 		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
-			ballast := make([]byte, ballastBytes) // never touched, so never resident
-			defer runtime.KeepAlive(ballast)
 			opts.Files = args
 			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
 		},

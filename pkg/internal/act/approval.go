@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
@@ -16,8 +18,45 @@ import (
 
 const maxDifferences = 20
 
+// heldInput is the whole input, while it awaits approval. Servers are decoded
+// again on use, since they take several times the memory of their records.
+type heldInput []heldRecord
+
+type heldRecord struct {
+	*record.Record
+	name             string
+	isServer, active bool
+}
+
+func hold(jobs iter.Seq[job]) (held heldInput) {
+	for j := range jobs {
+		h := heldRecord{Record: j.record}
+		if j.server != nil {
+			h.name, h.isServer, h.active = j.server.Name, true, j.server.Plan.Active()
+		}
+		held = append(held, h)
+	}
+	return held
+}
+
+func (h heldRecord) server() (server *record.Server) {
+	if h.isServer {
+		server, _ = h.Server() // it was decoded once before
+	}
+	return server
+}
+
+func (held heldInput) jobs(yield func(job) bool) {
+	for i, h := range held {
+		held[i] = heldRecord{}
+		if !yield(job{h.Record, h.server()}) {
+			return
+		}
+	}
+}
+
 // approve returns an error unless the whole input is what was approved.
-func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSummary, input *stream.Input) error {
+func approve(ctx context.Context, settings *Settings, held heldInput, plan *planSummary, input *stream.Input) error {
 	if !input.End().Complete {
 		return errors.New("approval refused: the plan is incomplete; nothing was contacted")
 	}
@@ -27,33 +66,45 @@ func approve(ctx context.Context, settings *Settings, jobs []job, plan *planSumm
 	if settings.ApprovedPlan == nil {
 		return nil
 	}
-	approved, err := readApproved(ctx, *settings.ApprovedPlan)
-	if err != nil {
-		return err
-	}
-	var differences []error
-	for _, j := range jobs {
-		if j.server == nil {
-			continue
-		}
-		if difference := compare(j.server, approved[j.server.Name]); difference != "" && len(differences) < maxDifferences {
-			differences = append(differences, fmt.Errorf("%s: %s", j.server.Name, difference))
-		}
-	}
+	differences, err := compareWithApproved(ctx, held, *settings.ApprovedPlan)
 	if len(differences) > 0 {
 		return errors.Join(append(differences, fmt.Errorf("approval refused: the plan differs from %s; nothing was contacted", *settings.ApprovedPlan))...)
 	}
-	return nil
+	return err
 }
 
-// readApproved returns the plans of a file by server name.
-func readApproved(ctx context.Context, path string) (map[string][]record.Plan, error) {
-	var complaints strings.Builder
-	input, err := stream.NewInput(ctx, "--approved-plan", cli.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
+// compareWithApproved reads the approved plan one server at a time, so that only one of the two plans is held.
+func compareWithApproved(ctx context.Context, held heldInput, path string) (differences []error, _ error) {
+	unmatched := map[string][]int{}
+	reasons := make([]string, len(held))
+	for i, h := range held {
+		if h.active {
+			unmatched[h.name], reasons[i] = append(unmatched[h.name], i), "not in the approved plan"
+		}
+	}
+	err := readApproved(ctx, path, func(approved *record.Server) {
+		unmatched[approved.Name] = slices.DeleteFunc(unmatched[approved.Name], func(i int) bool {
+			reasons[i] = compare(&held[i].server().Plan, &approved.Plan)
+			return reasons[i] == ""
+		})
+	})
 	if err != nil {
 		return nil, err
 	}
-	plans := map[string][]record.Plan{}
+	for i, reason := range reasons {
+		if reason != "" && len(differences) < maxDifferences {
+			differences = append(differences, fmt.Errorf("%s: %s", held[i].name, reason))
+		}
+	}
+	return differences, nil
+}
+
+func readApproved(ctx context.Context, path string, each func(*record.Server)) error {
+	var complaints strings.Builder
+	input, err := stream.NewInput(ctx, "--approved-plan", cli.Selection{}, cli.Streams{In: strings.NewReader(""), Out: io.Discard, Err: &complaints})
+	if err != nil {
+		return err
+	}
 	for rec := range input.Records([]string{path}) {
 		if rec.Kind != record.KindServer {
 			continue
@@ -61,28 +112,21 @@ func readApproved(ctx context.Context, path string) (map[string][]record.Plan, e
 		if server, err := rec.Server(); err != nil {
 			input.Complain(err)
 		} else {
-			plans[server.Name] = append(plans[server.Name], server.Plan)
+			each(server)
 		}
 	}
 	if first, _, _ := strings.Cut(complaints.String(), "\n"); first != "" {
-		return nil, errors.New(first)
+		return errors.New(first)
 	}
-	return plans, nil
+	return nil
 }
 
-// compare returns "" when the server is approved. The visible members must
+// compare returns "" when the plan is the approved one. The visible members must
 // agree as well as the digest, since those are what a reviewer read.
-func compare(server *record.Server, candidates []record.Plan) (difference string) {
-	if !server.Plan.Active() {
+func compare(plan, approved *record.Plan) (difference string) {
+	changed := planning.Changed(plan, approved)
+	if len(changed) == 0 && plan.Digest == approved.Digest {
 		return ""
 	}
-	difference = "not in the approved plan"
-	for _, approved := range candidates {
-		changed := planning.Changed(&server.Plan, &approved)
-		if len(changed) == 0 && server.Plan.Digest == approved.Digest {
-			return ""
-		}
-		difference = "changed: " + cmp.Or(strings.Join(changed, ", "), "digest")
-	}
-	return difference
+	return "changed: " + cmp.Or(strings.Join(changed, ", "), "digest")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"slices"
 	"sync"
 	"time"
 
@@ -73,12 +72,12 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	var plan planSummary
 	jobs := stage.jobs(input, settings.Files, &plan)
 	if settings.ApprovalDigest != nil || settings.ApprovedPlan != nil {
-		all := slices.Collect(jobs)
-		if err := approve(ctx, &settings, all, &plan, input); err != nil {
+		held := hold(jobs)
+		if err := approve(ctx, &settings, held, &plan, input); err != nil {
 			r.output.write(input.Begin(), record.New(record.KindEnd, record.End{}))
 			return cmp.Or(err, r.output.flush())
 		}
-		jobs = slices.Values(all)
+		jobs = held.jobs
 	}
 	stage.work(ctx, r, jobs)
 	r.reportUnusedGrants()
