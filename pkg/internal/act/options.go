@@ -46,7 +46,7 @@ type Settings struct {
 	CAFile      string        `long:"ca-file" value-name:"FILE" description:"Also trust the certificate authorities in this PEM file"`
 	Resolve     []string      `long:"resolve" value-name:"HOST:PORT:ADDRESS" description:"Use this address in place of DNS"`
 	Proxy       string        `long:"proxy" value-name:"URL" description:"Tunnel through this HTTP proxy"`
-	Concurrency int           `long:"concurrency" value-name:"N" description:"Servers at once (default: 512)"`
+	Concurrency int           `long:"concurrency" value-name:"N" description:"Servers at once (default: 512, or 1024 at the basic level)"`
 	PerHost     int           `long:"per-host" value-name:"N" description:"Servers, and requests, at once for one origin (default: 16)"`
 	Verbose     bool          `long:"verbose-runtime" description:"Print one redacted line for each exchange on standard error"`
 
@@ -56,7 +56,7 @@ type Settings struct {
 
 func (s *Settings) validate() error {
 	s.Timeout = cmp.Or(s.Timeout, DefaultTimeout)
-	s.Concurrency, s.PerHost = cmp.Or(s.Concurrency, defaultConcurrency), cmp.Or(s.PerHost, defaultPerHost)
+	s.PerHost = cmp.Or(s.PerHost, defaultPerHost)
 	s.Retries = cmp.Or(s.Retries, new(defaultRetries))
 	switch {
 	case s.Timeout < 0 || s.Timeout > maxTimeout:

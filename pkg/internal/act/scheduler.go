@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"sync"
 	"syscall"
 
@@ -21,7 +22,9 @@ const (
 type scheduler struct {
 	perHost int
 	room    chan struct{}
-	workers sync.WaitGroup
+	// thorough bounds the servers above the basic level, which hold several connections each.
+	thorough chan struct{}
+	workers  sync.WaitGroup
 
 	mu    sync.Mutex
 	idle  int
@@ -35,14 +38,16 @@ type lane struct {
 }
 
 type task struct {
-	lane *lane
-	run  func()
+	lane     *lane
+	run      func()
+	thorough bool
 }
 
 func newScheduler(settings *Settings) *scheduler {
 	return &scheduler{
-		perHost: settings.PerHost, idle: fitDescriptorLimit(settings.Concurrency),
-		room: make(chan struct{}, maxWaiting), lanes: map[string]*lane{},
+		perHost: settings.PerHost, idle: fitDescriptorLimit(cmp.Or(settings.Concurrency, 2*defaultConcurrency)),
+		thorough: make(chan struct{}, cmp.Or(settings.Concurrency, defaultConcurrency)),
+		room:     make(chan struct{}, maxWaiting), lanes: map[string]*lane{},
 	}
 }
 
@@ -71,12 +76,13 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 		l = &lane{free: width}
 		s.lanes[key] = l
 	}
+	t := task{l, run, server.Plan.Checks != record.LevelBasic}
 	if l.free == 0 {
-		l.waiting = append(l.waiting, task{l, run})
+		l.waiting = append(l.waiting, t)
 		return
 	}
 	l.free--
-	s.ready = append(s.ready, task{l, run})
+	s.ready = append(s.ready, t)
 	if s.idle > 0 {
 		s.idle--
 		s.workers.Go(s.work)
@@ -86,7 +92,13 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 func (s *scheduler) work() {
 	for t := s.next(nil); t.run != nil; t = s.next(t.lane) {
 		<-s.room
+		if t.thorough {
+			s.thorough <- struct{}{}
+		}
 		t.run()
+		if t.thorough {
+			<-s.thorough
+		}
 	}
 }
 
