@@ -77,8 +77,6 @@ func walk(n *node, visit func(*node)) {
 	}
 }
 
-func literal(text string) *node { return &node{Kind: document.Literal, Text: text} }
-
 func isLiteral(n *node, text string) bool { return n.Is(document.Literal) && n.Text == text }
 
 // number is nil for any other value. A float64 would round large integers together.
