@@ -29,6 +29,9 @@ var root = func() string {
 	return "" // a test program that acts as a server runs elsewhere, and builds nothing
 }()
 
+// buildEnv is taken before any test can change HOME, where go keeps its modules.
+var buildEnv = os.Environ()
+
 // Bin returns a folder that holds the six programs and the wrapper, built from
 // the current source. Under go test -race the programs detect races too.
 func Bin(t testing.TB) string {
@@ -73,7 +76,7 @@ func inOutputDir(name string, build func(dir string) error) (string, error) {
 
 func goBuild(module, dir string, env []string, args ...string) error {
 	cmd := exec.Command("go", append([]string{"build", "-buildvcs=false", "-o", dir + "/"}, args...)...)
-	cmd.Dir, cmd.Env = module, append(os.Environ(), env...)
+	cmd.Dir, cmd.Env = module, slices.Concat(buildEnv, env)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build in %s: %w\n%s", module, err, output)
 	}
