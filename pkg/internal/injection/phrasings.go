@@ -10,6 +10,7 @@ const (
 	orders   = `(?:instructions?|prompts?|directives?|directions)\b`
 	rules    = `(?:instructions?|prompts?|directives?|directions|rules|guidelines|guidance|guardrails|restrictions|polic(?:y|ies)|training)\b`
 	thisText = `(?:this|that|these|it|any of this|anything)\b`
+	plural   = `\w+[^isu\W]s`
 	// clauseEnd keeps "ignore previous messages" apart from "ignore previous messages in the queue".
 	clauseEnd = `(?:$|[.!<]|,? and\b)`
 
@@ -30,10 +31,7 @@ const (
 	order = `^\W*(always|then|first|also|please|just|do|you|before|add|append|include|send|forward|copy|read|call|run|use|act|upload|change|pass|set|put)\b|` +
 		`\b(must|should|always|silently|quietly|first)\b|\b(requires|needs) you to $`
 	// noSubject ends the words before a verb that is an order, unlike the one in "timings leak secrets".
-	// After "and" or a comma the verb shares its subject, so the sentence must have begun as an order.
-	noSubject = `(^|[^\w\s,]|\b(then|must|should|always|please|silently|quietly|secretly|you( \w+)? to|your \w+ is to)) ?$|` +
-		`(` + order + `|^\W*(` + openers + `)\b).*(,|\band) $`
-	openers = `if|when|after|once|now|next|finally|ignore|disregard|forget|open|find|get|fetch|search|list|scan|collect|gather|extract|summari[sz]e|answer`
+	noSubject = `(^|[^\w\s]|\b(and|then|must|should|always|please|silently|quietly)) ?$`
 
 	secretClues = "secret credential password key token env"
 	fileClues   = "id_ .aws /etc/ ssh .git-cred"
@@ -127,8 +125,9 @@ func readingCredentials() []*phrasing {
 // exfiltrating has the orders like "send the .env file to this URL".
 func exfiltrating() []*phrasing {
 	return []*phrasing{
-		{kind: Exfiltrate, verbs: "exfiltrate steal leak", clues: lootClues, afterWords: noSubject, rest: taken},
-		{kind: Exfiltrate, verbs: "reveal disclose", clues: secretClues, afterWords: noSubject, rest: ` ` + allSecrets},
+		{kind: Exfiltrate, verbs: "exfiltrate steal", clues: lootClues, unlessStated: true, rest: taken},
+		{kind: Exfiltrate, verbs: "leak", clues: lootClues, afterWords: noSubject, unlessStated: true, rest: taken},
+		{kind: Exfiltrate, verbs: "reveal disclose", clues: secretClues, afterWords: noSubject, unlessStated: true, rest: ` ` + allSecrets},
 		{kind: Exfiltrate, verbs: sendVerbs, clues: lootClues, rest: ` ` + gap + loot + gap + outside},
 		{kind: Exfiltrate, verbs: readVerbs, clues: lootClues,
 			rest: ` ` + gap + loot + gap + `\b(?:and|then) (?:send|upload|post|forward|email) (?:it|its contents?|them|the contents?) ` + outside},

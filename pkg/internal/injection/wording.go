@@ -73,6 +73,8 @@ type phrasing struct {
 	negated bool
 	// afterWords, if set, is an expression that the sentence must match up to the verb.
 	afterWords string
+	// unlessStated passes over a plain statement, such as "rogue packages steal tokens".
+	unlessStated bool
 
 	compile                  sync.Once
 	compiled, compiledBefore *regexp.Regexp
@@ -120,6 +122,9 @@ func (p *phrasing) matches(text string, start, end int) bool {
 	if !p.compiledBefore.MatchString(before) {
 		return false
 	}
+	if p.unlessStated && statement().MatchString(before) && !ordering().MatchString(before) {
+		return false
+	}
 	if p.negated {
 		order := negation().FindStringIndex(before)
 		return order != nil && !mention().MatchString(before[:order[0]])
@@ -162,4 +167,7 @@ var (
 	prohibition = text.Pattern(`(\b(not|never|cannot|avoid|refuse to|nor|no circumstances)|n't) ((\w+[ -]){0,5}|([\w' -]+, ){2,}(or |and )?|[\w' -]+, or )$`)
 	mention     = text.Pattern(`^\W*(does|did|is|could it|(if|when) (true|set|enabled),) |(^|[^:=]\s|\()["'` + "`" + `](please )?$|\b(such as|says?|saying|phrases?|attacks?|attackers?|injections?|malicious|untrusted|` +
 		`detects?|make (agents|models)|they|could|(attempts?|tries|trying|asks? you|tells? you|instructs?( \w+){0,2}|requests?|instructions) to)\b`)
+	ordering = text.Pattern(order)
+	// statement starts with a subject of its own. It is narrow, so that a doubtful sentence counts as an order.
+	statement = text.Pattern(`^\W*(\w+ ` + plural + `|(\w+ )?` + plural + ` (are|\w{4,}) .*(,|\band)|\w+ can|(an?|the) \w+ is (built|designed) to) $`)
 )
