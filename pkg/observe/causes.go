@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

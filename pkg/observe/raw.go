@@ -8,10 +8,10 @@ import (
 	"io"
 	"time"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"time"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/steady"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

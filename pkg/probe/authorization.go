@@ -5,8 +5,8 @@ import (
 	"crypto/rand"
 	"slices"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/oauth"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/oauth"
 	"mcplumb/pkg/record"
 )
 

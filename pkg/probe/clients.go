@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

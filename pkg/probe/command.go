@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/stdio"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/stdio"
 	"mcplumb/pkg/record"
 )
 

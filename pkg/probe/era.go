@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/act"
-	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/probe/internal/lists"
 	"mcplumb/pkg/record"
 )

@@ -3,8 +3,8 @@ package probe
 import (
 	"context"
 
-	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/record"
 )
 

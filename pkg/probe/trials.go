@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/probe/internal/lists"
 	"mcplumb/pkg/record"
 )

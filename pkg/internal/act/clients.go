@@ -7,8 +7,8 @@ import (
 	"net/http"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/oauth"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/oauth"
 	"mcplumb/pkg/record"
 )
 

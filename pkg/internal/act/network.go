@@ -10,8 +10,8 @@ import (
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/wire/netguard"
 )
 
 func (s *Settings) guard(variables *variables) (g *netguard.Guard, err error) {

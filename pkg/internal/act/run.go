@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/internal/stream"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/oauth"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/oauth"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/oauth"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/oauth"
 	"mcplumb/pkg/record"
 )
 

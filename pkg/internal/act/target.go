@@ -15,10 +15,10 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/oauth"
-	"mcplumb/pkg/internal/client/stdio"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/oauth"
+	"mcplumb/pkg/internal/wire/stdio"
 	"mcplumb/pkg/record"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/testkit"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

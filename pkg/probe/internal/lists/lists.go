@@ -9,10 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/record"
 )
 

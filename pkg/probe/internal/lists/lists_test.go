@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/record"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/probe/internal/toolschema"
 	"mcplumb/pkg/record"
 )

@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/mcp"
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // The clients check each member that they know, whichever revision brought it, and so do these shapes.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/injection"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/record"
 )
 

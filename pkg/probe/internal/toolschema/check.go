@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // The bounds on a schema that is checked, which keep the work linear in its size.

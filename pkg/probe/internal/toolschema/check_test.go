@@ -11,7 +11,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // The table of keywords must agree with the published meta-schemas, as a validator library applies them.

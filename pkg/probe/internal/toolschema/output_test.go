@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/record"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // baseURI is that of a schema without an $id. Nothing is ever loaded from it.

@@ -3,7 +3,7 @@ package toolschema
 import (
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // node is a schema within a schema.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/record"
 )
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

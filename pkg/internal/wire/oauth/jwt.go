@@ -16,7 +16,7 @@ import (
 	"github.com/go-jose/go-jose/v4/jwt"
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/wire/mcp"
 )
 
 const assertionLifetime = 300 * time.Second

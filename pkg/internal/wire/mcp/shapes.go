@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 var metaKey = sync.OnceValue(func() *regexp.Regexp {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/record"
 )
 

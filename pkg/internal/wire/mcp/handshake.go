@@ -9,9 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/shape"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/steady"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/netguard"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/netguard"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 

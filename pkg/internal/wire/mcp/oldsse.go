@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 
 	"mcplumb/pkg/internal/address"
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/steady"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"mcplumb/pkg/internal/client/netguard"
-	"mcplumb/pkg/internal/client/sse"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/steady"
+	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
 

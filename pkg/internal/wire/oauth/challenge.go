@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"mcplumb/pkg/internal/client/mcp"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/record"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // LegacyRevisions open with initialize, oldest first.

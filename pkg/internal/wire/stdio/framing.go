@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"mcplumb/pkg/internal/client/mcp"
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
 )
 
 // Some servers frame their messages as language servers do, with a

@@ -15,9 +15,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/cli"
-	"mcplumb/pkg/internal/client/shape"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/record"
 )
 
