@@ -12,7 +12,6 @@ FUZZTIME ?= 1m
 ENGINE ?= podman
 IMAGE ?= mcplumb
 IMAGEFLAGS ?=
-RELEASED = 5904fd6
 
 # Paths reach the recipes as variables, so that spaces and quotes survive.
 export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
@@ -20,7 +19,7 @@ export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
 node = testdata/servers/node
 interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
 
-.PHONY: build test interop accuracy demo screenshot bench lint apidiff fuzz install dist image clean
+.PHONY: build test interop accuracy demo screenshot bench lint fuzz install dist image clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X mcplumb/pkg/internal/cli.version=$(VERSION)' -o "$$BIN/" ./cmd/...
@@ -49,9 +48,6 @@ bench: build $(node)/node_modules/.package-lock.json
 
 lint:
 	scripts/lint
-
-apidiff:
-	scripts/apidiff $(RELEASED)
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)

@@ -42,7 +42,6 @@ func exportCommand() cli.Program {
 		Example:      "plan export --into .cursor/mcp.json .mcp.json",
 		Options:      &opts,
 		TakesCommand: true,
-		YieldsToFile: true,
 		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
 			opts.Files = args
 			if i := slices.Index(args, "--"); i >= 0 {

@@ -36,9 +36,8 @@ func fixCommand() cli.Program {
 		Usage:   "[OPTIONS] (FILE | DIR)...",
 		Description: "Prints a unified diff, and writes nothing without --apply. Comments, order and\n" +
 			"layout stay as they are. What has no safe repair is named, and left alone.",
-		Example:      "plan fix . | git apply",
-		Options:      &opts,
-		YieldsToFile: true,
+		Example: "plan fix . | git apply",
+		Options: &opts,
 		Run: func(ctx context.Context, args []string, streams cli.Streams) error {
 			opts.Files = args
 			return Fix(ctx, opts, streams.Out, streams.Err)

@@ -33,11 +33,10 @@ func catalogCommands() []cli.Program {
 			return explain(streams.Out, args[0])
 		},
 	}, {
-		Name:         "score clients",
-		Summary:      "list each client's known limits, with their source, date and confidence",
-		Usage:        "[NAME...]",
-		Example:      `score clients cursor | jq -r '.limits[] | "\(.verdict): \(.text)"'`,
-		YieldsToFile: true,
+		Name:    "score clients",
+		Summary: "list each client's known limits, with their source, date and confidence",
+		Usage:   "[NAME...]",
+		Example: `score clients cursor | jq -r '.limits[] | "\(.verdict): \(.text)"'`,
 		Run: func(_ context.Context, args []string, streams cli.Streams) error {
 			return listClients(streams.Out, args)
 		},

@@ -28,10 +28,9 @@ func metricsCommand() cli.Program {
 		Description: "The file has the key labels, with a list of {rule, server, fingerprint, real};\n" +
 			"server and fingerprint may be left out. Every finding needs a label. A label\n" +
 			"with real: true that matches no finding is a fault that was missed.",
-		Example:      "plan configs/ | score --plan-only --exit-zero | score metrics --labels labels.yaml --min-precision 0.9",
-		Options:      &opts,
-		YieldsToFile: true,
-		Run:          opts.run,
+		Example: "plan configs/ | score --plan-only --exit-zero | score metrics --labels labels.yaml --min-precision 0.9",
+		Options: &opts,
+		Run:     opts.run,
 	}
 }
 

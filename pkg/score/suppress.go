@@ -35,10 +35,9 @@ func suppressCommand() cli.Program {
 			"list shows the waivers, remove deletes them, and prune deletes the expired ones;\n" +
 			"these three take only the waivers that have the values given. Each command prints\n" +
 			"its waivers, one JSON object a line. The file keeps its comments.",
-		Example:      "score suppress add --policy team.yaml --rule mcp.tls.certificate_expiring --reason 'Renewal is ordered.' --expires 2027-03-31 | jq .",
-		Options:      &opts,
-		YieldsToFile: true,
-		Run:          opts.run,
+		Example: "score suppress add --policy team.yaml --rule mcp.tls.certificate_expiring --reason 'Renewal is ordered.' --expires 2027-03-31 | jq .",
+		Options: &opts,
+		Run:     opts.run,
 	}
 }
 

@@ -57,9 +57,6 @@ type Program struct {
 	TakesCommand bool
 	// Subcommands are chosen by the first argument. Their Name is "program word".
 	Subcommands []Program
-	// YieldsToFile marks a subcommand whose word was once read as a file name.
-	// It still is where that file exists, unless the flags suit only the subcommand.
-	YieldsToFile bool
 }
 
 type commonFlags struct {
@@ -114,11 +111,9 @@ func Say(w io.Writer, program string, message error) {
 }
 
 func (p Program) execute(ctx context.Context, args []string, streams Streams) error {
-	sub := p.subcommand(args)
-	if sub != nil && !(sub.YieldsToFile && p.isInput(args[0])) {
+	if sub := p.subcommand(args); sub != nil {
 		return sub.execute(ctx, args[1:], streams)
 	}
-	whole := args
 	var command []string
 	for i, arg := range args {
 		if p.TakesCommand && arg == "--" {
@@ -133,10 +128,6 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	}
 	args, err = parser.ParseArgs(args)
 	switch {
-	case sub != nil && (err != nil || common.Help):
-		return sub.execute(ctx, whole[1:], streams)
-	case sub != nil:
-		Say(streams.Err, p.Name, fmt.Errorf("%s exists here, so it is read as input; run %s from another folder", whole[0], sub.Name))
 	case common.ListFlags:
 		return p.listFlags(streams.Out, parser)
 	case common.WrapperFunctions:
@@ -164,12 +155,6 @@ func (p Program) subcommand(args []string) *Program {
 		}
 	}
 	return nil
-}
-
-// isInput reports whether the program could read path. Only the one that takes commands searches folders.
-func (p Program) isInput(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && (p.TakesCommand || !info.IsDir())
 }
 
 // emptyFlag finds a flag that was given an empty value. Taking that for "not

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,9 +15,6 @@ func call(t *testing.T, args ...string) (got []string, output string, err error)
 	var opts struct {
 		Policy string `long:"policy" description:"The policy"`
 	}
-	var fixOptions struct {
-		Apply bool `long:"apply"`
-	}
 	note := func(name string) func(context.Context, []string, Streams) error {
 		return func(_ context.Context, rest []string, _ Streams) error {
 			got = append([]string{name, opts.Policy}, rest...)
@@ -27,7 +23,7 @@ func call(t *testing.T, args ...string) (got []string, output string, err error)
 	}
 	program := Program{
 		Name: "demo", Options: &opts, TakesCommand: true, Run: note("main"),
-		Subcommands: []Program{{Name: "demo list", Summary: "lists things", Run: note("list")}, {Name: "demo fix", Options: &fixOptions, YieldsToFile: true, Run: note("fix")}},
+		Subcommands: []Program{{Name: "demo list", Summary: "lists things", Run: note("list")}},
 	}
 	var out strings.Builder
 	err = program.execute(t.Context(), args, Streams{Out: &out, Err: &out})
@@ -38,6 +34,7 @@ func TestArguments(t *testing.T) {
 	for line, want := range map[string][]string{
 		"a --policy p b":       {"main", "p", "a", "b"},
 		"list a":               {"list", "", "a"},
+		"./list":               {"main", "", "./list"},
 		"a list":               {"main", "", "a", "list"},
 		"-- server --policy p": {"main", "", "--", "server", "--policy", "p"},
 	} {
@@ -45,23 +42,6 @@ func TestArguments(t *testing.T) {
 			t.Errorf("%s: got %q and %v, want %q", line, got, err, want)
 		}
 	}
-}
-
-func TestFileWithASubcommandsName(t *testing.T) {
-	t.Chdir(t.TempDir())
-	expect := func(want string, args ...string) {
-		t.Helper()
-		if got, _, err := call(t, args...); err != nil || got[0] != want {
-			t.Errorf("%q: got %q and %v, want %s", args, got, err, want)
-		}
-	}
-	expect("fix", "fix", "a")
-	if err := errors.Join(os.Mkdir("fix", 0o755), os.Mkdir("list", 0o755)); err != nil {
-		t.Fatal(err)
-	}
-	expect("main", "fix", "a")
-	expect("fix", "fix", "--apply", "a")
-	expect("list", "list")
 }
 
 func TestBadUsageRunsNothing(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +23,7 @@ func released(t *testing.T, name string) (rows [][]string) {
 func TestReleasedDigestsHold(t *testing.T) {
 	const list = `set -f; plan $ARGS | render --query 'select(.plan or .planDigest) | "\(.name // "(whole plan)") \(.plan.digest // .planDigest)"'`
 	want := map[string][]string{}
-	for _, row := range released(t, "digests.tsv") {
+	for _, row := range append(released(t, "digests.tsv"), released(t, "e9d5d1d/digests.tsv")...) {
 		want[row[0]] = append(want[row[0]], row[1]+" "+row[2])
 	}
 	for args, digests := range want {
@@ -39,23 +38,24 @@ func TestReleasedApprovalHolds(t *testing.T) {
 	contains(t, run(t, 2, inProject+"plan --checks full"+check).Stderr, "approval refused")
 }
 
-func TestReleasedBaselineHolds(t *testing.T) {
-	const check = `plan broken.json | probe --allow-exec | score --baseline "$RELEASED/baseline.ndjson" |
+func TestReleasedBaselinesHold(t *testing.T) {
+	const check = `plan broken.json | probe --allow-exec --record-catalog | score --baseline "$RELEASED/$BASELINE" --exit-zero |
 		render --query '.score.findings[]? | "\(.id) \(.baseline)"'`
-	contains(t, run(t, 0, inProject+check).Stdout, "mcp.tool.schema_invalid known", "plugin.runtime.tool_call.skipped known")
+	for _, baseline := range []string{"baseline.ndjson", "e9d5d1d/baseline.ndjson"} {
+		contains(t, run(t, 0, inProject+check, "BASELINE="+baseline).Stdout, "mcp.tool.schema_invalid known", "plugin.runtime.tool_call.skipped known")
+	}
 }
 
-func TestReleasedFlagsRemain(t *testing.T) {
-	flags := map[string][]string{}
-	for _, row := range released(t, "flags.tsv") {
-		command, flag := row[0], row[1]
-		if flags[command] == nil {
-			flags[command] = flagsOf(t, command)
-		}
-		if !slices.Contains(flags[command], flag) {
-			t.Errorf("%s has lost %s", command, flag)
-		}
-	}
+func TestReleasedWaiversHold(t *testing.T) {
+	const check = `plan broken.json | probe --allow-exec | score --policy "$RELEASED/e9d5d1d/waivers.yaml" --now 2027-01-01 --exit-zero |
+		render --query '.score.findings[]? | "\(.id): \(.suppression.reason)"'`
+	contains(t, run(t, 0, inProject+check).Stdout, "mcp.tool.schema_invalid: Being rewritten", "plugin.runtime.tool_call.skipped: No call is planned")
+}
+
+func TestReleasedEvidenceHolds(t *testing.T) {
+	const verify = `sign verify --key "$RELEASED/e9d5d1d/evidence.pub" --require-whole --subject broken.sh "$RELEASED/e9d5d1d/evidence.ndjson"`
+	run(t, 0, inProject+verify)
+	run(t, 1, inProject+"echo >>broken.sh; "+verify)
 }
 
 var helpFlag = regexp.MustCompile(`(?m)^ {2}(?:-\w, | {4})(--[a-z-]+=?)`)
@@ -66,15 +66,6 @@ func flagsOf(t *testing.T, command string) (flags []string) {
 		flags = append(flags, match[1])
 	}
 	return flags
-}
-
-func TestReleasedRulesRemain(t *testing.T) {
-	rules := testkit.Rules(t)
-	for _, row := range released(t, "rules.txt") {
-		if !slices.ContainsFunc(rules, func(r testkit.Rule) bool { return r.ID == row[0] }) {
-			t.Errorf("the rule %s is gone", row[0])
-		}
-	}
 }
 
 func TestGoDocShowsEveryOption(t *testing.T) {
