@@ -1,19 +1,27 @@
 package record
 
-// OAuthClient is a client that was registered beforehand, and signs in with the client credentials grant.
+// OAuthClient is how a server's token is got: by a person in a browser, or else by a machine with client credentials.
 type OAuthClient struct {
-	Issuer   string `json:"issuer"`
-	ClientID string `json:"clientId"`
-	// One of Secret and Key is set. It is a ${NAME} reference, never the value.
+	// Login says that a person signs in. Every other member is then optional.
+	Login    bool   `json:"login,omitempty"`
+	Issuer   string `json:"issuer,omitempty"`
+	ClientID string `json:"clientId,omitempty"`
+	// A machine has one of Secret and Key. It is a ${NAME} reference, never the value.
 	Secret string `json:"secret,omitempty"`
 	Key    string `json:"key,omitempty"`
 	// Scope holds the scopes, separated by spaces.
 	Scope string `json:"scope,omitempty"`
+	// Redirect is the loopback address to which the browser comes back.
+	Redirect string `json:"redirect,omitempty"`
 }
 
 // Fields lists every member, for the plan's digest.
 func (c *OAuthClient) Fields() []string {
-	return []string{c.Issuer, c.ClientID, c.Secret, c.Key, c.Scope}
+	fields := []string{c.Issuer, c.ClientID, c.Secret, c.Key, c.Scope}
+	if c.Login {
+		return append(fields, "login", c.Redirect)
+	}
+	return fields
 }
 
 // SignIn is how the request for an access token went. It never holds the token.
@@ -26,6 +34,8 @@ type SignIn struct {
 	Unlisted bool `json:"unlisted,omitempty"`
 	// Token is absent when no token was asked for.
 	Token *TokenRequest `json:"token,omitempty"`
+	// Renewal is the latest request for a token in place of one that expired, or had too little scope.
+	Renewal *TokenRequest `json:"renewal,omitempty"`
 }
 
 // TokenRequest is one request to a token endpoint.
@@ -35,6 +45,14 @@ type TokenRequest struct {
 	// Issued says that the reply held a bearer token.
 	Issued bool       `json:"issued"`
 	Error  OAuthError `json:"error,omitempty"`
+	// Cause is what a refusal was about. For a JWT that was issued, it is the claim that is not the one asked for.
+	Cause OAuthCause `json:"cause,omitempty"`
+	// Flaws are what makes the TypeScript SDK refuse the reply.
+	Flaws []Flaw `json:"flaws,omitempty"`
+	// Seconds is the token's lifetime, where it is known.
+	Seconds int `json:"seconds,omitempty"`
+	// Refreshable says that a refresh token came with it.
+	Refreshable bool `json:"refreshable,omitempty"`
 }
 
 // AuthMethod is how a client proves who it is at a token endpoint.
@@ -48,21 +66,26 @@ const (
 	AuthPrivateKey  AuthMethod = "private_key_jwt"
 )
 
-// OAuthError is an error code of RFC 6749, 6750 or 8707. Any other code is left out.
+// OAuthError is an error code of RFC 6749, 6750, 7591 or 8707. Any other code is left out.
 type OAuthError string
 
-// The errors of a token endpoint, and then of a server that refuses a token.
+// The errors of an authorization server, and then of a server that refuses a token.
 const (
-	OAuthInvalidRequest     OAuthError = "invalid_request"
-	OAuthInvalidClient      OAuthError = "invalid_client"
-	OAuthInvalidGrant       OAuthError = "invalid_grant"
-	OAuthUnauthorizedClient OAuthError = "unauthorized_client"
-	OAuthUnsupportedGrant   OAuthError = "unsupported_grant_type"
-	OAuthInvalidScope       OAuthError = "invalid_scope"
-	OAuthInvalidTarget      OAuthError = "invalid_target"
-	OAuthAccessDenied       OAuthError = "access_denied"
-	OAuthInvalidToken       OAuthError = "invalid_token"
-	OAuthInsufficientScope  OAuthError = "insufficient_scope"
+	OAuthInvalidRequest      OAuthError = "invalid_request"
+	OAuthInvalidClient       OAuthError = "invalid_client"
+	OAuthInvalidGrant        OAuthError = "invalid_grant"
+	OAuthUnauthorizedClient  OAuthError = "unauthorized_client"
+	OAuthUnsupportedGrant    OAuthError = "unsupported_grant_type"
+	OAuthInvalidScope        OAuthError = "invalid_scope"
+	OAuthInvalidTarget       OAuthError = "invalid_target"
+	OAuthAccessDenied        OAuthError = "access_denied"
+	OAuthUnsupportedResponse OAuthError = "unsupported_response_type"
+	OAuthServerError         OAuthError = "server_error"
+	OAuthUnavailable         OAuthError = "temporarily_unavailable"
+	OAuthInvalidRedirect     OAuthError = "invalid_redirect_uri"
+	OAuthInvalidMetadata     OAuthError = "invalid_client_metadata"
+	OAuthInvalidToken        OAuthError = "invalid_token"
+	OAuthInsufficientScope   OAuthError = "insufficient_scope"
 )
 
 // ForeignToken is the trial of a token that the issuer made for another resource.
@@ -71,6 +94,8 @@ type ForeignToken struct {
 	Request *TokenRequest `json:"request,omitempty"`
 	// SameAudience says that the issuer ignored the resource, and made the token for this server after all.
 	SameAudience bool `json:"sameAudience,omitempty"`
+	// Opaque says that nothing shows whether the issuer did make the token for the other resource.
+	Opaque bool `json:"opaque,omitempty"`
 	// Reply is the server's answer to the token. It is absent when the token was not sent.
 	Reply *Exchange `json:"reply,omitempty"`
 }

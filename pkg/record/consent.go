@@ -35,6 +35,7 @@ const (
 	RefusedVariableEmpty   RefusalReason = "variable_empty"
 	RefusedHeader          RefusalReason = "header_unsafe"
 	RefusedSecrets         RefusalReason = "config_secrets_not_allowed"
+	RefusedLogin           RefusalReason = "login_not_allowed"
 	RefusedConfigChanged   RefusalReason = "config_changed"
 )
 
@@ -47,4 +48,6 @@ type Credential struct {
 	SignIn *SignIn `json:"signIn,omitempty"`
 	// Error is the reason that the server's challenge gave for refusing the credential.
 	Error OAuthError `json:"error,omitempty"`
+	// Cause is what the words of that refusal were about.
+	Cause OAuthCause `json:"cause,omitempty"`
 }

@@ -54,6 +54,7 @@ const (
 	FailureNotHTTP      Failure = "not_http"
 	FailureEncoding     Failure = "encoding"
 	FailureProxy        Failure = "proxy"
+	FailureProxyLogin   Failure = "proxy_login"
 	FailureForbidden    Failure = "forbidden_address"
 	FailureTLS          Failure = "tls"
 	FailureNotTLS       Failure = "not_tls"

@@ -12,6 +12,8 @@ type Visit struct {
 	Refusal *Refusal `json:"refusal,omitempty"`
 	// Credential is absent when none is configured.
 	Credential *Credential `json:"credential,omitempty"`
+	// Login is absent unless a person was to sign in, and the server asks for it.
+	Login *Login `json:"login,omitempty"`
 	// ClientCertificate is absent unless the server asked for one.
 	ClientCertificate CertificateUse `json:"clientCertificate,omitempty"`
 	Sessions          *Sessions      `json:"sessions,omitempty"`

@@ -25,6 +25,8 @@ type Stream struct {
 // Watch is one event stream, from its request to its end.
 type Watch struct {
 	Exchange
+	// Challenged says that a 401 came with a Bearer challenge.
+	Challenged bool `json:"challenged,omitempty"`
 	// Ended is absent when the stream never opened.
 	Ended    Ending `json:"ended,omitempty"`
 	Events   int    `json:"events,omitempty"`
