@@ -34,6 +34,7 @@ require (
 )
 
 require (
+	github.com/gofrs/flock v0.13.2
 	github.com/itchyny/timefmt-go v0.1.9 // indirect
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
 	github.com/pandatix/go-abnf v0.5.5 // indirect
