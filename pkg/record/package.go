@@ -5,6 +5,8 @@ type Package struct {
 	// Files counts those that were read.
 	Files int           `json:"files"`
 	Facts []PackageFact `json:"facts,omitempty"`
+	// Project marks the skills and hooks of a project. Unlike a package, they cannot pass without a server.
+	Project bool `json:"project,omitempty"`
 }
 
 // PackageFact is one place in a package. It never holds the file's text.
@@ -44,6 +46,18 @@ const (
 	PackageRemoteDependency     PackageFactKind = "remote_dependency"
 	PackageVersionMismatch      PackageFactKind = "version_mismatch"
 	PackageUnread               PackageFactKind = "unread"
+	// PackageOverLimit is a description that is longer than clients take.
+	PackageOverLimit PackageFactKind = "description_over_limit"
+	// PackageCommand is a hook, a language server or the like. The next two are what one may run.
+	PackageCommand      PackageFactKind = "command"
+	PackageRunsDownload PackageFactKind = "runs_download"
+	PackageRunsEncoded  PackageFactKind = "runs_encoded"
+	// PackageOtherAsset is a missing file that may be the user's, or one that the skill makes.
+	PackageOtherAsset PackageFactKind = "other_asset"
+	// PackageRoutineShell is a shell that shows no sign of being given outside text.
+	PackageRoutineShell PackageFactKind = "routine_shell"
+	// PackageLockedDependency accepts any version, but is held by a lock file or used only in development.
+	PackageLockedDependency PackageFactKind = "locked_dependency"
 )
 
 // RefusedArchive is a command whose package is still in an archive.
@@ -65,7 +79,9 @@ type Advisory struct {
 	HasFix bool `json:"hasFix,omitempty"`
 	// Unreached says that the scanner found the vulnerable code to be unused, or of no importance.
 	Unreached bool `json:"unreached,omitempty"`
-	Line      int  `json:"line,omitempty"`
+	// Development marks a dependency that is installed only to work on the package.
+	Development bool `json:"development,omitempty"`
+	Line        int  `json:"line,omitempty"`
 }
 
 // Rating is how grave an advisory is.

@@ -17,7 +17,42 @@ type Process struct {
 	// server does, and NeedsHeaders that it answered only after it was sent one.
 	WroteHeaders bool `json:"wroteHeaders,omitempty"`
 	NeedsHeaders bool `json:"needsHeaders,omitempty"`
+	// Cause is what its output points to, when it ended by itself or never answered.
+	Cause Cause `json:"cause,omitempty"`
+	// Port is the TCP port on which it listened instead of reading stdin.
+	Port int `json:"port,omitempty"`
+	// DiedAfterMillis is how long it outlived the handshake, when it ended with no request waiting.
+	DiedAfterMillis float64 `json:"diedAfterMs,omitempty"`
 }
+
+// Cause is why a server died, or never answered.
+type Cause string
+
+// The causes. Silent wrote nothing at all, and Unknown nothing that is recognised.
+const (
+	CauseNoModule     Cause = "module_not_found"
+	CauseNoPackage    Cause = "package_not_found"
+	CauseNoProgram    Cause = "program_not_found"
+	CauseNoFile       Cause = "file_not_found"
+	CauseOldRuntime   Cause = "runtime_too_old"
+	CauseWrongBuild   Cause = "wrong_build"
+	CauseNoVariable   Cause = "variable_missing"
+	CauseBadArgument  Cause = "bad_argument"
+	CausePortInUse    Cause = "port_in_use"
+	CauseNoPermission Cause = "no_permission"
+	CauseDownloading  Cause = "downloading"
+	CauseNoDownload   Cause = "download_failed"
+	CauseNoEngine     Cause = "engine_not_running"
+	CauseNoService    Cause = "service_unreachable"
+	CauseNoMemory     Cause = "out_of_memory"
+	CauseLineEnds     Cause = "crlf_script"
+	CauseSyntax       Cause = "syntax_error"
+	CauseException    Cause = "exception"
+	CausePrompt       Cause = "waits_for_person"
+	CauseServesHTTP   Cause = "serves_http"
+	CauseSilent       Cause = "silent"
+	CauseUnknown      Cause = "unknown"
+)
 
 // Stop is what it took to end a process.
 type Stop string
