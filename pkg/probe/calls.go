@@ -12,13 +12,17 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// prepareCalls gives each planned call the outcome that it has until it is made.
-func (p *prober) prepareCalls() {
+// prepareCalls gives each planned call the outcome that it has until it is made, and fills in its variables.
+func (p *prober) prepareCalls() (refusal *record.Refusal) {
 	unsent := record.CallReport{Outcome: record.CallNotAllowed}
 	if p.opts.AllowCalls {
 		unsent.Outcome = record.CallNotReached
 	}
 	p.facts.Calls = slices.Repeat([]record.CallReport{unsent}, len(p.Plan.Calls))
+	if p.opts.AllowCalls && len(p.Plan.Calls) > 0 && p.Plan.Refusal == nil {
+		p.calls, refusal = p.Calls()
+	}
+	return refusal
 }
 
 // callTime is what the planned calls add to a server's deadline.

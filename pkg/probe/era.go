@@ -21,6 +21,8 @@ type prober struct {
 	*act.Target
 	opts  *Options
 	facts *record.Probe
+	// calls are the planned ones, with their variables filled in.
+	calls []record.PlannedCall
 	// Only the first era makes calls.
 	madeCalls, madeSampleCalls bool
 	// mu guards facts while checks run side by side.
@@ -47,7 +49,7 @@ func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
 		RecordNames: p.opts.RecordNames, RecordCatalog: p.opts.RecordCatalog, ShowError: p.ShowError,
 		Mask: func(text string) string { return c.MaskSession(p.Mask(text)) },
 		// Half of a server's deadline, so that a slow list leaves time for the other checks.
-		Timeout: p.Settings.Timeout, PagingTime: 5 * max(p.Settings.Timeout, time.Second), Calls: p.Plan.Calls,
+		Timeout: p.Settings.Timeout, PagingTime: 5 * max(p.Settings.Timeout, time.Second), Calls: p.calls,
 	})}
 }
 

@@ -52,10 +52,12 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		},
 		Visit: func(ctx context.Context, target *act.Target) (*record.Probe, *record.Visit) {
 			p := &prober{Target: target, opts: &opts, facts: new(record.Probe)}
-			p.prepareCalls()
-			if target.Plan.Remote() {
+			switch refusal := p.prepareCalls(); {
+			case refusal != nil:
+				p.facts.Refusal = refusal
+			case target.Plan.Remote():
 				p.probeRemote(ctx)
-			} else {
+			default:
 				p.probeCommand(ctx)
 			}
 			return p.facts, &p.facts.Visit

@@ -1,23 +1,18 @@
 package act
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-
-	"github.com/joho/godotenv"
+	"unicode"
 
 	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 )
 
-const (
-	maxFlagFileBytes = 4 << 20
-	maxVariableBytes = 64 << 10
-)
+const maxFlagFileBytes = 4 << 20
 
 // readText reads a file that a flag names, with line feeds for its line ends.
 func readText(path string) ([]byte, error) {
@@ -36,44 +31,48 @@ func readText(path string) ([]byte, error) {
 	return document.WithLineFeeds(content), nil
 }
 
+var (
+	// envStatement is a comment or one variable, whose quoted value may span lines. Go's dotenv
+	// libraries expand $, which corrupts a secret, and take the comment after an empty value for the value.
+	envStatement = text.Pattern(`(?m)\A(?:#.*|export +\w+ *$|(?:export[ \t]+)?([^\s=:#]+)[ \t]*[=:]` +
+		`(?:[ \t]*(?:"((?:[^"\\]|\\(?s:.))*)"|'((?:\\'|[^'])*)')[ \t]*(?:#.*)?$|(.*)))`)
+	envComment = text.Pattern(`[ \t]#.*`)
+	envEscape  = text.Pattern(`\\.`)
+)
+
 // readEnvFile adds a file's variables to values. Its errors never quote the file, which holds secrets.
 func readEnvFile(path string, values map[string]string) error {
 	content, err := readText(path)
 	if err != nil {
 		return err
 	}
-	// A quoted value may span lines, so lines are gathered until they parse.
-	statement, start, number := "", 1, 0
-	for line := range strings.Lines(string(content)) {
-		number++
-		if !text.Valid([]byte(line)) {
-			return fmt.Errorf("%s:%d: %s", path, number, text.NotUTF8)
-		}
-		statement += line
-		if parseVariables(statement, values) == nil {
-			statement, start = "", number+1
-		} else if len(statement) > maxVariableBytes {
-			break
-		}
-	}
-	if statement != "" {
-		return fmt.Errorf("%s:%d: not of the form NAME=VALUE, or a quote is not closed", path, start)
+	if line, cause := parseVariables(string(content), values); cause != "" {
+		return fmt.Errorf("%s:%d: %s", path, line, cause)
 	}
 	return nil
 }
 
-// parseVariables hides each $ from the parser, which would expand it and so corrupt a secret.
-func parseVariables(statement string, values map[string]string) error {
-	const dollar = "\x00"
-	parsed, err := godotenv.Unmarshal(strings.ReplaceAll(statement, "$", dollar) + "\n")
-	if err != nil {
-		return err
-	}
-	for name, value := range parsed {
-		if !template.ValidName(strings.ReplaceAll(name, ".", "_")) {
-			return errors.New("not a variable's name")
+// parseVariables stops at the first mistake, and gives its line and cause.
+func parseVariables(content string, values map[string]string) (line int, cause string) {
+	content = strings.ReplaceAll(content, "\r\n", "\n")
+	for rest := strings.TrimLeftFunc(content, unicode.IsSpace); rest != ""; {
+		found := envStatement().FindStringSubmatch(rest)
+		switch {
+		case found == nil || strings.IndexAny(strings.TrimSpace(found[4]), `"'`) == 0:
+			cause = "not of the form NAME=VALUE, or a quote is not closed"
+		case !text.Valid([]byte(found[0])):
+			cause = text.NotUTF8
+		case found[1] != "":
+			values[found[1]] = envEscape().ReplaceAllStringFunc(found[2], unescape) + found[3] + strings.TrimSpace(envComment().ReplaceAllString(found[4], ""))
 		}
-		values[name] = strings.ReplaceAll(value, dollar, "$")
+		if cause != "" {
+			return strings.Count(content[:len(content)-len(rest)], "\n") + 1, cause
+		}
+		rest = strings.TrimLeftFunc(rest[len(found[0]):], unicode.IsSpace)
 	}
-	return nil
+	return 0, ""
+}
+
+func unescape(escape string) string {
+	return cmp.Or(map[string]string{`\n`: "\n", `\r`: "\r"}[escape], escape[1:])
 }

@@ -18,8 +18,8 @@ func savedEnv(t *testing.T, content string) string {
 }
 
 func TestEnvFileForms(t *testing.T) {
-	const file = "# secrets\n\nexport A=x$HOME${B}=\nB = 'two # words' # remark\nKEY=\"line 1\nline 2\"\nEMPTY=\nLAST=p#ss"
-	want := map[string]string{"A": "x$HOME${B}=", "B": "two # words", "KEY": "line 1\nline 2", "EMPTY": "", "LAST": "p#ss"}
+	const file = "# secrets\n\nexport A=x$HOME${B}=\nB = 'two # words' # remark\nKEY=\"line 1\nline 2\"\nEMPTY=\nTODO= # later\nmy-var=1 # a # b\nexport A\nQUOTE=\"a\\\"b\\n\"\nLAST=p#ss"
+	want := map[string]string{"A": "x$HOME${B}=", "B": "two # words", "KEY": "line 1\nline 2", "EMPTY": "", "TODO": "", "my-var": "1", "QUOTE": "a\"b\n", "LAST": "p#ss"}
 	for _, content := range []string{file, "\ufeff" + strings.ReplaceAll(file, "\n", "\r\n"), strings.ReplaceAll(file, "\n", "\r")} {
 		got := map[string]string{}
 		if err := readEnvFile(savedEnv(t, content), got); err != nil || !maps.Equal(got, want) {
@@ -29,7 +29,7 @@ func TestEnvFileForms(t *testing.T) {
 }
 
 func TestEnvFileErrorsNameTheLineAlone(t *testing.T) {
-	for _, line := range []string{"SECRET", "B=\"SECRET", "sk-SECRET=1", "B=SECRET\xff", "=SECRET", "SECRET\nC=1"} {
+	for _, line := range []string{"SECRET", "B=\"SECRET", "B=SECRET\xff", "=SECRET", "SECRET\nC=1"} {
 		err := readEnvFile(savedEnv(t, "A=1\n"+line+"\n"), map[string]string{})
 		if err == nil || !strings.Contains(err.Error(), ".env:2:") || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%q: %v", line, err)
@@ -46,9 +46,9 @@ func TestAnyStatementIsReadOrRefused(t *testing.T) {
 			statement.WriteString(pieces[random.IntN(len(pieces))])
 		}
 		values := map[string]string{}
-		if err := parseVariables(statement.String(), values); err == nil {
+		if _, cause := parseVariables(statement.String(), values); cause == "" {
 			for name, value := range values {
-				if name == "" || strings.Contains(value, "\x00") {
+				if name == "" || strings.Count(value, "$") > strings.Count(statement.String(), "$") {
 					t.Fatalf("%q gives %q", &statement, values)
 				}
 			}

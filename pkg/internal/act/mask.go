@@ -29,7 +29,11 @@ type sentSecrets struct {
 	forms []string
 }
 
+// add also covers the credentials inside a value, since a server may repeat only the password of a URL.
 func (s *sentSecrets) add(values ...string) {
+	for _, value := range values {
+		values = append(slices.Clip(values), secret.Within(value)...)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
@@ -82,6 +86,7 @@ func (s *sentSecrets) addWithheld(masked, revealed record.Plan) {
 				s.add(unescaped)
 			}
 		}
+		s.add(secret.Within(value)...)
 	}
 }
 

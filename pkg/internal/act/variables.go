@@ -131,6 +131,9 @@ func (v *variables) markNeeded(p *record.Plan) {
 			return ""
 		})
 	}
+	for _, reference := range planning.CallReferences(p) {
+		markUsed(v.matching(reference.Name, origin))
+	}
 	if p.OAuth != nil {
 		if issuer, refusal := address.Parse(p.OAuth.Issuer); refusal == "" {
 			markUsed(v.bindings(planning.SignInVariable(p.OAuth), issuer.Origin()))

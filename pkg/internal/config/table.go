@@ -84,11 +84,17 @@ func (h *header) cell(row, names []string) string {
 	return ""
 }
 
-// isComment tells a comment from a row that starts with a number such as #1, or in a column called #.
+// sheetErrors are what a spreadsheet shows for a formula that failed.
+var sheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+
+// isComment tells a comment from a row whose first cell is #docs, #1 or #N/A, or lies in a column called #.
 func (h *header) isComment(first, url string) bool {
 	rest, marked := strings.CutPrefix(first, "#")
-	isNumber := strings.IndexFunc(rest, unicode.IsDigit) == 0
-	return marked && !(isOnlyURL(url) && (isNumber || h.columns[0] == ""))
+	if !marked || slices.Contains(sheetErrors, first) {
+		return false
+	}
+	hasURL := h.column(urlColumns) > 0 && (isOnlyURL(url) || strings.Contains(url, "://"))
+	return !hasURL || (rest == "" || rest[0] == ' ') && h.columns[0] != ""
 }
 
 // readTable reads a CSV or TSV file. Without a header row it is a list.

@@ -102,7 +102,14 @@ func undeclaredSecret(s *record.Server) record.RefusalReason {
 
 func secretConsents(p *record.Plan, binding string) []string {
 	var consents []string
-	for _, name := range Variables(p) {
+	names := Variables(p)
+	for _, reference := range CallReferences(p) {
+		if !reference.HasDefault {
+			names = append(names, reference.Name)
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		consents = append(consents, "--allow-env "+name+binding)
 	}
 	if len(p.Withheld) > 0 {

@@ -37,7 +37,7 @@ func sensitiveName(name string) bool {
 	if oneOf(last, describes) || len(words) > 1 && oneOf(ending, "clientid tenantid") {
 		return false
 	}
-	return sensitiveEnding(last) || oneOf(ending, "accesscode apitokens accesstokens pwdb pwadmin pwroot") ||
+	return sensitiveEnding(last) || oneOf(ending, "accesscode apihash apphash accesshash apitokens accesstokens pwdb pwadmin pwroot") ||
 		slices.Contains(words[1:], "pw") || slices.ContainsFunc(words, sensitiveWord)
 }
 
@@ -67,8 +67,20 @@ func loginName(name string) bool {
 	return name == "-u" || name == "-U" || len(words) > 0 && oneOf(words[len(words)-1], "user username userinfo userpass login basic account")
 }
 
-// identifierName reports whether a random-looking value of this name is public.
+// connectionName reports whether a flag or variable of this name may hold a database's USER/PASSWORD@ALIAS.
+func connectionName(name string) bool {
+	return slices.ContainsFunc(nameWords(name), func(word string) bool {
+		return oneOf(word, "oracle ora db database dsn conn connect connection connstr userid sqlplus")
+	})
+}
+
+// identifierName reports whether a random-looking value of this name is public. Some
+// services call their key a hash, so a hash is public only if the name says what it is of.
 func identifierName(name string) bool {
 	words := nameWords(name)
-	return len(words) > 0 && oneOf(words[len(words)-1], "id ids sha sha1 sha256 sha512 hash digest checksum commit rev ref version")
+	last := len(words) - 1
+	if last > 0 && words[last] == "hash" {
+		return oneOf(words[last-1], "commit git file content build image source tree config schema model package integrity sha md5 tx transaction block")
+	}
+	return last >= 0 && oneOf(words[last], "id ids sha sha1 sha256 sha512 hash digest checksum commit rev ref version")
 }

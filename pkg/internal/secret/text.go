@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"net/netip"
 	"path"
 	"slices"
 	"strings"
@@ -32,12 +33,12 @@ func textSpans(s, name string, publicURLs bool) []span {
 	if begin := strings.Index(s, "-----BEGIN"); begin >= 0 && strings.Contains(s[begin:], "PRIVATE KEY") {
 		spans = append(spans, span{start: begin, end: len(s)})
 	}
-	return slices.Concat(spans, loginSpans(string(outside)), wordSpans(string(outside), name))
+	return slices.Concat(spans, loginSpans(string(outside), name), wordSpans(string(outside), name))
 }
 
 // loginSpans finds the password of a connection string that is no URL, such as
-// user:password@tcp(db)/app or jdbc:oracle:thin:user/password@db:1521.
-func loginSpans(s string) (spans []span) {
+// user:password@tcp(db)/app or user/password@db:1521.
+func loginSpans(s, name string) (spans []span) {
 	start := 0
 	for field := range strings.SplitSeq(s, " ") {
 		if at := strings.LastIndexByte(field, '@'); at > 0 {
@@ -45,6 +46,8 @@ func loginSpans(s string) (spans []span) {
 			oracle := strings.Contains(login, "jdbc:") || strings.HasPrefix(place, "//") && !strings.Contains(login, ":")
 			if oracle && strings.Contains(login, "/") {
 				spans = append(spans, span{start: start + strings.IndexByte(login, '/') + 1, end: start + at})
+			} else if slash := slashOfLogin(login, place, name); slash >= 0 {
+				spans = append(spans, span{start: start + slash + 1, end: start + at})
 			} else if colon := strings.IndexByte(login, ':'); colon >= 0 && !oracle && !startsPath(login[colon+1:]) && namesServer(login[:colon], place) {
 				spans = append(spans, span{start: start + colon + 1, end: start + at})
 			}
@@ -52,6 +55,23 @@ func loginSpans(s string) (spans []span) {
 		start += len(field) + 1
 	}
 	return spans
+}
+
+// slashOfLogin finds the slash of user/password@place, and gives -1 for the likes of owner/repo@main.
+func slashOfLogin(login, place, name string) int {
+	before, password, found := strings.Cut(login, "/")
+	equals := strings.LastIndexByte(before, '=')
+	user := strings.TrimLeft(before[equals+1:], quotes)
+	if !found || user == "" || strings.Trim(password, "/") == "" || strings.ContainsFunc(user, func(r rune) bool { return isSeparator(r) && !strings.ContainsRune("_#$", r) }) {
+		return -1
+	}
+	host, _, _ := strings.Cut(place, "/")
+	_, notAddress := netip.ParseAddr(host)
+	isAlias := !strings.HasPrefix(place, "sha256:") && (connectionName(name) || connectionName(before[:equals+1]))
+	if namesServer("app", place) || notAddress == nil || isAlias {
+		return len(before)
+	}
+	return -1
 }
 
 // startsPath tells what follows a drive letter, as in C:\node_modules\@scope\a.js, from a password.

@@ -24,6 +24,14 @@ func Plain(s string) string {
 	return plain.String()
 }
 
+// LogLine is Plain for a line that a CI runner may read, which obeys ##[command] and ##vso[command] anywhere in it.
+func LogLine(s string) string {
+	if s = Plain(s); strings.Contains(s, "##") {
+		s = strings.ReplaceAll(strings.ReplaceAll(s, "##[", `##\u005b`), "##vso[", `##vso\u005b`)
+	}
+	return s
+}
+
 // Bounded is Plain, cut to at most limit characters.
 func Bounded(s string, limit int) string {
 	if runes := []rune(Plain(s)); len(runes) > limit {

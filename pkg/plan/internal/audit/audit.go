@@ -51,7 +51,7 @@ func Run(target Target) *record.Package {
 	if !target.ManifestOnly {
 		files := list(target)
 		result.Files = len(files.toRead)
-		facts = slices.Concat(facts, files.checkAll(), files.unread)
+		facts = slices.Concat(facts, files.unread, files.checkAll())
 	}
 	for _, f := range bounded(facts) {
 		relative, _ := filepath.Rel(filepath.Dir(target.Manifest), f.File) // both are absolute
@@ -97,10 +97,8 @@ func list(target Target) *listing {
 			return fs.SkipDir
 		}
 		size, readable := sizeInside(target.Root, path)
-		switch {
+		switch size = min(size, maxFileBytes); {
 		case !readable:
-		case size > maxFileBytes:
-			l.unread = append(l.unread, unread(path, fmt.Sprintf("it is larger than the limit of %d MiB", maxFileBytes>>20)))
 		case total+size > maxPackageBytes || len(l.toRead) == maxFiles:
 			l.unread = append(l.unread, unread(filepath.Dir(path), fmt.Sprintf("the audit stopped in this folder, at its limit of %d files or %d MiB", maxFiles, maxPackageBytes>>20)))
 			return fs.SkipAll
@@ -118,7 +116,10 @@ func rank(path string) int {
 	if filepath.Base(path) == skillFile {
 		return 0
 	}
-	return 1
+	if hasExtension(path, ".md", ".mdx", ".mdc") || filepath.Base(path) == "package.json" {
+		return 1
+	}
+	return 2
 }
 
 func (t Target) leavesOut(folder string) bool {
@@ -167,9 +168,18 @@ func (l *listing) checkAll() []fact {
 
 func (l *listing) check(path string) []fact {
 	f, err := readFile(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return []fact{unread(path, cannotRead(err))}
+	}
+	facts := l.checkText(f)
+	if f.cutShort {
+		facts = append(facts, unread(path, fmt.Sprintf("it is larger than the limit of %d MiB, so only its start was read", maxFileBytes>>20)))
+	}
+	return facts
+}
+
+func (l *listing) checkText(f file) []fact {
+	switch path := f.path; {
 	case isCode(path):
 		return f.checkCode()
 	case filepath.Base(path) == skillFile:

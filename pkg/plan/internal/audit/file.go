@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -41,15 +42,25 @@ func sizeInside(root, path string) (size int64, readable bool) {
 }
 
 // file is the text of one file of the package.
-type file struct{ path, text string }
+type file struct {
+	path, text string
+	// cutShort says that the file goes on past the limit.
+	cutShort bool
+}
 
+// readFile takes a file that sizeInside has accepted.
 func readFile(path string) (file, error) {
-	raw, err := document.ReadFile(path)
+	opened, err := os.Open(path)
 	if err != nil {
 		return file{}, err
 	}
-	data, err := text.Decode(raw)
-	return file{path, string(document.WithLineFeeds(data))}, err
+	defer opened.Close()
+	raw, err := io.ReadAll(io.LimitReader(opened, maxFileBytes+1))
+	if err != nil {
+		return file{}, err
+	}
+	data, err := text.Decode(raw[:min(len(raw), maxFileBytes)])
+	return file{path, string(document.WithLineFeeds(data)), len(raw) > maxFileBytes}, err
 }
 
 // factsAt makes a fact for each line that holds one of these rising offsets.

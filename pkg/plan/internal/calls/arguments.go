@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"time"
@@ -13,29 +14,33 @@ import (
 func (r *reader) arguments(n *document.Node, asText bool) json.RawMessage {
 	values := map[string]any{}
 	for _, member := range r.Mapping(n) {
+		name := member.Key
+		if strings.EqualFold(name, "value") { // as in a list of headers
+			name = cmp.Or(n.Get("name"), n.Get("key"), n.Get("Name"), n.Get("Key")).Str()
+		}
 		if asText {
-			r.refuseCredentials(member)
+			r.refuseCredentials(member, name)
 			values[member.Key] = r.Text(member)
 		} else {
-			values[member.Key] = r.value(member)
+			values[member.Key] = r.value(member, name)
 		}
 	}
 	encoded, _ := json.Marshal(values) // each literal in it is valid JSON
 	return encoded
 }
 
-func (r *reader) value(n *document.Node) any {
+func (r *reader) value(n *document.Node, name string) any {
+	r.refuseCredentials(n, name)
 	switch n.Kind {
 	case document.Object:
 		return r.arguments(n, false)
 	case document.List:
 		items := []any{}
 		for _, item := range n.Children {
-			items = append(items, r.value(item))
+			items = append(items, r.value(item, name))
 		}
 		return items
 	case document.String:
-		r.refuseCredentials(n)
 		return n.Text
 	case document.Literal:
 		return r.literal(n)
@@ -55,12 +60,8 @@ func (r *reader) literal(n *document.Node) any {
 	return n.Text
 }
 
-// refuseCredentials looks only for marked tokens and logins in URLs. Each word is
-// passed as an id, since random-looking ids are what calls are made of.
-func (r *reader) refuseCredentials(n *document.Node) {
-	for word := range strings.FieldsSeq(n.Text) {
-		if secret.Named("id", word, true).Credential {
-			r.refuse(n, "this value holds what looks like a credential, and a call is shown in the plan and every report; send credentials with --header")
-		}
+func (r *reader) refuseCredentials(n *document.Node, name string) {
+	if secret.InCall(name, n.Text) {
+		r.refuse(n, "this value looks like a credential, and a call is shown in the plan and every report; write '${NAME}' in its place, and pass --allow-env NAME")
 	}
 }

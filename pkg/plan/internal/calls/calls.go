@@ -16,6 +16,7 @@ import (
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/jq"
+	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -123,8 +124,13 @@ func parseTree(name string, data []byte) (root *document.Node, mistake *document
 	if mistake != nil && unquotedExpect().Match(data) {
 		mistake.Cause += `; an expect needs single quotes around it if it starts with [ or {, or holds ": "`
 	}
+	if mistake != nil && unquotedReference().Match(data) {
+		mistake.Cause += "; between braces or brackets, a ${NAME} needs quotes around it"
+	}
 	return root, mistake
 }
+
+var unquotedReference = text.Pattern(`[\[{,][^'"\n]*\$\{`)
 
 // unquotedExpect finds jq that YAML takes for a list or a mapping.
 var unquotedExpect = text.Pattern(`(?m)^[ -]*expect: +(?:[\[{]|[^'"\s|>][^#\n]*: )`)
@@ -161,7 +167,7 @@ func (r *reader) entry(n *document.Node) entry {
 	case e.Resource != "" && arguments != nil:
 		r.refuse(arguments, "a resource takes no arguments; write them into its URI")
 	case e.Resource != "":
-		r.refuseCredentials(n.Get("resource"))
+		r.refuseCredentials(n.Get("resource"), "")
 	case arguments != nil:
 		e.Arguments = r.arguments(arguments, e.Prompt != "")
 	}
@@ -172,6 +178,9 @@ func (r *reader) expression(n *document.Node) string {
 	source := r.Text(n)
 	if source == "" {
 		return ""
+	}
+	if secret.InCall("", source) {
+		r.refuse(n, "expect holds what looks like a credential, and it is shown in the plan and every report")
 	}
 	if _, err := jq.Compile(source); err != nil {
 		r.refuse(n, `expect is not valid jq: %v; strings take double quotes, and in YAML " #" starts a comment unless the whole expect is in single quotes`, err)

@@ -13,15 +13,8 @@ import (
 	"mcplumb/pkg/render/internal/report"
 )
 
-// plain makes s one harmless line. CI runners also obey ##[command] and
-// ##vso[command] anywhere in a log line.
-func plain(s string) string {
-	s = text.Plain(s)
-	if strings.Contains(s, "##") {
-		s = strings.ReplaceAll(strings.ReplaceAll(s, "##[", `##\u005b`), "##vso[", `##vso\u005b`)
-	}
-	return s
-}
+// plain makes s one harmless line.
+func plain(s string) string { return text.LogLine(s) }
 
 // escapeCommand keeps a line of output from being a ::workflow command.
 func escapeCommand(line string) string {

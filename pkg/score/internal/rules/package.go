@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/record"
@@ -76,11 +77,11 @@ func packageTextRules() []Rule {
 			source:   packageFacts(record.PackageVersionMismatch),
 		},
 		{
-			ID: "plugin.package.file_not_audited", Severity: info,
+			ID: "plugin.package.file_not_audited", Severity: fail,
 			Summary:  "A file of the package was not audited",
 			Why:      "Whatever it holds is in no finding.",
 			Fix:      "Review the file by hand, or leave it out of the package.",
-			Example:  "A text file of 10 MiB.",
+			Example:  "A skill of 10 MiB.",
 			Citation: securityAdvice,
 			source:   unreadFiles,
 		},
@@ -205,12 +206,16 @@ func factsAndLesser(kind record.PackageFactKind, severity record.Severity, lesse
 	}
 }
 
-// unreadFiles only advises about data and bundles, which are often large. It warns about a folder, or a file that steers a model or an install.
+// unreadFiles only advises about data and bundles, which are often large. It fails a folder, or a
+// file that steers a model or an install, since padding would otherwise hide anything.
 func unreadFiles(s *record.Source) []hit {
+	dataAndCode := strings.Fields(".json .yaml .yml .toml .txt .js .mjs .cjs .jsx .ts .mts .cts .tsx")
 	hits := packageFacts(record.PackageUnread)(s)
 	for i, h := range hits {
-		if extension := path.Ext(h.evidence.File); extension == "" || extension == ".md" || path.Base(h.evidence.File) == "package.json" {
-			hits[i].severity = warn
+		file := strings.ToLower(h.evidence.File)
+		skillText := path.Ext(file) == ".txt" && strings.Contains("/"+file, "/skills/")
+		if slices.Contains(dataAndCode, path.Ext(file)) && path.Base(file) != "package.json" && !skillText {
+			hits[i].severity = info
 		}
 	}
 	return hits

@@ -28,7 +28,7 @@ func TestPackageFindings(t *testing.T) {
 		record.PackageUnpinnedDependency:   "warn trust.package.unpinned_dependency",
 		record.PackageRemoteDependency:     "warn trust.package.remote_dependency",
 		record.PackageVersionMismatch:      "warn plugin.package.version_mismatch",
-		record.PackageUnread:               "warn plugin.package.file_not_audited",
+		record.PackageUnread:               "fail plugin.package.file_not_audited",
 	} {
 		found := JudgeSource(packageWith(record.PackageFact{Kind: kind, File: "a.md", Line: 7, Detail: "why"}))
 		expectFindings(t, found, factsCase{want: want, says: "why"})

@@ -1,0 +1,50 @@
+package planning
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/record"
+)
+
+// FillCall copies a call, with fill applied to each template in it: a resource's URI, and the strings of the arguments.
+func FillCall(call record.PlannedCall, fill func(template string) string) record.PlannedCall {
+	var arguments any
+	decoder := json.NewDecoder(bytes.NewReader(call.Arguments))
+	decoder.UseNumber()
+	if decoder.Decode(&arguments) == nil {
+		call.Arguments, _ = json.Marshal(fillStrings(arguments, fill)) // what was just decoded encodes
+	}
+	call.Resource = fill(call.Resource)
+	return call
+}
+
+func fillStrings(value any, fill func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return fill(value)
+	case []any:
+		for i := range value {
+			value[i] = fillStrings(value[i], fill)
+		}
+	case map[string]any:
+		for key := range value {
+			value[key] = fillStrings(value[key], fill)
+		}
+	}
+	return value
+}
+
+// CallReferences lists the references in a plan's calls, in no fixed order.
+func CallReferences(p *record.Plan) (references []template.Part) {
+	for _, call := range p.Calls {
+		FillCall(call, func(value string) string {
+			return template.Expand(value, func(reference template.Part) string {
+				references = append(references, reference)
+				return ""
+			})
+		})
+	}
+	return references
+}
