@@ -106,7 +106,7 @@ func Say(w io.Writer, program string, message error) {
 		return
 	}
 	if !alreadySaid(message) {
-		fmt.Fprintf(w, "%s: %s\n", program, text.Plain(message.Error()))
+		fmt.Fprintf(w, "%s: %s\n", program, text.LogLine(message.Error()))
 	}
 }
 
