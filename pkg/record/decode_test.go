@@ -29,12 +29,28 @@ func TestDecodingAgreesWithTheStandardLibrary(t *testing.T) {
 
 func TestDecodingSeesWhatJqShows(t *testing.T) {
 	got, err := parse(t, `{"v":1,"kind":"server","plan":{"transport":"http","u\u0072l":"a","URL":"b"},`+
-		`"probe":{"requests":2.0e1,"legacy":{"complete":true},"legacy":{"lists":{"tools/list":null}}}}`).Server()
-	if err != nil || got.Plan.URL != "a" || got.Probe.Requests != 20 || got.Probe.Legacy.Complete || len(got.Probe.Legacy.Lists) != 0 {
+		`"probe":{"requests":2.0e1,"legacy":{"lists":{"tools/list":null}}}}`).Server()
+	if err != nil || got.Plan.URL != "a" || got.Probe.Requests != 20 || len(got.Probe.Legacy.Lists) != 0 {
 		t.Errorf("got %+v and %v", got, err)
 	}
 	if end, err := parse(t, `{"v":1,"kind":"end","complete":false,"Complete":true}`).End(); err != nil || end.Complete {
 		t.Errorf("got %+v and %v", end, err)
+	}
+}
+
+func TestRepeatedKeyIsRefused(t *testing.T) {
+	_, err := parse(t, `{"v":1,"kind":"server","plan":{"transport":"stdio","env":{"LD_PRELOAD":"a"},"env":{}}}`).Server()
+	if err == nil || !strings.Contains(err.Error(), ".plan.env appears twice") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRawMembersStayAsWritten(t *testing.T) {
+	for _, raw := range []string{`[255]`, `[]`, `"a"`, `{"a":1.0,"a":"\ud800"}`} {
+		got, err := parse(t, `{"v":1,"kind":"server","plan":{"transport":"http","calls":[{"arguments":`+raw+`}]},"probe":{"catalog":{"tools":[`+raw+`]}}}`).Server()
+		if err != nil || string(got.Plan.Calls[0].Arguments) != raw || string(got.Probe.Catalog.Tools[0]) != raw {
+			t.Errorf("%s: got %+v and %v", raw, got, err)
+		}
 	}
 }
 

@@ -134,6 +134,12 @@ func (r *Reader) readObject(rec *Record) ([]byte, error) {
 	}
 }
 
+// Parse reads one record, as [Record.AppendJSON] wrote it. The file and line appear in errors.
+func Parse(object []byte, file string, line int) (*Record, error) {
+	r := &Record{File: file, Line: line}
+	return r, r.parse(object)
+}
+
 func (r *Record) parse(object []byte) error {
 	if !utf8.Valid(object) {
 		return r.errorf(text.NotUTF8)

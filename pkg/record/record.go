@@ -11,9 +11,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Version is the record format that this package reads and writes.
@@ -112,7 +113,7 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = appendName(dst, m.name)
+		dst, _ = jsontext.AppendQuote(dst, m.name) // it fails only on bad UTF-8, which it replaces
 		dst = append(dst, ':')
 		dst = append(dst, m.value...)
 	}
@@ -150,17 +151,6 @@ func (r *Record) decode(name string, into any) error {
 	return r.unmarshal("."+name, text, into)
 }
 
-func (r *Record) unmarshal(path string, text []byte, into any) error {
-	d := decoder{text: string(text)}
-	if d.value(reflect.ValueOf(into).Elem()) {
-		return nil
-	}
-	for _, name := range slices.Backward(d.mismatch) {
-		path += "." + name
-	}
-	return r.errorf("%s has a value of the wrong type", path)
-}
-
 func (r *Record) errorf(format string, args ...any) error {
 	return &LineError{File: r.File, Line: r.Line, Cause: fmt.Sprintf(format, args...)}
 }
@@ -184,13 +174,4 @@ func encode(value any) json.RawMessage {
 		panic(err)
 	}
 	return text.Bytes()[:text.Len()-1]
-}
-
-func appendName(dst []byte, name string) []byte {
-	for i := range len(name) {
-		if c := name[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return append(dst, encode(name)...)
-		}
-	}
-	return append(append(append(dst, '"'), name...), '"')
 }

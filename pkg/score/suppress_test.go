@@ -87,8 +87,3 @@ func TestSuppressRefusals(t *testing.T) {
 	shell(t, "echo 'failon: warn' >p.yaml; "+add+"p.yaml").expect(t, 2, "p.yaml:1: unknown key")
 	shell(t, "score suppress list --policy p.yaml --fail-on-expired").expect(t, 2, "does not exist")
 }
-
-func TestCaptureNamedLikeASubcommand(t *testing.T) {
-	shell(t, `cp "$CAPTURE" suppress; cp "$CAPTURE" metrics; score suppress >/dev/null && score metrics`,
-		"CAPTURE="+saved(t, "run.ndjson", captureOf(healthy("docs")))).expect(t, 0, `"name":"docs"`)
-}

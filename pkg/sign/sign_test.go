@@ -89,7 +89,8 @@ func TestWhatIsNeverSigned(t *testing.T) {
 	}
 	refuse(lenient, strings.Replace(whole, `"complete":true`, `"complete":false`, 1), "an earlier stage did not finish")
 	refuse(lenient, strings.Replace(whole, `"ms":1.5`, `"ms":1,"ms":2`, 1), "stdin:3: the server record has no canonical form")
-	refuse(lenient, strings.Replace(whole, `"partial":false`, `"x":{"a":1,"a":2}`, 1), "the end record has no canonical form")
+	refuse(lenient, strings.Replace(whole, `"partial":false`, `"x":{"a":1,"a":2}`, 1), "stdin:4: .x.a appears twice")
+	refuse(lenient, strings.Replace(whole, `"partial":false`, `"x":"\ud800"`, 1), "the end record has no canonical form")
 	refuse(lenient, strings.Replace(whole, `\ufffd`, `\ud800`, 1), "no canonical form")
 	refuse(lenient, beginLine+endLine("pass", ""), "--allow-empty")
 	refuse(Options{}, serverLine("a", "pass", time.Hour), "--allow-partial")
