@@ -5,6 +5,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BIN ?= bin
 DIST ?= dist
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+TESTS ?= all
 TESTFLAGS ?=
 BENCHFLAGS ?=
 ACCURACY ?= all
@@ -17,7 +18,6 @@ IMAGEFLAGS ?=
 export PREFIX DESTDIR PROGRAM_PREFIX BIN DIST
 
 node = testdata/servers/node
-interop_packages = $(sort $(dir $(shell grep -rl '^//go:build interop' ./cmd ./pkg ./scripts)))
 
 .PHONY: build test interop accuracy demo screenshot bench lint fuzz install dist image clean
 
@@ -26,10 +26,10 @@ build:
 	cp scripts/mcplumb "$$BIN/mcplumb"
 
 test:
-	go test -timeout 20m $(TESTFLAGS) ./...
+	scripts/test $(TESTS) $(TESTFLAGS)
 
 interop: $(node)/node_modules/.package-lock.json
-	go test -timeout 20m -tags interop $(TESTFLAGS) $(interop_packages)
+	scripts/test interop $(TESTFLAGS)
 
 $(node)/node_modules/.package-lock.json: $(node)/package.json $(node)/package-lock.json
 	cd $(node) && npm ci --ignore-scripts
