@@ -220,7 +220,7 @@ func TestInstalled(t *testing.T) {
 		"home/src/app/.mcp.json":                                             oneServer(`{"command": "project"}`),
 	})
 	got := mustRun(t, plan.Options{Installed: true}, "")
-	got.expect(t, "b stdio b", "a stdio a", "c stdio c", "d stdio d")
+	got.expect(t, "b stdio b", "c stdio c", "a stdio a", "d stdio d")
 	for _, s := range got.servers {
 		if s.Source.Personal != (s.Name != "d") {
 			t.Errorf("%s: personal is %t", s.Name, s.Source.Personal)

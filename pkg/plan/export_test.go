@@ -48,7 +48,7 @@ func TestExportBetweenEveryPairOfClients(t *testing.T) {
 	project(t, files{".mcp.json": everyKind})
 	original := mustRun(t, arguments(".mcp.json"), "").servers
 	convert := func(file, from string, to *dialect.Dialect) (name string, servers []*record.Server) {
-		name = "from-" + from + "-to-" + to.Client + to.Extension()
+		name = "from-" + from + "-to-" + to.Client + to.Extension
 		if err := os.WriteFile(name, []byte(export(t, plan.ExportOptions{From: from, Client: to.Client}, file).stdout), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -63,11 +63,11 @@ func TestExportBetweenEveryPairOfClients(t *testing.T) {
 	describe := func(s *record.Server) string {
 		return fmt.Sprintf("%s %s %q %q %q %q %v\n", s.Name, s.Plan.URL, s.Plan.Command, s.Plan.Args, s.Plan.Headers, s.Plan.Env, s.Plan.Problems)
 	}
-	for _, first := range dialect.All {
-		file, _ := convert(".mcp.json", "claude-code", &first)
-		for _, second := range dialect.All {
+	for _, first := range dialect.All() {
+		file, _ := convert(".mcp.json", "claude-code", first)
+		for _, second := range dialect.All() {
 			var got, want string
-			_, servers := convert(file, first.Client, &second)
+			_, servers := convert(file, first.Client, second)
 			for _, s := range servers {
 				got += describe(s)
 			}

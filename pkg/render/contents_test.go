@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/record"
 )
@@ -43,7 +44,7 @@ func TestRetriesAndASlowStartAreShown(t *testing.T) {
 // withClients makes every client work with a server, but for the named ones.
 func withClients(s *record.Server, blocked ...record.ClientName) *record.Server {
 	s.Score.Clients = map[record.ClientName]record.ClientVerdict{}
-	for _, name := range record.ClientNames() {
+	for _, name := range clients.Names() {
 		s.Score.Clients[name] = record.ClientVerdict{Verdict: record.FitWorks}
 	}
 	for _, name := range blocked {
@@ -54,7 +55,7 @@ func withClients(s *record.Server, blocked ...record.ClientName) *record.Server 
 }
 
 func TestClientVerdicts(t *testing.T) {
-	one := captureOf(&passedRun, withClients(healthy("a"), record.ClientCursor))
+	one := captureOf(&passedRun, withClients(healthy("a"), clients.Cursor))
 	for _, format := range []string{"text", "markdown", "html", "sarif", "junit", "github"} {
 		expect(t, rendered(format, one), "Works in 16 clients; blocked in Cursor (2 names too long)")
 	}
@@ -66,14 +67,14 @@ func TestClientVerdicts(t *testing.T) {
 	for _, s := range servers {
 		withClients(s)
 	}
-	withClients(servers[4], record.ClientCursor, record.ClientWindsurf)
+	withClients(servers[4], clients.Cursor, clients.Windsurf)
 	expect(t, rendered("text", captureOf(&failedRun, servers...)),
 		"server-1 and 4 others: Works in 17 clients\n", "server-4: Works in 15 clients; blocked in Cursor and Windsurf (2 names too long)")
 	refute(t, rendered("text", captureOf(&passedRun, healthy("older"))), "Works in")
 }
 
 func TestLineAboutClientsStaysShort(t *testing.T) {
-	s := withClients(healthy("a"), record.ClientCursor)
+	s := withClients(healthy("a"), clients.Cursor)
 	for name, fit := range map[record.ClientName]record.Fit{"codex": record.FitDegraded, "gemini": record.FitDegraded, "vscode": record.FitDegraded, "bedrock": record.FitBlocked} {
 		s.Score.Clients[name] = record.ClientVerdict{Verdict: fit, Reasons: []record.ClientReason{{Verdict: fit, Message: "limit of " + string(name), Tool: "index 3"}}}
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/record"
-	"mcplumb/pkg/score/internal/clients"
 	"mcplumb/pkg/score/internal/rules"
 )
 
@@ -65,11 +65,11 @@ func listClients(w io.Writer, args []string) error {
 		return err
 	}
 	if len(names) == 0 {
-		names = record.ClientNames()
+		names = clients.Names()
 	}
-	var profiles []clients.Profile
+	var profiles []*clients.Client
 	for _, name := range names {
-		profiles = append(profiles, clients.ProfileOf(name))
+		profiles = append(profiles, clients.Named(name))
 	}
 	return writeLines(w, profiles)
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/baseline"
-	"mcplumb/pkg/score/internal/clients"
 	"mcplumb/pkg/score/internal/rules"
 )
 

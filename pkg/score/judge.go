@@ -9,7 +9,7 @@ import (
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/baseline"
-	"mcplumb/pkg/score/internal/clients"
+	"mcplumb/pkg/score/internal/fit"
 	"mcplumb/pkg/score/internal/policy"
 	"mcplumb/pkg/score/internal/rules"
 )
@@ -139,7 +139,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 func (j *judge) addVerdicts(server *record.Server, judged rules.Verdict, score *record.Score) {
 	var more []record.Finding
 	score.Gaps = verdict.Gaps(server)
-	score.Clients, more = clients.Judge(server, judged)
+	score.Clients, more = fit.Judge(server, judged)
 	if j.opts.RequireAuthorization {
 		more = append(more, rules.RequireAuthorization(server)...)
 	}

@@ -3,10 +3,11 @@ package score
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/advisories"
-	"mcplumb/pkg/score/internal/clients"
+	"mcplumb/pkg/score/internal/fit"
 	"mcplumb/pkg/score/internal/rules"
 )
 
@@ -30,7 +31,7 @@ func (j *judge) admitSource(r *record.Record) outcome {
 		return outcome{record: r, problem: err}
 	case source.Advisories != nil && j.opts.Advisories != nil: // the new reports replace it
 		return outcome{}
-	case clients.CapsTools(source) && !j.opts.PlanOnly:
+	case clients.Owner(source.Client).MostTools() > 0 && !j.opts.PlanOnly:
 		return outcome{record: r, source: source, postponed: true}
 	}
 	return j.scoreSource(r, source, nil)
@@ -43,7 +44,7 @@ func (j *judge) lastSources(t *totals) (last []outcome) {
 		tools[cost.Path] = max(tools[cost.Path], cost.Tools) // a client loads one scope at a time
 	}
 	for _, o := range t.postponed {
-		last = append(last, j.scoreSource(o.record, o.source, clients.JudgeTotal(o.source, tools[o.source.Path])))
+		last = append(last, j.scoreSource(o.record, o.source, fit.JudgeTotal(o.source, tools[o.source.Path])))
 	}
 	for _, source := range j.advisories {
 		last = append(last, j.scoreSource(record.New(record.KindSource, source), source, nil))

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/testkit"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -55,7 +56,7 @@ func TestConfigsOwnClientWarnsOfLongNames(t *testing.T) {
 		t.Errorf("got %+v", warned.scores[0])
 	}
 	elsewhere := configOf("claude-desktop", healthy("search", long))
-	if got := run(t, Options{}, elsewhere).expect(t, 0); got.end.Summary.Status != record.StatusPass || got.end.Summary.Clients[record.ClientCursor].Blocked != 1 {
+	if got := run(t, Options{}, elsewhere).expect(t, 0); got.end.Summary.Status != record.StatusPass || got.end.Summary.Clients[clients.Cursor].Blocked != 1 {
 		t.Errorf("got %s", got.stdout)
 	}
 	run(t, Options{RequireClient: []string{"vscode,sdk-go", "cursor"}}, elsewhere).expect(t, 1, `["--require-client: cursor is blocked (1 name too long)"]`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
@@ -67,7 +68,7 @@ func bridgeArguments(command string, args []string) int {
 // bridgeHeader fills in ${NAME} from the entry's own environment, as the bridge does.
 func (r *entryReader) bridgeHeader(n *document.Node, env map[string]string) {
 	name, written, _ := strings.Cut(n.Text, ":")
-	value, _ := r.translate(written, r.client.variables|braced)
+	value, _ := r.translate(written, r.client.Variables|clients.Braced)
 	var filled strings.Builder
 	for _, part := range template.Parse(value) {
 		own, isSet := env[part.Name]

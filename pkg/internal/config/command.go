@@ -15,7 +15,7 @@ import (
 func (r *entryReader) readCommand(command *document.Node) {
 	args := r.list(r.node.Get("args"))
 	if words := command.Items(); len(words) > 0 {
-		if r.client.name != openCodeClient && r.client.name != genericClient {
+		if r.client.Name != openCodeClient && r.client.Name != genericClient {
 			r.refused(command, "command", "needs the command as a string, and the rest in args")
 		}
 		command, args = words[0], slices.Concat(words[1:], args)
@@ -23,20 +23,20 @@ func (r *entryReader) readCommand(command *document.Node) {
 	if !command.Is(document.String) || command.Text == "" {
 		r.fail(record.ProblemEntry, command, "command", "it must be a string")
 	}
-	if r.first("type") == nil && r.client.needsType && r.client.name != claudeCodeClient && r.client.name != "roo" {
+	if r.first("type") == nil && r.client.NeedsType && r.client.Name != claudeCodeClient && r.client.Name != "roo" {
 		r.refused(command, "type", "needs a type")
 	}
-	r.plan.Transport, r.plan.Root, r.plan.Packaged = stdio, r.root, r.client.packaged
-	if r.client.name == claudeCodeClient && filepath.IsAbs(r.Entry.Source.Scope) {
+	r.plan.Transport, r.plan.Root, r.plan.Packaged = stdio, r.root, r.client.Packaged
+	if r.client.Name == claudeCodeClient && filepath.IsAbs(r.Entry.Source.Scope) {
 		r.plan.Root, r.plan.FixedRoot = filepath.Clean(r.Entry.Source.Scope), true
 	}
-	r.plan.Command = r.value(command, "command", r.client.variables)
+	r.plan.Command = r.value(command, "command", r.client.Variables)
 	r.readEnvironment()
 	for i, n := range args {
-		r.plan.Args = append(r.plan.Args, r.value(n, argumentName(i), r.client.variables))
+		r.plan.Args = append(r.plan.Args, r.value(n, argumentName(i), r.client.Variables))
 	}
 	r.readCwd()
-	if r.client.codexHeaders {
+	if r.client.CodexHeaders {
 		r.refuseKeys("a command", "bearer_token_env_var", "http_headers", "env_http_headers")
 	}
 	resolved := r.plan
@@ -56,13 +56,13 @@ func (r *entryReader) readCommand(command *document.Node) {
 
 func (r *entryReader) readCwd() {
 	switch n := r.first("cwd"); {
-	case n == nil && r.client.name == codexPluginClient && slices.ContainsFunc(append([]string{r.plan.Command}, r.plan.Args...), r.isPackageFile):
+	case n == nil && r.client.Name == codexPluginClient && slices.ContainsFunc(append([]string{r.plan.Command}, r.plan.Args...), r.isPackageFile):
 		r.refused(r.node, "cwd", `starts a server in the user's folder, where its files are not; add "cwd": "."`)
 	case n == nil:
-	case r.client.name == devContainerClient && filepath.IsAbs(n.Text):
+	case r.client.Name == devContainerClient && filepath.IsAbs(n.Text):
 		r.note(record.ProblemNotApplied, n, "cwd", "the folder is inside the container, so the project's is used")
 	default:
-		r.plan.Cwd = r.value(n, "cwd", r.client.variables)
+		r.plan.Cwd = r.value(n, "cwd", r.client.Variables)
 	}
 }
 
@@ -82,9 +82,9 @@ func (r *entryReader) readEnvironment() {
 			if n.Key == "" || strings.ContainsAny(n.Key, "=\x00") {
 				r.fail(record.ProblemEntry, n, key, "a variable's name is not valid")
 			} else if !n.Is(document.Null) {
-				r.plan.Env = with(r.plan.Env, n.Key, r.value(n, "env."+n.Key, r.client.variables))
+				r.plan.Env = with(r.plan.Env, n.Key, r.value(n, "env."+n.Key, r.client.Variables))
 			}
-			if n.Is(document.Literal) && r.client.codexHeaders {
+			if n.Is(document.Literal) && r.client.CodexHeaders {
 				r.refused(n, "env."+n.Key, "needs the value as a string")
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/record"
@@ -25,24 +26,24 @@ type group struct {
 	off            map[string]bool
 	offUnconfirmed bool
 	// obeys replaces the client's own off switches when it is set.
-	obeys switches
+	obeys clients.Switches
 }
 
 func (f *File) readDocument() {
 	f.readDefaults()
 	switch {
-	case f.client.name == registryClient:
+	case f.client.Name == registryClient:
 		f.readRegistry()
-	case f.client.name == genericClient && f.isURLArray():
+	case f.client.Name == genericClient && f.isURLArray():
 		f.readURLArray()
 	case f.tree != nil && !f.tree.Is(document.Object) && (f.isManifest || holdsEntry(f.tree) || f.clientKnown && len(f.tree.Children)+len(f.tree.Text) > 0):
 		f.problem(record.ProblemShape, f.tree, "", "the top level is not an object")
 	case f.isManifest:
 		f.readManifest()
-	case f.client.name != bundleClient:
+	case f.client.Name != bundleClient:
 		f.readConfig()
 	}
-	if f.client.name == codexPluginClient {
+	if f.client.Name == codexPluginClient {
 		f.markEscapingPackage()
 	}
 }
@@ -50,7 +51,7 @@ func (f *File) readDocument() {
 // readConfig finds no fault in a file that declares nothing, but does in one whose servers are misplaced.
 func (f *File) readConfig() {
 	found := f.readServers()
-	switch f.client.name {
+	switch f.client.Name {
 	case claudeCodeClient:
 		f.readProjects()
 		f.readMarketplace()
@@ -70,20 +71,20 @@ func (f *File) readConfig() {
 }
 
 func (f *File) ownContainer() string {
-	return strconv.Quote(strings.ReplaceAll(f.client.containers[0], ">", "."))
+	return strconv.Quote(strings.ReplaceAll(f.client.Containers[0], ">", "."))
 }
 
 // readServers reads every container of servers, and reports whether there was one.
 func (f *File) readServers() (found bool) {
 	g := f.switchedOff()
-	for _, key := range f.client.containers {
+	for _, key := range f.client.Containers {
 		g.path = strings.Split(key, ">")
 		container := f.tree.Get(g.path...)
 		// OpenCode's first version allows a server that is called "servers".
 		if container == nil || key == "mcp>servers" && isEntry(container) {
 			continue
 		}
-		if f.client.name == openCodeClient {
+		if f.client.Name == openCodeClient {
 			f.readOpenCode(container, g, found)
 		} else {
 			f.readContainer(container, g)
@@ -92,14 +93,14 @@ func (f *File) readServers() (found bool) {
 	}
 	for _, key := range commonContainers {
 		container := f.tree.Get(key)
-		if !slices.Contains(f.client.containers, key) && slices.ContainsFunc(container.Members(), isEntry) {
-			f.problem(record.ProblemForeignKey, container, key, f.client.name+" looks for servers under "+f.ownContainer())
+		if !slices.Contains(f.client.Containers, key) && slices.ContainsFunc(container.Members(), isEntry) {
+			f.problem(record.ProblemForeignKey, container, key, f.client.Name+" looks for servers under "+f.ownContainer())
 			g.path, g.scope = []string{key}, key
 			f.readContainer(container, g)
 			found = true
 		}
 	}
-	if !found && f.client.directMap && !f.general && slices.ContainsFunc(f.tree.Members(), isEntry) {
+	if !found && f.client.DirectMap && !f.general && slices.ContainsFunc(f.tree.Members(), isEntry) {
 		g.path = nil
 		return f.readDirectMap(g)
 	}
@@ -109,7 +110,7 @@ func (f *File) readServers() (found bool) {
 // readDirectMap takes an unknown file for a map of servers only if it holds nothing else.
 func (f *File) readDirectMap(g group) bool {
 	entries := slices.DeleteFunc(slices.Clone(f.tree.Children), func(n *document.Node) bool { return strings.HasPrefix(n.Key, "$") })
-	if f.client.name == genericClient && slices.ContainsFunc(entries, (*document.Node).IsScalar) {
+	if f.client.Name == genericClient && slices.ContainsFunc(entries, (*document.Node).IsScalar) {
 		return false
 	}
 	f.readContainer(&document.Node{Kind: document.Object, Children: entries}, g)
@@ -117,7 +118,7 @@ func (f *File) readDirectMap(g group) bool {
 }
 
 func (f *File) readContainer(container *document.Node, g group) {
-	isList := container.Is(document.List) && f.client.name == continueClient
+	isList := container.Is(document.List) && f.client.Name == continueClient
 	if !container.Is(document.Object) && !isList {
 		f.problem(record.ProblemShape, container, container.Key, "it must be an object that maps names to servers")
 		return
@@ -150,5 +151,5 @@ func (f *File) readContainer(container *document.Node, g group) {
 }
 
 func (f *File) location(line int, scope string) *record.Location {
-	return &record.Location{Path: f.Source.Path, Line: line, Client: f.client.name, Scope: scope, Personal: f.personal}
+	return &record.Location{Path: f.Source.Path, Line: line, Client: f.client.Name, Scope: scope, Personal: f.personal}
 }

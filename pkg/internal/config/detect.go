@@ -4,12 +4,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"mcplumb/pkg/internal/clients"
 )
 
 // place is what a config's absolute path tells about it.
 type place struct {
 	// client is nil for a path that no client uses.
-	client *client
+	client *clients.Config
 	// root is the folder of the project or package.
 	root     string
 	personal bool
@@ -27,7 +29,7 @@ func locate(path string) place {
 	if found.loadedBy = manifestsLoading(path); found.loadedBy != nil {
 		found.root = found.loadedBy[0].root
 		// An Agent Plugins file says so itself, in its $schema.
-		if loader := found.loadedBy[0].client; loader.name != agentPluginClient {
+		if loader := found.loadedBy[0].client; loader.Name != agentPluginClient {
 			found.client = loader
 		}
 	}
@@ -42,14 +44,13 @@ func locateByName(path string) place {
 }
 
 func locateInProject(path string) place {
-	for i := range clients {
-		c := &clients[i]
-		for _, pattern := range c.manifests {
+	for _, c := range clients.Configs() {
+		for _, pattern := range c.Manifests {
 			if root, ok := cutEnding(path, pattern); ok {
 				return place{client: c, root: root, isManifest: true}
 			}
 		}
-		for _, pattern := range c.files {
+		for _, pattern := range c.Files {
 			if root, ok := cutEnding(path, pattern); ok && pattern[0] == '.' {
 				return place{client: c, root: root}
 			} else if ok {
@@ -82,11 +83,11 @@ func cutAbove(path, pattern string) (folder string, ok bool) {
 	return folder, ok
 }
 
-func homeClient(path string) *client {
-	for i := range clients {
-		for _, pattern := range homePatterns(clients[i].homeFiles...) {
+func homeClient(path string) *clients.Config {
+	for _, c := range clients.Configs() {
+		for _, pattern := range homePatterns(c.HomeFiles...) {
 			if matched, _ := filepath.Match(pattern, path); matched {
-				return &clients[i]
+				return c
 			}
 		}
 	}

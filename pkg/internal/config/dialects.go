@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/planning"
 )
@@ -21,7 +22,7 @@ func (f *File) readOneServer() {
 
 // isOldContinueConfig reports whether the file has the form in which each entry is a nested transport.
 func (f *File) isOldContinueConfig() bool {
-	return f.client.name == continueClient && f.tree.Get("experimental", "modelContextProtocolServers") != nil
+	return f.client.Name == continueClient && f.tree.Get("experimental", "modelContextProtocolServers") != nil
 }
 
 // readServerCommand reads the command line that Gemini starts as a server called "mcp".
@@ -43,7 +44,7 @@ func (f *File) readServerCommand() {
 // readOpenCode reads mcp.servers of the second version, whose off switch differs, or mcp of the first.
 func (f *File) readOpenCode(container *document.Node, g group, besideServers bool) {
 	if len(g.path) > 1 {
-		g.obeys = disabledKey
+		g.obeys = clients.DisabledKey
 	} else if besideServers {
 		entries := slices.DeleteFunc(slices.Clone(container.Children), func(n *document.Node) bool { return !isEntry(n) })
 		container, g.scope = &document.Node{Kind: document.Object, Children: entries}, "mcp"
@@ -57,7 +58,7 @@ func (f *File) readProjects() {
 		if container := project.Get("mcpServers"); container != nil {
 			f.readContainer(container, group{
 				path: []string{"projects", project.Key, "mcpServers"}, scope: project.Key,
-				off: project.Get("disabledMcpServers").Names(), offUnconfirmed: f.client.name != claudeCodeClient,
+				off: project.Get("disabledMcpServers").Names(), offUnconfirmed: f.client.Name != claudeCodeClient,
 			})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/paths"
 )
 
@@ -61,13 +62,12 @@ func Installed() (found []string, err error) {
 		return nil, err
 	}
 	var manifests []string
-	for i := range clients {
-		c := &clients[i]
-		found = append(found, slices.DeleteFunc(homeMatches(c.homeFiles...), func(path string) bool { return !isFile(path) })...)
-		if c.homePackages == "" {
+	for _, c := range clients.Configs() {
+		found = append(found, slices.DeleteFunc(homeMatches(c.HomeFiles...), func(path string) bool { return !isFile(path) })...)
+		if c.HomePackages == "" {
 			continue
 		}
-		for _, folder := range homeMatches(c.homePackages) {
+		for _, folder := range homeMatches(c.HomePackages) {
 			inside, walkErr := Discover(folder)
 			err = errors.Join(err, walkErr)
 			manifests = append(manifests, slices.DeleteFunc(inside, func(path string) bool {

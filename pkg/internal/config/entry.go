@@ -69,8 +69,8 @@ func (f *File) readEntry(name string, n *document.Node, g group) Entry {
 	r.noteUnplanned()
 	r.noteForeignKeys()
 	for _, member := range n.Members() {
-		if r.client.onlyKeys != nil && !slices.Contains(r.client.onlyKeys, member.Key) {
-			r.refused(member, "", "refuses an entry with keys other than "+strings.Join(r.client.onlyKeys, ", "))
+		if r.client.OnlyKeys != nil && !slices.Contains(r.client.OnlyKeys, member.Key) {
+			r.refused(member, "", "refuses an entry with keys other than "+strings.Join(r.client.OnlyKeys, ", "))
 			break
 		}
 	}
@@ -110,7 +110,7 @@ func (r *entryReader) note(kind record.ProblemKind, at *document.Node, member, d
 }
 
 func (r *entryReader) refused(at *document.Node, member, what string) {
-	r.note(record.ProblemClientRefuses, at, member, r.client.name+" "+what)
+	r.note(record.ProblemClientRefuses, at, member, r.client.Name+" "+what)
 }
 
 // flattenTransport lifts the members of a nested "transport" object, and of Zed's oldest "command".
@@ -118,7 +118,7 @@ func (r *entryReader) flattenTransport() {
 	members := r.node.Children
 	if nested := r.node.Get("transport"); nested.Is(document.Object) {
 		members = slices.Concat(nested.Children, members)
-		if !slices.Contains([]string{genericClient, clineClient}, r.client.name) && !r.isOldContinueConfig() {
+		if !slices.Contains([]string{genericClient, clineClient}, r.client.Name) && !r.isOldContinueConfig() {
 			r.refused(nested, "transport", "does not read a nested transport object")
 		}
 	}
@@ -131,7 +131,7 @@ func (r *entryReader) flattenTransport() {
 }
 
 func (r *entryReader) readDestination() {
-	url := cmp.Or(r.first(r.client.urlKeys...), r.first("url", "httpUrl", "serverUrl", "uri"))
+	url := cmp.Or(r.first(r.client.URLKeys...), r.first("url", "httpUrl", "serverUrl", "uri"))
 	command := r.first("command", "cmd")
 	declared := r.declaredTransport()
 	switch {
@@ -154,18 +154,18 @@ func (r *entryReader) readDestination() {
 func (r *entryReader) readBare() {
 	r.plan.Transport = record.TransportNone
 	switch {
-	case r.client.name == "zed" && (r.node.Get("settings") != nil || r.node.Get("source").Str() == "extension"):
+	case r.client.Name == "zed" && (r.node.Get("settings") != nil || r.node.Get("source").Str() == "extension"):
 		r.plan.SkipReason = "a Zed extension provides this server"
-	case r.client.name != listClient && r.node.Get("args") == nil && r.blankURL() != nil:
+	case r.client.Name != listClient && r.node.Get("args") == nil && r.blankURL() != nil:
 		r.plan.SkipReason = "the URL is not configured"
-		if r.client.name != claudeCodeClient { // only Claude Code gives that a meaning
+		if r.client.Name != claudeCodeClient { // only Claude Code gives that a meaning
 			r.note(record.ProblemPlaceholder, r.blankURL(), "url", "it is empty")
 		}
 	case r.node.Get("uses") != nil:
 		r.plan.SkipReason = "a hub reference cannot be resolved offline"
-	case r.client.name == openCodeClient && r.holdsOnly("enabled", "disabled"):
+	case r.client.Name == openCodeClient && r.holdsOnly("enabled", "disabled"):
 		r.plan.SkipReason = "the entry only switches a server that is defined elsewhere"
-	case r.client.name == codexClient && !r.personal && r.holdsOnly(codexOverrides...):
+	case r.client.Name == codexClient && !r.personal && r.holdsOnly(codexOverrides...):
 		r.plan.SkipReason = "the entry only adjusts a server that is defined elsewhere"
 	default:
 		r.fail(record.ProblemTransportMissing, r.node, "", "it has neither a command nor a URL")
@@ -190,14 +190,14 @@ func (r *entryReader) blankURL() *document.Node {
 // declaredTransport is empty when the entry does not say.
 func (r *entryReader) declaredTransport() record.Transport {
 	n := r.first("type")
-	if legacy := r.first("transport", "transportType"); n == nil && legacy.Is(document.String) && r.client.name != clineClient {
+	if legacy := r.first("transport", "transportType"); n == nil && legacy.Is(document.String) && r.client.Name != clineClient {
 		n = legacy
 	}
 	if n == nil {
 		return ""
 	}
-	if len(r.client.types) > 0 && !slices.Contains(r.client.types, n.Text) {
-		r.refused(n, n.Key, "accepts only the types "+strings.Join(r.client.types, ", "))
+	if len(r.client.Types) > 0 && !slices.Contains(r.client.Types, n.Text) {
+		r.refused(n, n.Key, "accepts only the types "+strings.Join(r.client.Types, ", "))
 	}
 	switch strings.ToLower(strings.Join(strings.FieldsFunc(n.Text, func(r rune) bool { return strings.ContainsRune("-_ ", r) }), "")) {
 	case "stdio", "local":
@@ -238,7 +238,7 @@ func (r *entryReader) noteUnplanned() {
 // noteSecrets reports the secrets in an object that is left out of the plan.
 func (r *entryReader) noteSecrets(key string) {
 	for _, n := range r.node.Get(key).Members() {
-		if value, _ := r.translate(n.Text, r.client.variables); secret.Named(n.Key, value, true).Credential {
+		if value, _ := r.translate(n.Text, r.client.Variables); secret.Named(n.Key, value, true).Credential {
 			r.note(record.ProblemSecret, n, key+"."+n.Key, "")
 		}
 	}

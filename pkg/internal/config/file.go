@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
@@ -68,7 +69,7 @@ func Parse(path Path, raw []byte) *File {
 		err = f.parse(data, len(data) != len(raw))
 	}
 	if f.client != nil {
-		f.Source.Client = f.client.name
+		f.Source.Client = f.client.Name
 	}
 	if err != nil {
 		f.syntaxError(err)
@@ -84,14 +85,14 @@ func newFile(path Path) *File {
 	f.place, f.Source.Path = locate(f.path), paths.Display(f.path)
 	namedForServers := strings.Contains(filepath.Base(f.path), "mcp") && filepath.Ext(f.path) != ".md"
 	f.general = f.client != nil && f.loadedBy == nil && !namedForServers
-	if f.client != nil && f.client.name == genericClient {
+	if f.client != nil && f.client.Name == genericClient {
 		f.client = nil // many clients use this name, so the content decides
 	}
-	if named := clientNamed(path.Client); named != nil && named != f.client {
+	if named := clients.ConfigNamed(path.Client); named != nil && named != f.client {
 		f.client, f.isManifest, f.loadedBy = named, false, nil
 	}
 	f.clientKnown = f.client != nil
-	if f.clientKnown && f.client.name == codexPluginClient {
+	if f.clientKnown && f.client.Name == codexPluginClient {
 		f.root = packageRoot(f.path)
 	}
 	f.packageJSON = packageJSONIn(f.root)
@@ -108,7 +109,7 @@ func (f *File) isUnrelated(raw []byte) bool {
 	case !f.clientKnown && (name == pluginManifest || name == bundleManifest):
 		return true
 	}
-	return f.general && len(f.Entries) == 0 && f.Refers == nil && (len(f.Source.Problems) == 0 || !f.clientKnown && f.client.name != registryClient)
+	return f.general && len(f.Entries) == 0 && f.Refers == nil && (len(f.Source.Problems) == 0 || !f.clientKnown && f.client.Name != registryClient)
 }
 
 // mentionsServers looks for the keys that hold servers, in text that cannot be parsed.
@@ -140,11 +141,11 @@ func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
 		return err
 	}
 	f.detectClient(format)
-	if lenient && f.tree != nil && f.client.strictJSON {
-		f.problem(record.ProblemLenient, nil, "", f.client.name+" is reported to refuse comments and trailing commas")
+	if lenient && f.tree != nil && f.client.StrictJSON {
+		f.problem(record.ProblemLenient, nil, "", f.client.Name+" is reported to refuse comments and trailing commas")
 	}
-	if hasBOM && f.client.noBOM && format != markdownFormat {
-		f.problem(record.ProblemLenient, nil, "encoding", f.client.name+" is reported to refuse a byte order mark")
+	if hasBOM && f.client.NoBOM && format != markdownFormat {
+		f.problem(record.ProblemLenient, nil, "encoding", f.client.Name+" is reported to refuse a byte order mark")
 	}
 	f.readDocument()
 	return nil
@@ -156,7 +157,7 @@ func (f *File) detectClient(format Format) {
 		f.client, f.isManifest = c, true
 	}
 	// Plugins for several clients share one Agent Plugins file.
-	if f.loadedBy != nil && isAgentPlugin(f.tree) && f.loadedBy[0].client.name != codexPluginClient {
+	if f.loadedBy != nil && isAgentPlugin(f.tree) && f.loadedBy[0].client.Name != codexPluginClient {
 		f.client = nil
 	}
 	f.client = cmp.Or(f.client, clientByShape(f.tree, format))

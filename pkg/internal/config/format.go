@@ -86,9 +86,9 @@ func sniffLine(line string) Format {
 func (f *File) format(data []byte) Format {
 	extension, sniffed := strings.ToLower(filepath.Ext(f.path)), Sniff(data)
 	switch {
-	case f.client != nil && f.client.name == listClient && sniffed == ListFormat:
+	case f.client != nil && f.client.Name == listClient && sniffed == ListFormat:
 		return ListFormat
-	case f.client != nil && f.client.name == listClient, extension == ".csv", extension == ".tsv":
+	case f.client != nil && f.client.Name == listClient, extension == ".csv", extension == ".tsv":
 		return tableFormat
 	case extension == ".md" && (f.client != nil || sniffed == yamlFormat):
 		return markdownFormat

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/template"
@@ -34,7 +35,7 @@ func List(r io.Reader) iter.Seq2[Entry, error] {
 }
 
 func (f *File) readList(data []byte) {
-	f.client = clientNamed(listClient)
+	f.client = clients.ConfigNamed(listClient)
 	f.scanList(bytes.NewReader(data), func(entry Entry, err *document.Error) bool {
 		if err != nil {
 			f.syntaxError(err)

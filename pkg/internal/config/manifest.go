@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 )
 
@@ -17,7 +18,7 @@ const (
 
 // manifest is the file that describes a package to one client.
 type manifest struct {
-	client *client
+	client *clients.Config
 	root   string
 	tree   *document.Node
 }
@@ -27,12 +28,12 @@ func IsPackage(folder string) bool { return manifestsIn(folder) != nil }
 
 // manifestsIn puts Codex first, whose reading of a shared file is the strictest.
 func manifestsIn(folder string) (found []manifest) {
-	for i := range clients {
-		for _, name := range clients[i].manifests {
+	for _, c := range clients.Configs() {
+		for _, name := range c.Manifests {
 			if path := filepath.Join(folder, name); isFile(path) && name == codexManifest {
-				found = slices.Insert(found, 0, manifest{&clients[i], folder, readJSON(path)})
+				found = slices.Insert(found, 0, manifest{c, folder, readJSON(path)})
 			} else if isFile(path) {
-				found = append(found, manifest{&clients[i], folder, readJSON(path)})
+				found = append(found, manifest{c, folder, readJSON(path)})
 			}
 		}
 	}
@@ -47,16 +48,16 @@ func manifestsIn(folder string) (found []manifest) {
 }
 
 // manifestClient recognises a manifest by its content, or gives nil.
-func manifestClient(path string, tree *document.Node) *client {
+func manifestClient(path string, tree *document.Node) *clients.Config {
 	// In a hidden folder, it describes the package above to some other client.
 	atRoot := filepath.Base(path) == pluginManifest && !strings.HasPrefix(filepath.Base(filepath.Dir(path)), ".") && !locateInProject(path).isManifest
 	switch {
 	case isBundle(tree):
-		return clientNamed(bundleClient)
+		return clients.ConfigNamed(bundleClient)
 	case atRoot && isAgentPlugin(tree):
-		return clientNamed(agentPluginClient)
+		return clients.ConfigNamed(agentPluginClient)
 	case atRoot && tree.Get("mcpServers") != nil:
-		return clientNamed(copilotPluginClient)
+		return clients.ConfigNamed(copilotPluginClient)
 	}
 	return nil
 }
@@ -87,7 +88,7 @@ func (m manifest) declared(key string) []*document.Node {
 
 // drops reports whether the client reads a path of the manifest as if it were absent.
 func (m manifest) drops(n *document.Node) bool {
-	if m.client.name != codexPluginClient || n.Is(document.Object) {
+	if m.client.Name != codexPluginClient || n.Is(document.Object) {
 		return false
 	}
 	rest, relative := strings.CutPrefix(n.Text, "./")
@@ -98,7 +99,7 @@ func (m manifest) drops(n *document.Node) bool {
 // Some take a list of paths and of maps, and none a list of entries.
 func (m manifest) refusesList() bool {
 	list := m.tree.Get("mcpServers")
-	takesList := slices.Contains([]string{claudeCodeClient, cursorPluginClient, copilotPluginClient}, m.client.name)
+	takesList := slices.Contains([]string{claudeCodeClient, cursorPluginClient, copilotPluginClient}, m.client.Name)
 	return list.Is(document.List) && (!takesList || slices.ContainsFunc(list.Items(), isEntry))
 }
 
@@ -119,8 +120,8 @@ func (m manifest) serverFiles() (names []string) {
 		}
 	}
 	// Claude Code adds what the manifest names to the default. The others replace it.
-	if len(servers) == 0 || m.client.name == claudeCodeClient {
-		names = append(names, m.client.defaultServers...)
+	if len(servers) == 0 || m.client.Name == claudeCodeClient {
+		names = append(names, m.client.DefaultServers...)
 	}
 	return names
 }

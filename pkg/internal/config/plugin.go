@@ -19,7 +19,7 @@ var missingMember = map[string]record.ProblemKind{
 // readManifest checks a package, and reads the servers that stand in its manifest.
 func (f *File) readManifest() {
 	m := manifest{f.client, f.root, f.tree}
-	for _, key := range f.client.required {
+	for _, key := range f.client.Required {
 		if n := f.tree.Get(key); !n.Is(document.String) || strings.TrimSpace(n.Text) == "" {
 			f.problem(missingMember[key], n, key, "it is missing or empty")
 		}
@@ -27,13 +27,13 @@ func (f *File) readManifest() {
 	if f.Source.Path != record.UnnamedFile {
 		f.PackageRoot = f.root
 	}
-	if f.client.name == bundleClient {
+	if f.client.Name == bundleClient {
 		f.readBundle()
 		return
 	}
 	f.readManifestServers(m)
 	f.readSkills(m)
-	if f.client.name != codexPluginClient {
+	if f.client.Name != codexPluginClient {
 		return
 	}
 	for _, n := range []*document.Node{f.tree.Get("apps"), f.tree.Get("hooks"), f.tree.Get("interface", "logo"), f.tree.Get("interface", "composerIcon")} {
@@ -80,7 +80,7 @@ func (f *File) readManifestServers(m manifest) {
 
 // mayFollow keeps to the package where its client forbids links that leave it.
 func (f *File) mayFollow(path string) bool {
-	return f.client.name != codexPluginClient || paths.Within(f.root, path)
+	return f.client.Name != codexPluginClient || paths.Within(f.root, path)
 }
 
 // manifestPath resolves a path of the manifest, and reports one that the client does not load.

@@ -18,25 +18,25 @@ func (r *entryReader) readRemote(url *document.Node, declared record.Transport) 
 	if !url.Is(document.String) {
 		r.fail(record.ProblemEntry, url, url.Key, "it must be a string")
 	}
-	r.setURL(url, r.value(url, "url", r.client.variables))
+	r.setURL(url, r.value(url, "url", r.client.Variables))
 	if url.Key == "httpUrl" || url.Key == "http_url" {
 		declared = http
 	}
-	r.plan.Transport = cmp.Or(declared, r.client.untyped)
+	r.plan.Transport = cmp.Or(declared, r.client.Untyped)
 	r.noteRefusals(url, declared)
-	if r.plan.Transport == sse && r.client.noSSE {
+	if r.plan.Transport == sse && r.client.NoSSE {
 		r.plan.Transport = http
-		r.note(record.ProblemIgnored, r.node.Get("type"), "type", r.client.name+" has no HTTP+SSE, and connects with Streamable HTTP")
+		r.note(record.ProblemIgnored, r.node.Get("type"), "type", r.client.Name+" has no HTTP+SSE, and connects with Streamable HTTP")
 	}
-	knownToFallBack := !r.client.fallbackUnknown && !r.client.stdioOnly && (declared == auto || !r.client.needsType)
-	r.plan.Fallback = r.plan.Transport == auto && knownToFallBack || r.plan.Transport == http && r.client.fallsBack
+	knownToFallBack := !r.client.FallbackUnknown && !r.client.StdioOnly && (declared == auto || !r.client.NeedsType)
+	r.plan.Fallback = r.plan.Transport == auto && knownToFallBack || r.plan.Transport == http && r.client.FallsBack
 	r.readHeaders()
 	r.noteSecrets("env")
 }
 
 func (r *entryReader) setURL(at *document.Node, url string) {
 	r.plan.URL = strings.TrimSpace(url)
-	if scheme, _, _ := strings.Cut(r.plan.URL, "://"); (scheme == "unix" || scheme == "pipe") && r.client.name == "vscode" {
+	if scheme, _, _ := strings.Cut(r.plan.URL, "://"); (scheme == "unix" || scheme == "pipe") && r.client.Name == "vscode" {
 		r.plan.SkipReason = "sockets and named pipes are not supported"
 	}
 	if u, _ := address.ParsePlanned(resolveOrigin(r.plan.URL, nil)); u.Literal.IsUnspecified() {
@@ -55,23 +55,23 @@ func hasBracedName(part template.Part) bool {
 }
 
 func (r *entryReader) noteRefusals(url *document.Node, declared record.Transport) {
-	keys := r.client.urlKeys
+	keys := r.client.URLKeys
 	if keys == nil {
 		keys = []string{"url"}
 	}
 	switch {
-	case r.client.stdioOnly:
+	case r.client.StdioOnly:
 		r.refused(url, url.Key, "skips entries with a URL; use a bridge such as mcp-remote")
 	case !slices.Contains(keys, url.Key):
 		r.refused(url, url.Key, `reads the URL from "`+keys[0]+`"`)
-	case declared == "" && r.client.needsType:
+	case declared == "" && r.client.NeedsType:
 		r.refused(url, "type", "needs a type beside a URL")
-	case declared == sse && r.client.name == agentPluginClient:
+	case declared == sse && r.client.Name == agentPluginClient:
 		r.refused(url, "type", "entries of type sse are refused by Codex")
-	case declared == sse && r.client.name == "goose":
+	case declared == sse && r.client.Name == "goose":
 		r.refused(url, "type", "no longer supports HTTP+SSE")
 	}
-	if r.client.codexHeaders {
+	if r.client.CodexHeaders {
 		r.refuseKeys("a URL", "args", "env", "env_vars", "cwd", "bearer_token")
 	}
 }
@@ -86,16 +86,16 @@ func (r *entryReader) refuseKeys(beside string, keys ...string) {
 
 func (r *entryReader) readHeaders() {
 	headers := cmp.Or(r.node.Get("headers"), r.node.Get("requestOptions", "headers"))
-	if headers != nil && r.client.codexHeaders {
-		r.note(record.ProblemIgnored, headers, "headers", r.client.name+" reads http_headers, env_http_headers and bearer_token_env_var instead")
+	if headers != nil && r.client.CodexHeaders {
+		r.note(record.ProblemIgnored, headers, "headers", r.client.Name+" reads http_headers, env_http_headers and bearer_token_env_var instead")
 		r.noteSecrets("headers")
 		headers = nil
 	}
 	for _, n := range slices.Concat(r.object(headers), r.object(r.node.Get("http_headers"))) {
-		if r.client.name == agentPluginClient && strings.EqualFold(n.Key, "Authorization") {
+		if r.client.Name == agentPluginClient && strings.EqualFold(n.Key, "Authorization") {
 			r.note(record.ProblemIgnored, n, headerMember(n.Key), "Codex drops this header from an Agent Plugins entry")
 		}
-		r.setHeader(n, n.Key, r.value(n, headerMember(n.Key), r.client.variables))
+		r.setHeader(n, n.Key, r.value(n, headerMember(n.Key), r.client.Variables))
 	}
 	for _, n := range r.object(r.node.Get("env_http_headers")) {
 		r.setHeader(n, n.Key, r.reference(n, "env_http_headers"))

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 )
 
 // clientByShape is for a file whose path does not tell.
-func clientByShape(root *document.Node, format Format) *client {
+func clientByShape(root *document.Node, format Format) *clients.Config {
 	servers := root.Get("mcpServers")
 	anyEntry := func(container *document.Node, test func(*document.Node) bool) bool {
 		return slices.ContainsFunc(container.Members(), test)
@@ -44,7 +45,7 @@ func clientByShape(root *document.Node, format Format) *client {
 	case anyEntry(root.Get("extensions"), has("type")):
 		name = "goose"
 	}
-	return clientNamed(name)
+	return clients.ConfigNamed(name)
 }
 
 func isOpenCodeEntry(entry *document.Node) bool {

@@ -22,25 +22,25 @@ const (
 func (f *File) readSkills(m manifest) {
 	var folders []string
 	for _, n := range m.declared("skills") {
-		if !n.Is(document.String) && f.client.name != codexPluginClient || strings.Contains(n.Text, "*") {
+		if !n.Is(document.String) && f.client.Name != codexPluginClient || strings.Contains(n.Text, "*") {
 			continue
 		}
 		folder, loads := f.manifestPath(m, n, "skills")
-		if info, err := os.Stat(folder); loads && (err != nil || !info.IsDir() && f.client.name == codexPluginClient) {
+		if info, err := os.Stat(folder); loads && (err != nil || !info.IsDir() && f.client.Name == codexPluginClient) {
 			f.problem(record.ProblemSkillsPath, n, "skills", "it names no folder")
 		}
 		if loads {
 			folders = append(folders, folder)
 		}
 	}
-	if folders == nil || f.client.name == claudeCodeClient {
+	if folders == nil || f.client.Name == claudeCodeClient {
 		folders = append(folders, filepath.Join(f.root, "skills"))
 	}
 	visited := map[string]bool{}
 	for _, folder := range folders {
 		f.findSkills(folder, 0, visited)
 	}
-	if f.client.name != codexPluginClient {
+	if f.client.Name != codexPluginClient {
 		return
 	}
 	for _, path := range f.Skills {

@@ -6,17 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/record"
-)
-
-// switches is a set of the keys that turn a server off.
-type switches uint8
-
-const (
-	disabledKey switches = 1 << iota // "disabled": true
-	enabledKey                       // "enabled": false
 )
 
 // doubtfulSwitch is an off switch that may not keep a client from running the server.
@@ -34,9 +27,9 @@ const (
 func (f *File) switchedOff() group {
 	g := group{off: map[string]bool{}}
 	switch {
-	case f.client.name == geminiClient, f.client.name == genericClient:
-		g.off, g.offUnconfirmed = f.tree.Get("mcp", "excluded").Names(), f.client.name == genericClient
-	case f.client.name == claudeCodeClient && filepath.Base(f.path) == ".mcp.json":
+	case f.client.Name == geminiClient, f.client.Name == genericClient:
+		g.off, g.offUnconfirmed = f.tree.Get("mcp", "excluded").Names(), f.client.Name == genericClient
+	case f.client.Name == claudeCodeClient && filepath.Base(f.path) == ".mcp.json":
 		for _, settings := range []string{".claude/settings.json", ".claude/settings.local.json"} {
 			maps.Copy(g.off, readJSON(filepath.Join(f.root, settings)).Get("disabledMcpjsonServers").Names())
 		}
@@ -55,15 +48,15 @@ func (r *entryReader) switchOffByName(g group) {
 
 func (r *entryReader) readSwitch(g group) {
 	r.switchOffByName(g)
-	obeys := cmp.Or(g.obeys, r.client.obeys)
-	ignores := r.client.ignores &^ obeys
+	obeys := cmp.Or(g.obeys, r.client.Obeys)
+	ignores := r.client.Ignores &^ obeys
 	for _, loader := range r.loadedBy { // every client that loads the file has to obey
-		obeys &= loader.client.obeys
+		obeys &= loader.client.Obeys
 	}
 	for _, setting := range []struct {
-		kind     switches
+		kind     clients.Switches
 		key, off string
-	}{{disabledKey, "disabled", "true"}, {enabledKey, "enabled", "false"}} {
+	}{{clients.DisabledKey, "disabled", "true"}, {clients.EnabledKey, "enabled", "false"}} {
 		switch n := r.node.Get(setting.key); {
 		case n == nil:
 		case !n.Is(document.Literal) || n.Text != "true" && n.Text != "false":
@@ -73,7 +66,7 @@ func (r *entryReader) readSwitch(g group) {
 			r.plan.Enabled = new(false)
 		case ignores&setting.kind != 0:
 			r.off = ignoredSwitch
-			r.note(record.ProblemIgnored, n, n.Key, r.client.name+" does not switch a server off this way")
+			r.note(record.ProblemIgnored, n, n.Key, r.client.Name+" does not switch a server off this way")
 		default:
 			r.off = max(r.off, unconfirmedSwitch)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/stream"
 	"mcplumb/pkg/internal/text"
@@ -104,7 +105,7 @@ func (f *File) readTable(data []byte) {
 		f.readList(data)
 		return
 	}
-	f.client = clientNamed(listClient)
+	f.client = clients.ConfigNamed(listClient)
 	if url := h.column(urlColumns); slices.Contains(h.columns[url+1:], h.columns[url]) {
 		f.syntaxError(document.ErrorOnLine(h.line, "two columns are called "+h.columns[url]))
 		return

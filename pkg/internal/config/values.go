@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/record"
@@ -22,7 +23,7 @@ func (r *entryReader) first(keys ...string) *document.Node {
 }
 
 // value reads a scalar as a template.
-func (r *entryReader) value(n *document.Node, member string, variables syntax) string {
+func (r *entryReader) value(n *document.Node, member string, variables clients.Syntax) string {
 	if !n.IsScalar() || strings.Contains(n.Text, "\x00") {
 		r.fail(record.ProblemEntry, cmp.Or(n, r.node), member, "it must be a string, without NUL characters")
 		return ""
@@ -35,7 +36,7 @@ func (r *entryReader) value(n *document.Node, member string, variables syntax) s
 		return ""
 	}
 	if foreign {
-		r.note(record.ProblemVariableSyntax, n, member, r.client.name+" does not expand a variable written this way")
+		r.note(record.ProblemVariableSyntax, n, member, r.client.Name+" does not expand a variable written this way")
 	}
 	if secret.Placeholder(n.Text) {
 		r.note(record.ProblemPlaceholder, n, member, "it holds a placeholder")

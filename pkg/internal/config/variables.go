@@ -6,37 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/template"
-)
-
-// syntax is a set of ways to write a variable.
-type syntax uint
-
-const (
-	braced         syntax = 1 << iota // ${NAME} and ${NAME:-default}
-	bare                              // $NAME
-	envPrefixed                       // ${env:NAME}
-	filePrefixed                      // ${file:path}
-	inputs                            // ${input:id}
-	workspacePaths                    // ${workspaceFolder} and ${workspaceFolderBasename}
-	userHome                          // ${userHome}
-	separator                         // ${pathSeparator} and ${/}
-	pluginRoots                       // ${PLUGIN_ROOT} and ${PLUGIN_DATA}
-	claudeRoots                       // ${CLAUDE_PLUGIN_ROOT} and ${CLAUDE_PROJECT_DIR}
-	cursorRoot                        // ${CURSOR_PLUGIN_ROOT}
-	extensionPaths                    // ${extensionPath} and ${workspacePath}
-	bundleRoot                        // ${__dirname}
-	userConfig                        // ${user_config.NAME}
-	devContainer                      // ${localEnv:NAME}, ${containerWorkspaceFolder} and their relatives
-	openCode                          // {env:NAME} and {file:path}
-	mustache                          // ${{ secrets.NAME }} and ${{ inputs.NAME }}
-	copilotName                       // COPILOT_MCP_NAME, as a whole value
-	percent                           // %NAME%, which only cmd expands
-
-	editorPaths = workspacePaths | userHome | separator
-	// commonVariables are for a client that is unknown, or that reads other clients' files.
-	commonVariables = braced | envPrefixed | inputs | editorPaths | pluginRoots | claudeRoots
 )
 
 // maxVariable bounds the search for a closing brace, which keeps the work linear.
@@ -44,8 +16,8 @@ const maxVariable = 2048
 
 // translate rewrites a client's value in template syntax. A variable in another
 // client's syntax stays text, as it would in this client, and is reported as foreign.
-func (f *File) translate(value string, own syntax) (translated string, foreign bool) {
-	if own&copilotName != 0 && strings.HasPrefix(value, "COPILOT_MCP_") && template.ValidName(value) {
+func (f *File) translate(value string, own clients.Syntax) (translated string, foreign bool) {
+	if own&clients.CopilotName != 0 && strings.HasPrefix(value, "COPILOT_MCP_") && template.ValidName(value) {
 		return template.Part{Name: value}.String(), false
 	}
 	var out, literal strings.Builder
@@ -54,7 +26,7 @@ func (f *File) translate(value string, own syntax) (translated string, foreign b
 		understood := length > 0 && own&needs != 0
 		foreign = foreign || length > 0 && !understood && f.meantAsVariable(needs, part.Name, literal.String())
 		switch {
-		case length > 0 && needs == pluginRoots && f.client.packaged && part.Name == "":
+		case length > 0 && needs == clients.PluginRoots && f.client.Packaged && part.Name == "":
 			literal.WriteString(part.Text) // expanded in any package, so that an escape is seen
 		case !understood:
 			length = 1
@@ -71,26 +43,26 @@ func (f *File) translate(value string, own syntax) (translated string, foreign b
 }
 
 // meantAsVariable tells $HOME and %APPDATA% from a price, a password or an escape in a URL.
-func (f *File) meantAsVariable(written syntax, name, before string) bool {
-	if written != bare && written != percent {
+func (f *File) meantAsVariable(written clients.Syntax, name, before string) bool {
+	if written != clients.Bare && written != clients.Percent {
 		return true
 	}
 	startsWord := before == "" || strings.ContainsAny(before[len(before)-1:], ` =:/,;"'`)
-	unknownClient := f.client.variables&commonVariables == commonVariables
+	unknownClient := f.client.Variables&clients.CommonVariables == clients.CommonVariables
 	return startsWord && !unknownClient && len(name) > 2 && name == strings.ToUpper(name)
 }
 
 // variable reads the variable that s starts with: what it stands for, its syntax and its length.
-func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
+func (f *File) variable(s string, own clients.Syntax) (template.Part, clients.Syntax, int) {
 	switch {
 	case strings.HasPrefix(s, "${{"):
 		inner, _, closed := strings.Cut(s[3:], "}}")
 		switch context, name, _ := strings.Cut(strings.TrimSpace(inner), "."); {
 		case !closed || name == "":
 		case context == "secrets", context == "vars", context == "var":
-			return template.Part{Name: variableName(name)}, mustache, len(inner) + 5
+			return template.Part{Name: variableName(name)}, clients.Mustache, len(inner) + 5
 		case context == "inputs":
-			return template.Part{Name: prefixedName("INPUT", name)}, mustache, len(inner) + 5
+			return template.Part{Name: prefixedName("INPUT", name)}, clients.Mustache, len(inner) + 5
 		}
 	case strings.HasPrefix(s, "${"):
 		if inner, _, closed := strings.Cut(s[2:], "}"); closed {
@@ -101,42 +73,42 @@ func (f *File) variable(s string, own syntax) (template.Part, syntax, int) {
 	case strings.HasPrefix(s, "{env:"), strings.HasPrefix(s, "{file:"):
 		if inner, _, closed := strings.Cut(s[1:], "}"); closed {
 			part, _ := f.bracedVariable(inner, own)
-			return part, openCode, len(inner) + 2
+			return part, clients.OpenCode, len(inner) + 2
 		}
 	case s[0] == '%':
 		if name, _, closed := strings.Cut(s[1:], "%"); closed && template.ValidName(name) {
-			return template.Part{Name: name}, percent, len(name) + 2
+			return template.Part{Name: name}, clients.Percent, len(name) + 2
 		}
 	case s[0] == '$':
 		if name := s[1 : len(s)-len(strings.TrimLeftFunc(s[1:], template.IsNameCharacter))]; template.ValidName(name) {
-			return template.Part{Name: name}, bare, len(name) + 1
+			return template.Part{Name: name}, clients.Bare, len(name) + 1
 		}
 	}
 	return template.Part{}, 0, 0
 }
 
-func (f *File) bracedVariable(inner string, own syntax) (template.Part, syntax) {
+func (f *File) bracedVariable(inner string, own clients.Syntax) (template.Part, clients.Syntax) {
 	name, fallback, hasDefault := strings.Cut(inner, ":-")
-	if path, needs := f.pathVariable(name); needs != 0 && (own&needs != 0 || own&braced == 0) {
+	if path, needs := f.pathVariable(name); needs != 0 && (own&needs != 0 || own&clients.Braced == 0) {
 		return template.Part{Text: path}, needs
 	}
 	prefix, rest, _ := strings.Cut(name, ":")
 	switch {
 	case name == "PLUGIN_DATA":
-		return template.Part{Name: name}, pluginRoots | braced
+		return template.Part{Name: name}, clients.PluginRoots | clients.Braced
 	case template.ValidName(name):
-		return template.Part{Name: name, Text: fallback, HasDefault: hasDefault}, braced
+		return template.Part{Name: name, Text: fallback, HasDefault: hasDefault}, clients.Braced
 	case prefix == "env":
-		return template.Part{Name: variableName(rest), Text: fallback, HasDefault: hasDefault}, envPrefixed
+		return template.Part{Name: variableName(rest), Text: fallback, HasDefault: hasDefault}, clients.EnvPrefixed
 	case prefix == "file":
-		return template.Part{Name: prefixedName("FILE", filepath.Base(rest))}, filePrefixed
+		return template.Part{Name: prefixedName("FILE", filepath.Base(rest))}, clients.FilePrefixed
 	case prefix == "input":
-		return f.withDefault(prefixedName("INPUT", rest)), inputs
+		return f.withDefault(prefixedName("INPUT", rest)), clients.Inputs
 	case prefix == "localEnv", prefix == "containerEnv":
 		name, fallback, hasDefault := strings.Cut(rest, ":")
-		return template.Part{Name: variableName(name), Text: fallback, HasDefault: hasDefault}, devContainer
+		return template.Part{Name: variableName(name), Text: fallback, HasDefault: hasDefault}, clients.DevContainer
 	case strings.HasPrefix(name, "user_config."):
-		return f.withDefault(strings.ToUpper(variableName(name))), userConfig
+		return f.withDefault(strings.ToUpper(variableName(name))), clients.UserConfig
 	}
 	return template.Part{}, 0
 }
@@ -168,29 +140,29 @@ func (f *File) readDefaults() {
 	}
 }
 
-func (f *File) pathVariable(name string) (string, syntax) {
+func (f *File) pathVariable(name string) (string, clients.Syntax) {
 	switch name {
 	case "workspaceFolder", "workspaceRoot":
-		return f.workspace(), workspacePaths
+		return f.workspace(), clients.WorkspacePaths
 	case "workspaceFolderBasename":
-		return filepath.Base(f.workspace()), workspacePaths
+		return filepath.Base(f.workspace()), clients.WorkspacePaths
 	case "userHome":
 		home, _ := os.UserHomeDir()
-		return home, userHome
+		return home, clients.UserHome
 	case "pathSeparator", "/":
-		return "/", separator
+		return "/", clients.Separator
 	case "PLUGIN_ROOT":
-		return f.root, pluginRoots
+		return f.root, clients.PluginRoots
 	case "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR":
-		return f.root, claudeRoots
+		return f.root, clients.ClaudeRoots
 	case "CURSOR_PLUGIN_ROOT":
-		return f.root, cursorRoot
+		return f.root, clients.CursorRoot
 	case "extensionPath", "workspacePath":
-		return f.root, extensionPaths
+		return f.root, clients.ExtensionPaths
 	case "__dirname":
-		return f.root, bundleRoot
+		return f.root, clients.BundleRoot
 	case "localWorkspaceFolder", "containerWorkspaceFolder":
-		return f.root, devContainer
+		return f.root, clients.DevContainer
 	}
 	return "", 0
 }

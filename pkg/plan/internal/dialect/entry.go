@@ -44,12 +44,12 @@ func (d *Dialect) Entry(name string, p *record.Plan) (*document.Node, error) {
 	if spelling != "" {
 		w.set(edit.Path{"type"}, edit.String(spelling))
 	}
-	if transport == stdio {
+	if transport == record.TransportStdio {
 		w.command(p)
 	} else {
 		w.remote(p, transport)
 	}
-	if !on || d.alwaysSwitched {
+	if !on || d.AlwaysSwitched {
 		w.set(edit.Path{d.OffKey}, d.Switch(on))
 	}
 	return w.entry, w.err
@@ -83,7 +83,7 @@ func (w *entryWriter) command(p *record.Plan) {
 	for _, arg := range p.Args {
 		words = append(words, w.value("args", arg))
 	}
-	if key := (edit.Path{w.CommandKey()}); w.CommandList {
+	if key := (edit.Path{w.CommandKey}); w.CommandList {
 		w.set(key, edit.List(words...))
 	} else {
 		w.set(key, words[0])
@@ -97,7 +97,7 @@ func (w *entryWriter) command(p *record.Plan) {
 		if w.PassKey != "" && onlyReference(p.Env[name]) == name {
 			passed = append(passed, name)
 		} else {
-			w.set(edit.Path{w.EnvKey(), name}, w.value("env."+name, p.Env[name]))
+			w.set(edit.Path{w.EnvKey, name}, w.value("env."+name, p.Env[name]))
 		}
 	}
 	if len(passed) > 0 {
@@ -106,14 +106,14 @@ func (w *entryWriter) command(p *record.Plan) {
 }
 
 func (w *entryWriter) remote(p *record.Plan, transport record.Transport) {
-	w.set(edit.Path{w.URLKey(transport)}, w.value("url", p.URL))
+	w.set(edit.Path{w.KeyOfURL(transport)}, w.value("url", p.URL))
 	for _, name := range slices.Sorted(maps.Keys(p.Headers)) {
 		header, err := w.Header(name, p.Headers[name])
 		if w.fail("headers."+name, err); err == nil {
 			w.set(header.Path, header.Value)
 		}
 	}
-	if names := planning.Variables(p); w.passesHeaders && len(names) > 0 {
+	if names := planning.Variables(p); w.PassesHeaders && len(names) > 0 {
 		w.set(edit.Path{w.PassKey}, edit.Strings(names...))
 	}
 }
@@ -123,8 +123,8 @@ func (d *Dialect) Header(name, value string) (Setting, error) {
 	token, isBearer := strings.CutPrefix(value, "Bearer ")
 	written, err := d.Value(value)
 	switch {
-	case !d.CodexHeaders && d.headers != nil:
-		return Setting{d.headers.To(name), edit.String(written)}, err
+	case !d.CodexHeaders && d.Headers != nil:
+		return Setting{edit.Path(d.Headers).To(name), edit.String(written)}, err
 	case !d.CodexHeaders:
 		return Setting{edit.Path{"headers", name}, edit.String(written)}, err
 	case onlyReference(value) != "":
@@ -150,14 +150,14 @@ func (d *Dialect) Value(value string) (string, error) {
 		switch {
 		case part.Name == "":
 			written.WriteString(part.Text)
-		case d.variable == "":
+		case d.Variable == "":
 			return "", fmt.Errorf("%s cannot take the variable %s there", d.Client, part.Name)
-		case part.HasDefault && d.hasDefaults:
+		case part.HasDefault && d.HasDefaults:
 			written.WriteString(part.String())
 		case part.Text != "":
 			return "", fmt.Errorf("%s cannot give the variable %s a default", d.Client, part.Name)
 		default:
-			written.WriteString(strings.Replace(d.variable, "NAME", part.Name, 1))
+			written.WriteString(strings.Replace(d.Variable, "NAME", part.Name, 1))
 		}
 	}
 	return written.String(), nil

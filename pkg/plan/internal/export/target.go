@@ -43,13 +43,13 @@ func Open(client, file string) (*Target, error) {
 	}
 	if t.dialect = dialect.Of(client); t.dialect == nil {
 		var names []string
-		for _, d := range dialect.All {
+		for _, d := range dialect.All() {
 			names = append(names, d.Client)
 		}
 		return nil, fmt.Errorf("there is no export for %q; --client must be one of %s", client, strings.Join(names, ", "))
 	}
 	if !t.Exists() {
-		t.File = edit.New(t.dialect.Extension())
+		t.File = edit.New(t.dialect.Extension)
 		t.Name = file
 	}
 	t.container = t.dialect.Container(file)
@@ -81,7 +81,7 @@ func clientOf(file *edit.File, named string) (string, error) {
 }
 
 func (t *Target) parse(content []byte) *config.File {
-	return config.Parse(config.Path{Name: cmp.Or(t.Name, "export"+t.dialect.Extension()), Client: t.dialect.Client}, content)
+	return config.Parse(config.Path{Name: cmp.Or(t.Name, "export"+t.dialect.Extension), Client: t.dialect.Client}, content)
 }
 
 // survey notes the names that are taken, and the key under which the file has them.
@@ -99,7 +99,7 @@ func (t *Target) survey() error {
 		return nil
 	}
 	for _, member := range t.dialect.Preamble {
-		if err := t.Set(edit.Path{member.Key}, member); err != nil {
+		if err := t.Set(edit.Path{member.Key}, edit.String(member.Value)); err != nil {
 			return err
 		}
 	}
@@ -122,7 +122,7 @@ func (t *Target) putIn(file *edit.File, name string, entry *document.Node) error
 
 // readBack plans an entry as if it were the target's only one.
 func (t *Target) readBack(entry *document.Node) *record.Server {
-	alone := edit.New(cmp.Or(filepath.Ext(t.Name), t.dialect.Extension()))
+	alone := edit.New(cmp.Or(filepath.Ext(t.Name), t.dialect.Extension))
 	if t.putIn(alone, "sample", entry) != nil {
 		return nil
 	}

@@ -85,7 +85,7 @@ func (e *entry) repairRefusal(member string) *repair {
 	case slices.Contains([]string{"url", "httpUrl", "serverUrl", "uri"}, member):
 		return e.renameURL(member)
 	case member == "command", member == "cmd":
-		return cmp.Or(e.rename(member, e.dialect.CommandKey(), nil), e.reshapeCommand())
+		return cmp.Or(e.rename(member, e.dialect.CommandKey, nil), e.reshapeCommand())
 	case member == "cwd" && e.plan.Command != "" && !e.has("cwd"):
 		return e.set("start the server in the plugin's folder", edit.Path{"cwd"}, ".")
 	}
@@ -113,7 +113,7 @@ func (e *entry) setType(written string) *repair {
 func (e *entry) renameURL(written string) *repair {
 	transport := e.dialect.Transport(e.plan)
 	spelling, supported := e.dialect.Types[transport]
-	key := e.dialect.URLKey(transport)
+	key := e.dialect.KeyOfURL(transport)
 	if !supported || e.has(key) || !e.has(written) {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (e *entry) repairIgnored(member string) *repair {
 	case member == "disabled", member == "enabled":
 		return e.rename(member, e.dialect.OffKey, e.dialect.Switch(false))
 	case slices.Contains([]string{"env", "envs", "environment"}, member):
-		return e.rename(member, e.dialect.EnvKey(), nil)
+		return e.rename(member, e.dialect.EnvKey, nil)
 	case slices.Contains([]string{"headers", "http_headers", "env_http_headers", "bearer_token_env_var"}, member):
 		return e.moveHeaders()
 	}

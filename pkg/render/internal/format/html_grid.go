@@ -14,7 +14,7 @@ type grid struct {
 	Rows    []gridRow
 	Groups  []columnGroup
 	Columns []report.Check
-	Clients []record.ClientName
+	Clients []report.Client
 	// The reasons explain the cells of the clients' table. All but the first are folded away.
 	FirstReasons, MoreReasons []reason
 	// Long tables scroll, and get a filter.
@@ -57,7 +57,7 @@ func (p htmlPage) Grid() *grid {
 	g.addGroup("Reliability", report.ReliabilityChecks(p.Summary.Scorecard))
 	g.addGroup("Content", report.ContentColumns(subjects))
 	if p.Visited {
-		g.Clients = p.ClientNames()
+		g.Clients = p.JudgedClients()
 		g.addReasons(p.Servers)
 	}
 	return g
@@ -119,9 +119,9 @@ func (r gridRow) CheckCells() []cell {
 func (r gridRow) ClientCells() []cell {
 	cells := make([]cell, len(r.grid.Clients))
 	for _, c := range r.Clients {
-		if i := slices.Index(r.grid.Clients, c.Name); i >= 0 {
+		if i := slices.IndexFunc(r.grid.Clients, func(column report.Client) bool { return column.Name == c.Name }); i >= 0 {
 			cells[i] = fitCells[c.Fit]
-			cells[i].Title = c.Name.Title() + ": " + string(c.Fit) + phrase.Brackets(c.Why())
+			cells[i].Title = c.Title() + ": " + string(c.Fit) + phrase.Brackets(c.Why())
 		}
 	}
 	return cells

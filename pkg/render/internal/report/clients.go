@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -40,7 +41,7 @@ func newClients(verdicts map[record.ClientName]record.ClientVerdict) []Client {
 }
 
 func inReportOrder[Value any](byName map[record.ClientName]Value) []record.ClientName {
-	known := record.ClientNames()
+	known := clients.Names()
 	later := slices.DeleteFunc(slices.Sorted(maps.Keys(byName)), func(name record.ClientName) bool { return slices.Contains(known, name) })
 	return slices.DeleteFunc(append(known, later...), func(name record.ClientName) bool {
 		_, present := byName[name]
@@ -48,8 +49,16 @@ func inReportOrder[Value any](byName map[record.ClientName]Value) []record.Clien
 	})
 }
 
-// ClientNames lists the clients for which any server has a verdict.
-func (r *Report) ClientNames() []record.ClientName { return inReportOrder(r.Summary.Clients) }
+// JudgedClients lists the clients for which any server has a verdict.
+func (r *Report) JudgedClients() (judged []Client) {
+	for _, name := range inReportOrder(r.Summary.Clients) {
+		judged = append(judged, Client{Name: name})
+	}
+	return judged
+}
+
+// Title is the name that people know the client by.
+func (c Client) Title() string { return clients.Named(c.Name).Title }
 
 // Why is a few words on the reasons.
 func (c Client) Why() string {
@@ -106,7 +115,7 @@ func nameOrCount(clients []Client) string {
 	}
 	var titles []string
 	for _, c := range clients {
-		titles = append(titles, c.Name.Title())
+		titles = append(titles, c.Title())
 	}
 	return phrase.List(titles)
 }
@@ -168,12 +177,12 @@ func (p *ClientProblem) add(client record.ClientName, server *Subject) {
 
 // Titles names the clients.
 func (p *ClientProblem) Titles() string {
-	if len(p.Clients) == len(record.ClientNames()) {
+	if len(p.Clients) == len(clients.Names()) {
 		return "every client"
 	}
 	var titles []string
 	for _, name := range p.Clients {
-		titles = append(titles, name.Title())
+		titles = append(titles, clients.Named(name).Title)
 	}
 	return phrase.List(titles)
 }

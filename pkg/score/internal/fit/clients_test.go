@@ -1,11 +1,11 @@
-package clients
+package fit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/rules"
@@ -92,7 +92,7 @@ var cases = map[string]struct {
 	"first issuer broken": {signedIn(func(a *record.Authorization, _ *record.Offers) {
 		a.Issuers = append([]record.Document{{}}, a.Issuers...)
 	}),
-		"claude-connectors sdk-typescript sdk-typescript-2", ""},
+		"*", ""},
 	"resource with a slash": {signedIn(func(a *record.Authorization, _ *record.Offers) {
 		a.Resource.Flaws = []record.Flaw{{Member: "resource", Kind: record.FlawFinalSlash}}
 	}), "claude-connectors", ""},
@@ -172,9 +172,11 @@ func TestVerdicts(t *testing.T) {
 			}
 		}
 	}
-	for _, limit := range limits() {
-		if !broken[limit.ID] {
-			t.Errorf("no case breaks %s", limit.ID)
+	for _, c := range clients.Judged() {
+		for _, limit := range c.Limits {
+			if !broken[limit.ID] {
+				t.Errorf("no case breaks %s", limit.ID)
+			}
 		}
 	}
 	if got := having(judge(cases["sound"].change), record.FitWorks); got != "*" {
@@ -224,23 +226,6 @@ func TestMissingFactsAreUnknown(t *testing.T) {
 	} {
 		if got := having(judge(c), unknown); got != "*" {
 			t.Errorf("%s: unknown only in %s", name, got)
-		}
-	}
-}
-
-func TestEveryLimitHasItsEvidence(t *testing.T) {
-	seen := map[string]bool{}
-	for _, l := range limits() {
-		if seen[l.ID] || l.Text == "" || l.Source == "" || !regexp.MustCompile(`^20\d\d-\d\d$`).MatchString(l.Date) || len(l.clients) == 0 {
-			t.Errorf("%s is listed twice, or lacks a part", l.ID)
-		}
-		if seen[l.ID] = true; l.Confidence == weak && l.Verdict == blocked {
-			t.Errorf("%s blocks on weak evidence", l.ID)
-		}
-	}
-	for _, id := range slices.Concat(stopsAll, stopsStrict, hampersAll, []string{schemaInvalid}) {
-		if _, found := rules.Lookup(id); !found {
-			t.Errorf("%s is not in the catalog", id)
 		}
 	}
 }

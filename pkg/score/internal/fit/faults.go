@@ -1,4 +1,4 @@
-package clients
+package fit
 
 import (
 	"slices"
@@ -17,7 +17,7 @@ var (
 		"plugin.runtime.remote.transport.timeout", "plugin.runtime.initialize.timeout", "plugin.runtime.exited_early",
 		"mcp.deployment.no_session_affinity", "mcp.deployment.went_down", "mcp.deployment.intermittent", "mcp.session.refused",
 		"mcp.deployment.single_client", "mcp.handshake.capabilities_refused", "mcp.stream.blocks_requests", "plugin.runtime.tools_list.timeout",
-		"plugin.runtime.remote.authorization.metadata.unavailable", "mcp.catalog.too_many_pages",
+		"plugin.runtime.remote.authorization.metadata.unavailable", "mcp.catalog.too_many_pages", "mcp.auth.issuer_broken",
 	}
 	// stopsStrict are malformed messages. Clients that validate as the TypeScript SDK does refuse them, and others may not.
 	stopsStrict = []string{
@@ -87,7 +87,7 @@ func except(clients, excluded []record.ClientName) []record.ClientName {
 
 // faultObjections keeps a server that fails from being said to work. It reads
 // the catalog's own findings, so a policy changes no verdict.
-func faultObjections(f *facts, judged rules.Verdict) (objections []objection) {
+func faultObjections(p *record.Probe, judged rules.Verdict) (objections []objection) {
 	var seen []string
 	for _, finding := range judged.Findings {
 		key := finding.ID + finding.Evidence.Requirement
@@ -95,8 +95,8 @@ func faultObjections(f *facts, judged rules.Verdict) (objections []objection) {
 			continue
 		}
 		seen = append(seen, key)
-		for fit, clients := range effects(f, &finding) {
-			if f.onlyInModernEra(finding.Evidence) {
+		for fit, clients := range effects(p, &finding) {
+			if p != nil && onlyInModernEra(p, finding.Evidence) {
 				clients = except(clients, legacyClients)
 			}
 			if len(clients) > 0 {
@@ -109,7 +109,7 @@ func faultObjections(f *facts, judged rules.Verdict) (objections []objection) {
 
 type clientsByFit map[record.Fit][]record.ClientName
 
-func effects(f *facts, finding *record.Finding) clientsByFit {
+func effects(p *record.Probe, finding *record.Finding) clientsByFit {
 	id, e := finding.ID, finding.Evidence
 	refused := e.Code != 0 || e.Status >= 400 || e.Failure != ""
 	switch {
@@ -121,7 +121,7 @@ func effects(f *facts, finding *record.Finding) clientsByFit {
 		return clientsByFit{unknown: everyClient}
 	case slices.Contains(stopsAll, id), slices.Contains(stopsStrict, id) && refused:
 		return clientsByFit{blocked: everyClient}
-	case id == schemaInvalid, id == toolsInvalid && isProfiled(f, finding):
+	case id == schemaInvalid, id == toolsInvalid && isProfiled(p, finding):
 		return clientsByFit{unknown: modelBound}
 	case slices.Contains(stopsStrict, id):
 		return clientsByFit{blocked: strict, unknown: notStrict}
@@ -131,8 +131,15 @@ func effects(f *facts, finding *record.Finding) clientsByFit {
 	return clientsByFit{unknown: everyClient}
 }
 
-func isProfiled(f *facts, finding *record.Finding) bool {
-	return slices.ContainsFunc(f.probe.Tools, func(t record.Tool) bool {
+func onlyInModernEra(p *record.Probe, e record.Evidence) bool {
+	breaks := func(era *record.Era) bool {
+		return era != nil && slices.ContainsFunc(era.Deviations, func(d record.Deviation) bool { return d.Requirement == e.Requirement })
+	}
+	return p.Legacy.Ready() && (e.Method == "server/discover" || breaks(p.Modern) && !breaks(p.Legacy))
+}
+
+func isProfiled(p *record.Probe, finding *record.Finding) bool {
+	return slices.ContainsFunc(p.Tools, func(t record.Tool) bool {
 		if finding.Evidence.Requirement == spec.ToolSchemaMembers.Name {
 			return t.NameDigest == finding.Evidence.Tool && t.Facts.Has(record.TraitBooleanProperty, record.TraitOutputBooleanProperty)
 		}

@@ -1,0 +1,55 @@
+package clients
+
+import "mcplumb/pkg/record"
+
+// SignIn is how a client signs in with OAuth.
+type SignIn struct {
+	// Registers is empty where registration is not judged.
+	Registers registration
+	// TakesID says that a client id can be entered by hand.
+	TakesID bool
+	Evidence
+}
+
+// registration is how a client gets its id, as the words that follow "It registers".
+type registration string
+
+const (
+	dynamic                 registration = "dynamically"
+	dynamicOrDocument       registration = "dynamically or by a client-id document"
+	dynamicOrPublicDocument registration = "dynamically, or by a client-id document if the token endpoint takes none as a method"
+	dynamicAtLeast          registration = "dynamically, and no other way is known"
+)
+
+func (s SignIn) limits(name record.ClientName) []Limit {
+	if s.Registers == "" {
+		return nil
+	}
+	limit := Limit{string(name) + ".registration", "It registers " + string(s.Registers) + ".", blocked, s.Evidence,
+		offering("no way to register", func(o *record.Offers) bool {
+			takesDocument := s.Registers == dynamicOrDocument || s.Registers == dynamicOrPublicDocument && o.PublicClients
+			return !o.Registration && !(o.ClientIDDocuments && takesDocument)
+		}).mend("offer dynamic registration")}
+	switch {
+	case s.Registers == dynamicAtLeast:
+		limit.Verdict = unknown
+	case s.TakesID:
+		limit.Verdict, limit.Text = degraded, limit.Text+" Otherwise it needs a client id entered by hand."
+	case s.Confidence == weak:
+		limit.Verdict = degraded
+	}
+	return []Limit{limit}
+}
+
+// offering reads what the first authorization server advertises. Clients do not try another.
+func offering(problem string, lacks func(*record.Offers) bool) check {
+	return serverThat(problem, func(s *Server) bool { return s.offers() != nil && lacks(s.offers()) })
+}
+
+// fixedKey finds a server that takes a key, and offers no OAuth.
+func fixedKey() check {
+	return serverThat("needs a fixed key", func(s *Server) bool {
+		auth := s.probe.Auth
+		return auth != nil && s.probe.Connected() && auth.Resource.Found == "" && s.offers() == nil
+	})
+}

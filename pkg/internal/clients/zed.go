@@ -1,0 +1,12 @@
+package clients
+
+func zed() Client {
+	return Client{
+		Name: "zed", Title: "Zed",
+		Configs: []Config{{
+			Name: "zed", Files: []string{".zed/settings.json", "zed/settings.json"}, HomeFiles: []string{".config/zed/settings.json"},
+			Containers: []string{"context_servers"}, Untyped: http, Obeys: EnabledKey, Ignores: DisabledKey,
+			Dialect: &Dialect{Types: Spellings{stdio: "", http: ""}},
+		}},
+	}
+}
