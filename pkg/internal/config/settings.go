@@ -145,10 +145,7 @@ func (e *Entry) resolveCwd(p *record.Plan) {
 	}
 	cwd = filepath.Clean(cwd)
 	p.Cwd = template.Part{Text: cwd}.String()
-	if e.trusted && planning.CwdEscapes(p) {
-		p.Root, p.FixedRoot = cwd, true
-	}
-	if e.trusted && planning.CommandEscapes(p) {
-		p.Command = planning.CommandTarget(p)
+	if e.trusted {
+		planning.Trust(p)
 	}
 }

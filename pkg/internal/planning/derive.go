@@ -1,11 +1,12 @@
 // Package planning works out what follows from a plan: its traffic, the
 // consent it needs, its risk and its digest. plan does so first, and the acting
 // stages do it again, because records are untrusted.
+//
+// The work goes one way: resolve turns a plan's templates into the process that
+// would run, [Risks] assesses that, and [Derive] grades it and writes the digest.
 package planning
 
 import (
-	"cmp"
-	"maps"
 	"net/netip"
 	"slices"
 	"strings"
@@ -116,27 +117,4 @@ func secretConsents(p *record.Plan, binding string) []string {
 		consents = append(consents, "--allow-config-secrets")
 	}
 	return consents
-}
-
-// Variables lists, in order of name, the variables that a plan refers to without a default.
-func Variables(p *record.Plan) []string {
-	var names []string
-	values := slices.Concat([]string{p.URL, p.Command, p.Cwd}, p.Args)
-	for _, value := range slices.AppendSeq(slices.AppendSeq(values, maps.Values(p.Headers)), maps.Values(p.Env)) {
-		for _, part := range template.Parse(value) {
-			if part.Name != "" && !part.HasDefault {
-				names = append(names, part.Name)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func firstVariable(value string) (name string) {
-	template.Expand(value, func(reference template.Part) string {
-		name = cmp.Or(name, reference.Name)
-		return ""
-	})
-	return name
 }

@@ -233,3 +233,12 @@ func BenchmarkDerive(b *testing.B) {
 		})
 	}
 }
+
+func TestCmdAsLauncherIsNoShellAndKeepsItsDigest(t *testing.T) {
+	now := derived(record.Plan{Transport: record.TransportStdio, Command: "cmd", Args: []string{"/c", "npx", "a"}}, nil)
+	approved := now
+	approved.RiskReasons, approved.RiskLevel = []string{record.RiskShellWrapper}, record.RiskMedium
+	if len(now.RiskReasons) > 0 || Changed(&now, &approved) != nil || !slices.Equal(digestedReasons(&now), approved.RiskReasons) {
+		t.Errorf("got %+v", now)
+	}
+}

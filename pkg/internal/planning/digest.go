@@ -95,7 +95,7 @@ func placeInWorkTree(root string) string {
 
 // digestedReasons counts "cmd /c npx" as a shell, as the digests of stored approvals do.
 func digestedReasons(p *record.Plan) []string {
-	if p.Transport != record.TransportStdio || !p.Active() || launch.BehindCmd(commandLine(p)) == nil {
+	if p.Transport != record.TransportStdio || !p.Active() || launch.BehindCmd(resolve(p).argv) == nil {
 		return p.RiskReasons
 	}
 	return slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(p.RiskReasons), record.RiskShellWrapper))))

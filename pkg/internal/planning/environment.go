@@ -1,7 +1,6 @@
 package planning
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,15 +11,17 @@ import (
 
 // LoadingVariables names the variables with which a plan changes what code its
 // command loads, in its environment or on its command line.
-func LoadingVariables(p *record.Plan) []string {
+func LoadingVariables(p *record.Plan) []string { return resolve(p).loadingVariables() }
+
+func (c *process) loadingVariables() []string {
 	var names []string
-	for _, name := range slices.Sorted(maps.Keys(p.Env)) {
-		if changesLoading(name, withDefaults(p.Env[name])) {
+	for name, value := range c.env {
+		if changesLoading(name, value) {
 			names = append(names, name)
 		}
 	}
-	for _, arg := range p.Args {
-		for word := range strings.FieldsSeq(withDefaults(arg)) {
+	for _, arg := range c.argv[1:] {
+		for word := range strings.FieldsSeq(arg) {
 			if name, value, ok := strings.Cut(word, "="); ok && name == strings.ToUpper(name) && changesLoading(name, strings.Trim(value, `"'`)) {
 				names = append(names, name)
 			}

@@ -1,83 +1,58 @@
 package planning
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/record"
 )
 
-// CwdEscapes reports whether the working folder lies outside the root, or could, by a variable.
-func CwdEscapes(p *record.Plan) bool {
-	if firstVariable(p.Cwd) != "" {
-		return true
+// Trust rewrites the operator's own plan so that nothing in it escapes: an outside
+// folder becomes its root, and a command that leads outside is named by its target.
+func Trust(p *record.Plan) {
+	c := resolve(p)
+	if c.dirEscapes() {
+		p.Root, p.FixedRoot, c.root = c.dir, true, c.dir
 	}
-	return p.Cwd != "" && !paths.Within(root(p), workingFolder(p))
+	if c.commandEscapes() {
+		p.Command = template.Part{Text: paths.Real(c.locate(c.argv[0]))}.String()
+	}
 }
 
-func root(p *record.Plan) string { return absolute(cmp.Or(p.Root, ".")) }
+// dirEscapes reports whether the working folder lies outside the root, or could, by a variable.
+func (c *process) dirEscapes() bool { return c.dirIsOpen || !paths.Within(c.root, c.dir) }
 
-func workingFolder(p *record.Plan) string {
-	if p.Cwd == "" {
-		return root(p)
-	}
-	return absolute(withDefaults(p.Cwd))
-}
-
-// absolute leaves ".." in place, because its meaning depends on the links before it.
-func absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	here, _ := os.Getwd()
-	return here + "/" + path
-}
-
-// CommandEscapes reports whether the command is given as a file of the root, yet lies outside.
-func CommandEscapes(p *record.Plan) bool {
-	command := withDefaults(p.Command)
-	if !strings.Contains(command, "/") {
-		return false
-	}
-	path, escapes := leavesRoot(p, command)
-	return escapes && !isVirtualEnvironment(path)
-}
-
-// CommandTarget is the file, in template syntax, that an escaping command leads to.
-func CommandTarget(p *record.Plan) string {
-	path, _ := leavesRoot(p, withDefaults(p.Command))
-	return template.Part{Text: paths.Real(path)}.String()
+// commandEscapes reports whether the command is given as a file of the root, yet lies outside.
+func (c *process) commandEscapes() bool {
+	command := c.argv[0]
+	return strings.Contains(command, "/") && c.leavesRoot(command) && !isVirtualEnvironment(c.locate(command))
 }
 
 // isVirtualEnvironment spots .venv/bin/python, which is always a link to the system's.
 func isVirtualEnvironment(path string) bool {
 	_, err := os.Stat(filepath.Join(path, "../../pyvenv.cfg"))
-	return err == nil && !strings.Contains(path, "../") && named(paths.Real(path), "python", "pypy")
+	return err == nil && !strings.Contains(path, "../") && shell.IsPython(paths.Real(path))
 }
 
-func argumentEscapes(p *record.Plan) bool {
-	return p.Packaged && slices.ContainsFunc(p.Args, func(arg string) bool {
-		for word := range strings.FieldsFuncSeq(withDefaults(arg), func(r rune) bool { return r == '=' || r == '\n' }) {
-			if _, escapes := leavesRoot(p, word); escapes {
-				return true
-			}
-		}
-		return false
+func (c *process) argumentEscapes() bool {
+	return c.packaged && slices.ContainsFunc(c.argv[1:], func(arg string) bool {
+		return slices.ContainsFunc(strings.FieldsFunc(arg, func(r rune) bool { return r == '=' || r == '\n' }), c.leavesRoot)
 	})
 }
 
 // leavesRoot checks relative paths and those written under the root. Others, such as /usr/bin/node, are no escape.
-func leavesRoot(p *record.Plan, path string) (full string, escapes bool) {
-	if filepath.IsAbs(path) && !paths.Under(root(p), path) {
-		return path, false
+func (c *process) leavesRoot(path string) bool {
+	return (!filepath.IsAbs(path) || paths.Under(c.root, path)) && !paths.Within(c.root, c.locate(path))
+}
+
+func (c *process) locate(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	if !filepath.IsAbs(path) {
-		path = workingFolder(p) + "/" + path
-	}
-	return path, !paths.Within(root(p), path)
+	return c.dir + "/" + path
 }

@@ -6,7 +6,7 @@ import (
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/launch"
-	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/record"
 )
 
@@ -28,80 +28,53 @@ func Risks(p *record.Plan) []string {
 		u, refused := address.ParsePlanned(p.URL)
 		note(record.RiskInsecureHTTP, refused == "" && u.Scheme == "http" && !u.Loopback)
 	} else {
-		note(record.RiskShellWrapper, wrapsShell(p))
-		reasons = append(reasons, trace(p).runs.reasons()...)
-		note(record.RiskDangerousEnv, len(LoadingVariables(p)) > 0)
-		outside := CwdEscapes(p)
-		note(record.RiskCwdOutsideRoot, outside)
-		note(record.RiskPathTraversal, !outside && (CommandEscapes(p) || argumentEscapes(p)))
+		reasons = append(reasons, resolve(p).risks()...)
 	}
 	slices.Sort(reasons)
 	return slices.Compact(reasons)
 }
 
-// commandLine is a plan's command as it runs when no variable is allowed.
-func commandLine(p *record.Plan) []string {
-	argv := append([]string{p.Command}, p.Args...)
-	for i, word := range argv {
-		argv[i] = withDefaults(word)
+func (c *process) risks() []string {
+	reasons := shell.Follow(c.argv, c.env).Risks
+	if shell.Wraps(behindCmd(c.argv)) {
+		reasons = append(reasons, record.RiskShellWrapper)
 	}
-	return argv
-}
-
-func wrapsShell(p *record.Plan) bool {
-	argv := commandLine(p)
-	if behind := launch.BehindCmd(argv); behind != nil {
-		argv = behind
+	if len(c.loadingVariables()) > 0 {
+		reasons = append(reasons, record.RiskDangerousEnv)
 	}
-	return split(argv).wrapsShell()
-}
-
-func trace(p *record.Plan) *tracer {
-	t, argv := newTracer(), commandLine(p)
-	if split(argv).wrapsShell() {
-		for name, text := range p.Env {
-			t.variables[name] = value{text: withDefaults(text)}
-			t.runs |= split([]string{withDefaults(text)}).runs() // a shell can run what its environment holds
-		}
-	}
-	t.commandLine(argv)
-	return t
-}
-
-func (o origin) reasons() (reasons []string) {
-	if o&decoded != 0 {
-		reasons = append(reasons, record.RiskEncodedCommand)
-	}
-	if o&downloaded != 0 {
-		reasons = append(reasons, record.RiskPipeInstall)
+	if c.dirEscapes() {
+		reasons = append(reasons, record.RiskCwdOutsideRoot)
+	} else if c.commandEscapes() || c.argumentEscapes() {
+		reasons = append(reasons, record.RiskPathTraversal)
 	}
 	return reasons
 }
 
-// ScriptRisks lists the reasons for which a command that ran this shell script would be denied.
-func ScriptRisks(script string) []string {
-	t := newTracer()
-	t.commandLine([]string{"sh", "-c", script})
-	return t.runs.reasons()
-}
-
-// RunsDownload reports whether a shell script runs what it downloads.
-func RunsDownload(script string) bool {
-	return slices.Contains(ScriptRisks(script), record.RiskPipeInstall)
+func behindCmd(argv []string) []string {
+	if behind := launch.BehindCmd(argv); behind != nil {
+		return behind
+	}
+	return argv
 }
 
 // Commands gives the simple commands that a plan starts, itself or through a shell.
 func Commands(p *record.Plan) [][]string {
-	commands := trace(p).commands
-	if fields := strings.Fields(withDefaults(p.Command)); len(fields) > 1 && launch.IsRuntime(fields[0]) {
-		commands = append(commands, append(fields, commandLine(p)[1:]...))
+	c := resolve(p)
+	commands := shell.Follow(c.argv, c.env).Commands
+	if fields := strings.Fields(c.argv[0]); len(fields) > 1 && launch.IsRuntime(fields[0]) {
+		commands = append(commands, append(fields, c.argv[1:]...))
 	}
 	for i, command := range commands {
-		if behind := launch.BehindCmd(command); behind != nil {
-			commands[i] = behind
-		}
+		commands[i] = behindCmd(command)
 	}
 	return commands
+}
+
+// HidesCode reports whether masking took operators out of an inline script.
+// What is withheld is neither reviewed nor in the digest, so it must be data.
+func HidesCode(masked, revealed *record.Plan) bool {
+	from := shell.InlineScript(resolve(masked).argv) - 1
+	return !slices.EqualFunc(masked.Args[from:], revealed.Args[from:], func(a, b string) bool { return shell.Operators(a) == shell.Operators(b) })
 }
 
 // Denies reports whether a risk reason keeps a server from ever being started.
@@ -126,12 +99,8 @@ func grade(s *record.Server) (record.RiskLevel, record.Decision) {
 	return record.RiskLow, record.DecisionReview
 }
 
-// withDefaults is a value as it runs when no variable is allowed.
-func withDefaults(value string) string {
-	return template.Expand(value, func(reference template.Part) string {
-		if reference.HasDefault {
-			return reference.Text
-		}
-		return "$" + reference.Name
-	})
-}
+// SplitCommand is [shell.Split].
+func SplitCommand(line string) []string { return shell.Split(line) }
+
+// ScriptRisks is [shell.ScriptRisks].
+func ScriptRisks(script string) []string { return shell.ScriptRisks(script) }

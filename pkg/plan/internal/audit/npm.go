@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -74,4 +74,6 @@ func scriptsRunBy(script, scripts *document.Node) []*document.Node {
 	return reached
 }
 
-func pipesDownload(script *document.Node) bool { return planning.RunsDownload(script.Text) }
+func pipesDownload(script *document.Node) bool {
+	return slices.Contains(shell.ScriptRisks(script.Text), record.RiskPipeInstall)
+}

@@ -1,4 +1,4 @@
-package planning
+package shell
 
 import (
 	"slices"
@@ -15,6 +15,9 @@ func named(word string, programs ...string) bool {
 	// A backslash is a Windows separator, or a shell's escape.
 	return is(word[strings.LastIndexByte(word, '\\')+1:]) || is(strings.ReplaceAll(word, `\`, ""))
 }
+
+// IsPython reports whether a path names a Python interpreter.
+func IsPython(word string) bool { return named(word, "python", "pypy") }
 
 func isPowerShell(word string) bool { return named(word, "powershell", "pwsh") }
 

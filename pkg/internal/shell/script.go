@@ -1,4 +1,4 @@
-package planning
+package shell
 
 import (
 	"path"
@@ -204,8 +204,8 @@ func (t *tracer) parameter(p *syntax.ParamExp, input origin) value {
 	return v
 }
 
-// SplitCommand splits a command line into words, as a POSIX shell would.
-func SplitCommand(line string) (words []string) {
+// Split splits a command line into words, as a POSIX shell would.
+func Split(line string) (words []string) {
 	if len(line) > maxScriptBytes {
 		return strings.Fields(line)
 	}
