@@ -38,12 +38,18 @@ func (p *place) beforeClosing(text string) int {
 	return len(strings.TrimRight(text[:p.End-1], " \t\r\n"))
 }
 
-// childText writes a value on one line, with its key if its parent is an object.
-func childText(parent *place, value *document.Node, label func(string) string) string {
-	if parent.isList {
-		return oneLine(value, label)
+// childText writes values on one line, with their keys if their parent is an object.
+func childText(parent *place, values []*document.Node, label func(string) string) string {
+	bracketed := oneLine(parent.holding(values), label)
+	return bracketed[1 : len(bracketed)-1]
+}
+
+// holding makes a list or an object, whichever the place is, of these values alone.
+func (p *place) holding(values []*document.Node) *document.Node {
+	if p.isList {
+		return List(values...)
 	}
-	return label(value.Key) + oneLine(value, label)
+	return Object(values...)
 }
 
 // insertInBrackets lays out a new child as its neighbours are.

@@ -8,16 +8,18 @@ var (
 	hashComment  = text.Pattern(`(?m)"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(?:^|[\s,\]}])(#.*)`)
 )
 
-// Comments counts the comments, so that a caller can tell whether a removal took one along.
-func (f *File) Comments() (count int) {
+// losesComment reports whether replacements take a comment along. None of them writes one.
+func (f *File) losesComment(text string, splices []splice) bool {
 	pattern := hashComment
-	if f.syntax == (jsonSyntax{}) {
+	if _, isJSON := f.syntax.(jsonSyntax); isJSON {
 		pattern = slashComment
 	}
-	for _, match := range pattern().FindAllStringSubmatchIndex(f.String(), -1) {
-		if match[2] >= 0 {
-			count++
+	for _, s := range splices {
+		for _, match := range pattern().FindAllStringSubmatchIndex(text[s.start:s.end], -1) {
+			if match[2] >= 0 {
+				return true
+			}
 		}
 	}
-	return count
+	return false
 }

@@ -19,6 +19,8 @@ type File struct {
 	*Text
 	syntax syntax
 	root   *document.Node
+	// members indexes the large objects that At has met.
+	members map[*document.Node]map[string]*document.Node
 }
 
 // syntax reads one kind of document, and finds the replacements that change it.
@@ -29,7 +31,7 @@ type syntax interface {
 	create(value *document.Node) string
 	key(key string) string
 	replace(text string, parent, old *place, value *document.Node) []splice
-	insert(text string, parent *place, index int, value *document.Node) []splice
+	insert(text string, parent *place, index int, values ...*document.Node) []splice
 	remove(text string, parent *place, index int) []splice
 }
 
@@ -50,16 +52,16 @@ func New(extension string) *File {
 }
 
 func parseText(t *Text, extension string) (*File, error) {
-	f := &File{Text: t, syntax: yamlSyntax{}}
+	f := &File{Text: t, syntax: yamlSyntax{}, members: map[*document.Node]map[string]*document.Node{}}
 	switch strings.ToLower(extension) {
 	case ".toml":
 		f.syntax = tomlSyntax{}
 	case ".json", ".jsonc":
-		f.syntax = jsonSyntax{}
+		f.syntax = jsonSyntax{indentStep(t.content)}
 	case ".yaml", ".yml":
 	default:
 		if strings.HasPrefix(t.content[skipBlank(t.content, 0):], "{") {
-			f.syntax = jsonSyntax{}
+			f.syntax = jsonSyntax{indentStep(t.content)}
 		}
 	}
 	var err *document.Error
@@ -72,130 +74,21 @@ func parseText(t *Text, extension string) (*File, error) {
 // Root is the document as it now stands, or nil when it holds no value.
 func (f *File) Root() *document.Node { return f.root }
 
-// Try undoes all the changes of a function that fails.
-func (f *File) Try(changes func() error) error {
-	content, root := f.content, f.root
-	err := changes()
-	if err != nil {
-		f.content, f.root = content, root
-	}
-	return err
-}
-
-// Set replaces a value, or adds it as the last member of its object. Missing objects on the way are made.
-func (f *File) Set(path Path, value *document.Node) error {
-	if len(path) == 0 {
-		return f.create(value)
-	}
-	parentPath, key := path.split()
-	parent := parentPath.In(f.root)
-	switch {
-	case parent == nil || parent.Is(document.Null):
-		return f.Set(parentPath, Object(Member(key, value)))
-	case childIndex(parent, key) >= 0:
-		return f.change(parentPath, changedAt(parent, Path{key}, value), func(text string, at *place) []splice {
-			if i := at.index(key); i >= 0 {
-				return f.syntax.replace(text, at, at.children[i], value)
-			}
-			return f.syntax.insert(text, at, len(at.children), Member(key, value)) // YAML merged it in from elsewhere
-		})
-	case !parent.Is(document.Object):
-		return f.notA("an object", parentPath)
-	}
-	member, end := Member(key, value), len(parent.Children)
-	return f.change(parentPath, withChildren(parent, end, end, member), func(text string, at *place) []splice {
-		return f.syntax.insert(text, at, len(at.children), member)
-	})
-}
-
-func (f *File) create(value *document.Node) error {
-	if f.root != nil {
-		return f.layoutError(nil)
-	}
-	text := f.String()
-	return f.check(nil, value, []splice{insertAt(len(text), missingLineEnd(text)+f.syntax.create(value)+"\n")})
-}
-
-// Append adds an item to a list, and makes the list if need be.
-func (f *File) Append(list Path, item *document.Node) error {
-	return f.Insert(list, len(list.In(f.root).Items()), item)
-}
-
-// Insert puts an item into a list so that it gets this index.
-func (f *File) Insert(list Path, index int, item *document.Node) error {
-	n := list.In(f.root)
-	switch {
-	case n == nil || n.Is(document.Null):
-		return f.Set(list, List(item))
-	case !n.Is(document.List):
-		return f.notA("a list", list)
-	}
-	return f.change(list, withChildren(n, index, index, item), func(text string, at *place) []splice {
-		if !at.isList {
-			return nil
+// At is [Path.In] for the document as it now stands, without a search through a large object each time.
+func (f *File) At(path Path) *document.Node {
+	const large = 32
+	n := f.root
+	for _, key := range path {
+		if len(n.Members()) < large {
+			n = Path{key}.In(n)
+			continue
 		}
-		return f.syntax.insert(text, at, index, item)
-	})
-}
-
-// Remove deletes a member or an item, with the comments inside it.
-func (f *File) Remove(path Path) error {
-	parentPath, key := path.split()
-	parent := parentPath.In(f.root)
-	i := childIndex(parent, key)
-	if i < 0 {
-		return nil
-	}
-	wanted := withChildren(parent, i, i+1)
-	if wanted.Is(document.Object) && childIndex(wanted, key) >= 0 {
-		return f.layoutError(path)
-	}
-	return f.change(parentPath, wanted, func(text string, at *place) []splice {
-		if i := at.index(key); i >= 0 {
-			return f.syntax.remove(text, at, i)
+		if f.members[n] == nil {
+			f.members[n] = byKey(n)
 		}
-		return nil
-	})
-}
-
-// Rename gives a member a key that its object does not have yet.
-func (f *File) Rename(path Path, newKey string) error {
-	parentPath, key := path.split()
-	parent := parentPath.In(f.root)
-	i := childIndex(parent, key)
-	if i < 0 || childIndex(parent, newKey) >= 0 {
-		return fmt.Errorf("%s: %s cannot be renamed to %s", f.Name, strings.Join(path, "."), newKey)
+		n = f.members[n][key]
 	}
-	return f.change(parentPath, withChildren(parent, i, i+1, Member(newKey, parent.Children[i])), func(_ string, at *place) (splices []splice) {
-		if i := at.index(key); i >= 0 {
-			for _, written := range at.children[i].keys {
-				splices = append(splices, splice{written.Start, written.End, f.syntax.key(newKey)})
-			}
-		}
-		return splices
-	})
-}
-
-// change edits the list or object at a path, which is then to read as wanted.
-func (f *File) change(path Path, wanted *document.Node, find func(text string, at *place) []splice) error {
-	text := f.String()
-	at := f.syntax.outline(text, f.root).find(path)
-	if at == nil || at.style == scalar {
-		return f.layoutError(path)
-	}
-	return f.check(path, changedAt(f.root, path, wanted), find(text, at))
-}
-
-// check keeps the replacements only if the new text parses to exactly the tree that is wanted.
-func (f *File) check(path Path, wanted *document.Node, splices []splice) error {
-	return f.Try(func() error {
-		f.apply(splices)
-		root, err := f.syntax.parse([]byte(f.String()))
-		if f.root = root; err != nil || !equal(root, wanted) {
-			return f.layoutError(path)
-		}
-		return nil
-	})
+	return n
 }
 
 func (f *File) layoutError(path Path) error { return fmt.Errorf("%s: %w", f.where(path), ErrLayout) }
@@ -209,7 +102,7 @@ func (f *File) where(path Path) string {
 		return f.Name + ": the top level"
 	}
 	name := f.Name
-	if n := path.In(f.root); n != nil {
+	if n := f.At(path); n != nil {
 		name += ":" + strconv.Itoa(n.Line)
 	}
 	return name + ": " + strings.Join(path, ".")

@@ -31,20 +31,22 @@ func at(dotted string) Path { return strings.Split(dotted, ".") }
 type change func(*File) error
 
 func set(path string, value *document.Node) change {
-	return func(f *File) error { return f.Set(at(path), value) }
+	return func(f *File) error { return f.Apply(Set(at(path), value)) }
 }
 
 func add(path string, value *document.Node) change {
-	return func(f *File) error { return f.Append(at(path), value) }
+	return func(f *File) error { return f.Apply(Append(at(path), value)) }
 }
 
 func prepend(path string, value *document.Node) change {
-	return func(f *File) error { return f.Insert(at(path), 0, value) }
+	return func(f *File) error { return f.Apply(Insert(at(path), 0, value)) }
 }
 
-func remove(path string) change { return func(f *File) error { return f.Remove(at(path)) } }
+func remove(path string) change { return func(f *File) error { return f.Apply(Remove(at(path))) } }
 
-func rename(path, key string) change { return func(f *File) error { return f.Rename(at(path), key) } }
+func rename(path, key string) change {
+	return func(f *File) error { return f.Apply(Rename(at(path), key)) }
+}
 
 var (
 	x     = String("x")
@@ -140,7 +142,7 @@ func TestRandomEditsSucceed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		extension := rapid.SampledFrom([]string{".json", ".yaml", ".toml"}).Draw(t, "syntax")
 		f := New(extension)
-		err := f.Set(Path{"top"}, Object(Member("kept", x)))
+		err := f.Apply(Set(Path{"top"}, Object(Member("kept", x))))
 		for step := 0; step < 8 && err == nil; step++ {
 			path, n := Path{"top"}, f.Root().Get("top")
 			for hasChildren(n) && rapid.Bool().Draw(t, "deeper") {
@@ -153,13 +155,13 @@ func TestRandomEditsSucceed(t *testing.T) {
 			}
 			switch {
 			case len(path) > 1 && rapid.Bool().Draw(t, "remove"):
-				err = f.Remove(path)
+				err = f.Apply(Remove(path))
 			case n.Is(document.List):
-				err = f.Insert(path, rapid.IntRange(0, len(n.Children)).Draw(t, "index"), value(t, 2))
+				err = f.Apply(Insert(path, rapid.IntRange(0, len(n.Children)).Draw(t, "index"), value(t, 2)))
 			case n.Is(document.Object):
-				err = f.Set(path.To("k"+strconv.Itoa(step)), value(t, 2))
+				err = f.Apply(Set(path.To("k"+strconv.Itoa(step)), value(t, 2)))
 			default:
-				err = f.Set(path, value(t, 2))
+				err = f.Apply(Set(path, value(t, 2)))
 			}
 		}
 		if err != nil {

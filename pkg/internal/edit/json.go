@@ -9,7 +9,8 @@ import (
 	"mcplumb/pkg/internal/text"
 )
 
-type jsonSyntax struct{}
+// jsonSyntax knows what the file indents one level by.
+type jsonSyntax struct{ step string }
 
 func (jsonSyntax) parse(text []byte) (*document.Node, *document.Error) {
 	root, _, err := document.ParseJSON(text)
@@ -33,37 +34,38 @@ func jsonLabel(key string) string { return quote(key) + ": " }
 
 func (jsonSyntax) create(value *document.Node) string { return spreadJSON(value, "  ") }
 
-func (jsonSyntax) replace(text string, parent, old *place, value *document.Node) []splice {
+func (s jsonSyntax) replace(text string, parent, old *place, value *document.Node) []splice {
 	written := oneLine(value, jsonLabel)
 	if parent.spread(text) {
-		written = indented(spreadJSON(value, indentStep(text)), indentAt(text, old.head))
+		written = indented(spreadJSON(value, s.step), indentAt(text, old.head))
 	}
 	return []splice{{old.Start, old.End, written}}
 }
 
-func (jsonSyntax) insert(text string, parent *place, index int, value *document.Node) []splice {
-	step := indentStep(text)
-	child := spreadJSON(value, step)
-	if !parent.isList {
-		child = jsonLabel(value.Key) + child
+func (s jsonSyntax) insert(text string, parent *place, index int, values ...*document.Node) []splice {
+	children := make([]string, len(values))
+	for i, value := range values {
+		if children[i] = spreadJSON(value, s.step); !parent.isList {
+			children[i] = jsonLabel(value.Key) + children[i]
+		}
 	}
+	child := strings.Join(children, ",\n")
 	switch {
 	case parent.spread(text):
 		return insertInBrackets(text, parent, index, child)
-	case len(parent.children) > 0 || !startsLine(text, parent.head) || parent.isList && !hasChildren(value):
-		return insertInBrackets(text, parent, index, childText(parent, value, jsonLabel))
+	case len(parent.children) > 0 || !startsLine(text, parent.head) || parent.isList && !hasChildren(values[0]):
+		return insertInBrackets(text, parent, index, childText(parent, values, jsonLabel))
 	}
 	indent := indentAt(text, parent.head)
-	return []splice{{parent.beforeClosing(text), parent.End - 1, indented("\n"+child, indent+step) + "\n" + indent}}
+	return []splice{{parent.beforeClosing(text), parent.End - 1, indented("\n"+child, indent+s.step) + "\n" + indent}}
 }
 
 func (jsonSyntax) remove(text string, parent *place, index int) []splice {
 	return removeInBrackets(text, parent, index)
 }
 
-var indentedKey = text.Pattern(`(?m)^([ \t]+)"`)
+var indentedKey = text.Pattern(`[\r\n]([ \t]+)"`)
 
-// indentStep is what the file indents one level by.
 func indentStep(text string) string {
 	if found := indentedKey().FindStringSubmatch(text); found != nil {
 		return found[1]

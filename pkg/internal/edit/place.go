@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,16 +32,23 @@ type place struct {
 	inBlock  bool
 	children []*place
 	table    *tomlTable
+	// byKey indexes the first children, as many as indexed says. TOML adds more while it is outlined.
+	byKey   map[string]int
+	indexed int
 }
 
 func (p *place) index(key string) int {
 	if i, err := strconv.Atoi(key); p.isList && err == nil && i >= 0 && i < len(p.children) {
 		return i
 	}
-	for i, child := range slices.Backward(p.children) {
-		if !p.isList && child.key == key {
-			return i
-		}
+	if p.byKey == nil {
+		p.byKey = map[string]int{}
+	}
+	for ; !p.isList && p.indexed < len(p.children); p.indexed++ {
+		p.byKey[p.children[p.indexed].key] = p.indexed
+	}
+	if i, found := p.byKey[key]; found {
+		return i
 	}
 	return -1
 }
@@ -84,7 +90,8 @@ func indentAt(text string, offset int) string {
 }
 
 func startsLine(text string, offset int) bool {
-	return lineStart(text, offset)+len(indentAt(text, offset)) == offset
+	before := strings.TrimRight(text[:offset], " \t")
+	return before == "" || strings.HasSuffix(before, "\n")
 }
 
 // removeLines deletes every line that the range touches.

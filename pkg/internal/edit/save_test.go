@@ -31,7 +31,7 @@ func TestSaveKeepsLinkAndModeAndEarlierBackups(t *testing.T) {
 	f, err := Open(link)
 	must(t, err)
 	for _, c := range []struct{ value, backup, held string }{{"2", ".bak", `{"a": 1}`}, {"3", ".bak.2", `{"a": 2}`}} {
-		must(t, f.Set(Path{"a"}, Literal(c.value)))
+		must(t, f.Apply(Set(Path{"a"}, Literal(c.value))))
 		backup, err := f.SaveWithBackup()
 		must(t, err)
 		if backup != link+c.backup || content(t, backup) != c.held {
@@ -51,7 +51,7 @@ func TestSaveKeepsLinkAndModeAndEarlierBackups(t *testing.T) {
 func TestSaveKeepsUTF16(t *testing.T) {
 	wide := func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" }
 	f := open(t, "a.yaml", wide("a: 1\r\n"))
-	must(t, f.Set(Path{"b"}, x))
+	must(t, f.Apply(Set(Path{"b"}, x)))
 	must(t, f.Save())
 	if got := content(t, f.Name); got != wide("a: 1\r\nb: x\r\n") {
 		t.Errorf("got %q", got)
@@ -60,7 +60,7 @@ func TestSaveKeepsUTF16(t *testing.T) {
 
 func TestSaveRefusesAFileThatChangedMeanwhile(t *testing.T) {
 	f := open(t, "a.json", `{"a": 1}`)
-	must(t, f.Set(Path{"a"}, x))
+	must(t, f.Apply(Set(Path{"a"}, x)))
 	must(t, os.WriteFile(f.Name, []byte(`{"theirs": 1}`), 0o644))
 	if _, err := f.SaveWithBackup(); err == nil || content(t, f.Name) != `{"theirs": 1}` {
 		t.Errorf("error %v, and the file holds %s", err, content(t, f.Name))

@@ -103,9 +103,19 @@ type splice struct {
 
 func insertAt(offset int, with string) splice { return splice{offset, offset, with} }
 
-// apply makes replacements that do not overlap, and that come in the order of the text.
-func (t *Text) apply(splices []splice) {
-	for _, s := range slices.Backward(splices) {
-		t.Replace(s.start, s.end, s.with)
+// apply makes all the replacements, or none if two overlap. Those at one offset keep their order.
+func (t *Text) apply(splices []splice) bool {
+	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
+	var changed strings.Builder
+	done := 0
+	for _, s := range splices {
+		if s.start < done {
+			return false
+		}
+		changed.WriteString(t.content[done:s.start])
+		changed.WriteString(strings.ReplaceAll(s.with, "\n", t.newline))
+		done = s.end
 	}
+	t.content = changed.String() + t.content[done:]
+	return true
 }

@@ -136,11 +136,17 @@ func (s tomlSyntax) replace(_ string, _, old *place, value *document.Node) []spl
 	return []splice{{old.Start, old.End, oneLine(value, s.label)}}
 }
 
-func (s tomlSyntax) insert(text string, parent *place, index int, value *document.Node) []splice {
+func (s tomlSyntax) insert(text string, parent *place, index int, values ...*document.Node) (splices []splice) {
 	if parent.style == bracketed {
-		return insertInBrackets(text, parent, index, childText(parent, value, s.label))
+		return insertInBrackets(text, parent, index, childText(parent, values, s.label))
 	}
-	table := parent.table
+	for _, value := range values {
+		splices = append(splices, s.addToTable(text, parent.table, value)...)
+	}
+	return splices
+}
+
+func (s tomlSyntax) addToTable(text string, table *tomlTable, value *document.Node) []splice {
 	isTop := len(table.path) == 0
 	pair := s.dotted(table.prefix.To(value.Key)) + " = " + oneLine(value, s.label)
 	switch {

@@ -76,15 +76,6 @@ func Member(key string, value *document.Node) *document.Node {
 // hasChildren is false for scalars and for empty lists and objects, which all fit on one line.
 func hasChildren(n *document.Node) bool { return len(n.Children) > 0 }
 
-// changedAt copies a tree, with another value at the path.
-func changedAt(n *document.Node, path Path, value *document.Node) *document.Node {
-	if len(path) == 0 {
-		return Member(n.Key, value)
-	}
-	i := childIndex(n, path[0])
-	return withChildren(n, i, i+1, changedAt(n.Children[i], path[1:], value))
-}
-
 // withChildren copies a list or an object, with a range of its children replaced.
 func withChildren(n *document.Node, from, to int, children ...*document.Node) *document.Node {
 	changed := *n

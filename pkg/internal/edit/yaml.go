@@ -56,18 +56,15 @@ func quotedLike(first byte, value *document.Node) string {
 	return yamlBlock(value)
 }
 
-func (s yamlSyntax) insert(text string, parent *place, index int, value *document.Node) []splice {
-	alone := Object(value)
-	if parent.isList {
-		alone = List(value)
-	}
+func (s yamlSyntax) insert(text string, parent *place, index int, values ...*document.Node) []splice {
+	alone := parent.holding(values)
 	if parent.style == bracketed {
 		// An empty [] or {} that is alone on its key's line grows into a block.
 		rest := strings.TrimSpace(text[parent.End:lineEnd(text, parent.End)])
 		if len(parent.children) == 0 && parent.inBlock && len(parent.keys) > 0 && (rest == "" || rest[0] == '#') {
 			return s.replace(text, &place{style: lines}, parent, alone)
 		}
-		return insertInBrackets(text, parent, index, childText(parent, value, jsonLabel))
+		return insertInBrackets(text, parent, index, childText(parent, values, jsonLabel))
 	}
 	indent := columnOf(text, parent.children[0].head)
 	if index < len(parent.children) {

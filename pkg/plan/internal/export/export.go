@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/edit"
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/text"
@@ -42,6 +43,7 @@ func (t *Target) Add(servers []*record.Server, name string) (Result, error) {
 	}
 	e := &exporter{Target: t, origins: origins{}, added: map[string]*record.Plan{}}
 	var taken []error
+	var entries []*document.Node
 	for _, s := range servers {
 		if why := e.unused(s); why != "" {
 			e.note(s, "left out: "+why)
@@ -57,9 +59,7 @@ func (t *Target) Add(servers []*record.Server, name string) (Result, error) {
 		case t.taken[s.Name]:
 			taken = append(taken, fmt.Errorf("%s already has a server named %q, so nothing was written; pass --name, or leave it out with --where", t.Name, s.Name))
 		case e.added[s.Name] == nil:
-			if err := t.put(s.Name, entry); err != nil {
-				return Result{}, err
-			}
+			entries = append(entries, edit.Member(s.Name, entry))
 			e.added[s.Name] = &s.Plan
 			e.note(s, notes...)
 		}
@@ -67,7 +67,11 @@ func (t *Target) Add(servers []*record.Server, name string) (Result, error) {
 	if len(taken) > 0 {
 		return Result{}, errors.Join(taken...)
 	}
-	e.Written = len(e.added)
+	if e.Written = len(entries); e.Written > 0 {
+		if err := t.Apply(t.adding(entries...)); err != nil {
+			return Result{}, err
+		}
+	}
 	return e.Result, t.checkHolds(len(t.taken) + e.Written)
 }
 

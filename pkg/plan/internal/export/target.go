@@ -99,7 +99,7 @@ func (t *Target) survey() error {
 		return nil
 	}
 	for _, member := range t.dialect.Preamble {
-		if err := t.Set(edit.Path{member.Key}, edit.String(member.Value)); err != nil {
+		if err := t.Apply(edit.Set(edit.Path{member.Key}, edit.String(member.Value))); err != nil {
 			return err
 		}
 	}
@@ -111,19 +111,18 @@ func (t *Target) ownEntries() []config.Entry {
 	return slices.DeleteFunc(t.parse(t.Bytes()).Entries, func(entry config.Entry) bool { return entry.Source.Scope != "" })
 }
 
-func (t *Target) put(name string, entry *document.Node) error { return t.putIn(t.File, name, entry) }
-
-func (t *Target) putIn(file *edit.File, name string, entry *document.Node) error {
+// adding takes entries whose keys are their names.
+func (t *Target) adding(entries ...*document.Node) edit.Change {
 	if t.dialect.Listed {
-		return file.Append(t.container, entry)
+		return edit.Append(t.container, entries...)
 	}
-	return file.Set(t.container.To(name), entry)
+	return edit.Add(t.container, entries...)
 }
 
 // readBack plans an entry as if it were the target's only one.
 func (t *Target) readBack(entry *document.Node) *record.Server {
 	alone := edit.New(cmp.Or(filepath.Ext(t.Name), t.dialect.Extension))
-	if t.putIn(alone, "sample", entry) != nil {
+	if alone.Apply(t.adding(edit.Member("sample", entry))) != nil {
 		return nil
 	}
 	entries := t.parse(alone.Bytes()).Entries

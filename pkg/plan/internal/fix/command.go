@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,22 +63,14 @@ func (e *entry) splitCommand(string) *repair {
 
 // replaceProgram writes the first word as the program, and inserts the others into a list.
 func (e *entry) replaceProgram(what string, program, list edit.Path, index int, words []string) *repair {
-	return &repair{what, func(f *edit.File) error {
-		err := f.Set(program, edit.String(words[0]))
-		for i, word := range words[1:] {
-			err = cmp.Or(err, f.Insert(list, index+i, edit.String(word)))
-		}
-		return err
-	}}
+	return newRepair(what, edit.Set(program, edit.String(words[0])), edit.Insert(list, index, edit.Strings(words[1:]...).Children...))
 }
 
 // reshapeCommand turns a list into a command and args, or the reverse for a client that wants one list.
 func (e *entry) reshapeCommand() *repair {
 	if command := e.Get("command"); e.dialect.CommandList && command.Is(document.String) {
 		list := edit.List(slices.Concat([]*document.Node{command}, e.Get("args").Items())...)
-		return &repair{"make command a list, with the arguments in it", func(f *edit.File) error {
-			return cmp.Or(f.Set(e.path.To("command"), list), f.Remove(e.path.To("args")))
-		}}
+		return newRepair("make command a list, with the arguments in it", edit.Set(e.path.To("command"), list), edit.Remove(e.path.To("args")))
 	}
 	var split []string
 	for _, item := range e.Get("command").Items() {
@@ -125,7 +116,7 @@ func (e *entry) dropTerminal(member string) *repair {
 		others = "i" + others
 	}
 	if others == "" {
-		return &repair{"remove " + flag, func(f *edit.File) error { return f.Remove(e.path.To(at...)) }}
+		return newRepair("remove "+flag, edit.Remove(e.path.To(at...)))
 	}
 	return e.set("replace "+flag+" with -"+others, at, "-"+others)
 }

@@ -34,12 +34,12 @@ var entryRepairs = map[record.ProblemKind]func(*entry, string) *repair{
 	record.ProblemNeedsTerminal:      (*entry).dropTerminal,
 }
 
-func entryRepair(file *config.File, top *document.Node, written *config.Entry, s *record.Server, problem record.Problem) *repair {
+func entryRepair(d *dialect.Dialect, file *edit.File, written *config.Entry, s *record.Server, problem record.Problem) *repair {
 	find := entryRepairs[problem.Kind]
 	if find == nil || written.Path == nil {
 		return nil
 	}
-	e := &entry{Node: edit.Path(written.Path).In(top), path: written.Path, plan: &s.Plan, dialect: dialectOf(file)}
+	e := &entry{Node: file.At(written.Path), path: written.Path, plan: &s.Plan, dialect: d}
 	if !e.Is(document.Object) || isDenied(s) {
 		return nil
 	}
@@ -71,7 +71,7 @@ func sharedBy(file *config.File, manifests []string) bool {
 func (e *entry) has(key string) bool { return edit.Path{key}.In(e.Node) != nil }
 
 func (e *entry) set(what string, at edit.Path, value string) *repair {
-	return &repair{what, func(f *edit.File) error { return f.Set(e.path.To(at...), edit.String(value)) }}
+	return newRepair(what, edit.Set(e.path.To(at...), edit.String(value)))
 }
 
 func (e *entry) repairRefusal(member string) *repair {
@@ -100,14 +100,11 @@ func (e *entry) setType(written string) *repair {
 	if spelling == "" || spelling == e.Get("type").Str() || e.Get("transport").Is(document.Object) {
 		return nil
 	}
-	return &repair{fmt.Sprintf("set type to %q", spelling), func(f *edit.File) error {
-		if written != "type" {
-			if err := f.Rename(e.path.To(written), "type"); err != nil {
-				return err
-			}
-		}
-		return f.Set(e.path.To("type"), edit.String(spelling))
-	}}
+	r := newRepair(fmt.Sprintf("set type to %q", spelling))
+	if written != "type" {
+		r.then(edit.Rename(e.path.To(written), "type"))
+	}
+	return r.then(edit.Set(e.path.To("type"), edit.String(spelling)))
 }
 
 func (e *entry) renameURL(written string) *repair {
@@ -117,13 +114,11 @@ func (e *entry) renameURL(written string) *repair {
 	if !supported || e.has(key) || !e.has(written) {
 		return nil
 	}
-	return &repair{"rename " + written + " to " + key, func(f *edit.File) error {
-		err := f.Rename(e.path.To(written), key)
-		if err == nil && written == "httpUrl" && spelling != "" { // the old key named the transport too
-			err = f.Set(e.path.To("type"), edit.String(spelling))
-		}
-		return err
-	}}
+	r := newRepair("rename "+written+" to "+key, edit.Rename(e.path.To(written), key))
+	if written == "httpUrl" && spelling != "" { // the old key named the transport too
+		r.then(edit.Set(e.path.To("type"), edit.String(spelling)))
+	}
+	return r
 }
 
 func (e *entry) liftTransport() *repair {
@@ -132,12 +127,11 @@ func (e *entry) liftTransport() *repair {
 	if !supported || slices.ContainsFunc(members, func(n *document.Node) bool { return e.has(n.Key) }) {
 		return nil
 	}
-	return &repair{"move the members of transport into the entry", func(f *edit.File) (err error) {
-		for _, member := range members {
-			err = cmp.Or(err, f.Set(e.path.To(member.Key), member))
-		}
-		return cmp.Or(err, f.Remove(e.path.To("transport")))
-	}}
+	r := newRepair("move the members of transport into the entry")
+	for _, member := range members {
+		r.then(edit.Set(e.path.To(member.Key), member))
+	}
+	return r.then(edit.Remove(e.path.To("transport")))
 }
 
 func (e *entry) repairIgnored(member string) *repair {
@@ -159,13 +153,11 @@ func (e *entry) rename(written, key string, value *document.Node) *repair {
 	if key == "" || e.has(key) {
 		return nil
 	}
-	return &repair{"replace " + written + " with " + key, func(f *edit.File) error {
-		err := f.Rename(e.path.To(written), key)
-		if err == nil && value != nil {
-			err = f.Set(e.path.To(key), value)
-		}
-		return err
-	}}
+	r := newRepair("replace "+written+" with "+key, edit.Rename(e.path.To(written), key))
+	if value != nil {
+		r.then(edit.Set(e.path.To(key), value))
+	}
+	return r
 }
 
 // moveHeaders puts the headers from other clients' keys where this one reads them.
@@ -193,15 +185,14 @@ func (e *entry) moveHeaders() *repair {
 	if !slices.ContainsFunc(moved, elsewhere) && !e.has("http_headers") {
 		return e.rename("headers", "http_headers", nil)
 	}
-	return &repair{"move the headers to the keys that " + e.dialect.Client + " reads", func(f *edit.File) (err error) {
-		for _, setting := range moved {
-			err = cmp.Or(err, f.Set(e.path.To(setting.Path...), setting.Value))
-		}
-		for _, key := range keys {
-			err = cmp.Or(err, f.Remove(e.path.To(key)))
-		}
-		return err
-	}}
+	r := newRepair("move the headers to the keys that " + e.dialect.Client + " reads")
+	for _, setting := range moved {
+		r.then(edit.Set(e.path.To(setting.Path...), setting.Value))
+	}
+	for _, key := range keys {
+		r.then(edit.Remove(e.path.To(key)))
+	}
+	return r
 }
 
 // headersUnder writes the variables that Codex's keys name as references.

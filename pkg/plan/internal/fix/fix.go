@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/config"
-	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/edit"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/record"
@@ -22,23 +21,29 @@ type Fixer struct {
 	Notes          []string
 	Repaired, Left int
 
-	// preview leaves out a repair whose diff could not be shown.
-	preview bool
+	// isPreview leaves out a repair whose diff could not be shown.
+	isPreview bool
 	// visited holds the package files that were dealt with.
-	visited map[string]bool
-	// secrets holds the words by which each file's secrets are known in a diff.
-	secrets map[*edit.Text]secretWords
+	visited  map[string]bool
+	previews map[*edit.Text]*preview
 }
 
 // New starts with no changes.
-func New(preview bool) *Fixer {
-	return &Fixer{preview: preview, visited: map[string]bool{}, secrets: map[*edit.Text]secretWords{}}
+func New(isPreview bool) *Fixer {
+	return &Fixer{isPreview: isPreview, visited: map[string]bool{}, previews: map[*edit.Text]*preview{}}
 }
 
 // repair is one change, found but not yet made.
 type repair struct {
-	what  string
-	apply func(*edit.File) error
+	what    string
+	changes []edit.Change
+}
+
+func newRepair(what string, changes ...edit.Change) *repair { return &repair{what, changes} }
+
+func (r *repair) then(change edit.Change) *repair {
+	r.changes = append(r.changes, change)
+	return r
 }
 
 func (x *Fixer) noteRepaired(where, what string) {
@@ -70,7 +75,7 @@ func (x *Fixer) Config(path config.Path, named bool) ([]config.Path, error) {
 	if len(loaded.Errors) > 0 {
 		return nil, errors.Join(loaded.Errors...)
 	}
-	c := &configFixer{Fixer: x, path: path, parsed: loaded}
+	c := &configFixer{Fixer: x, path: path, loaded: loaded, parsed: loaded}
 	if !Mark(loaded, servers(loaded)) {
 		c.noteProblems(loaded)
 		return loaded.Refers, nil
@@ -79,9 +84,7 @@ func (x *Fixer) Config(path config.Path, named bool) ([]config.Path, error) {
 		return nil, err
 	}
 	c.repairSource()
-	for i := range c.parsed.Entries {
-		c.repairEntry(i)
-	}
+	c.repairEntries()
 	if c.file.Changed() {
 		x.Changes = append(x.Changes, c.file.Text)
 	}
@@ -93,20 +96,14 @@ type configFixer struct {
 	*Fixer
 	path config.Path
 	file *edit.File
-	// parsed is how the file's client reads it as it now stands.
-	parsed *config.File
+	// loaded is how the file's client read it at first, and parsed is how it does now.
+	loaded, parsed *config.File
 }
 
-func (c *configFixer) apply(r *repair) error {
-	comments := c.file.Comments()
-	if err := r.apply(c.file); err != nil {
-		return err
-	}
-	if c.file.Comments() < comments {
-		return errors.New("the repair would lose a comment")
-	}
+func (c *configFixer) apply(series ...[]edit.Change) []error {
+	errs := c.file.ApplyEach(series...)
 	c.parsed = config.Parse(c.path, c.file.Bytes())
-	return nil
+	return errs
 }
 
 func (c *configFixer) at(line int) string {
@@ -141,66 +138,13 @@ func (c *configFixer) noteEntryProblems(s *record.Server) {
 	}
 }
 
-// repairEntry makes all of an entry's repairs, or none.
-func (c *configFixer) repairEntry(index int) {
-	// One repair can uncover the next. The limit only guards against a repair that changes nothing.
-	const maxRepairs = 200
-	before, s := c.parsed, server(&c.parsed.Entries[index])
-	where := c.at(s.Source.Line) + ": " + s.Name
-	var made []string
-	err := c.try(func() error {
-		for r := c.nextRepair(index); r != nil; r = c.nextRepair(index) {
-			if err := c.apply(r); err != nil {
-				return err
-			}
-			if made = append(made, r.what); len(made) > maxRepairs || len(c.parsed.Entries) != len(before.Entries) {
-				return edit.ErrLayout
-			}
-		}
-		if after := server(&c.parsed.Entries[index]); len(made) > 0 && (isDenied(after) || after.Plan.URL+after.Plan.Command == "") {
-			return errors.New("the repaired entry would be denied or unusable")
-		}
-		return nil
-	})
-	if c.report(where, made, err) {
-		c.noteEntryProblems(server(&c.parsed.Entries[index]))
-	}
-}
-
-func (c *configFixer) nextRepair(index int) *repair {
-	entry := &c.parsed.Entries[index]
-	s := server(entry)
-	for _, problem := range s.Plan.Problems {
-		if r := entryRepair(c.parsed, c.file.Root(), entry, s, problem); r != nil {
-			return r
-		}
-	}
-	return nil
-}
-
-// try undoes changes that fail, or that could not be shown in a preview.
+// try undoes changes that fail.
 func (c *configFixer) try(changes func() error) error {
-	before, text := c.parsed, c.file.String()
-	err := c.file.Try(func() error {
-		if err := changes(); err != nil || c.file.String() == text {
-			return err
-		}
-		return c.checkShowable(c.file.Text, c.file.Root())
-	})
+	before := c.parsed
+	err := c.file.Try(changes)
 	if err != nil {
 		c.parsed = before
 	}
-	return err
-}
-
-func (x *Fixer) checkShowable(file *edit.Text, top *document.Node) error {
-	if !x.preview {
-		return nil
-	}
-	if x.secrets[file] == nil {
-		x.secrets[file] = findSecrets(file.String(), top)
-	}
-	_, err := x.Diff(file, "")
 	return err
 }
 

@@ -26,13 +26,23 @@ func (c *configFixer) repairSource() {
 		problem := c.parsed.Source.Problems[i]
 		done[[2]string{string(problem.Kind), problem.Member}] = true
 		if r := sourceRepair(c.parsed, c.file.Root(), problem); r != nil {
-			c.report(c.at(problem.Line), []string{r.what}, c.try(func() error { return c.apply(r) }))
+			c.report(c.at(problem.Line), []string{r.what}, c.applyToSource(r))
 		} else if r := packageRepair(c.parsed, c.file.Root(), problem); r != nil {
 			c.repairPackageFile(r)
 		} else {
 			c.noteUnrepaired(c.at(problem.Line), problem)
 		}
 	}
+}
+
+// applyToSource undoes a repair that fails, or that could not be shown in a preview.
+func (c *configFixer) applyToSource(r *repair) error {
+	return c.try(func() error {
+		if err := c.apply(r.changes)[0]; err != nil {
+			return err
+		}
+		return c.checkShowable(c.file.Text, c.file.Root())
+	})
 }
 
 // sourceRepair finds a repair inside the config itself.
@@ -61,7 +71,7 @@ func fillIn(manifest *document.Node, key, value, what string) *repair {
 	if n := manifest.Get(key); n != nil && (!n.Is(document.String) || strings.TrimSpace(n.Text) != "") {
 		return nil
 	}
-	return &repair{what, func(f *edit.File) error { return f.Set(edit.Path{key}, edit.String(value)) }}
+	return newRepair(what, edit.Set(edit.Path{key}, edit.String(value)))
 }
 
 // anchorPath starts a manifest's path with ./, unless that would swap the servers that run, or add a denied one.
@@ -76,7 +86,7 @@ func anchorPath(file *config.File, manifest *document.Node, key string) *repair 
 			return nil
 		}
 	}
-	return &repair{"start the path of " + key + " with ./", func(f *edit.File) error { return f.Set(edit.Path{key}, edit.String("./"+written)) }}
+	return newRepair("start the path of "+key+" with ./", edit.Set(edit.Path{key}, edit.String("./"+written)))
 }
 
 func renameContainer(file *config.File, top *document.Node, written string) *repair {
@@ -88,5 +98,5 @@ func renameContainer(file *config.File, top *document.Node, written string) *rep
 	if len(own) > 1 || own.In(top) != nil || top.Get(written) == nil || slices.ContainsFunc(servers(file), isDenied) {
 		return nil
 	}
-	return &repair{"rename " + written + " to " + own[0], func(f *edit.File) error { return f.Rename(edit.Path{written}, own[0]) }}
+	return newRepair("rename "+written+" to "+own[0], edit.Rename(edit.Path{written}, own[0]))
 }

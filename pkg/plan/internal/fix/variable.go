@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,13 +79,11 @@ func (e *entry) repairVariable(member string) *repair {
 	}
 	what, written := "write the variable in "+member+" as "+e.dialect.Client+" expands it", at.In(e.Node).Text
 	if respelt, ok := e.respell(written); ok && respelt != written {
-		return &repair{what, func(f *edit.File) error {
-			err := f.Set(e.path.To(at...), edit.String(respelt))
-			if err == nil && e.dialect.Root == "." && !e.has("cwd") {
-				err = f.Set(e.path.To("cwd"), edit.String("."))
-			}
-			return err
-		}}
+		r := e.set(what, at, respelt)
+		if e.dialect.Root == "." && !e.has("cwd") {
+			r.then(edit.Set(e.path.To("cwd"), edit.String(".")))
+		}
+		return r
 	}
 	// Codex expands nothing, but has keys that name a variable.
 	value, understood := asTemplate(written)
@@ -94,28 +91,25 @@ func (e *entry) repairVariable(member string) *repair {
 	switch {
 	case !understood:
 	case at[0] == "env" && e.dialect.PassKey != "" && value == "${"+name+"}":
-		return &repair{what, func(f *edit.File) (err error) {
-			if !e.Get(e.dialect.PassKey).Names()[name] {
-				err = f.Append(e.path.To(e.dialect.PassKey), edit.String(name))
-			}
-			return cmp.Or(err, e.removeSetting(f, at))
-		}}
+		r := newRepair(what)
+		if !e.Get(e.dialect.PassKey).Names()[name] {
+			r.then(edit.Append(e.path.To(e.dialect.PassKey), edit.String(name)))
+		}
+		return r.then(e.removeSetting(at))
 	case at[0] == "http_headers":
 		if header, err := e.dialect.Header(name, value); err == nil && header.Path.In(e.Node) == nil {
-			return &repair{what, func(f *edit.File) error {
-				return cmp.Or(f.Set(e.path.To(header.Path...), header.Value), e.removeSetting(f, at))
-			}}
+			return newRepair(what, edit.Set(e.path.To(header.Path...), header.Value), e.removeSetting(at))
 		}
 	}
 	return nil
 }
 
 // removeSetting takes its object along when it was the only member.
-func (e *entry) removeSetting(f *edit.File, at edit.Path) error {
+func (e *entry) removeSetting(at edit.Path) edit.Change {
 	if len(e.Get(at[0]).Members()) == 1 {
 		at = at[:1]
 	}
-	return f.Remove(e.path.To(at...))
+	return edit.Remove(e.path.To(at...))
 }
 
 // startsInRoot reports whether a path can be written relative to the plugin's folder.

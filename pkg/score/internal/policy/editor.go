@@ -57,24 +57,19 @@ func (e *Editor) Waivers() (waivers []Waiver) {
 
 // Add saves a waiver. One with the same selectors is renewed where it stands.
 func (e *Editor) Add(w Waiver) error {
-	renewed := false
+	var changes []edit.Change
 	for i, old := range e.Waivers() {
 		if old.Rule != w.Rule || old.Server != w.Server || old.Fingerprint != w.Fingerprint {
 			continue
 		}
-		renewed = true
 		for _, member := range waiverMembers(Waiver{Reason: w.Reason, Expires: w.Expires}) {
-			if err := e.file.Set(suppressionsPath.To(strconv.Itoa(i), member.Key), edit.String(member.Text)); err != nil {
-				return err
-			}
+			changes = append(changes, edit.Set(suppressionsPath.To(strconv.Itoa(i), member.Key), edit.String(member.Text)))
 		}
 	}
-	if !renewed {
-		if err := e.file.Append(suppressionsPath, edit.Object(waiverMembers(w)...)); err != nil {
-			return err
-		}
+	if changes == nil {
+		changes = append(changes, edit.Append(suppressionsPath, edit.Object(waiverMembers(w)...)))
 	}
-	return e.save()
+	return e.save(changes)
 }
 
 func waiverMembers(w Waiver) []*document.Node {
@@ -86,22 +81,22 @@ func waiverMembers(w Waiver) []*document.Node {
 
 // Remove saves the file without the unwanted waivers, and returns them.
 func (e *Editor) Remove(unwanted func(Waiver) bool) (removed []Waiver, _ error) {
+	var indexes []int
 	for i, w := range e.Waivers() {
-		if !unwanted(w) {
-			continue
+		if unwanted(w) {
+			removed, indexes = append(removed, w), append(indexes, i)
 		}
-		if err := e.file.Remove(suppressionsPath.To(strconv.Itoa(i - len(removed)))); err != nil {
-			return nil, err
-		}
-		removed = append(removed, w)
 	}
-	return removed, e.save()
+	if err := e.save(edit.RemoveItems(suppressionsPath, indexes...)); err != nil {
+		return nil, err
+	}
+	return removed, nil
 }
 
 // save never writes a file that score would refuse.
-func (e *Editor) save() error {
-	if !e.file.Changed() {
-		return nil
+func (e *Editor) save(changes []edit.Change) error {
+	if err := e.file.Apply(changes...); err != nil || !e.file.Changed() {
+		return err
 	}
 	if _, err := Parse(e.file.Name, e.file.Bytes()); err != nil {
 		return fmt.Errorf("nothing was written, since the result would not be a valid policy: %w", err)
