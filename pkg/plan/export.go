@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/edit"
+	"mcplumb/pkg/internal/safefile"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/plan/internal/export"
 	"mcplumb/pkg/record"
@@ -55,33 +58,56 @@ func exportCommand() cli.Program {
 // Export writes the servers of the input for a client. It returns
 // [record.ErrGateFailed] when it wrote the others, but had to leave one out.
 func Export(ctx context.Context, opts ExportOptions, stdin io.Reader, stdout, stderr io.Writer) error {
-	target, err := export.Open(opts.Client, opts.Into)
-	if err != nil {
+	// A pipe can be read only once, and only after the target is known to be sound.
+	input := sync.OnceValues(func() ([]*record.Server, error) { return opts.servers(ctx, stdin, stderr) })
+	var result export.Result
+	var backup string
+	err := edit.Retry(func() error {
+		target, err := export.Open(opts.Client, opts.Into)
+		if err != nil {
+			return err
+		}
+		servers, err := input()
+		if err != nil {
+			return err
+		}
+		switch result, err = target.Add(servers, opts.Name); {
+		case err != nil:
+		case result.Written == 0:
+			err = fmt.Errorf("%w: no server could be exported", record.ErrGateFailed)
+		case opts.Into == "":
+			_, err = stdout.Write(target.Bytes())
+		default:
+			backup, err = save(ctx, target.Text, opts.guards(servers, stdin))
+		}
 		return err
-	}
-	servers, err := opts.servers(ctx, stdin, stderr)
-	if err != nil {
-		return err
-	}
-	result, err := target.Add(servers, opts.Name)
-	if err != nil {
-		return err
-	}
+	})
 	for _, note := range result.Notes {
 		tell(stderr, note)
 	}
-	switch {
-	case result.Written == 0:
-		return fmt.Errorf("%w: no server could be exported", record.ErrGateFailed)
-	case opts.Into == "":
-		_, err = stdout.Write(target.Bytes())
-	default:
-		err = save(ctx, target.Text, stderr, "added "+text.Plural(result.Written, "server"))
+	if err == nil && opts.Into != "" {
+		tell(stderr, opts.Into+": added "+text.Plural(result.Written, "server")+backup)
 	}
 	if err == nil && result.Refused > 0 {
 		return record.ErrGateFailed
 	}
 	return err
+}
+
+// guards keep the files that the servers come from as they are, and a new file as private as they are.
+func (o *ExportOptions) guards(servers []*record.Server, stdin io.Reader) (rules safefile.File) {
+	rules.Sources = slices.Clone(o.Files)
+	for _, s := range servers {
+		if s.Source != nil {
+			rules.Sources = append(rules.Sources, s.Source.Path)
+		}
+	}
+	if rules.Inputs.AddStream(stdin); len(rules.Inputs) > 0 {
+		rules.Sources = append(rules.Sources, "/dev/stdin")
+	}
+	rules.Sources = slices.Compact(rules.Sources)
+	rules.Inputs.Add(rules.Sources...)
+	return rules
 }
 
 func (o *ExportOptions) servers(ctx context.Context, stdin io.Reader, stderr io.Writer) (servers []*record.Server, err error) {

@@ -14,6 +14,7 @@ import (
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/edit"
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/safefile"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/plan/internal/archive"
@@ -63,7 +64,10 @@ func Fix(ctx context.Context, opts FixOptions, stdout, stderr io.Writer) error {
 	}
 	if opts.Apply {
 		for _, file := range fixer.Changes {
-			errs = append(errs, save(ctx, file, stderr, "written"))
+			backup, err := save(ctx, file, safefile.File{})
+			if errs = append(errs, err); err == nil {
+				tell(stderr, file.Name+": written"+backup)
+			}
 		}
 	} else {
 		errs = append(errs, writeDiffs(fixer, stdout, stderr))
@@ -155,20 +159,18 @@ func writeDiffs(fixer *fix.Fixer, stdout, stderr io.Writer) error {
 	return nil
 }
 
-// save begins no write after an interrupt.
-func save(ctx context.Context, file *edit.Text, stderr io.Writer, outcome string) error {
+// save begins no write after an interrupt. Its result says where the backup is, to end a message with.
+func save(ctx context.Context, file *edit.Text, rules safefile.File) (backup string, err error) {
 	if ctx.Err() != nil {
-		return fmt.Errorf("%s was left as it is: interrupted", file.Name)
+		return "", fmt.Errorf("%s was left as it is: interrupted", file.Name)
 	}
-	backup, err := file.SaveWithBackup()
-	if err != nil {
-		return err
+	if file.Exists() {
+		if backup, err = backUp(file); err != nil {
+			return "", fmt.Errorf("%s was left as it is, for lack of a backup: %w", file.Name, err)
+		}
+		backup = "; the old file is " + backup
 	}
-	if backup != "" {
-		outcome += "; the old file is " + backup
-	}
-	tell(stderr, file.Name+": "+outcome)
-	return nil
+	return backup, file.Save(rules)
 }
 
 func tell(stderr io.Writer, message string) { cli.Say(stderr, "plan", errors.New(message)) }

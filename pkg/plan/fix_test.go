@@ -30,6 +30,17 @@ func expectFiles(t *testing.T, want files) {
 	}
 }
 
+func expectBackup(t *testing.T, content string) {
+	t.Helper()
+	backups, _ := filepath.Glob(filepath.Join(os.Getenv("XDG_STATE_HOME"), "mcplumb", "backups", "*.bak"))
+	for _, name := range backups {
+		if got, _ := os.ReadFile(name); string(got) == content {
+			return
+		}
+	}
+	t.Errorf("none of %q holds %q", backups, content)
+}
+
 func gitApply(t *testing.T, diff string) {
 	t.Helper()
 	here, _ := os.Getwd()
@@ -71,7 +82,7 @@ func expectRepair(t *testing.T, before, after files) {
 	expectFiles(t, after)
 	for name, content := range before {
 		if after[name] != "" {
-			expectFiles(t, files{name + ".bak": content})
+			expectBackup(t, content)
 		}
 	}
 	if diff, notes := fix(t, false); diff != "" || !strings.Contains(notes, "nothing to fix") {

@@ -26,6 +26,7 @@ func project(t *testing.T, tree files) string {
 	t.Chdir(root)
 	t.Setenv("HOME", filepath.Join(root, "home"))
 	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	t.Setenv("CODEX_HOME", "")
 	for name, content := range tree {
 		err := os.MkdirAll(filepath.Dir(name), 0o755)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/edit"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/policy"
@@ -77,13 +78,15 @@ func (o *suppressOptions) run(_ context.Context, args []string, streams cli.Stre
 	if r.today, err = policy.Today(o.Now); err != nil {
 		return err
 	}
-	if r.file, err = policy.Edit(o.Policy); err != nil {
-		return err
-	}
-	if !r.file.Exists() && args[0] != "add" {
-		return fmt.Errorf("--policy: %s does not exist; score suppress add creates it", o.Policy)
-	}
-	return commands[args[0]]()
+	return edit.Retry(func() error {
+		if r.file, err = policy.Edit(o.Policy); err != nil {
+			return err
+		}
+		if !r.file.Exists() && args[0] != "add" {
+			return fmt.Errorf("--policy: %s does not exist; score suppress add creates it", o.Policy)
+		}
+		return commands[args[0]]()
+	})
 }
 
 func (r *suppressRun) add() error {

@@ -37,7 +37,7 @@ func Shell(t testing.TB, script string, env ...string) Result {
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "sh", "-c", script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.TempDir(), &stdout, &stderr
-	cmd.Env = append(append(cmd.Environ(), path), env...)
+	cmd.Env = append(append(cmd.Environ(), path, "XDG_STATE_HOME="+t.TempDir()), env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 30 * time.Second

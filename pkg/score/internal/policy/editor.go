@@ -9,6 +9,7 @@ import (
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/edit"
+	"mcplumb/pkg/internal/safefile"
 )
 
 var suppressionsPath = edit.Path{"suppressions"}
@@ -101,5 +102,5 @@ func (e *Editor) save(changes []edit.Change) error {
 	if _, err := Parse(e.file.Name, e.file.Bytes()); err != nil {
 		return fmt.Errorf("nothing was written, since the result would not be a valid policy: %w", err)
 	}
-	return e.file.Save()
+	return e.file.Save(safefile.File{})
 }
