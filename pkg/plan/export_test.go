@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -141,9 +140,9 @@ func TestExportInto(t *testing.T) {
 		".gemini/settings.json": {"", "{\n  \"mcpServers\": {\n    \"s\": {\n      \"httpUrl\": \"https://example.com/mcp\"\n    }\n  }\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			tree, backups := maps.Clone(source), 0
+			tree := maps.Clone(source)
 			if c.before != "" {
-				tree[name], backups = c.before, 1
+				tree[name] = c.before
 			}
 			project(t, tree)
 			if got := export(t, plan.ExportOptions{Into: name}, "in"); got.err != nil {
@@ -152,9 +151,9 @@ func TestExportInto(t *testing.T) {
 			if again := export(t, plan.ExportOptions{Into: name}, "in"); !strings.Contains(again.messages(), `already has a server named "s"`) {
 				t.Errorf("a second export gives %s", again.messages())
 			}
-			expectFiles(t, files{name: c.after, name + ".bak": c.before})
-			if found, _ := filepath.Glob(name + ".bak*"); len(found) != backups {
-				t.Errorf("backups: %v", found)
+			expectFiles(t, files{name: c.after})
+			if c.before != "" {
+				expectBackup(t, c.before)
 			}
 		})
 	}

@@ -127,11 +127,24 @@ func (t Target) leavesOut(folder string) bool {
 	case ".git", "node_modules":
 		return true
 	case "dist":
-		return !t.Published && !isSkill(folder)
+		return !t.Published && !mayHoldSkills(t.Root, folder)
 	case "vendor", "venv", ".venv", "site-packages", "coverage", "test", "tests", "__tests__", "testdata":
-		return !isSkill(folder)
+		return !mayHoldSkills(t.Root, folder)
 	}
 	return t.Separate != nil && t.Separate(folder)
+}
+
+// mayHoldSkills is true below a skills folder, which clients search deeply, except inside a skill.
+func mayHoldSkills(root, folder string) bool {
+	if isSkill(folder) {
+		return true
+	}
+	for above := filepath.Dir(folder); len(above) > len(root) && !isSkill(above); above = filepath.Dir(above) {
+		if filepath.Base(above) == "skills" {
+			return true
+		}
+	}
+	return false
 }
 
 func isSkill(folder string) bool { return exists(filepath.Join(folder, skillFile)) }

@@ -44,24 +44,22 @@ func (t *Target) Add(servers []*record.Server, name string) (Result, error) {
 	e := &exporter{Target: t, origins: origins{}, added: map[string]*record.Plan{}}
 	var taken []error
 	var entries []*document.Node
-	for _, s := range servers {
-		if why := e.unused(s); why != "" {
-			e.note(s, "left out: "+why)
+	for _, d := range e.drafts(servers, name) {
+		s := d.server
+		if d.unused != "" {
+			e.note(s, "left out: "+d.unused)
 			continue
 		}
-		from := e.origins.of(s)
-		s.Name = cmp.Or(name, s.Name)
-		entry, notes, err := e.translate(s, from)
-		switch {
+		switch err := e.finish(d); {
 		case err != nil:
 			e.Refused++
 			e.note(s, "left out: "+err.Error())
 		case t.taken[s.Name]:
 			taken = append(taken, fmt.Errorf("%s already has a server named %q, so nothing was written; pass --name, or leave it out with --where", t.Name, s.Name))
 		case e.added[s.Name] == nil:
-			entries = append(entries, edit.Member(s.Name, entry))
+			entries = append(entries, edit.Member(s.Name, d.entry))
 			e.added[s.Name] = &s.Plan
-			e.note(s, notes...)
+			e.note(s, d.notes...)
 		}
 	}
 	if len(taken) > 0 {
@@ -90,40 +88,85 @@ func (e *exporter) unused(s *record.Server) string {
 
 var codexName = text.Pattern(`^[\w-]+$`)
 
-func (e *exporter) translate(s *record.Server, from origin) (entry *document.Node, notes []string, err error) {
+// draft is a server on its way into the target.
+type draft struct {
+	server *record.Server
+	// unused says why its own client does not use it.
+	unused string
+	from   origin
+	// plan is what the entry is meant to say, and readBack what the new client makes of it.
+	plan     record.Plan
+	entry    *document.Node
+	readBack *record.Server
+	notes    []string
+	err      error
+}
+
+// drafts translates the servers, and reads all their entries back in one pass.
+func (e *exporter) drafts(servers []*record.Server, name string) (all []*draft) {
+	var translated []*draft
+	var entries []*document.Node
+	for _, s := range servers {
+		d := &draft{server: s, unused: e.unused(s)}
+		if all = append(all, d); d.unused != "" {
+			continue
+		}
+		d.from, s.Name = e.origins.of(s), cmp.Or(name, s.Name)
+		if d.err = e.translate(d); d.err == nil {
+			translated, entries = append(translated, d), append(entries, d.entry)
+		}
+	}
+	for i, s := range e.readBack(entries...) {
+		translated[i].readBack = s
+	}
+	return all
+}
+
+func (e *exporter) translate(d *draft) (err error) {
+	s, p := d.server, &d.plan
 	if err := e.refusal(s); err != nil {
-		return nil, nil, err
+		return err
 	}
-	p := s.Plan
+	*p = s.Plan
 	p.Args, p.Headers, p.Env = slices.Clone(p.Args), maps.Clone(p.Headers), maps.Clone(p.Env)
-	if notes, err = referToSecrets(s.Name, &p); err != nil {
-		return nil, nil, err
+	if d.notes, err = referToSecrets(s.Name, p); err != nil {
+		return err
 	}
-	notes = append(notes, from.dropped()...)
+	d.notes = append(d.notes, d.from.dropped()...)
 	if p.Transport == record.TransportStdio {
-		notes = append(notes, e.relocate(s, &p, from)...)
+		d.notes = append(d.notes, e.relocate(s, p, d.from)...)
 	}
-	if entry, err = e.dialect.Entry(s.Name, &p); err != nil && len(p.Withheld) > 0 {
-		return nil, nil, fmt.Errorf("%w, and a secret is never copied; add this server by hand", err)
-	} else if err != nil {
-		return nil, nil, err
+	if d.entry, err = e.dialect.Entry(s.Name, p); err != nil && len(p.Withheld) > 0 {
+		return fmt.Errorf("%w, and a secret is never copied; add this server by hand", err)
 	}
-	if err := e.checkReadsAs(entry, &p); err != nil {
-		return nil, nil, err
+	return err
+}
+
+// finish gives the reason to leave a draft out, or completes it.
+func (e *exporter) finish(d *draft) error {
+	s, p := d.server, &d.plan
+	if d.err != nil {
+		return d.err
+	}
+	if earlier := e.added[s.Name]; earlier != nil && !sameServer(earlier, &s.Plan) {
+		return errors.New("an earlier server has the same name")
+	}
+	if err := e.checkReadsAs(d.readBack, p); err != nil {
+		return err
 	}
 	if e.root != "" && filepath.IsAbs(p.Cwd) && !paths.Under(e.root, p.Cwd) {
-		notes = append(notes, "its cwd lies outside this project, so a check of the config will report "+record.RiskCwdOutsideRoot)
+		d.notes = append(d.notes, "its cwd lies outside this project, so a check of the config will report "+record.RiskCwdOutsideRoot)
 	}
-	if e.sharesRoot(s) && e.dialect.Root != "" && from.refersTo(p.Root) && (e.dialect.Root != "." || p.Cwd == p.Root) {
-		referToRoot(entry, p.Root, e.dialect.Root)
+	if e.sharesRoot(s) && e.dialect.Root != "" && d.from.refersTo(p.Root) && (e.dialect.Root != "." || p.Cwd == p.Root) {
+		referToRoot(d.entry, p.Root, e.dialect.Root)
 	}
-	if chosen := e.dialect.Transport(&p); chosen != p.Transport {
-		notes = append(notes, fmt.Sprintf("its config names no transport, so %s was written", chosen))
+	if chosen := e.dialect.Transport(p); chosen != p.Transport {
+		d.notes = append(d.notes, fmt.Sprintf("its config names no transport, so %s was written", chosen))
 	}
 	if e.dialect.Client == "codex" && !codexName().MatchString(s.Name) {
-		notes = append(notes, "some versions of Codex start only servers whose names are letters, digits, _ and -; choose one with --name")
+		d.notes = append(d.notes, "some versions of Codex start only servers whose names are letters, digits, _ and -; choose one with --name")
 	}
-	return entry, notes, nil
+	return nil
 }
 
 func (e *exporter) refusal(s *record.Server) error {
@@ -131,7 +174,7 @@ func (e *exporter) refusal(s *record.Server) error {
 	// An entry that is switched off has no decision, but it could be switched on.
 	risks := planning.Risks(p)
 	denied := slices.IndexFunc(risks, planning.Denies)
-	switch earlier := e.added[s.Name]; {
+	switch {
 	case denied >= 0:
 		return fmt.Errorf("it is denied (%s)", risks[denied])
 	case p.Decision == record.DecisionDeny:
@@ -142,8 +185,6 @@ func (e *exporter) refusal(s *record.Server) error {
 		return errors.New("its URL is not valid")
 	case p.Command != "" && s.Source != nil && s.Source.Archive:
 		return errors.New("its files are in an archive; unpack that, and export the folder")
-	case earlier != nil && !sameServer(earlier, p):
-		return errors.New("an earlier server has the same name")
 	}
 	return nil
 }
@@ -153,8 +194,7 @@ func sameServer(a, b *record.Plan) bool {
 }
 
 // checkReadsAs catches text such as $NAME, which one client passes on as it is and another expands.
-func (e *exporter) checkReadsAs(entry *document.Node, wanted *record.Plan) error {
-	got := e.readBack(entry)
+func (e *exporter) checkReadsAs(got *record.Server, wanted *record.Plan) error {
 	if got == nil {
 		return fmt.Errorf("%s would not load it", e.dialect.Client)
 	}

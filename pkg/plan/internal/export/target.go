@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/config"
@@ -92,7 +93,7 @@ func (t *Target) survey() error {
 		}
 	}
 	sample, _ := t.dialect.Entry("sample", &record.Plan{Transport: record.TransportStdio, Command: "sample"}) // every client can run a command
-	if s := t.readBack(sample); s != nil && t.Name != "" && !s.Source.Personal {
+	if s := t.readBack(sample)[0]; s != nil && t.Name != "" && !s.Source.Personal {
 		t.root = s.Plan.Root
 	}
 	if t.Root() != nil {
@@ -119,17 +120,26 @@ func (t *Target) adding(entries ...*document.Node) edit.Change {
 	return edit.Add(t.container, entries...)
 }
 
-// readBack plans an entry as if it were the target's only one.
-func (t *Target) readBack(entry *document.Node) *record.Server {
+// readBack plans entries as if the target had no others. One that its client would not load gives nil.
+func (t *Target) readBack(entries ...*document.Node) []*record.Server {
+	samples := make([]*document.Node, len(entries))
+	for i, entry := range entries {
+		samples[i] = edit.Member("sample"+strconv.Itoa(i), entry)
+	}
+	servers := make([]*record.Server, len(entries))
 	alone := edit.New(cmp.Or(filepath.Ext(t.Name), t.dialect.Extension))
-	if alone.Apply(t.adding(edit.Member("sample", entry))) != nil {
-		return nil
+	if alone.Apply(t.adding(samples...)) == nil {
+		if read := t.parse(alone.Bytes()).Entries; len(read) == len(entries) {
+			for i := range read {
+				servers[i] = read[i].Server(config.Settings{KeepURL: true})
+			}
+			return servers
+		}
 	}
-	entries := t.parse(alone.Bytes()).Entries
-	if len(entries) != 1 {
-		return nil
+	if half := len(entries) / 2; half > 0 {
+		return append(t.readBack(entries[:half]...), t.readBack(entries[half:]...)...)
 	}
-	return entries[0].Server(config.Settings{KeepURL: true})
+	return servers
 }
 
 // checkHolds guards against a file in which the new servers would displace the old, or not be found.

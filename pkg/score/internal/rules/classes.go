@@ -12,7 +12,7 @@ func Security(f *record.Finding) bool {
 	return strings.Contains(f.ID, ".security.") || strings.HasPrefix(f.ID, "trust.") || slices.Contains(otherSecurityRules, ID(f.ID))
 }
 
-var otherSecurityRules = []ID{"mcp.auth.pkce_missing", "mcp.auth.stranger_served", "mcp.catalog.hidden_characters", "mcp.catalog.suspicious_wording"}
+var otherSecurityRules = []ID{"mcp.auth.pkce_missing", "mcp.auth.stranger_served", "mcp.catalog.hidden_characters", "mcp.catalog.suspicious_wording", "plugin.package.file_not_audited"}
 
 // SpecAdvice reports whether a finding is about something that the specification
 // or an RFC asks for, and that clients get by without. The mcp-strict policy raises it.
