@@ -113,7 +113,7 @@ func TestBadPolicyNamesItsLine(t *testing.T) {
 		"suppressions:\n- {fingerprint: abc}": ":2: a fingerprint is",
 		"suppressions:\n- {server: a}":        ":2: a suppression needs a reason",
 		"suppressions:\n- {server: a, reason: b, expires: 2026-6-1}": ":2: a suppression needs expires",
-		strings.Repeat("#", 4<<20+1):                                 ": a policy is over the limit",
+		strings.Repeat("#", 4<<20+1):                                 " is over the limit",
 		strings.Repeat("[", 1<<20):                                   ":1: nested deeper than the limit",
 	} {
 		run(t, withPolicy(t, policy), "").expect(t, 2, "team.yaml"+message)

@@ -7,28 +7,19 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
 
-	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/document"
 )
-
-const maxKeyBytes = 64 << 10
 
 // readKeyFile returns a signingKey for a private key. No error quotes the file.
 func readKeyFile(path string) (verifyingKey, error) {
 	if strings.Contains(path, "PRIVATE KEY") {
 		return nil, errors.New("--key takes the name of a file, not the key itself; --key-env takes the name of a variable that holds it")
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("--key: %w", err)
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(text.NewReader(file), maxKeyBytes))
+	content, err := document.ReadText(path)
 	if err != nil {
 		return nil, fmt.Errorf("--key: %w", err)
 	}

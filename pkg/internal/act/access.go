@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/record"
 )
 
@@ -42,13 +43,13 @@ func (o *AccessOptions) readCertificate() (*tls.Certificate, error) {
 		}
 		return nil, nil
 	}
-	chain, err := readText(o.ClientCert)
+	chain, err := document.ReadText(o.ClientCert)
 	if err != nil {
 		return nil, fmt.Errorf("--client-cert: %w", err)
 	}
 	key, flags := chain, "--client-cert "+o.ClientCert+", without --client-key"
 	if o.ClientKey != "" {
-		if key, err = readText(o.ClientKey); err != nil {
+		if key, err = document.ReadText(o.ClientKey); err != nil {
 			return nil, fmt.Errorf("--client-key: %w", err)
 		}
 		flags = "--client-cert " + o.ClientCert + " and --client-key " + o.ClientKey

@@ -3,33 +3,12 @@ package act
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"unicode"
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/text"
 )
-
-const maxFlagFileBytes = 4 << 20
-
-// readText reads a file that a flag names, with line feeds for its line ends.
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(text.NewReader(file), maxFlagFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxFlagFileBytes {
-		return nil, fmt.Errorf("%s is over the limit of 4 MiB", path)
-	}
-	return document.WithLineFeeds(content), nil
-}
 
 var (
 	// envStatement is a comment or one variable, whose quoted value may span lines. Go's dotenv
@@ -42,7 +21,7 @@ var (
 
 // readEnvFile adds a file's variables to values. Its errors never quote the file, which holds secrets.
 func readEnvFile(path string, values map[string]string) error {
-	content, err := readText(path)
+	content, err := document.ReadText(path)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/wire/netguard"
 )
@@ -69,7 +70,7 @@ func parseOverrides(values []string) (map[string][]netip.Addr, error) {
 }
 
 func readAuthorities(path string) (*x509.CertPool, error) {
-	pem, err := readText(path)
+	pem, err := document.ReadText(path)
 	if err != nil {
 		return nil, err
 	}

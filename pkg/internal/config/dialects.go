@@ -9,7 +9,7 @@ import (
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
-	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/shell"
 )
 
 // readOneServer reads a file that is itself an entry, and names the server after the file.
@@ -28,7 +28,7 @@ func (f *File) isOldContinueConfig() bool {
 // readServerCommand reads the command line that Gemini starts as a server called "mcp".
 func (f *File) readServerCommand() {
 	line := cmp.Or(f.tree.Get("mcp", "serverCommand"), f.tree.Get("mcpServerCommand"))
-	words := planning.SplitCommand(line.Str())
+	words := shell.Split(line.Str())
 	if len(words) == 0 {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
+	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -223,7 +224,7 @@ func (r *entryReader) noteUnplanned() {
 	for _, key := range []string{"headersHelper", "http_headers_helper"} {
 		if n := r.first(key); n != nil {
 			r.note(record.ProblemNotApplied, n, key, "the helper command is never run, so its headers are not sent")
-			for _, reason := range planning.ScriptRisks(n.Text) { // the client does run it
+			for _, reason := range shell.ScriptRisks(n.Text) { // the client does run it
 				r.note(record.ProblemWithheldRisk, n, reason, key)
 			}
 		}

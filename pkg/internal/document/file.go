@@ -27,6 +27,29 @@ func ReadFile(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, MaxBytes+1))
 }
 
+// ReadInput reads a file that the user named, which may be a pipe.
+func ReadInput(name string, limit int) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(raw) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", name, limit>>20)
+	}
+	return raw, err
+}
+
+// ReadText is [ReadInput] for keys and other plain text, as UTF-8 without lone carriage returns.
+func ReadText(name string) ([]byte, error) {
+	raw, err := ReadInput(name, maxMarkupBytes)
+	if err == nil {
+		raw, err = text.Decode(raw)
+	}
+	return WithLineFeeds(raw), err
+}
+
 // Decode turns a saved file into the UTF-8 text that the parsers take.
 func Decode(raw []byte) ([]byte, *Error) {
 	if len(raw) > MaxBytes {

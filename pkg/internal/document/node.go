@@ -2,7 +2,10 @@
 // each value stands. Size, depth and the number of values are bounded.
 package document
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Kind is the type of a value.
 type Kind uint8
@@ -93,4 +96,24 @@ func (n *Node) Names() map[string]bool {
 		set[item.Text] = true
 	}
 	return set
+}
+
+// ByKey indexes an object. It keeps null values, and the last of two equal keys.
+func (n *Node) ByKey() map[string]*Node {
+	byKey := make(map[string]*Node, len(n.Members()))
+	for _, member := range n.Members() {
+		byKey[member.Key] = member
+	}
+	return byKey
+}
+
+// Equal compares values as a client would, whatever the order of an object's keys.
+func (n *Node) Equal(other *Node) bool {
+	switch {
+	case n == nil || other == nil || n.Kind != other.Kind || n.Text != other.Text:
+		return n == other
+	case n.Kind == Object:
+		return maps.EqualFunc(n.ByKey(), other.ByKey(), (*Node).Equal)
+	}
+	return slices.EqualFunc(n.Children, other.Children, (*Node).Equal)
 }

@@ -98,9 +98,3 @@ func grade(s *record.Server) (record.RiskLevel, record.Decision) {
 	}
 	return record.RiskLow, record.DecisionReview
 }
-
-// SplitCommand is [shell.Split].
-func SplitCommand(line string) []string { return shell.Split(line) }
-
-// ScriptRisks is [shell.ScriptRisks].
-func ScriptRisks(script string) []string { return shell.ScriptRisks(script) }

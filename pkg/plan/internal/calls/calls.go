@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -44,17 +42,9 @@ type entry struct {
 
 // Read reads YAML or JSON, from a pipe too.
 func Read(name string) (*File, error) {
-	file, err := os.Open(name)
+	raw, err := document.ReadInput(name, maxBytes)
 	if err != nil {
 		return nil, fmt.Errorf("--calls: %w", err)
-	}
-	defer file.Close()
-	raw, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("--calls: %w", err)
-	}
-	if len(raw) > maxBytes {
-		return nil, fmt.Errorf("%s: larger than the limit of 1 MiB", name)
 	}
 	entries, mistake := parse(name, raw)
 	if mistake != nil {

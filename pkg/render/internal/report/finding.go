@@ -48,15 +48,15 @@ func (r *reader) findings(list []record.Finding) []Finding {
 			f.Severity = record.SeverityFail
 		}
 		f.ID = cmp.Or(f.ID, "unknown")
-		rule := r.rule(Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, f.Reference, f.Severity})
-		findings[i].Details = r.details(Details{
-			Rule: rule, Message: r.text(cmp.Or(f.Message, rule.Title)), Evidence: r.text(describeEvidence(f.Evidence)),
-			Baseline: record.Novelty(r.text(string(f.Baseline))), Suppression: intern(r.pool, f.Suppression), Fixable: f.Fixable,
-			File: r.text(f.Evidence.File), pointer: r.text(f.Evidence.Pointer), line: f.Evidence.Line, column: f.Evidence.Column,
+		rule := pointerTo(r.pool, Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, f.Reference, f.Severity})
+		findings[i].Details = pointerTo(r.pool, Details{
+			Rule: rule, Message: cmp.Or(f.Message, rule.Title), Evidence: describeEvidence(f.Evidence),
+			Baseline: f.Baseline, Suppression: intern(r.pool, f.Suppression), Fixable: f.Fixable,
+			File: f.Evidence.File, pointer: f.Evidence.Pointer, line: f.Evidence.Line, column: f.Evidence.Column,
 			aboutCatalog: isAboutCatalog(f),
 		})
 		if !r.brief {
-			findings[i].Fingerprint = strings.Clone(f.Fingerprint)
+			findings[i].Fingerprint = f.Fingerprint
 		}
 	}
 	return findings

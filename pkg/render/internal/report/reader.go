@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -14,7 +13,7 @@ const FewServers = 3
 
 // reader reduces records to subjects.
 type reader struct {
-	*pool
+	pool    pool
 	brief   bool
 	servers int
 }
@@ -45,7 +44,6 @@ func (r *reader) readServer(s *Subject, server *record.Server) {
 	s.Name = cmp.Or(server.Name, "(unnamed)")
 	if server.Source != nil {
 		s.Source = *server.Source
-		r.share(&s.Source)
 	}
 	r.readFacts(s, server)
 	r.readScore(s, server.Score)
@@ -58,7 +56,7 @@ func (r *reader) readServer(s *Subject, server *record.Server) {
 		s.Status = record.StatusSkipped
 	}
 	plan := server.Plan
-	s.url, s.Digest = strings.Clone(plan.URL), strings.Clone(plan.Digest)
+	s.url, s.Digest = plan.URL, plan.Digest
 	plan.URL, plan.Digest = "", ""
 	s.Plan = intern(r.pool, &plan)
 }
@@ -78,7 +76,6 @@ func (r *reader) readFacts(s *Subject, server *record.Server) {
 	if r.brief && r.servers > FewServers {
 		s.Connection, s.Steps = nil, nil
 	}
-	r.share(&s.Facts)
 }
 
 func (s *Subject) addVisit(visit record.Visit) {
@@ -98,7 +95,7 @@ func (r *reader) readScore(s *Subject, score *record.Score) {
 		return
 	}
 	s.Scored, s.GateFailed = true, score.Gate != record.StatusPass
-	s.Status = record.Status(r.text(string(KnownStatus(score.Status))))
+	s.Status = KnownStatus(score.Status)
 	if s.Status == record.StatusUnsupported {
 		s.Status = record.StatusSkipped
 	}

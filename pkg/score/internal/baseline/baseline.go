@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"mcplumb/pkg/internal/spool"
@@ -125,8 +124,6 @@ func (b *Baseline) addServer(server *record.Server, at stored) {
 	key := destinationOf(server)
 	former := b.byDestination[key]
 	if former == nil {
-		// Decoded strings share their record's text, which the index must not keep alive.
-		key = destination{entry{strings.Clone(key.path), strings.Clone(key.scope), strings.Clone(key.name)}, strings.Clone(key.target)}
 		former = &formerServer{name: key.name}
 		b.servers = append(b.servers, former)
 		b.byDestination[key] = former

@@ -62,11 +62,11 @@ func (c *changes) compareCatalogs(before, now *record.Probe) {
 
 // compareCapabilities calls a change compatible only where nothing was declared before.
 func (c *changes) compareCapabilities(path string, before, now *document.Node) {
-	if schemadiff.Equal(before, now) {
+	if before.Equal(now) {
 		return
 	}
 	if before.Is(document.Object) && now.Is(document.Object) {
-		former, current := schemadiff.Members(before), schemadiff.Members(now)
+		former, current := before.ByKey(), now.ByKey()
 		for _, key := range schemadiff.Keys(former, current) {
 			c.compareCapabilities(path+"/"+key, former[key], current[key])
 		}
@@ -104,10 +104,10 @@ func (c *changes) compareItems(l listing, before, now []json.RawMessage) {
 }
 
 func itemChanges(before, now *document.Node) (list []schemadiff.Change) {
-	former, current := schemadiff.Members(before), schemadiff.Members(now)
+	former, current := before.ByKey(), now.ByKey()
 	for _, key := range schemadiff.Keys(former, current) {
 		switch was, is := former[key], current[key]; {
-		case schemadiff.Equal(was, is):
+		case was.Equal(is):
 		case key == "arguments":
 			list = append(list, argumentChanges(was, is)...)
 		default:
@@ -124,7 +124,7 @@ func argumentChanges(before, now *document.Node) (list []schemadiff.Change) {
 		newlyRequired := is.Get("required").Str() == "true" && was.Get("required").Str() != "true"
 		ending := " changed"
 		switch {
-		case schemadiff.Equal(was, is):
+		case was.Equal(is):
 			continue
 		case is == nil:
 			ending = " was removed"

@@ -148,7 +148,7 @@ func textChanges(paths ...string) func(before, now *document.Node) []schemadiff.
 	return func(before, now *document.Node) (list []schemadiff.Change) {
 		for _, path := range paths {
 			keys := strings.Split(path, "/")
-			if was, is := before.Get(keys...), now.Get(keys...); !schemadiff.Equal(was, is) {
+			if was, is := before.Get(keys...), now.Get(keys...); !was.Equal(is) {
 				list = append(list, schemadiff.Change{Member: path, Message: "its " + keys[len(keys)-1] + " changed", Before: was, After: is})
 			}
 		}
@@ -160,7 +160,7 @@ func hintChanges(before, now *document.Node) (list []schemadiff.Change) {
 	for _, hint := range [][2]string{{"readOnlyHint", "false"}, {"destructiveHint", "true"}, {"idempotentHint", "false"}, {"openWorldHint", "true"}} {
 		name, byDefault := hint[0], &document.Node{Kind: document.Literal, Text: hint[1]}
 		was, is := cmp.Or(before.Get("annotations", name), byDefault), cmp.Or(now.Get("annotations", name), byDefault)
-		if schemadiff.Equal(was, is) {
+		if was.Equal(is) {
 			continue
 		}
 		change := schemadiff.Change{Member: "annotations/" + name, Message: name + " is now " + schemadiff.JSON(is), Before: was, After: is}

@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 
 	"mcplumb/pkg/internal/document"
@@ -26,12 +25,9 @@ func (l Label) Matches(f *record.Finding, server *record.Server) bool {
 
 // LoadLabels reads a YAML or JSON file whose one key is labels.
 func LoadLabels(path string) ([]Label, error) {
-	saved, err := readFile(path)
+	saved, err := document.ReadInput(path, maxBytes)
 	if err != nil {
 		return nil, err
-	}
-	if len(saved) > maxBytes {
-		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxBytes>>20)
 	}
 	root, mistake := parseTree(saved)
 	if mistake == nil && !root.Get("labels").Is(document.List) {

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -26,7 +24,7 @@ func Load(name string) (*Policy, error) {
 	if IsBuiltin(name) {
 		return builtin(name), nil
 	}
-	saved, err := readFile(name)
+	saved, err := document.ReadInput(name, maxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("--policy: %s is neither a file nor one of %s", name, strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
 	} else if err != nil {
@@ -35,20 +33,10 @@ func Load(name string) (*Policy, error) {
 	return Parse(name, saved)
 }
 
-// readFile stops one byte past the limit.
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, maxBytes+1))
-}
-
 // Parse reads a policy from the bytes of the file at path.
 func Parse(path string, saved []byte) (*Policy, error) {
 	if len(saved) > maxBytes {
-		return nil, fmt.Errorf("%s: a policy is over the limit of %d MiB", path, maxBytes>>20)
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxBytes>>20)
 	}
 	root, mistake := parseTree(saved)
 	if mistake == nil && root == nil {

@@ -3,15 +3,14 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/match"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -57,7 +56,7 @@ func (w Waiver) Check() error {
 	return nil
 }
 
-var fingerprintForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^sha256:[0-9a-f]{64}$`) })
+var fingerprintForm = text.Pattern(`^sha256:[0-9a-f]{64}$`)
 
 func checkFingerprint(fingerprint string) error {
 	if fingerprint != "" && !fingerprintForm().MatchString(fingerprint) {

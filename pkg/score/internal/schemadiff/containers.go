@@ -8,7 +8,7 @@ import (
 )
 
 func (d *differ) compareObjects(at place, a, b schema) (changes []Change) {
-	before, after := Members(a.keywords["properties"]), Members(b.keywords["properties"])
+	before, after := a.keywords["properties"].ByKey(), b.keywords["properties"].ByKey()
 	wasRequired, isRequired := a.keywords["required"].Names(), b.keywords["required"].Names()
 	names := slices.Concat(Keys(before, after), Keys(wasRequired, isRequired))
 	slices.Sort(names)

@@ -80,7 +80,7 @@ type pair struct {
 
 // Compare takes nil for an absent schema. Schemas that differ give at least one change.
 func Compare(role Role, before, after *document.Node) []Change {
-	if Equal(before, after) {
+	if before.Equal(after) {
 		return nil
 	}
 	d := &differ{role: role, before: newVersion(before), after: newVersion(after), references: map[string]reference{}, open: map[pair]bool{}}
@@ -167,7 +167,7 @@ func (d *differ) compareUnclassifiable(at place, a, b schema, keywords ...string
 
 // keyword reports a keyword, if its value differs.
 func (d *differ) keyword(at place, keyword string, e effect, a, b schema) []Change {
-	if before, after := a.keywords[keyword], b.keywords[keyword]; !Equal(before, after) {
+	if before, after := a.keywords[keyword], b.keywords[keyword]; !before.Equal(after) {
 		return []Change{d.keywordChange(at, keyword, e, before, after)}
 	}
 	return nil

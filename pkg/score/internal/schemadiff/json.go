@@ -3,9 +3,7 @@ package schemadiff
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"math/big"
-	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
@@ -43,28 +41,6 @@ func plain(n *node) any {
 		return list
 	}
 	return nil
-}
-
-// Equal compares two values, whatever the order of their keys.
-func Equal(a, b *document.Node) bool {
-	switch {
-	case a == nil || b == nil:
-		return a == b
-	case a.Kind != b.Kind:
-		return false
-	case a.Kind == document.Object:
-		return maps.EqualFunc(Members(a), Members(b), Equal)
-	}
-	return a.Text == b.Text && slices.EqualFunc(a.Children, b.Children, Equal)
-}
-
-// Members indexes an object. It keeps null values, and the last of two equal keys.
-func Members(n *document.Node) map[string]*document.Node {
-	byKey := make(map[string]*node, len(n.Members()))
-	for _, member := range n.Members() {
-		byKey[member.Key] = member
-	}
-	return byKey
 }
 
 func walk(n *node, visit func(*node)) {

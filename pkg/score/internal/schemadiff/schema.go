@@ -123,7 +123,7 @@ type schema struct {
 }
 
 func read(n *node) schema {
-	s := schema{node: n, keywords: Members(n), never: isLiteral(n, "false")}
+	s := schema{node: n, keywords: n.ByKey(), never: isLiteral(n, "false")}
 	s.unreadable = n != nil && !n.Is(document.Object) && !s.never && !isLiteral(n, "true")
 	return s
 }
@@ -187,7 +187,7 @@ type reference struct {
 
 // unchanged reports whether two subschemas are equal, and so is all that they refer to.
 func (d *differ) unchanged(before, after *node) bool {
-	if !Equal(before, after) {
+	if !before.Equal(after) {
 		return false
 	}
 	seen := map[string]bool{}
@@ -200,7 +200,7 @@ func (d *differ) unchanged(before, after *node) bool {
 		known, found := d.references[ref]
 		if !found {
 			target := d.before.resolve(ref)
-			known = reference{Equal(target, d.after.resolve(ref)), referencesIn(target)}
+			known = reference{target.Equal(d.after.resolve(ref)), referencesIn(target)}
 			d.references[ref] = known
 		}
 		if !known.equal {
