@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"mcplumb/pkg/internal/testkit"
 )
 
 // echoServer is a stdio server whose tool is described by $SAID, and whose calls are logged and fail with their own text.
@@ -62,6 +64,14 @@ func TestACallTakesItsCredentialFromAVariable(t *testing.T) {
 	contains(t, read(t, folder, "calls.log"), `{"code":["${PW}"],"password":"hunter2 \"quoted\""}`)
 	contains(t, got.Stderr, "password:***")
 	keepsSecret(t, got.String(), "hunter2", "was not used")
+}
+
+func TestACallsVariableGoesOnlyToItsOrigin(t *testing.T) {
+	_, cd := inFolder(t, "calls.yaml", "calls:\n- tool: greet\n  arguments: {name: '${PW}'}\n  expect: .content[0].text | test(\"hunter[0-9]\")\n")
+	check, url := cd+"mcplumb "+loopback+" --allow-calls --calls calls.yaml --checks basic ", testkit.GoServer(t, "gosdk-stateless")
+	got := run(t, 0, check+"--output-dir out --allow-env PW="+strings.TrimSuffix(url, "/mcp")+" "+url+"; cat out/*", "PW=hunter2")
+	keepsSecret(t, got.String(), "hunter2", "was not used")
+	contains(t, run(t, 1, check+"--allow-env PW=https://other.test "+untouched(t), "PW=hunter2").Stdout, "--allow-env PW")
 }
 
 func TestLessUsualCredentialsAreMaskedAndNotExported(t *testing.T) {
