@@ -9,6 +9,7 @@ import (
 	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/internal/wire/oauth"
 	"mcplumb/pkg/internal/wire/sse"
 	"mcplumb/pkg/record"
 )
@@ -75,6 +76,7 @@ func (o *observer) watch(ctx context.Context, c *mcp.Conversation, how watchOpti
 func (w *watcher) read(ctx context.Context, c *mcp.Conversation, response *netguard.Response) {
 	if !mcp.Opened(response.Exchange) {
 		w.facts.Exchange = w.listener.Refusal(response)
+		w.facts.Challenged = response.Status == http.StatusUnauthorized && oauth.OffersBearer(response.Header)
 		if response.Status == http.StatusMethodNotAllowed && response.Header.Get("Allow") == "" {
 			w.facts.Sign = record.SignNoAllow
 		}

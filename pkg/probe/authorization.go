@@ -62,15 +62,10 @@ func (r remote) tryWrongTokens(ctx context.Context, try mcp.TokenTrial) {
 	if try != nil {
 		auth.MadeUpToken = try(ctx, "mcplumb-"+rand.Text())
 	}
-	if !r.SignedInAsMachine() || !r.facts.Connected() {
+	if r.Machine == nil || !r.facts.Connected() {
 		return
 	}
-	if try == nil {
-		auth.ForeignToken = new(record.ForeignToken)
-		return
-	}
-	var token string
-	if token, auth.ForeignToken = r.ForeignToken(ctx); token != "" {
-		auth.ForeignToken.Reply = try(ctx, token)
+	if auth.ForeignToken = new(record.ForeignToken); try != nil {
+		auth.ForeignToken = r.Machine.TryForeignToken(ctx, try)
 	}
 }

@@ -45,11 +45,14 @@ func (t *Target) clientCertificate(origin string) *tls.Certificate {
 func (t *Target) noteFailure(reply netguard.FailedReply) {
 	signedIn := len(t.credentials) > 0
 	for name := range t.credentials {
-		signedIn = signedIn && reply.Sent.Get(name) == t.credentials.Get(name)
+		sent := reply.Sent.Get(name)
+		signedIn = signedIn && (sent == t.credentials.Get(name) || name == "Authorization" && reply.Renewable)
 	}
 	if signedIn && (reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden) {
+		code, cause := oauth.RefusalError(reply.Header, reply.Body)
 		t.mu.Lock()
-		t.refusal = cmp.Or(t.refusal, oauth.RefusalError(reply.Header, reply.Body))
+		// The latest counts, since a new token may have cured an earlier one.
+		t.refusal, t.refusalCause = cmp.Or(code, t.refusal), cmp.Or(cause, t.refusalCause)
 		t.mu.Unlock()
 	}
 	if t.Settings.ShowErrors {
@@ -76,7 +79,7 @@ func (t *Target) WithoutCertificate(ctx context.Context, client *netguard.Client
 		return nil
 	}
 	site := client.Site
-	site.Ceiling, site.Credentials, site.ClientCertificate, site.Failed = uncertifiedRequests, nil, nil, nil
+	site.Ceiling, site.Credentials, site.Bearer, site.ClientCertificate, site.Failed = uncertifiedRequests, nil, nil, nil, nil
 	uncertified, _ := t.openBeside(ctx, site) // the addresses were checked for the first client
 	return uncertified
 }
@@ -95,6 +98,6 @@ func (t *Target) finish(visit *record.Visit) {
 	defer t.mu.Unlock()
 	visit.ClientCertificate = t.certificateUse
 	if visit.Credential != nil {
-		visit.Credential.Error = t.refusal
+		visit.Credential.Error, visit.Credential.Cause = t.refusal, t.refusalCause
 	}
 }

@@ -11,16 +11,15 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// signIn gets a token for the site with the planned client credentials. The
-// token lives in this process only. It is empty when the facts say why there is none.
-func (t *Target) signIn(ctx context.Context, site netguard.Site) (token string, facts *record.Credential) {
+// signIn gets a token for the site, as the plan says. The bearer is nil when the facts say why there is none.
+func (t *Target) signIn(ctx context.Context, site netguard.Site) (bearer netguard.Bearer, facts *record.Credential) {
 	issuer, reason := address.Parse(t.Plan.OAuth.Issuer)
 	if reason != "" {
-		return "", &record.Credential{SignIn: &record.SignIn{Refusal: &record.Refusal{Reason: reason}}}
+		return nil, &record.Credential{SignIn: &record.SignIn{Refusal: &record.Refusal{Reason: reason}}}
 	}
 	machine, refusal := t.newMachine(issuer)
 	if refusal != nil {
-		return "", &record.Credential{Withheld: refusal}
+		return nil, &record.Credential{Withheld: refusal}
 	}
 	signIn := new(record.SignIn)
 	facts = &record.Credential{SignIn: signIn}
@@ -32,23 +31,23 @@ func (t *Target) signIn(ctx context.Context, site netguard.Site) (token string, 
 	}
 	if reason != "" {
 		signIn.Refusal = &record.Refusal{Reason: reason}
-		return "", facts
+		return nil, facts
 	}
 	// These are the first requests to both, so they meet any cold start, and do the waiting of --wait.
 	server.AllowSlowStart()
 	machine.Client.AllowSlowStart()
-	var resource string
+	var resource oauth.Resource
 	var found bool
 	netguard.Concurrently(
-		func() { resource, signIn.Unlisted = oauth.Resource(ctx, server, t.PlannedURL(), machine.Issuer) },
+		func() { resource = oauth.FindResource(ctx, server, t.PlannedURL()) },
 		func() { signIn.Issuer, found = machine.FindEndpoint(ctx) })
-	if found {
-		token, signIn.Token = machine.Token(ctx, resource)
+	if signIn.Unlisted = resource.Omits(machine.Issuer); found {
+		bearer = machine.SignIn(ctx, resource, signIn)
 	}
-	if facts.Sent = token != ""; facts.Sent {
-		t.machine, t.token = machine, token
+	if facts.Sent = bearer != nil; facts.Sent {
+		t.Machine = machine
 	}
-	return token, facts
+	return bearer, facts
 }
 
 // newMachine reads the secret or key, which must be bound to the issuer's origin.
@@ -75,18 +74,4 @@ func (t *Target) newMachine(issuer address.URL) (*oauth.Machine, *record.Refusal
 		return nil, &record.Refusal{Reason: reason, Variable: name}
 	}
 	return machine, nil
-}
-
-// SignedInAsMachine reports whether the credential is a token that this stage asked for.
-func (t *Target) SignedInAsMachine() bool { return t.machine != nil }
-
-// ForeignToken asks the issuer for a token that is meant for another server.
-// It is empty when the facts say why there is none to try.
-func (t *Target) ForeignToken(ctx context.Context) (token string, facts *record.ForeignToken) {
-	facts = new(record.ForeignToken)
-	token, facts.Request = t.machine.Token(ctx, spec.ForeignResource)
-	if facts.SameAudience = token != "" && oauth.SameAudience(t.token, token); facts.SameAudience {
-		return "", facts
-	}
-	return token, facts
 }

@@ -26,19 +26,20 @@ import (
 type Target struct {
 	*record.Server
 	Settings *Settings
+	// Connect sets Machine once it has signed in with client credentials.
+	Machine *oauth.Machine
 
 	run  *run
 	sent sentSecrets
-	// Connect sets these. machine and token are those of a sign-in with client credentials.
+	// Connect sets these.
 	credentials http.Header
-	machine     *oauth.Machine
-	token       string
 	beside      []*netguard.Client
 
 	// mu guards what requests note while they run side by side.
 	mu             sync.Mutex
 	certificateUse record.CertificateUse
 	refusal        record.OAuthError
+	refusalCause   record.OAuthCause
 	shown          []string
 }
 
@@ -80,9 +81,8 @@ func (t *Target) Connect(ctx context.Context, visit *record.Visit, ceiling int) 
 	}
 	// The issuer hears nothing until the server is known to be allowed.
 	if plan.OAuth != nil && (credential == nil || credential.Sent) {
-		var token string
-		if token, credential = t.signIn(ctx, site); credential.Sent {
-			client.Credentials.Set("Authorization", "Bearer "+token)
+		if client.Bearer, credential = t.signIn(ctx, site); credential.Sent {
+			client.Credentials.Set("Authorization", "Bearer "+client.Bearer.Token(ctx))
 		} else {
 			client.Credentials = nil
 		}

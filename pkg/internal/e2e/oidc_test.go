@@ -98,7 +98,8 @@ func TestSignInAtOIDCProvider(t *testing.T) {
 			name: "a wrong key, from a file", flags: machine + byKey + `--env-file "$(printf 'CLIENT_KEY="%s"' "$(cat "$KEY")" >.env; echo .env)"`,
 			env: []string{"CLIENT_KEY=", "KEY=" + otherKey}, want: []string{signInFailed}, says: "public half",
 		},
-		{name: "no scope", flags: `--oauth-issuer "$ISSUER" ` + bySecret, want: []string{credentialRefused}, says: "insufficient_scope"},
+		{name: "the challenge's scope", flags: `--oauth-issuer "$ISSUER" ` + bySecret},
+		{name: "another scope", flags: `--oauth-issuer "$ISSUER" --oauth-scope other ` + bySecret, want: []string{credentialRefused}, says: "insufficient_scope"},
 		{name: "full", flags: machine + byKey + "--checks full --fail-on warn", want: []string{"mcp.security.foreign_origin_served"}},
 	})
 	startProtectedSDK(t, "ts1-oidc-any-audience").check(t, []signInRun{{

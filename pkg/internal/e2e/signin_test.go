@@ -139,7 +139,7 @@ func TestClientCredentials(t *testing.T) {
 		{name: "no network", flags: "--allow-env CLIENT_SECRET=https://" + issuerName + ":$PORT", want: fails(remote + "network_not_approved"), check: sent("*", 0)},
 		{name: "a secret that is no key", plan: strings.Replace(asMachine, "client-secret", "client-key", 1), want: fails("mcp.credential.unavailable"), says: "no private key", check: tokenRequests(0)},
 		{name: "the server names itself as the issuer", base: all(protection{resource: members{"authorization_servers": []string{"$SERVER/t1"}}}.apply, issuing(record.AuthSecretBasic)),
-			want: fails(metadata + "unavailable"), card: "initialize=pass", check: tokenRequests(2)},
+			want: []string{"fail " + metadata + "unavailable", "fail mcp.auth.issuer_unlisted"}, card: "initialize=pass", check: tokenRequests(2)},
 		{name: "the server names another's resource", base: all(protection{resource: members{"resource": "https://other.example.test/mcp"}}.apply, issuing(record.AuthSecretBasic)),
 			want: fails(metadata + "invalid"), card: "initialize=pass"},
 		{name: "a token endpoint on another origin", fault: all(issuer("token_endpoint", "$SERVER/token"), issuing(record.AuthSecretBasic)), want: failed, says: "another origin", check: tokenRequests(0)},
@@ -168,11 +168,12 @@ func TestTokenForAnotherResource(t *testing.T) {
 	lazy := protection{open: []string{"initialize", "notifications/initialized", "tools/list"}}.apply
 	checkVerdicts(t, record.LevelFull, asMachines([]verdict{
 		{name: "refused", card: "gate=pass", check: fact("probe.auth.foreignToken.reply.status", "401")},
-		{name: "accepted", fault: accepting(foreignToken), want: fails(accepted), check: tokenRequests(3)},
+		{name: "accepted", fault: accepting(foreignToken), want: fails(accepted), check: tokenRequests(4)},
 		{name: "accepted in 2026-07-28", base: all(modernOnly, protection{}.apply, issuing(record.AuthSecretBasic)), fault: accepting(foreignToken), want: fails(accepted)},
 		{name: "accepted behind an open handshake", base: all(lazy, issuing(record.AuthSecretBasic)), fault: accepting(foreignToken), want: fails(accepted)},
 		{name: "accepted over HTTP+SSE", base: all(oldSSE("/messages"), protection{}.apply, issuing(record.AuthSecretBasic), accepting(foreignToken)),
 			want: []string{"fail " + accepted, "warn mcp.transport.deprecated_sse"}},
+		{name: "the issuer ignores the resource, and each token is new", base: all(protection{}.apply, freshTokens(0, 0)), want: warns(unchecked), says: "may have ignored"},
 		{name: "not issued", fault: forOwnOnly, want: advises(unchecked), says: "invalid_target"},
 		{name: "the issuer ignores the resource", fault: at("/token", grants(token)), want: warns(unchecked), says: "ignores"},
 	}))

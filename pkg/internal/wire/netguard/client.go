@@ -19,6 +19,8 @@ type Site struct {
 	URL address.URL
 	// Headers go on every request to the site's origin, Credentials only on signed-in ones.
 	Headers, Credentials http.Header
+	// Bearer, when set, keeps the Authorization header of Credentials current.
+	Bearer Bearer
 	// Ceiling bounds the number of requests.
 	Ceiling int
 	// Transcript, when set, is called for each finished exchange.

@@ -16,6 +16,8 @@ const (
 type FailedReply struct {
 	Method, Purpose string
 	Status          int
+	// Renewable says that the request carried the token of the site's Bearer.
+	Renewable bool
 	// Sent holds the request's headers.
 	Sent, Header http.Header
 	// Body is the start of the decoded body.
@@ -42,5 +44,5 @@ func (r *Response) reportFailure() {
 	_, _ = io.CopyN(io.Discard, r, int64(maxErrorText-len(r.errorText)))
 	timer.Stop()
 	r.Exchange = outcome
-	r.client.Failed(FailedReply{r.method, r.purpose, r.Status, r.sentHeader, r.Header, r.errorText})
+	r.client.Failed(FailedReply{r.method, r.purpose, r.Status, r.renewable, r.sentHeader, r.Header, r.errorText})
 }

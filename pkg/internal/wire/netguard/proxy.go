@@ -46,22 +46,30 @@ func (g *Guard) tunnel(ctx context.Context, to netip.AddrPort) (net.Conn, error)
 	if err != nil {
 		return nil, failure(record.FailureProxy)
 	}
-	if !g.Proxy.requestTunnel(ctx, conn, to) {
-		conn.Close()
-		return nil, failure(record.FailureProxy)
+	status := g.Proxy.requestTunnel(ctx, conn, to)
+	if status/100 == 2 {
+		return conn, nil
 	}
-	return conn, nil
+	conn.Close()
+	if status == http.StatusProxyAuthRequired {
+		return nil, failure(record.FailureProxyLogin)
+	}
+	return nil, failure(record.FailureProxy)
 }
 
-func (p *Proxy) requestTunnel(ctx context.Context, conn net.Conn, to netip.AddrPort) bool {
+// requestTunnel returns the proxy's status, or 0.
+func (p *Proxy) requestTunnel(ctx context.Context, conn net.Conn, to netip.AddrPort) int {
 	request := fmt.Sprintf("CONNECT %s HTTP/1.1\r\nHost: %[1]s\r\n", to)
 	if p.Login != "" {
 		request += "Proxy-Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(p.Login)) + "\r\n"
 	}
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	if _, err := io.WriteString(conn, request+"\r\n"); err != nil {
-		return false
+		return 0
 	}
 	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, maxHeaderBytes)), &http.Request{Method: http.MethodConnect})
-	return err == nil && response.StatusCode/100 == 2
+	if err != nil {
+		return 0
+	}
+	return response.StatusCode
 }

@@ -53,6 +53,11 @@ type Request struct {
 	Read func(*Response)
 	// Renew, when set, gives the body of each further attempt.
 	Renew func() []byte
+	// HeedsRetryAfter waits out the Retry-After of a 503 in full, like that of a 429.
+	HeedsRetryAfter bool
+
+	// token is the Bearer's, and replaces the one among the credentials.
+	token string
 }
 
 // label names the request in a record.
@@ -101,7 +106,7 @@ func (c *Client) attempt(ctx context.Context, request Request, patience time.Dur
 		response.Failure = record.FailureOutOfBudget
 		return response
 	}
-	response.sentHeader = c.headers(request, to == c.home)
+	response.sentHeader, response.renewable = c.headers(request, to == c.home), request.token != ""
 	response.startClock(patience)
 	response.Queued = response.start.Sub(began)
 	reply, err := c.send(response.ctx, to, u, request, response.sentHeader)
@@ -141,6 +146,9 @@ func (c *Client) headers(request Request, atHome bool) http.Header {
 		maps.Copy(header, c.Headers)
 		if request.SignedIn {
 			maps.Copy(header, c.Credentials)
+		}
+		if request.token != "" {
+			header.Set("Authorization", "Bearer "+request.token)
 		}
 	}
 	for name, values := range request.Header {

@@ -28,6 +28,7 @@ type Response struct {
 	origin          *origin
 	method, purpose string
 	sentHeader      http.Header
+	renewable       bool
 	ctx             context.Context
 	cancel          context.CancelCauseFunc
 	start           time.Time

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	"mcplumb/pkg/internal/steady"
 	"mcplumb/pkg/record"
 )
 
@@ -21,10 +20,9 @@ const (
 	lowestRate, lowestGuessedRate = 0.5, 2
 )
 
-// Do sends a request, and repeats it after a transient failure or a 429. A
-// failure is a fact in the response, which must be closed.
-func (c *Client) Do(ctx context.Context, request Request) *Response {
-	t := &tries{Client: c, request: request, began: steady.Now(), cold: c.start.pending()}
+// repeat makes the attempts of a request that was due at began.
+func (c *Client) repeat(ctx context.Context, request Request, began time.Time) *Response {
+	t := &tries{Client: c, request: request, began: began, cold: c.start.pending()}
 	for {
 		response := c.attempt(ctx, t.request, t.patience(), t.began)
 		if request.Read != nil {
@@ -75,7 +73,7 @@ func (t *tries) decide(r *Response) (wait time.Duration, again bool) {
 	mayRepeat := !t.request.Once && r.sent() && t.hasRoom(t.request.Method)
 	t.polling = r.transient() && t.cold && t.start.pending() && time.Now().Before(t.guard.WaitUntil)
 	switch {
-	case r.Status == http.StatusTooManyRequests:
+	case r.Status == http.StatusTooManyRequests, t.request.HeedsRetryAfter && r.Status == http.StatusServiceUnavailable && r.Header.Get("Retry-After") != "":
 		return 0, t.guard.Retries > 0 && t.obeyRateLimit(r) && mayRepeat
 	case !mayRepeat || !r.transient():
 		return 0, false

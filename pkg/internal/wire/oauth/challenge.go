@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/record"
 )
 
@@ -141,42 +140,33 @@ type metadataLink struct {
 	overlooked bool
 }
 
-// readChallenge returns the facts of a 401's headers, and the metadata that they name.
-func readChallenge(header http.Header) (facts record.Challenge, link metadataLink) {
+// demand is what a refusal's headers ask of a client. Only its Challenge enters a record.
+type demand struct {
+	record.Challenge
+	link               metadataLink
+	scope, description string
+}
+
+func readChallenge(header http.Header) (d demand) {
 	challenges, flaws := parseChallenges(header.Values("WWW-Authenticate"))
-	facts.Present, facts.Flaws = len(challenges) > 0 || len(flaws) > 0, flaws
+	d.Present, d.Flaws = len(challenges) > 0 || len(flaws) > 0, flaws
 	for name := range header {
-		facts.Renamed = facts.Renamed || !facts.Present && strings.HasSuffix(strings.ToLower(name), "-www-authenticate")
+		d.Renamed = d.Renamed || !d.Present && strings.HasSuffix(strings.ToLower(name), "-www-authenticate")
 	}
 	for _, c := range challenges {
-		if c.scheme == "bearer" && !facts.Bearer && len(c.params) == 0 {
-			facts.Flaws = append(facts.Flaws, record.Flaw{Kind: record.FlawNoParameters})
+		if c.scheme == "bearer" && !d.Bearer && len(c.params) == 0 {
+			d.Flaws = append(d.Flaws, record.Flaw{Kind: record.FlawNoParameters})
 		}
-		facts.Bearer = facts.Bearer || c.scheme == "bearer"
-		facts.Error = cmp.Or(facts.Error, knownError(c.params["error"]))
-		if named, ok := c.params["resource_metadata"]; ok && !link.present {
-			link = metadataLink{url: named, present: true, overlooked: challenges[0].scheme != "bearer"}
+		d.Bearer = d.Bearer || c.scheme == "bearer"
+		d.Error = cmp.Or(d.Error, knownError(c.params["error"]))
+		d.scope, d.description = cmp.Or(d.scope, c.params["scope"]), cmp.Or(d.description, c.params["error_description"])
+		if named, ok := c.params["resource_metadata"]; ok && !d.link.present {
+			d.link = metadataLink{url: named, present: true, overlooked: challenges[0].scheme != "bearer"}
 		}
 	}
-	facts.HasMetadata = link.present
-	return facts, link
+	d.HasMetadata = d.link.present
+	return d
 }
 
-// RefusalError is the reason that a server gives for refusing a token, in its challenge or else in its body.
-func RefusalError(header http.Header, body []byte) record.OAuthError {
-	facts, _ := readChallenge(header)
-	value, _ := mcp.ParseJSON(body)
-	return cmp.Or(facts.Error, knownError(value.Get("error").Str))
-}
-
-// knownError lets only the codes of the RFCs into a record.
-func knownError(code string) record.OAuthError {
-	known := []record.OAuthError{
-		record.OAuthInvalidRequest, record.OAuthInvalidClient, record.OAuthInvalidGrant, record.OAuthUnauthorizedClient, record.OAuthUnsupportedGrant,
-		record.OAuthInvalidScope, record.OAuthInvalidTarget, record.OAuthAccessDenied, record.OAuthInvalidToken, record.OAuthInsufficientScope,
-	}
-	if i := slices.Index(known, record.OAuthError(code)); i >= 0 {
-		return known[i]
-	}
-	return ""
-}
+// OffersBearer reports whether a refusal tells a client to sign in.
+func OffersBearer(header http.Header) bool { return readChallenge(header).Bearer }

@@ -1,6 +1,6 @@
 // Package oauth follows a 401 to the metadata that a client needs in order to
-// sign in, and gets tokens with client credentials. The facts that it returns
-// hold none of a document's values.
+// sign in, and signs in as a [Person] or a [Machine]. The facts that it returns
+// hold no token, and none of a document's values.
 package oauth
 
 import (
@@ -29,9 +29,8 @@ const (
 // further, so that a finding can say what stands in the way.
 func Discover(ctx context.Context, client *netguard.Client, denial *mcp.Reply, planned address.URL) *record.Authorization {
 	d := newDiscovery(client)
-	facts := &record.Authorization{Stranger: denial.Exchange}
-	var link metadataLink
-	facts.Challenge, link = readChallenge(denial.Header)
+	challenge := readChallenge(denial.Header)
+	facts, link := &record.Authorization{Stranger: denial.Exchange, Challenge: challenge.Challenge}, challenge.link
 	resource := d.findResource(ctx, &facts.Resource, link, planned)
 	if !resource.Exists() {
 		if len(facts.Resource.Flaws) > 0 {

@@ -5,6 +5,8 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/rsa"
+	"crypto/sha1"
+	"crypto/sha256"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/pem"
@@ -26,13 +28,13 @@ type Key struct {
 	jwk jose.JSONWebKey
 }
 
-// ParseKey reads an RSA, ECDSA or Ed25519 key from PEM or a JWK, of which only
-// the JWK can carry a key id. It returns nil for anything that cannot sign.
+// ParseKey reads an RSA, ECDSA or Ed25519 key from PEM or a JWK. A JWK can carry a
+// key id, and either the key's certificate. It returns nil for anything that cannot sign.
 func ParseKey(text string) *Key {
 	var key Key
 	if key.jwk.UnmarshalJSON([]byte(text)) != nil {
 		// A secret store with one-line values holds PEM with its line breaks spelt out.
-		key.jwk = jose.JSONWebKey{Key: parsePEM([]byte(strings.TrimSpace(strings.ReplaceAll(text, `\n`, "\n"))))}
+		key.jwk = parsePEM([]byte(strings.TrimSpace(strings.ReplaceAll(text, `\n`, "\n"))))
 	}
 	if _, err := key.assertion("", "", nil); err != nil {
 		return nil
@@ -40,20 +42,38 @@ func ParseKey(text string) *Key {
 	return &key
 }
 
-// parsePEM returns the first private key, in the form that crypto/x509 gives it.
-func parsePEM(text []byte) any {
+// parsePEM takes the first private key, and the certificates, of which the key's own comes first.
+func parsePEM(text []byte) (jwk jose.JSONWebKey) {
 	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		if key, err := x509.ParsePKCS8PrivateKey(block.Bytes); err == nil {
-			return key
-		}
-		if key, err := x509.ParseECPrivateKey(block.Bytes); err == nil {
-			return key
-		}
-		if key, err := x509.ParsePKCS1PrivateKey(block.Bytes); err == nil {
-			return key
+		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
+			jwk.Certificates = append(jwk.Certificates, certificate)
+		} else if jwk.Key != nil {
+			continue
+		} else if key, err := x509.ParsePKCS8PrivateKey(block.Bytes); err == nil {
+			jwk.Key = key
+		} else if key, err := x509.ParseECPrivateKey(block.Bytes); err == nil {
+			jwk.Key = key
+		} else if key, err := x509.ParsePKCS1PrivateKey(block.Bytes); err == nil {
+			jwk.Key = key
 		}
 	}
-	return nil
+	return jwk
+}
+
+// header names the key's certificate by its thumbprints, which is how Entra ID finds it.
+func (k *Key) header() *jose.SignerOptions {
+	options := new(jose.SignerOptions).WithType("JWT")
+	thumbprints := map[jose.HeaderKey][]byte{"x5t": k.jwk.CertificateThumbprintSHA1, "x5t#S256": k.jwk.CertificateThumbprintSHA256}
+	if len(k.jwk.Certificates) > 0 {
+		short, long := sha1.Sum(k.jwk.Certificates[0].Raw), sha256.Sum256(k.jwk.Certificates[0].Raw)
+		thumbprints["x5t"], thumbprints["x5t#S256"] = short[:], long[:]
+	}
+	for name, thumbprint := range thumbprints {
+		if len(thumbprint) > 0 {
+			options.WithHeader(name, base64.RawURLEncoding.EncodeToString(thumbprint))
+		}
+	}
+	return options
 }
 
 // algorithm prefers the key's own, and then one that the issuer lists.
@@ -76,14 +96,14 @@ func (k *Key) algorithm(listed []string) jose.SignatureAlgorithm {
 }
 
 // assertion is the JWT of RFC 7523 with which a client proves who it is.
-func (k *Key) assertion(clientID, issuer string, algorithms []string) (string, error) {
-	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: k.algorithm(algorithms), Key: k.jwk}, new(jose.SignerOptions).WithType("JWT"))
+func (k *Key) assertion(clientID, audience string, algorithms []string) (string, error) {
+	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: k.algorithm(algorithms), Key: k.jwk}, k.header())
 	if err != nil {
 		return "", err
 	}
 	now := time.Now()
 	return jwt.Signed(signer).Claims(jwt.Claims{
-		Issuer: clientID, Subject: clientID, Audience: jwt.Audience{issuer}, ID: rand.Text(),
+		Issuer: clientID, Subject: clientID, Audience: jwt.Audience{audience}, ID: rand.Text(),
 		IssuedAt: jwt.NewNumericDate(now), Expiry: jwt.NewNumericDate(now.Add(assertionLifetime)),
 	}).Serialize()
 }

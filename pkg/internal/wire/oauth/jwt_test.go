@@ -73,7 +73,7 @@ func TestSameAudience(t *testing.T) {
 	}
 	own := token(`{"aud":"a"}`)
 	for other, want := range map[string]bool{own: true, token(`{"aud":["b","a"]}`): true, token(`{"aud":"b"}`): false, token(`{}`): false, "opaque": false} {
-		if SameAudience(own, other) != want {
+		if sameAudience(own, other) != want {
 			t.Errorf("%s: want %v", other, want)
 		}
 	}

@@ -27,6 +27,12 @@ func aString(v gjson.Result) record.FlawKind {
 
 func aBoolean(v gjson.Result) record.FlawKind { return flawUnless(v.IsBool(), record.FlawWrongType) }
 
+func aNumber(v gjson.Result) record.FlawKind {
+	return flawUnless(v.Type == gjson.Number, record.FlawWrongType)
+}
+
+func aURLOrEmpty(v gjson.Result) record.FlawKind { return flawUnless(v.Raw == `""`, aURL(v)) }
+
 func aList(v gjson.Result) record.FlawKind {
 	onlyStrings := !slices.ContainsFunc(v.Array(), func(item gjson.Result) bool { return item.Type != gjson.String })
 	return flawUnless(v.IsArray() && onlyStrings, record.FlawWrongType)
@@ -88,6 +94,26 @@ var (
 	}
 	goMembers = []optionalMembers{{aString, "jwks_uri"}, {aBoolean, "authorization_response_iss_parameter_supported"}}
 )
+
+// The optional members that the TypeScript SDK reads in the replies of the token and registration endpoints.
+var (
+	tokenMembers        = []optionalMembers{{aString, "id_token scope refresh_token"}}
+	registrationMembers = []optionalMembers{
+		{aString, "client_secret token_endpoint_auth_method client_name scope policy_uri software_id software_version software_statement"},
+		{aNumber, "client_id_issued_at client_secret_expires_at"},
+		{aList, "grant_types response_types contacts"},
+		{aURL, "client_uri jwks_uri"},
+		{aURLOrEmpty, "logo_uri tos_uri"},
+	}
+)
+
+// replyFlaws checks a reply that has one required member.
+func replyFlaws(reply gjson.Result, optional []optionalMembers, required string, check memberType) []record.Flaw {
+	doc := document{Result: reply, facts: new(record.Document)}
+	doc.flaw(required, flawUnless(reply.Get(required).Exists(), record.FlawMissing))
+	doc.checkTypes(append([]optionalMembers{{check, required}}, optional...), record.FlawNull, "")
+	return doc.facts.Flaws
+}
 
 // checkTypes gives the flaw null to a member that is null, and mistyped, when set, to one of another type.
 func (doc document) checkTypes(groups []optionalMembers, null, mistyped record.FlawKind) {

@@ -2,6 +2,7 @@ package oauth
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -13,33 +14,55 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// Resource gives the identifier for which a server's token is to be made. That is
-// the one in the server's own metadata where it covers the URL, as clients have
-// it, and otherwise the URL without any secret. So no server can get another's
-// token. unlisted says that the metadata names issuers, and not the given one.
-func Resource(ctx context.Context, client *netguard.Client, planned address.URL, issuer string) (resource string, unlisted bool) {
+// Resource is what a server tells a client without a token.
+type Resource struct {
+	url address.URL
+	// name is the identifier for which a token is to be made. That is the one in the
+	// server's own metadata where it covers the URL, as clients have it, and
+	// otherwise the URL without any secret. So no server can get another's token.
+	name      string
+	denied    bool
+	challenge demand
+	metadata  gjson.Result
+}
+
+// FindResource asks the server without a credential, and reads its protected-resource document.
+func FindResource(ctx context.Context, client *netguard.Client, planned address.URL) Resource {
+	h := &mcp.HTTP{Client: client}
 	// Unlike initialize, this request opens no session.
-	denial := mcp.NewConversation(&mcp.HTTP{Client: client}, true).Request(ctx, mcp.Call{Method: "server/discover"})
-	d := newDiscovery(client)
-	var metadata gjson.Result
-	if denial.Status != 0 {
-		_, link := readChallenge(denial.Header)
-		metadata = d.findResource(ctx, new(record.Document), link, planned)
+	reply := mcp.NewConversation(h, true).Request(ctx, mcp.Call{Method: "server/discover"})
+	if reply.Status == http.StatusNotFound || reply.Status == http.StatusMethodNotAllowed {
+		h.HandshakeTrial(record.TransportSSE)(ctx, "")
 	}
-	issuers := metadata.Get("authorization_servers").Array()
-	unlisted = len(issuers) > 0 && !slices.ContainsFunc(issuers, func(listed gjson.Result) bool {
-		return strings.EqualFold(strings.TrimSuffix(listed.Str, "/"), strings.TrimSuffix(issuer, "/"))
+	r, d := Resource{url: client.URL}, newDiscovery(client)
+	if denial := h.Denial(); denial != nil {
+		r.denied, r.challenge = true, readChallenge(denial.Header)
+	}
+	if reply.Status != 0 {
+		r.metadata = d.findResource(ctx, new(record.Document), r.challenge.link, planned)
+	}
+	switch named := r.metadata.Get("resource").Str; {
+	case covers(named, r.url):
+		r.name = named
+	case planned.Path != r.url.Path:
+		r.name = d.origin()
+	case planned.RawQuery != r.url.RawQuery:
+		r.name = d.origin() + r.url.EscapedPath()
+	default:
+		r.name = r.url.String()
+	}
+	return r
+}
+
+// Protected reports whether the server asks for a token, now or for some later request.
+func (r Resource) Protected() bool { return r.denied || r.metadata.Exists() }
+
+// Omits reports whether the server names its issuers, and not this one.
+func (r Resource) Omits(issuer string) bool {
+	issuers := texts(r.metadata.Get("authorization_servers"))
+	return len(issuers) > 0 && !slices.ContainsFunc(issuers, func(listed string) bool {
+		return strings.EqualFold(strings.TrimSuffix(listed, "/"), strings.TrimSuffix(issuer, "/"))
 	})
-	asked := client.URL
-	switch named := metadata.Get("resource").Str; {
-	case covers(named, asked):
-		return named, unlisted
-	case planned.Path != asked.Path:
-		return d.origin(), unlisted
-	case planned.RawQuery != asked.RawQuery:
-		return d.origin() + asked.EscapedPath(), unlisted
-	}
-	return asked.String(), unlisted
 }
 
 // covers reports whether a resource is the URL, or a folder above it.
@@ -49,12 +72,11 @@ func covers(resource string, u address.URL) bool {
 		strings.HasPrefix(u.Path+"/", strings.TrimSuffix(named.Path, "/")+"/")
 }
 
-// SameAudience reports whether two tokens are known to be meant for the same
+// sameAudience reports whether two tokens are known to be meant for the same
 // server. It can tell only for identical tokens, and for JWTs.
-func SameAudience(a, b string) bool {
-	shared := func(audience gjson.Result) bool {
-		return slices.ContainsFunc(jwtPart(b, 1).Get("aud").Array(), func(other gjson.Result) bool { return other.Str == audience.Str })
-	}
-	audiences := jwtPart(a, 1).Get("aud").Array()
-	return a == b || len(audiences) > 0 && !slices.ContainsFunc(audiences, func(audience gjson.Result) bool { return !shared(audience) })
+func sameAudience(a, b string) bool {
+	others := audiences(b)
+	return a == b || len(audiences(a)) > 0 && !slices.ContainsFunc(audiences(a), func(one string) bool { return !slices.Contains(others, one) })
 }
+
+func audiences(token string) []string { return texts(jwtPart(token, 1).Get("aud")) }

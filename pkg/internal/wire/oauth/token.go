@@ -2,19 +2,23 @@ package oauth
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
+	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
@@ -22,137 +26,157 @@ import (
 // TokenPurpose marks the requests to a token endpoint.
 const TokenPurpose = "token request"
 
-// Machine is a client that was registered beforehand, at the one issuer that the plan names.
-type Machine struct {
-	*record.OAuthClient
-	// Client is open on the issuer.
-	Client *netguard.Client
-	// One of SecretValue and SigningKey is set.
-	SecretValue string
-	SigningKey  *Key
-	// Trusts reports whether the operator lets the secret go to an origin.
-	Trusts func(origin string) bool
-	// Conceal hears of each credential before it is sent, and of each token when it arrives.
-	Conceal func(credential string)
+const (
+	// issuerPatience is the least time that an issuer gets. Giving up on a code or a refresh token can lose it.
+	issuerPatience = 15 * time.Second
+	// renewalMargin is how long before its end a token is renewed, unless that is over half its life.
+	renewalMargin = 10 * time.Second
 
-	// What the issuer's metadata says.
-	identifier string
-	endpoint   address.URL
-	methods    []record.AuthMethod
-	algorithms []string
+	formType = "application/x-www-form-urlencoded"
+	jsonType = "application/json"
+)
+
+// token is what a token endpoint issued. Its zero value is no token.
+type token struct {
+	Access  string `json:"accessToken"`
+	Refresh string `json:"refreshToken,omitempty"`
+	// Both times are zero when the lifetime is not known.
+	Expiry  time.Time `json:"expiry,omitzero"`
+	RenewAt time.Time `json:"renewAt,omitzero"`
 }
 
-// FindEndpoint reads the issuer's metadata, and reports whether a token may be asked for.
-// Only what stops a machine counts as a flaw here; Discover judges the rest.
-func (m *Machine) FindEndpoint(ctx context.Context) (facts record.Document, found bool) {
-	d := newDiscovery(m.Client)
-	value := d.find(ctx, &facts, "issuer", issuerCandidates(m.Issuer))
-	if !value.Exists() {
-		return facts, false
-	}
-	doc := document{value, d, &facts}
-	facts.Flaws, facts.Offers = nil, doc.offers()
-	m.identifier, m.methods = m.Issuer, facts.Offers.AuthMethods
-	for _, algorithm := range value.Get(authAlgs).Array() {
-		m.algorithms = append(m.algorithms, algorithm.Str)
-	}
-	if doc.require("issuer", aString) {
-		switch kind := mismatch(value.Get("issuer").Str, m.Issuer); kind {
-		case record.FlawFinalSlash, record.FlawSpelling:
-			m.identifier = value.Get("issuer").Str
-		case record.FlawTenant:
-		default:
-			doc.flaw("issuer", kind)
-		}
-	}
-	if doc.require("token_endpoint", aString) {
-		endpoint := value.Get("token_endpoint").Str
-		m.endpoint, _ = address.Parse(endpoint) // urlFlaw says what is wrong with it
-		kind := d.urlFlaw(endpoint)
-		if kind == "" && !m.Trusts(m.endpoint.Origin()) {
-			kind = record.FlawOtherOrigin
-		}
-		if kind == "" && !m.Client.Permits(ctx, m.endpoint) {
-			kind = record.FlawForbidden
-		}
-		doc.flaw("token_endpoint", kind)
-	}
-	return facts, len(facts.Flaws) == 0
+func (t token) due() bool { return !t.RenewAt.IsZero() && time.Now().After(t.RenewAt) }
+
+// tokenEndpoint asks one issuer for tokens, as one client.
+type tokenEndpoint struct {
+	client *netguard.Client
+	url    address.URL
+	// issuer is the identifier that a token's iss should hold.
+	issuer     string
+	id, secret string
+	method     record.AuthMethod
+	// assertion is set for record.AuthPrivateKey.
+	assertion func() string
+	conceal   func(credential string)
+	// asJSON sends JSON, as no client does, to see whether the endpoint wants that.
+	asJSON bool
 }
 
-// Token asks for a token for one resource, after FindEndpoint. The token is empty unless the facts say Issued.
-func (m *Machine) Token(ctx context.Context, resource string) (token string, facts *record.TokenRequest) {
-	if m.SigningKey != nil {
-		return m.request(ctx, resource, record.AuthPrivateKey)
-	}
-	takesPost := slices.Contains(m.methods, record.AuthSecretPost)
-	if slices.Contains(m.methods, record.AuthSecretBasic) || !takesPost {
-		token, facts = m.request(ctx, resource, record.AuthSecretBasic)
-		// An issuer that takes both may still hold each client to the one that it was registered with.
-		if refused := facts.Error == record.OAuthInvalidClient || facts.Status == http.StatusUnauthorized; !refused || !takesPost {
-			return token, facts
-		}
-	}
-	return m.request(ctx, resource, record.AuthSecretPost)
-}
-
-func (m *Machine) request(ctx context.Context, resource string, method record.AuthMethod) (string, *record.TokenRequest) {
-	facts := &record.TokenRequest{Method: method}
-	config := clientcredentials.Config{
-		ClientID: m.ClientID, ClientSecret: m.SecretValue, TokenURL: m.endpoint.String(), Scopes: strings.Fields(m.Scope),
-		EndpointParams: url.Values{"resource": {resource}}, AuthStyle: oauth2.AuthStyleInParams,
-	}
-	switch method {
+// request asks for a token with any grant. The token is zero unless the facts say Issued.
+func (e tokenEndpoint) request(ctx context.Context, params url.Values) (token, *record.TokenRequest) {
+	facts := &record.TokenRequest{Method: e.method}
+	// Unlike the library's own refresh, this can send the resource parameter.
+	config := clientcredentials.Config{ClientID: e.id, TokenURL: e.url.String(), EndpointParams: params, AuthStyle: oauth2.AuthStyleInParams}
+	switch e.method {
 	case record.AuthSecretBasic:
-		config.AuthStyle = oauth2.AuthStyleInHeader
-	case record.AuthPrivateKey:
-		assertion, err := m.SigningKey.assertion(m.ClientID, m.identifier, m.algorithms)
-		if err != nil {
-			return "", facts
-		}
-		m.Conceal(assertion)
-		config.EndpointParams.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
-		config.EndpointParams.Set("client_assertion", assertion)
+		config.ClientSecret, config.AuthStyle = e.secret, oauth2.AuthStyleInHeader
+	case record.AuthSecretPost:
+		config.ClientSecret = e.secret
 	}
-	token, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, &http.Client{Transport: guardedEndpoint{m, facts}}))
+	issued, err := config.Token(context.WithValue(ctx, oauth2.HTTPClient, &http.Client{Transport: guardedEndpoint{e, facts}}))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		facts.Error = knownError(refusal.ErrorCode)
+		facts.Error, facts.Cause = knownError(refusal.ErrorCode), causeIn(refusal.ErrorDescription)
 	}
-	if err != nil || token.Type() != "Bearer" || !httpguts.ValidHeaderFieldValue(token.AccessToken) {
-		return "", facts
+	if err != nil || !httpguts.ValidHeaderFieldValue(issued.AccessToken) {
+		return token{}, facts
 	}
-	m.Conceal(token.AccessToken)
-	facts.Issued = true
-	return token.AccessToken, facts
+	e.conceal(issued.AccessToken)
+	e.conceal(issued.RefreshToken)
+	t := token{Access: issued.AccessToken, Refresh: issued.RefreshToken, Expiry: issued.Expiry}
+	claims := jwtPart(t.Access, 1)
+	if expires := claims.Get("exp").Int(); t.Expiry.IsZero() && expires > 0 {
+		// Counted from iat, the lifetime does not depend on the issuer's clock.
+		t.Expiry = time.Unix(expires+time.Now().Unix()-cmp.Or(claims.Get("iat").Int(), time.Now().Unix()), 0)
+	}
+	if !t.Expiry.IsZero() {
+		lifetime := time.Until(t.Expiry)
+		t.RenewAt, facts.Seconds = t.Expiry.Add(-min(lifetime/2, renewalMargin)), int(lifetime.Round(time.Second).Seconds())
+	}
+	facts.Issued, facts.Refreshable, facts.Cause = true, t.Refresh != "", e.oddClaim(claims, params.Get("resource"))
+	return t, facts
+}
+
+// oddClaim names the claim for which a server would refuse a JWT.
+func (e tokenEndpoint) oddClaim(claims gjson.Result, resource string) record.OAuthCause {
+	switch issuer := claims.Get("iss").Str; {
+	case !claims.IsObject():
+	case resource != "" && !slices.Contains(texts(claims.Get("aud")), resource):
+		return record.CauseAudience
+	case issuer != "" && issuer != e.issuer:
+		return record.CauseIssuer
+	}
+	return ""
 }
 
 // guardedEndpoint carries the library's request to the token endpoint through the address guard.
 type guardedEndpoint struct {
-	*Machine
+	tokenEndpoint
 	facts *record.TokenRequest
 }
 
 func (g guardedEndpoint) RoundTrip(request *http.Request) (*http.Response, error) {
 	defer request.Body.Close()
-	form, err := io.ReadAll(request.Body)
-	if err != nil {
+	if err := request.ParseForm(); err != nil {
 		return nil, err
 	}
-	g.Conceal(request.Header.Get("Authorization"))
+	g.conceal(request.Header.Get("Authorization"))
 	header := request.Header.Clone()
-	header.Set("Accept", "application/json")
-	var body []byte
-	response := g.Client.Do(request.Context(), netguard.Request{
-		Method: http.MethodPost, Purpose: TokenPurpose, URL: &g.endpoint, Anonymous: true, Header: header, Body: form, Limit: maxDocumentBytes,
-		Read: func(response *netguard.Response) { body, _ = io.ReadAll(response) }, // the response notes a failure
+	header.Set("Accept", jsonType)
+	if g.asJSON {
+		header.Set("Content-Type", jsonType)
+	}
+	encode := func() []byte { return g.encode(request.PostForm) }
+	response, body := send(request.Context(), g.client, netguard.Request{
+		Method: http.MethodPost, Purpose: TokenPurpose, URL: &g.url, Header: header, Body: encode(), Renew: encode,
 	})
-	response.Close()
 	if g.facts.Exchange = response.Exchange; response.Failure != "" {
 		return nil, errors.New(string(response.Failure))
 	}
+	contentType := jsonType
+	reply, _ := mcp.ParseJSON(body)
+	if form, _ := url.ParseQuery(string(body)); !reply.IsObject() && (form.Has("access_token") || form.Has("error")) {
+		contentType, g.facts.Flaws = formType, []record.Flaw{{Kind: record.FlawMediaType}}
+	} else if reply.Get("access_token").Exists() {
+		g.facts.Flaws = replyFlaws(reply, tokenMembers, "token_type", aString)
+	}
 	// Without a Location header the library cannot follow a redirect, which would carry the secret elsewhere.
 	return &http.Response{
-		StatusCode: response.Status, Body: io.NopCloser(bytes.NewReader(body)),
-		Header: http.Header{"Content-Type": {"application/json"}},
+		StatusCode: response.Status, Body: io.NopCloser(bytes.NewReader(body)), Header: http.Header{"Content-Type": {contentType}},
 	}, nil
+}
+
+// encode gives each attempt an assertion of its own, since an issuer takes each only once.
+func (e tokenEndpoint) encode(form url.Values) []byte {
+	if e.method == record.AuthPrivateKey {
+		form.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
+		form.Set("client_assertion", e.assertion())
+		e.conceal(form.Get("client_assertion"))
+	}
+	if !e.asJSON {
+		return []byte(form.Encode())
+	}
+	members := map[string]string{}
+	for name := range form {
+		members[name] = form.Get(name)
+	}
+	body, _ := json.Marshal(members) // strings always encode
+	return body
+}
+
+// send makes one request to an issuer, without the server's headers, and reads the reply.
+func send(ctx context.Context, client *netguard.Client, request netguard.Request) (response *netguard.Response, body []byte) {
+	request.Anonymous, request.Limit, request.HeedsRetryAfter = true, maxDocumentBytes, true
+	request.Patience, request.Costly = max(client.Timeout(), issuerPatience), true
+	request.Read = func(response *netguard.Response) { body, _ = io.ReadAll(response) } // the response notes a failure
+	response = client.Do(ctx, request)
+	response.Close()
+	return response, body
+}
+
+// texts gives a list of strings, or the one string that stands in its place.
+func texts(value gjson.Result) (all []string) {
+	for _, item := range value.Array() {
+		all = append(all, item.Str)
+	}
+	return all
 }

@@ -120,6 +120,7 @@ var failures = map[record.Failure]struct{ cause, fix string }{
 	record.FailureNotHTTP:      {"the reply is not valid HTTP", "Check that the port serves HTTP, and that the URL's scheme matches it."},
 	record.FailureEncoding:     {"the body's Content-Encoding is corrupt, or was not offered", "Send the body as it is, or as valid gzip."},
 	record.FailureProxy:        {"the proxy did not open a tunnel", "Check --proxy, and that the proxy permits CONNECT to the server's address."},
+	record.FailureProxyLogin:   {"the proxy wants a login (HTTP 407)", proxyLoginFix},
 	record.FailureForbidden:    {"the peer is not the address that was checked", "Remove whatever redirects connections on this machine."},
 	record.FailureTLS:          {"the TLS handshake failed", "Serve TLS 1.2 or later for this name, without demanding a client certificate."},
 	record.FailureNotTLS:       {"the port does not speak TLS", "Use the server's TLS port, or an http URL on loopback."},

@@ -9,7 +9,11 @@ import (
 	"mcplumb/pkg/record"
 )
 
-const credentialRefusedID ID = "mcp.auth.credential_refused"
+const (
+	credentialRefusedID ID = "mcp.auth.credential_refused"
+
+	proxyLoginFix = "Give the proxy's login as --proxy 'http://user:${PASSWORD}@host:port', with --allow-env PASSWORD."
+)
 
 // signInRules are about the operator's own credential: getting it, and what the server makes of it.
 func signInRules() []Rule {
@@ -22,6 +26,21 @@ func signInRules() []Rule {
 		Example:  "An expired token gets 401",
 		Citation: authSpec + "#token-handling",
 		seen:     credentialRefused,
+	}, {
+		ID: "mcp.network.proxy_login_required", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety}, explains: []ID{transportFailedID, badStatusID},
+		Summary:  "A proxy on the way wants a login",
+		Why:      "The server was not reached, so nothing is known about it.",
+		Fix:      proxyLoginFix,
+		Example:  "The office proxy answers 407",
+		Citation: "https://www.rfc-editor.org/rfc/rfc9110#section-15.5.8",
+		seen: func(v *view) []hit {
+			for _, o := range v.openings {
+				if o.Status == 407 || o.Failure == record.FailureProxyLogin {
+					return []hit{about(o.method, o.Exchange, "a proxy answered HTTP 407: it wants a login of its own, or refused the one that was given")}
+				}
+			}
+			return nil
+		},
 	}, {
 		ID: "mcp.auth.sign_in_failed", Severity: fail, Blocking: true, parts: authorization,
 		Summary:  "The issuer gave no token for the client credentials",
@@ -38,6 +57,22 @@ func signInRules() []Rule {
 			return hits
 		},
 	}, {
+		ID: "mcp.auth.issuer_unlisted", Severity: fail, parts: authorization,
+		Summary:  "The server takes the tokens of an issuer that it does not name",
+		Why:      "Real clients go to the issuer that is named, so this sign-in says nothing about theirs.",
+		Fix:      "List the issuer whose tokens the server verifies in authorization_servers.",
+		Example:  "The production server's metadata still names the staging issuer",
+		Citation: resourceSpec,
+		seen: func(v *view) []hit {
+			if c := v.probe.Credential; c == nil || c.SignIn == nil || !c.SignIn.Unlisted || !c.Sent || !v.probe.Connected() || credentialRefused(v) != nil {
+				return nil
+			}
+			return []hit{{
+				message:  "the server took a token of the planned issuer, but its authorization_servers names only others",
+				evidence: record.Evidence{Document: resourceDocument, Member: "authorization_servers"},
+			}}
+		},
+	}, {
 		ID: "mcp.security.foreign_token_accepted", Severity: fail, parts: authorization,
 		Summary:  "A token that was made for another resource is accepted",
 		Why:      "Any server that shares the issuer can replay its users' tokens here.",
@@ -46,7 +81,7 @@ func signInRules() []Rule {
 		Citation: authSpec + "#token-handling",
 		seen: func(v *view) []hit {
 			// A server that takes a made-up token has that finding, from which this one follows.
-			if a := v.probe.Auth; a != nil && a.ForeignToken != nil && a.ForeignToken.Reply.Admitted() && !a.MadeUpToken.Admitted() {
+			if a := v.probe.Auth; a != nil && a.ForeignToken != nil && a.ForeignToken.Reply.Admitted() && !a.ForeignToken.Opaque && !a.MadeUpToken.Admitted() {
 				return []hit{about("POST", a.ForeignToken.Reply, "the server accepted a token that the issuer made for "+spec.ForeignResource+", so it does not check the audience")}
 			}
 			return nil
@@ -124,6 +159,9 @@ func explainRefusal(h *hit, credential *record.Credential) {
 	case signIn.Unlisted:
 		h.message += "; the server does not list the planned issuer"
 		h.fix = "Give --oauth-issuer one of the authorization_servers in the server's protected-resource metadata."
+	case signIn.Renewal != nil && !signIn.Renewal.Issued:
+		renewal := tokenFailure(signIn.Renewal, nil)
+		h.message, h.fix = h.message+"; to renew the token, "+renewal.message, renewal.fix
 	default:
 		h.fix = "The token is new, so check that the server trusts this issuer's keys, expects its own URL as the audience, and has the right time."
 	}
@@ -179,7 +217,7 @@ func tokenFailure(token *record.TokenRequest, offers *record.Offers) hit {
 	case record.OAuthInvalidClient:
 		h.fix = "Check the client id and the secret; it may have been rotated."
 		if token.Method == record.AuthPrivateKey {
-			h.fix = "Check the client id, and that the issuer has this key's public half. Where it needs a key id, give the key as a JWK with kid."
+			h.fix = "Check the client id, and that the issuer has this key's public half. Where it needs a key id, give the key as a JWK with kid; for Entra ID, put the certificate after the key."
 		}
 		if offers != nil && !slices.Contains(offers.AuthMethods, token.Method) {
 			h.message += ", and the issuer does not list " + string(token.Method)
@@ -188,6 +226,8 @@ func tokenFailure(token *record.TokenRequest, offers *record.Offers) hit {
 		h.fix = "Enable the client_credentials grant for this client at the issuer."
 	case record.OAuthInvalidScope:
 		h.fix = "Give --oauth-scope only scopes that the issuer grants this client."
+	case record.OAuthInvalidRequest:
+		h.fix = "Run probe with --show-errors to see the issuer's own words. Entra ID needs --oauth-scope APPLICATION_ID_URI/.default."
 	case record.OAuthInvalidTarget, record.OAuthAccessDenied:
 		h.fix = "Register the server's URL as a resource at the issuer, and let this client use it."
 	case "":
@@ -219,6 +259,11 @@ func audienceUnchecked(v *view) []hit {
 		}}
 	case trial.Reply == nil:
 		return []hit{{message: "the issuer gave no token for another resource: " + tokenFailure(trial.Request, nil).message}}
+	case trial.Opaque && !v.probe.Auth.MadeUpToken.Admitted():
+		return []hit{{
+			severity: warn, message: "the server accepted a token that was asked for another resource, but the token shows no audience, so the issuer may have ignored the resource",
+			fix: "Have the issuer make each token for the resource that was asked for (RFC 8707), and the server verify that audience.",
+		}}
 	case !trial.Reply.Admitted() && !v.turnedAway(trial.Reply):
 		return []hit{{severity: warn, message: "the request with a token for another resource " + outcome(trial.Reply), fix: "Answer 401 to such a token."}}
 	}

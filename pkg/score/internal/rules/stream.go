@@ -190,8 +190,8 @@ func streamRules() (rules []Rule) {
 func eachStream(check func(*view, *record.Watch) []hit) func(*view) []hit {
 	return func(v *view) (hits []hit) {
 		for _, w := range v.streams {
-			// After a handshake that needed no credential, a 401 on the stream is the stream's fault.
-			if conclusive(&w.Exchange) || w.Unauthorized() && v.stream.Credential == nil && v.probe.Auth == nil {
+			// After a handshake that needed no credential, a 401 on the stream is the stream's fault, unless it says to sign in.
+			if conclusive(&w.Exchange) || w.Unauthorized() && !w.Challenged && v.stream.Credential == nil && v.probe.Auth == nil {
 				hits = append(hits, check(v, w)...)
 			}
 		}
