@@ -29,7 +29,7 @@ func Load(path string) ([]*record.Source, error) {
 	var sources []*record.Source
 	switch {
 	case report.Get("vulnerabilities").Is(document.Object):
-		sources = npmSource(path, fromNPM(report.Get("vulnerabilities")))
+		sources = npmSource(path, fromNPM(report.Get("vulnerabilities"), installedBy(lockFor(path))))
 	case report.Get("advisories").Is(document.Object):
 		sources = npmSource(path, fromOldNPM(report.Get("advisories")))
 	case isOSV(report):

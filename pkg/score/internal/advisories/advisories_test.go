@@ -15,7 +15,7 @@ func load(t *testing.T, report string) (string, error) {
 	t.Chdir(here)
 	for name, content := range map[string]string{
 		"report.json":       strings.ReplaceAll(report, "HERE", here),
-		"package-lock.json": "{\"packages\": {\n\"node_modules/outer\": {},\n\"node_modules/inner\": {}}}",
+		"package-lock.json": "{\"packages\": {\n\"node_modules/outer\": {},\n\"node_modules/inner\": {},\n\"node_modules/tool\": {\"dev\": true}}}",
 	} {
 		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
@@ -26,6 +26,9 @@ func load(t *testing.T, report string) (string, error) {
 	for _, source := range sources {
 		for _, a := range source.Advisories {
 			lines = append(lines, fmt.Sprintf("%s:%d %s %s %s direct=%t fix=%t", source.Path, a.Line, a.Package, a.ID, a.Rating, a.Direct, a.HasFix))
+			if a.Development {
+				lines[len(lines)-1] += " dev"
+			}
 		}
 	}
 	return strings.Join(lines, "\n"), err
@@ -51,6 +54,23 @@ func TestReports(t *testing.T) {
 				"vulnerabilities": [{"id": "PYSEC-2"}, {"id": "MAL-3"}, {"id": "GHSA-1"},
 					{"id": "PYSEC-1", "affected": [{"ranges": [{"events": [{"introduced": "0"}, {"fixed": "2"}]}]}]}]}]}]}`,
 			"requirements.txt:0 a MAL-3 critical direct=false fix=false\nrequirements.txt:0 a GHSA-1 high direct=false fix=true\nrequirements.txt:0 a PYSEC-2  direct=false fix=false",
+		},
+		"npm, withdrawn and for development": {
+			`{"vulnerabilities": {
+				"outer": {"severity": "high", "via": [{"source": 1, "title": "Withdrawn Advisory: a flaw"}]},
+				"inner": {"severity": "high", "nodes": ["node_modules/tool", "node_modules/inner"], "via": [{"source": 2}]},
+				"tool": {"severity": "high", "nodes": ["node_modules/tool"], "via": [{"source": 3}]}}}`,
+			"package-lock.json:3 inner 2 high direct=false fix=false\npackage-lock.json:4 tool 3 high direct=false fix=false dev",
+		},
+		"npm 6, withdrawn and for development": {
+			`{"advisories": {"7": {"id": 7, "module_name": "outer", "deleted": "2024-01-01"},
+				"8": {"id": 8, "module_name": "tool", "severity": "low", "deleted": null, "findings": [{"dev": true}]}}}`,
+			"package-lock.json:4 tool 8 low direct=false fix=false dev",
+		},
+		"osv, withdrawn and for development": {
+			`{"results": [{"source": {"path": "HERE/poetry.lock"}, "packages": [{"package": {"name": "a"}, "dependency_groups": ["dev"],
+				"vulnerabilities": [{"id": "GHSA-1", "withdrawn": "2024-01-01T00:00:00Z"}, {"id": "GHSA-2"}]}]}]}`,
+			"poetry.lock:0 a GHSA-2  direct=false fix=false dev",
 		},
 		"clean npm": {`{"vulnerabilities": {}}`, ""},
 		"clean osv": {`{"results": null}`, ""},

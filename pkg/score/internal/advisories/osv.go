@@ -42,10 +42,14 @@ func osvPackage(p *document.Node) (found []record.Advisory) {
 	}
 	position := map[*document.Node]int{}
 	for _, v := range p.Get("vulnerabilities").Items() {
+		if v.Get("withdrawn").Str() != "" {
+			continue
+		}
 		group := cmp.Or(groupOf[v.Get("id").Str()], v)
 		a := record.Advisory{
 			ID: short(v.Get("id")), Package: short(p.Get("package", "name")), Versions: short(p.Get("package", "version")), Title: short(v.Get("summary")),
 			Rating: osvRating(v, group), HasFix: hasFixedEvent(v, p.Get("package", "name").Str()), Unreached: isUnreached(group),
+			Development: onlyForDevelopment(p.Get("dependency_groups")),
 		}
 		i, known := position[group]
 		if !known {
@@ -58,6 +62,12 @@ func osvPackage(p *document.Node) (found []record.Advisory) {
 		found[i].Title, found[i].HasFix = cmp.Or(found[i].Title, a.Title), found[i].HasFix || a.HasFix
 	}
 	return found
+}
+
+// onlyForDevelopment reads the groups of npm, Poetry, Composer and Maven.
+func onlyForDevelopment(groups *document.Node) bool {
+	names := groups.Names()
+	return names["dev"] || len(names) == 1 && (names["test"] || names["build-requires"])
 }
 
 // osvRating takes the graver of the database's word and the CVSS score.
