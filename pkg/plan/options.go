@@ -30,6 +30,7 @@ type Options struct {
 	ExpandEnv    []string `long:"expand-env" value-name:"NAME" description:"Declare this variable public, and fill its value into the plan"`
 	KeepURL      bool     `long:"keep-url" description:"Declare URL paths and queries public, and use them as written"`
 	Env          []string `long:"env" value-name:"NAME=VALUE" unquote:"false" description:"Set a variable for the command after --; write a secret as ${VARIABLE}"`
+	AllowEnv     []string `long:"allow-env" value-name:"NAME" description:"Pass this variable on to the command after --, if that is the only server; probe needs the same flag"`
 	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap, docker or podman"`
 	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker or podman, pinned as NAME@sha256:DIGEST"`
 	Calls        string   `long:"calls" value-name:"FILE" description:"Add the calls in this YAML or JSON file to the plan"`
@@ -159,6 +160,25 @@ func isPinned(image string) bool {
 		name != "" && name[0] != '-' && strings.Trim(strings.ToLower(name), lower+"._-/:") == ""
 }
 
+// passOnVariables adds each plain name of --allow-env that the command does not use in some other way.
+// Beside other servers it adds none, since the name may be meant for one of those.
+func (o *Options) passOnVariables(env map[string]string) {
+	if len(o.Files) > 0 || o.Installed {
+		return
+	}
+	written := strings.Join(slices.Concat(o.Command, o.Env), " ")
+	for _, name := range o.AllowEnv {
+		_, set := env[name]
+		referred := slices.ContainsFunc(template.Parse(written), func(part template.Part) bool { return part.Name == name })
+		// After --allow-env $TOKEN, what looks like a name is the secret itself.
+		_, exported := os.LookupEnv(name)
+		isName := template.ValidName(name) && (exported || name == strings.ToUpper(name) && secret.Named("", name, false).Text == name)
+		if isName && !set && !referred {
+			env[name] = "${" + name + "}"
+		}
+	}
+}
+
 // command makes the server for the words after --, or nil when there are none.
 func (o *Options) command(settings config.Settings) (*record.Server, error) {
 	if len(o.Command) == 0 {
@@ -181,6 +201,7 @@ func (o *Options) command(settings config.Settings) (*record.Server, error) {
 		}
 		env[name] = value
 	}
+	o.passOnVariables(env)
 	entry, err := config.Command(o.Command, env)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -27,8 +28,8 @@ func (p *prober) probeCommand(ctx context.Context) {
 	p.facts.Transport = record.TransportStdio
 
 	var legacy *record.Era
-	failure := p.withProcess(ctx, command, false, func(c *mcp.Conversation) *record.Era {
-		legacy = c.Handshake(ctx, p.opts.StartupTimeout)
+	failure := p.withProcess(ctx, command, false, func(process *stdio.Process) *record.Era {
+		legacy = process.Handshake(ctx, p.opts.StartupTimeout, p.opts.patient)
 		return legacy
 	})
 	if failure != "" {
@@ -37,9 +38,9 @@ func (p *prober) probeCommand(ctx context.Context) {
 	}
 	var discovery *mcp.Discovery
 	var modern *record.Era
-	if ctx.Err() == nil {
-		p.withProcess(ctx, command, true, func(c *mcp.Conversation) *record.Era {
-			discovery = new(c.Discover(ctx, p.discoverTimeout(legacy)))
+	if ctx.Err() == nil && p.facts.Processes[0].Port == 0 {
+		p.withProcess(ctx, command, true, func(process *stdio.Process) *record.Era {
+			discovery = new(process.Conversation.Discover(ctx, p.discoverTimeout(legacy)))
 			legacy, modern = mcp.Settle(*discovery, legacy)
 			return discovery.Era
 		})
@@ -56,21 +57,21 @@ func (p *prober) discoverTimeout(legacy *record.Era) time.Duration {
 }
 
 // withProcess runs one era's handshake and checks in a new process.
-func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern bool, handshake func(*mcp.Conversation) *record.Era) record.Failure {
+func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern bool, handshake func(*stdio.Process) *record.Era) record.Failure {
 	process, failure := stdio.Start(ctx, *command, modern, p.Settings.Timeout)
 	if process == nil {
-		if failure.Sandbox != "" {
-			p.facts.Processes = append(p.facts.Processes, record.Process{Stopped: record.StopEarly, SandboxFault: failure.Sandbox})
+		if failure.Sandbox != "" || failure.Cause != "" {
+			p.facts.Processes = append(p.facts.Processes, record.Process{Stopped: record.StopEarly, SandboxFault: failure.Sandbox, Cause: failure.Cause})
 		}
 		return failure.Failure
 	}
-	facts := handshake(process.Conversation)
+	facts := handshake(process)
 	if !modern && facts.Handshake.Failure == record.FailureTimeout {
 		process.TryHeaders(ctx)
 	}
 	e := p.enter(process.Conversation, facts)
 	if e != nil {
-		e.checkCommand(ctx)
+		e.checkCommand(ctx, process)
 		if p.at(record.LevelStandard) && !process.HungUp() { // last, since it may end the process
 			e.tryClientTraits(ctx, false)
 		}
@@ -81,6 +82,9 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 		facts.Handshake.Sign = record.SignAnsweredAtEnd
 	}
 	ending.SandboxFault = failure.Sandbox
+	if !modern {
+		p.showOutput(process, ending)
+	}
 	p.facts.Processes = append(p.facts.Processes, ending)
 	p.facts.Requests += process.Requests()
 	if e != nil {
@@ -91,8 +95,32 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	return failure.Failure
 }
 
+// showOutput saves whoever typed the command a second run.
+func (p *prober) showOutput(process *stdio.Process, ending record.Process) {
+	if p.Source != nil {
+		return
+	}
+	logged, stray := process.LastLines()
+	if ending.Cause != "" && !p.opts.ShowStderr {
+		p.ShowOnTerminal("stderr", logged)
+	}
+	p.ShowOnTerminal("stdout", stray)
+}
+
+// window is how long the first era's process must outlive its handshake.
+func (e *era) window() time.Duration {
+	switch {
+	case e.watched:
+		return 0
+	case e.at(record.LevelStandard):
+		return cmp.Or(e.opts.Window, defaultWindow)
+	}
+	return e.opts.Window
+}
+
 // checkCommand makes the planned calls before any request that is made up, or wrong on purpose.
-func (e *era) checkCommand(ctx context.Context) {
+func (e *era) checkCommand(ctx context.Context, process *stdio.Process) {
+	opened := time.Now()
 	if e.at(record.LevelStandard) {
 		runInOrder(e.ordinaryChecks(ctx)...)
 	}
@@ -100,6 +128,8 @@ func (e *era) checkCommand(ctx context.Context) {
 	if e.at(record.LevelStandard) {
 		e.callSamples(ctx)
 	}
+	process.Watch(ctx, opened, e.window())
+	e.watched = true
 	if e.at(record.LevelFull) {
 		runInOrder(e.messageTrials(ctx)...)
 	}

@@ -25,6 +25,8 @@ type prober struct {
 	calls []record.PlannedCall
 	// Only the first era makes calls.
 	madeCalls, madeSampleCalls bool
+	// watched says that a process has been kept running for --window.
+	watched bool
 	// mu guards facts while checks run side by side.
 	mu sync.Mutex
 }

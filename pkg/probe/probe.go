@@ -14,7 +14,11 @@ import (
 	"mcplumb/pkg/record"
 )
 
-const defaultStartupTimeout = 30 * time.Second
+const (
+	defaultStartupTimeout = 30 * time.Second
+	defaultWindow         = 300 * time.Millisecond
+	maxWindow             = time.Hour
+)
 
 // Options are probe's flags. The zero value consents to nothing.
 //
@@ -29,14 +33,22 @@ type Options struct {
 
 	AllowExec      bool          `long:"allow-exec" description:"Permit starting stdio servers"`
 	StartupTimeout time.Duration `long:"startup-timeout" value-name:"DURATION" description:"Time for a stdio server's first answer (default: 30s)"`
+	Window         time.Duration `long:"window" value-name:"DURATION" description:"How long a stdio server must keep running after its handshake (default: 300ms, and none at the basic level)"`
 	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error, unredacted"`
 	RecordNames    bool          `long:"record-names" description:"Record the names of each server, its tools and their arguments"`
 	RecordCatalog  bool          `long:"record-catalog" description:"Record the tools, prompts, resource templates and instructions as served; implies --record-names"`
 	AllowCalls     bool          `long:"allow-calls" description:"Permit the calls that plan --calls put in the plan"`
+
+	// patient says that StartupTimeout was raised, and so is waited out whatever the server seems to be.
+	patient bool
 }
 
 // Run reads plans, and writes each with its .probe member.
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
+	opts.patient = opts.StartupTimeout > defaultStartupTimeout
+	if opts.Window < 0 || opts.Window > maxWindow {
+		return errors.New("--window must be above 0 and at most 1h")
+	}
 	if opts.StartupTimeout = cmp.Or(opts.StartupTimeout, defaultStartupTimeout); opts.StartupTimeout < 0 {
 		return errors.New("--startup-timeout must be above 0")
 	}
@@ -48,7 +60,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 			if s.Plan.Remote() {
 				return callTime(s, &opts)
 			}
-			return 2*opts.StartupTimeout + callTime(s, &opts)
+			return 2*opts.StartupTimeout + opts.Window + callTime(s, &opts)
 		},
 		Visit: func(ctx context.Context, target *act.Target) (*record.Probe, *record.Visit) {
 			p := &prober{Target: target, opts: &opts, facts: new(record.Probe)}

@@ -114,8 +114,8 @@ func TestStdio(t *testing.T) {
 }
 
 func TestCommandThatCannotStart(t *testing.T) {
-	for command, says := range map[string]string{"no-such-command": "not found", "./plain": "refused to run"} {
-		server, _ := shellServer(t, ": > plain; plan -- "+command+" | probe --allow-exec | score")
+	for command, says := range map[string]string{"no-such-command": "not found", "./plain": "no permission", "./moved": "interpreter", "./crlf": "line ends", "./bare": "no #! line"} {
+		server, _ := shellServer(t, `: > plain; echo '#!/no/python' > moved; printf '#!/bin/sh\r\n' > crlf; echo exit > bare; chmod +x moved crlf bare; plan -- `+command+" | probe --allow-exec | score")
 		expect(t, server, fails(runtime+"startup.failed"), says, "initialize=fail")
 	}
 }

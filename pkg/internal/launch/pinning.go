@@ -46,6 +46,14 @@ func Unpinned(words []string) string {
 	return ""
 }
 
+// Downloads reports whether a command fetches a package or an image that it lacks, before it starts the server.
+func Downloads(words []string) bool {
+	if c, ok := readContainer(words); ok {
+		return c.fromImage
+	}
+	return slices.ContainsFunc(downloadedPackages(Program(words[0]), words[1:]), func(spec string) bool { return spec != "" && !isLocal(spec) })
+}
+
 func downloadedPackages(program string, args []string) []string {
 	if program == "deno" || program == "go" {
 		return slices.DeleteFunc(slices.Clone(args), func(word string) bool {

@@ -44,10 +44,14 @@ func descendants(ancestor int) []int {
 	return found
 }
 
-func parentOf(pid int) (parent int, alive bool) {
+// statFields gives those of proc_pid_stat(5) from the third on: the name before them may hold anything.
+func statFields(pid int) []string {
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	// The fields of proc_pid_stat(5), from the third on: the name before them may hold anything.
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	return strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+}
+
+func parentOf(pid int) (parent int, alive bool) {
+	fields := statFields(pid)
 	if len(fields) < 18 {
 		return 0, false
 	}

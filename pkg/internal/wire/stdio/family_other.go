@@ -17,3 +17,5 @@ func adoptOrphans() {}
 func serverAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func descendants(int) []int { return nil }
+
+func (*Process) idleListener() (port, ticks int) { return 0, 0 }

@@ -28,7 +28,7 @@ func (p *Process) frame(message []byte) []byte {
 // TryHeaders finds out whether a server that has stayed silent waits for a
 // Content-Length header. The conversation is of no use afterwards.
 func (p *Process) TryHeaders(ctx context.Context) {
-	if p.wroteOutput.Load() {
+	if p.wroteOutput.Load() || p.port != 0 {
 		return
 	}
 	p.sendsHeaders.Store(true)

@@ -27,10 +27,12 @@ type StartFailure struct {
 	Failure record.Failure
 	// Sandbox is set when a sandbox was the cause.
 	Sandbox record.SandboxFault
+	// Cause is why the system refused the command, where that shows.
+	Cause record.Cause
 }
 
 func noSandbox(fault record.SandboxFault) StartFailure {
-	return StartFailure{record.FailureNoSandbox, fault}
+	return StartFailure{Failure: record.FailureNoSandbox, Sandbox: fault}
 }
 
 func (c Command) prepare() (launch, StartFailure) {
@@ -50,7 +52,7 @@ func (c Command) prepare() (launch, StartFailure) {
 	path, err := lookPath(c.Name, c.Dir, env["PATH"])
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return launch{}, StartFailure{Failure: record.FailureNotStarted}
+		return launch{}, StartFailure{Failure: record.FailureNotStarted, Cause: record.CauseNoPermission}
 	case err != nil:
 		return launch{}, StartFailure{Failure: record.FailureNotFound}
 	case c.Sandbox == nil:

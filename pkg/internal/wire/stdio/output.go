@@ -30,7 +30,7 @@ func readLines(r io.Reader, limit int, handle func(line []byte, whole bool)) {
 			if skipping = len(line) > limit; skipping {
 				handle(line[:limit], false)
 			} else if ended && len(line) > 0 {
-				handle(bytes.TrimSpace(line), true)
+				handle(bytes.TrimRight(line, "\r\n"), true)
 			}
 		}
 		if ended && err != nil {
@@ -47,6 +47,7 @@ func (p *Process) readMessages(ctx context.Context) {
 	number := 0
 	readLines(p.stdout, maxLineBytes, func(line []byte, whole bool) {
 		number++
+		line = bytes.TrimSpace(line)
 		p.wroteOutput.Store(true)
 		if isLengthHeader(line) {
 			p.wroteHeaders.Store(true)
@@ -56,10 +57,12 @@ func (p *Process) readMessages(ctx context.Context) {
 			handled = p.Fail(record.Exchange{Failure: record.FailureTooLarge})
 		} else if !handled {
 			handled = p.Receive(ctx, line)
+			p.heard.CompareAndSwap(false, handled)
 		}
 		if handled || p.sendsHeaders.Load() {
 			return
 		}
+		p.stray.add(line)
 		p.Conversation.Add(record.Deviation{Requirement: spec.StdioOnlyMessages.Name, Line: number})
 		if bytes.Contains(line, []byte(`"result"`)) { // a response, glued to other output or spread over lines
 			p.Conversation.Add(record.Deviation{Requirement: spec.StdioOneLine.Name, Line: number})
@@ -75,6 +78,7 @@ func (p *Process) readStderr(relay func(string)) {
 			start += string(line) + "\n"
 			p.stderrStart.Store(new(start))
 		}
+		p.logged.add(line)
 		if relay != nil {
 			relay(string(line))
 		}

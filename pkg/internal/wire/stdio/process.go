@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"mcplumb/pkg/internal/cli"
@@ -51,6 +52,13 @@ type Process struct {
 	// stderrStart is kept to tell a sandbox's failure from the server's. It enters no record.
 	stderrStart                             atomic.Pointer[string]
 	wroteOutput, wroteHeaders, sendsHeaders atomic.Bool
+	// logged and stray hold the end of standard error, and of the lines on standard output that are no message.
+	logged, stray tail
+	// port is set for a server that listens there instead of reading stdin.
+	port      int
+	diedAfter time.Duration
+	// heard says that a message came, and brokePipe that the server closed its stdin.
+	heard, brokePipe atomic.Bool
 	// askedLate says that the server sent a request after its stdin was closed.
 	askedLate    atomic.Bool
 	needsHeaders bool
@@ -70,7 +78,7 @@ func Start(ctx context.Context, command Command, modern bool, timeout time.Durat
 		if command.Sandbox != nil {
 			return nil, noSandbox(record.SandboxOther)
 		}
-		return nil, StartFailure{Failure: record.FailureNotStarted}
+		return nil, StartFailure{Failure: record.FailureNotStarted, Cause: causeOfRefusal(l.Path)}
 	}
 	p.cleanUp = sync.OnceValue(p.supervisor.cleanUp)
 	p.withdraw = cli.BeforeForcedExit(func() { p.cleanUp() })
@@ -116,6 +124,7 @@ func (p *Process) write(_ context.Context, call mcp.Call) record.Exchange {
 		return record.Exchange{Failure: record.FailureTimeout}
 	} else if err != nil {
 		p.askedLate.CompareAndSwap(false, errors.Is(err, os.ErrClosed))
+		p.brokePipe.Store(errors.Is(err, syscall.EPIPE))
 		return record.Exchange{Failure: record.FailureExited}
 	}
 	return record.Exchange{}

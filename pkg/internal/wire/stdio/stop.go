@@ -22,7 +22,14 @@ const (
 // server left behind. The failure is set when its sandbox never ran the server.
 func (p *Process) Stop(ctx context.Context) (record.Process, StartFailure) {
 	defer p.withdraw()
+	hungUp, unanswered := p.HungUp() || p.brokePipe.Load(), !p.heard.Load()
+	if hungUp { // its exit is reported a moment after its output ends
+		p.exitsWithin(ctx, hurriedGrace)
+	} else if unanswered {
+		p.logged.freeze() // what it says about being stopped is no cause
+	}
 	facts := record.Process{Stopped: p.endLeader(ctx), NeedsHeaders: p.needsHeaders}
+	hungUp = hungUp || facts.Stopped == record.StopEarly
 	if facts.Stopped == record.StopEarly || p.HungUp() && p.exitCode > 0 {
 		facts.ExitCode = &p.exitCode
 	}
@@ -31,6 +38,8 @@ func (p *Process) Stop(ctx context.Context) (record.Process, StartFailure) {
 	family.kill()
 	p.finishReading()
 	facts.WroteHeaders, facts.AskedLate = p.wroteHeaders.Load(), p.askedLate.Load()
+	facts.Port, facts.DiedAfterMillis = p.port, record.Millis(p.diedAfter)
+	facts.Cause = p.cause(hungUp, unanswered)
 	failure := p.sandboxFailure(ctx)
 	cleanedUp := p.cleanUp()
 	if failure.Failure != "" {
@@ -69,7 +78,7 @@ func (p *Process) endLeader(ctx context.Context) record.Stop {
 	default:
 	}
 	p.stdin.Close()
-	if p.exitsWithin(ctx, stdinGrace) {
+	if p.port == 0 && p.exitsWithin(ctx, stdinGrace) {
 		return record.StopStdin
 	}
 	p.supervisor.family.signal(syscall.SIGTERM)

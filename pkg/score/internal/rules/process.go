@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -11,9 +9,6 @@ const (
 	stdioSpec    = legacySpec + "basic/transports#stdio"
 	shutdownSpec = legacySpec + "basic/lifecycle#shutdown"
 )
-
-// shellNotFound is the exit code of a shell, or of env, that cannot find a program.
-const shellNotFound = 127
 
 // The rules that others refer to.
 const (
@@ -35,7 +30,7 @@ func processRules() []Rule {
 		ID: exitedEarlyID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{discoverCrashedID, ignoresEOFID},
 		Summary:  "The server exited while it was in use",
 		Why:      "Clients show only that the connection closed.",
-		Fix:      "Run probe with --show-stderr to see why. A variable that the server needs must be set in its config.",
+		Fix:      "Add --show-stderr to see why.",
 		Example:  "The server exits at once, for lack of an API key",
 		Citation: shutdownSpec,
 		seen:     exitedEarly,
@@ -139,44 +134,4 @@ func eachProcess(describe func(record.Process) string) func(*view) []hit {
 		}
 		return hits
 	}
-}
-
-// exitedEarly names the first request that the process did not outlive.
-func exitedEarly(v *view) []hit {
-	if !v.stdio() {
-		return nil
-	}
-	var hits []hit
-	check := func(method string, e *record.Exchange, affected parts) {
-		if hits == nil && e != nil && e.Failure == record.FailureExited {
-			hits = []hit{about(method, e, "the process exited, or closed stdout, before it answered "+method)}
-			hits[0].parts = affected
-		}
-	}
-	for _, o := range v.openings {
-		check(o.method, o.Exchange, nil)
-		check("notifications/initialized", o.era.Initialized, nil)
-		for _, method := range listMethods {
-			if list := o.era.Lists[method]; list != nil {
-				check(method, &list.Last, methodPart(method))
-			}
-		}
-		check("ping", o.era.Trials[record.TrialPing], nil)
-		for _, method := range callMethods {
-			if call := o.era.Calls[method]; call != nil {
-				check(method, call.Exchange, methodPart(method))
-			}
-		}
-		check("an unknown method", o.era.Trials[record.TrialUnknownMethod], nil)
-	}
-	for _, p := range v.probe.Processes {
-		if hits != nil && p.ExitCode != nil && *p.ExitCode >= 0 {
-			hits[0].message += fmt.Sprintf(", with code %d", *p.ExitCode)
-			if v.Plan.Sandbox != nil && *p.ExitCode == shellNotFound {
-				hits[0].fix = "This code usually means that a program is missing inside the sandbox, such as an interpreter in the home folder. Run probe with --show-stderr to see which."
-			}
-			break
-		}
-	}
-	return hits
 }

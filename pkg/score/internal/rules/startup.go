@@ -22,8 +22,20 @@ func startupFailed(v *view) []hit {
 			cause, fix := explainSandboxFault(v.probe.Processes[0].SandboxFault, string(sandbox.Kind))
 			h.message, h.fix = h.message+": "+cause, fix
 		}
+		if text := refusalTexts[v.firstProcess().Cause]; text.what != "" && o.Failure == record.FailureNotStarted {
+			h.message, h.fix = h.message+": "+text.what, text.fix
+		}
 		return []hit{h}
 	})(v)
+}
+
+// refusalTexts word why the system would not run a file.
+var refusalTexts = map[record.Cause]causeText{
+	record.CauseNoPermission: {"there is no permission to execute it", "Run chmod +x on it, or start it through its interpreter."},
+	record.CauseNoProgram:    {"the interpreter in its #! line was not found", "Install that interpreter, or correct the line. A Python environment that was moved must be made again."},
+	record.CauseSyntax:       {"it has no #! line", "Add one, or start it through its interpreter."},
+	record.CauseWrongBuild:   {"it was built for another system", "Install the build for this system and processor."},
+	record.CauseLineEnds:     causeTexts[record.CauseLineEnds],
 }
 
 func explainSandboxFault(fault record.SandboxFault, program string) (cause, fix string) {
@@ -66,6 +78,8 @@ func handshakeTimedOut(v *view) []hit {
 			h.fix = "Flush stdout after each message (in Python, print with flush=True, or set PYTHONUNBUFFERED=1), and answer each line as it comes."
 		case garbled || v.wroteHeaders():
 			return nil // the output is at fault, and has its own finding
+		default:
+			v.explainSilence(&h)
 		}
 		return []hit{h}
 	})(v)
@@ -77,6 +91,9 @@ func (v *view) wroteHeaders() bool {
 }
 
 func strayOutput(v *view) (hits []hit) {
+	if p := v.firstProcess(); !v.probe.Connected() && causeTexts[p.Cause].what != "" {
+		return nil // the output is its complaint or its banner, from which another finding names the cause
+	}
 	for _, d := range v.deviations {
 		if d.Requirement != spec.StdioOnlyMessages.Name {
 			continue
