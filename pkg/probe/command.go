@@ -20,7 +20,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 	}
 	command.MayPull = p.Settings.AllowNetwork
 	if p.opts.ShowStderr {
-		command.Stderr = func(line string) { p.Say("%s", line) }
+		command.Stderr = func(line string) { p.Say("%s", p.Mask(line)) }
 	}
 	if p.Settings.Verbose {
 		command.Transcript = p.Transcribe

@@ -34,7 +34,7 @@ type Options struct {
 	AllowExec      bool          `long:"allow-exec" description:"Permit starting stdio servers"`
 	StartupTimeout time.Duration `long:"startup-timeout" value-name:"DURATION" description:"Time for a stdio server's first answer (default: 30s)"`
 	Window         time.Duration `long:"window" value-name:"DURATION" description:"How long a stdio server must keep running after its handshake (default: 300ms, and none at the basic level)"`
-	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error, unredacted"`
+	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error; only the credentials that they were given are masked"`
 	RecordNames    bool          `long:"record-names" description:"Record the names of each server, its tools and their arguments"`
 	RecordCatalog  bool          `long:"record-catalog" description:"Record the tools, prompts, resource templates and instructions as served; implies --record-names"`
 	AllowCalls     bool          `long:"allow-calls" description:"Permit the calls that plan --calls put in the plan"`
