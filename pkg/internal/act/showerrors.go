@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -86,9 +84,7 @@ func rpcErrorText(rpcError gjson.Result) string {
 	return strings.TrimSpace(rpcError.Get("message").String() + " " + rpcError.Get("data").String())
 }
 
-var markup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<style.*?</style>|<script.*?</script>|<[^>]*>`)
-})
+var markup = text.Pattern(`(?is)<style.*?</style>|<script.*?</script>|<[^>]*>`)
 
 // bodyText is the message of an error body: JSON-RPC's, OAuth's, a page's words, or else the body itself.
 func bodyText(value gjson.Result, body []byte) string {

@@ -3,7 +3,6 @@ package act
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"slices"
@@ -124,14 +123,7 @@ func (v *variables) markNeeded(p *record.Plan) {
 	if u, refusal := address.ParsePlanned(p.URL); refusal == "" {
 		origin = u.Origin()
 	}
-	values := slices.Concat([]string{p.URL, p.Command, p.Cwd}, p.Args, slices.Collect(maps.Values(p.Headers)), slices.Collect(maps.Values(p.Env)))
-	for _, value := range values {
-		template.Expand(value, func(reference template.Part) string {
-			markUsed(v.matching(reference.Name, origin))
-			return ""
-		})
-	}
-	for _, reference := range planning.CallReferences(p) {
+	for _, reference := range append(planning.References(p), planning.CallReferences(p)...) {
 		markUsed(v.matching(reference.Name, origin))
 	}
 	if p.OAuth != nil {

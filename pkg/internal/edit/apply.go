@@ -97,7 +97,7 @@ func (f *File) pass(tasks []*task) {
 func (f *File) keepIf(wanted *document.Node, splices []splice) bool {
 	before := f.content
 	if f.apply(splices) {
-		if root, err := f.syntax.parse([]byte(f.String())); err == nil && equal(root, wanted) {
+		if root, err := f.syntax.parse([]byte(f.String())); err == nil && root.Equal(wanted) {
 			f.root = root
 			clear(f.members)
 			return true

@@ -84,7 +84,7 @@ func (f *File) At(path Path) *document.Node {
 			continue
 		}
 		if f.members[n] == nil {
-			f.members[n] = byKey(n)
+			f.members[n] = n.ByKey()
 		}
 		n = f.members[n][key]
 	}

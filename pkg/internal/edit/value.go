@@ -83,31 +83,6 @@ func withChildren(n *document.Node, from, to int, children ...*document.Node) *d
 	return &changed
 }
 
-// equal compares values as a client would: an object's order does not count, and a repeated key's last value does.
-func equal(a, b *document.Node) bool {
-	if a == nil || b == nil || a.Kind != b.Kind || a.Text != b.Text {
-		return a == b
-	}
-	if a.Kind != document.Object {
-		return slices.EqualFunc(a.Children, b.Children, equal)
-	}
-	ours, theirs := byKey(a), byKey(b)
-	for key, value := range ours {
-		if !equal(value, theirs[key]) {
-			return false
-		}
-	}
-	return len(ours) == len(theirs)
-}
-
-func byKey(object *document.Node) map[string]*document.Node {
-	members := make(map[string]*document.Node, len(object.Children))
-	for _, member := range object.Children {
-		members[member.Key] = member
-	}
-	return members
-}
-
 // rawControls are those that JSON leaves unescaped, and that YAML or TOML do not take so.
 var rawControls = strings.NewReplacer("\x7f", `\u007f`, "\u0085", `\u0085`, "\ufeff", `\ufeff`)
 

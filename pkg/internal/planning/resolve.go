@@ -57,15 +57,20 @@ func absolute(path string) string {
 	return here + "/" + path
 }
 
-// Variables lists, in order of name, the variables that a plan refers to without a default.
-func Variables(p *record.Plan) []string {
-	var names []string
+// References lists the references to variables in a plan's destination, headers and environment.
+func References(p *record.Plan) (references []template.Part) {
 	values := slices.Concat([]string{p.URL, p.Command, p.Cwd}, p.Args)
 	for _, value := range slices.AppendSeq(slices.AppendSeq(values, maps.Values(p.Headers)), maps.Values(p.Env)) {
-		for _, part := range template.Parse(value) {
-			if part.Name != "" && !part.HasDefault {
-				names = append(names, part.Name)
-			}
+		references = append(references, template.Parse(value)...)
+	}
+	return slices.DeleteFunc(references, func(part template.Part) bool { return part.Name == "" })
+}
+
+// Variables lists, in order of name, the variables that a plan refers to without a default.
+func Variables(p *record.Plan) (names []string) {
+	for _, reference := range References(p) {
+		if !reference.HasDefault {
+			names = append(names, reference.Name)
 		}
 	}
 	slices.Sort(names)
