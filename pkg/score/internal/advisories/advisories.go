@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -49,12 +47,7 @@ func Load(path string) ([]*record.Source, error) {
 }
 
 func read(path string) (*document.Node, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	raw, err := io.ReadAll(io.LimitReader(file, document.MaxBytes+1))
+	raw, err := document.ReadInput(path, document.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
