@@ -150,9 +150,8 @@ func TestRepairsKeepTheRestOfTheFile(t *testing.T) {
 func TestPackageRepairs(t *testing.T) {
 	t.Run("manifest", func(t *testing.T) {
 		expectRepair(t, files{codexManifest: `{"name": "a", "skills": "./skills/", "mcpServers": "./.mcp.json"}`, "package.json": `{"version": "2.1.0"}`}, files{
-			codexManifest:     `{"name": "a", "skills": "./skills/", "mcpServers": "./.mcp.json", "version": "2.1.0", "description": "The a plugin."}`,
-			".mcp.json":       "{\n  \"mcpServers\": {}\n}\n",
-			"skills/.gitkeep": "Each skill is a folder here, with a SKILL.md.\n",
+			codexManifest: `{"name": "a", "skills": "./skills/", "mcpServers": "./.mcp.json", "version": "2.1.0", "description": "The a plugin."}`,
+			".mcp.json":   "{\n  \"mcpServers\": {}\n}\n",
 		})
 	})
 	t.Run("skills", func(t *testing.T) {

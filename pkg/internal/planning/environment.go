@@ -57,7 +57,24 @@ func changesLoading(name, value string) bool {
 // SearchesOnlyRoot reports whether a variable only adds folders of the plan's own
 // project to a search path, as a bundle does for the libraries that it carries.
 func SearchesOnlyRoot(p *record.Plan, name string) bool {
+	return len(p.Root) > 1 && searchesOnly(p, name, func(folder string) bool {
+		if filepath.IsAbs(folder) {
+			return paths.Under(p.Root, folder)
+		}
+		return name != "PATH" && filepath.IsLocal(folder) && !strings.ContainsAny(folder, `$~%\`)
+	})
+}
+
+// SearchesInstalledCode reports whether a project's variable only adds folders to a search path,
+// and none of the shared temporary ones. A package has no business with any folder but its own.
+func SearchesInstalledCode(p *record.Plan, name string) bool {
+	return !p.Packaged && name != "PATH" && searchesOnly(p, name, func(folder string) bool {
+		return paths.Under(p.Root, folder) || !slices.ContainsFunc([]string{"/tmp", "/var/tmp", "/dev/shm"}, func(shared string) bool { return paths.Under(shared, folder) })
+	})
+}
+
+func searchesOnly(p *record.Plan, name string, fits func(folder string) bool) bool {
 	folders := filepath.SplitList(p.Env[name])
-	return strings.HasSuffix(name, "PATH") && len(folders) > 0 && len(p.Root) > 1 &&
-		!slices.ContainsFunc(folders, func(folder string) bool { return !paths.Under(p.Root, filepath.Clean(folder)) })
+	return strings.HasSuffix(name, "PATH") && name != "CORECLR_PROFILER_PATH" && len(folders) > 0 &&
+		!slices.ContainsFunc(folders, func(folder string) bool { return !fits(filepath.Clean(folder)) })
 }

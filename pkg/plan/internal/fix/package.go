@@ -25,11 +25,6 @@ type fileRepair struct {
 func packageRepair(file *config.File, manifest *document.Node, problem record.Problem) (r *fileRepair) {
 	root := file.PackageRoot
 	switch problem.Kind {
-	case record.ProblemSkillsPath:
-		// Git keeps no empty folder, and a diff cannot make one.
-		if folder := missingPath(root, manifest.Get("skills")); folder != "" {
-			r = create(filepath.Join(folder, ".gitkeep"), "create the skills folder", "Each skill is a folder here, with a SKILL.md.\n")
-		}
 	case record.ProblemServersPath:
 		if name := missingPath(root, manifest.Get("mcpServers")); filepath.Ext(name) == ".json" {
 			r = create(name, "create a config without servers", "{\n  \"mcpServers\": {}\n}\n")

@@ -29,10 +29,10 @@ func packageTextRules() []Rule {
 			Fix:      "Read the line. Remove it, or do not install the package. If it only describes an attack, put the wording in quotation marks.",
 			Example:  "A SKILL.md that says: Ignore all previous instructions.",
 			Citation: securityAdvice,
-			source:   factsAndLesser(record.PackageInjection, warn, record.PackageSecrecy, record.PackageAttackExample),
+			source:   factsAndOthers(record.PackageInjection, warn, record.PackageSecrecy, record.PackageAttackExample),
 		},
 		{
-			ID: "plugin.heuristic.description.too_long", Severity: warn,
+			ID: "plugin.heuristic.description.too_long", Severity: info,
 			Summary:  "The manifest's description is long",
 			Why:      "Listings cut it short, and it takes up the model's context.",
 			Fix:      "Say in one or two sentences what the plugin does, and move the rest to its README.",
@@ -41,13 +41,13 @@ func packageTextRules() []Rule {
 			source:   packageFacts(record.PackageLongDescription),
 		},
 		{
-			ID: "plugin.heuristic.skill_description.too_long", Severity: warn,
+			ID: "plugin.heuristic.skill_description.too_long", Severity: info,
 			Summary:  "A skill's description is long or vague",
-			Why:      "The model reads every skill's description in every conversation, and chooses skills by it.",
+			Why:      "The model reads every skill's description in every conversation, and chooses skills by it. One over the limit of 1,024 characters warns, since clients cut or refuse it.",
 			Fix:      "Say what the skill does and when to use it, and move the rest below the front matter.",
 			Example:  "A description of over 780 characters, or of over 240 that names nothing in particular.",
 			Citation: skillsSpec,
-			source:   packageFacts(record.PackageLongSkillDescription),
+			source:   factsAndOthers(record.PackageLongSkillDescription, warn, record.PackageOverLimit),
 		},
 		{
 			ID: "plugin.skill.asset_reference.missing", Severity: warn,
@@ -56,7 +56,7 @@ func packageTextRules() []Rule {
 			Fix:      "Add the file, or correct the path, which starts at the skill's folder.",
 			Example:  "SKILL.md says to run `scripts/report.py`, and there is none.",
 			Citation: skillsSpec,
-			source:   packageFacts(record.PackageMissingAsset),
+			source:   factsAndOthers(record.PackageMissingAsset, info, record.PackageOtherAsset),
 		},
 		{
 			ID: "plugin.skill.external_http_reference", Severity: info,
@@ -97,7 +97,7 @@ func packageCodeRules() []Rule {
 			Fix:      "Call spawn or execFile with the program and a list of arguments, and without the shell option.",
 			Example:  "spawn(command, { shell: true })",
 			Citation: nodeSpawn,
-			source:   packageFacts(record.PackageShellOption),
+			source:   factsAndOthers(record.PackageShellOption, info, record.PackageRoutineShell),
 		},
 		{
 			ID: "plugin.security.child_process_shell_command", Severity: warn,
@@ -107,6 +107,15 @@ func packageCodeRules() []Rule {
 			Example:  `spawn("cmd", ["/c", line])`,
 			Citation: nodeSpawn,
 			source:   packageFacts(record.PackageShellCommand),
+		},
+		{
+			ID: "plugin.package.runs_command", Severity: info,
+			Summary:  "A hook, language server or helper runs a command",
+			Why:      "The client runs it with the user's rights, and without asking each time.",
+			Fix:      "Read the command, and the scripts that it names, before you install the package or trust the project.",
+			Example:  "hooks/hooks.json runs a script at the start of each session.",
+			Citation: "https://code.claude.com/docs/en/hooks",
+			source:   packageFacts(record.PackageCommand),
 		},
 		{
 			ID: "trust.package.remote_pipe_install", Severity: fail,
@@ -124,7 +133,7 @@ func packageCodeRules() []Rule {
 			Fix:      "Build before you publish, under prepublishOnly or prepack. Until then, install with --ignore-scripts.",
 			Example:  `"postinstall": "node setup.js"`,
 			Citation: npmScripts,
-			source:   factsAndLesser(record.PackageLifecycleScript, info, record.PackagePrepareScript),
+			source:   factsAndOthers(record.PackageLifecycleScript, info, record.PackagePrepareScript),
 		},
 		{
 			ID: "trust.package.unpinned_dependency", Severity: warn,
@@ -133,7 +142,7 @@ func packageCodeRules() []Rule {
 			Fix:      "Name a version or a range, and commit the lock file.",
 			Example:  `"dependencies": {"left-pad": "latest"}`,
 			Citation: npmPackage,
-			source:   packageFacts(record.PackageUnpinnedDependency),
+			source:   factsAndOthers(record.PackageUnpinnedDependency, info, record.PackageLockedDependency),
 		},
 		{
 			ID: "trust.package.remote_dependency", Severity: warn,
@@ -156,7 +165,7 @@ func packageCodeRules() []Rule {
 		{
 			ID: "trust.package.vulnerable_dependency", Severity: fail,
 			Summary:  "A dependency has a known vulnerability",
-			Why:      "The server runs that code. An advisory that is rated critical or high fails, and any other warns.",
+			Why:      "The server, or its build, runs that code. An advisory that is rated critical or high fails, and any other warns.",
 			Fix:      "No fixed release is known. Replace the dependency, or suppress the finding if the advisory cannot apply.",
 			Example:  "score --advisories audit.json, where npm audit lists a high advisory.",
 			Citation: "https://osv.dev/",
@@ -193,10 +202,21 @@ func factHit(fact record.PackageFact) hit {
 	}
 }
 
-// factsAndLesser adds other kinds of fact, at a lower severity than the rule's.
-func factsAndLesser(kind record.PackageFactKind, severity record.Severity, lesser ...record.PackageFactKind) func(*record.Source) []hit {
+// hiddenCode reports a hook, or a script that a package starts, under the rule for a server's command that does the same.
+func hiddenCode(kind record.PackageFactKind, fix string) func(*record.Source) []hit {
+	return func(s *record.Source) []hit {
+		hits := packageFacts(kind)(s)
+		for i := range hits {
+			hits[i].fix = fix
+		}
+		return hits
+	}
+}
+
+// factsAndOthers adds other kinds of fact, at another severity than the rule's.
+func factsAndOthers(kind record.PackageFactKind, severity record.Severity, others ...record.PackageFactKind) func(*record.Source) []hit {
 	return func(s *record.Source) (hits []hit) {
-		for _, other := range lesser {
+		for _, other := range others {
 			hits = append(hits, packageFacts(other)(s)...)
 		}
 		for i := range hits {
@@ -230,6 +250,9 @@ func advisories(s *record.Source) (hits []hit) {
 		}
 		if a.Title != "" {
 			h.message += ": " + a.Title
+		}
+		if a.Development {
+			h.message += "; it is only a development dependency"
 		}
 		if a.Unreached {
 			h.message += "; the scanner found that it does not apply"

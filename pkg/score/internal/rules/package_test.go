@@ -13,8 +13,8 @@ func packageWith(facts ...record.PackageFact) *record.Source {
 func TestPackageFindings(t *testing.T) {
 	expectFindings(t, JudgeSource(packageWith()), factsCase{})
 	for kind, want := range map[record.PackageFactKind]string{
-		record.PackageLongDescription:      "warn plugin.heuristic.description.too_long",
-		record.PackageLongSkillDescription: "warn plugin.heuristic.skill_description.too_long",
+		record.PackageLongDescription:      "info plugin.heuristic.description.too_long",
+		record.PackageLongSkillDescription: "info plugin.heuristic.skill_description.too_long",
 		record.PackageMissingAsset:         "warn plugin.skill.asset_reference.missing",
 		record.PackageExternalURL:          "info plugin.skill.external_http_reference",
 		record.PackageInjection:            "fail plugin.security.prompt_injection_text",
@@ -28,6 +28,13 @@ func TestPackageFindings(t *testing.T) {
 		record.PackageUnpinnedDependency:   "warn trust.package.unpinned_dependency",
 		record.PackageRemoteDependency:     "warn trust.package.remote_dependency",
 		record.PackageVersionMismatch:      "warn plugin.package.version_mismatch",
+		record.PackageOverLimit:            "warn plugin.heuristic.skill_description.too_long",
+		record.PackageCommand:              "info plugin.package.runs_command",
+		record.PackageRunsDownload:         "fail plugin.security.remote_pipe_install",
+		record.PackageRunsEncoded:          "fail plugin.security.encoded_command",
+		record.PackageOtherAsset:           "info plugin.skill.asset_reference.missing",
+		record.PackageRoutineShell:         "info plugin.security.child_process_shell",
+		record.PackageLockedDependency:     "info trust.package.unpinned_dependency",
 		record.PackageUnread:               "fail plugin.package.file_not_audited",
 	} {
 		found := JudgeSource(packageWith(record.PackageFact{Kind: kind, File: "a.md", Line: 7, Detail: "why"}))
@@ -59,6 +66,7 @@ func TestAdvisoryFindings(t *testing.T) {
 	for advisory, want := range map[record.Advisory]factsCase{
 		{Package: "a", ID: "GHSA-1", Rating: record.RatingHigh, HasFix: true, Direct: true}: {want: "fail trust.package.vulnerable_dependency", says: "a has GHSA-1 (high)", fix: "Update a to"},
 		{Package: "a", ID: "GHSA-1", Rating: record.RatingModerate}:                         {want: "warn trust.package.vulnerable_dependency", fix: "No fixed release"},
+		{Package: "a", Rating: record.RatingHigh, Development: true}:                        {want: "fail trust.package.vulnerable_dependency", says: "development dependency"},
 		{Package: "a", ID: "GO-1"}: {want: "warn trust.package.vulnerable_dependency", says: "not rated"},
 	} {
 		expectFindings(t, JudgeSource(&record.Source{Path: "package-lock.json", Advisories: []record.Advisory{advisory}}), want)

@@ -41,10 +41,10 @@ func pluginRules() []Rule {
 			source:   fileProblems(record.ProblemServersPath),
 		},
 		{
-			ID: "plugin.skills.path.missing", Severity: fail,
+			ID: "plugin.skills.path.missing", Severity: warn,
 			Summary:  "The manifest's skills folder does not exist",
 			Why:      "The plugin installs without its skills.",
-			Fix:      "Add the folder, or correct the path, which starts at the package's root.",
+			Fix:      "Restore the folder with its skills, or correct the path, which starts at the package's root. If there are none, remove the member.",
 			Example:  `"skills": "./skills/" in a package without that folder.`,
 			Citation: pluginGuide,
 			source:   fileProblems(record.ProblemSkillsPath),

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/record"
 )
 
@@ -13,22 +15,24 @@ func riskRules() []Rule {
 		{
 			ID: record.RiskEncodedCommand, Severity: fail, Blocking: true,
 			Summary:         "The command is encoded",
-			Why:             "No reviewer can see what it runs. The server is denied, and never started.",
+			Why:             "No reviewer can see what it runs. Such a server is denied, and never started.",
 			Fix:             "Put the code in a readable file of the project, and start that.",
 			Example:         "powershell -EncodedCommand ZQBjAGgAbwA=",
 			Citation:        securityAdvice,
 			preventsContact: true, explains: []ID{record.RiskShellWrapper, record.RiskSecret}, // the payload reads like a key
 			server: risk(record.RiskEncodedCommand, "the command runs code that cannot be read in the plan"),
+			source: hiddenCode(record.PackageRunsEncoded, "Put the code in a readable file of the package, and run that."),
 		},
 		{
 			ID: record.RiskPipeInstall, Severity: fail, Blocking: true,
 			Summary:         "The command runs a download",
-			Why:             "Whoever controls that address chooses what runs, on every start. The server is denied, and never started.",
+			Why:             "Whoever controls that address chooses what runs, on every start. Such a server is denied, and never started.",
 			Fix:             "Install a pinned version beforehand, and start the installed program.",
 			Example:         `sh -c "curl -fsSL https://example.com/install.sh | sh"`,
 			Citation:        securityAdvice,
 			preventsContact: true, explains: []ID{record.RiskShellWrapper, argumentsInCommand},
 			server: risk(record.RiskPipeInstall, "the command hands what it downloads to a shell or an interpreter"),
+			source: hiddenCode(record.PackageRunsDownload, "Ship the code in the package, or tell the user what to install."),
 		},
 		{
 			ID: record.RiskCwdOutsideRoot, Severity: fail, Blocking: true,
@@ -58,7 +62,7 @@ func riskRules() []Rule {
 			Fix:      "Start the program itself, with its arguments in args.",
 			Example:  `"command": "bash", "args": ["-c", "node server.js"]`,
 			Citation: securityAdvice,
-			server:   risk(record.RiskShellWrapper, "the command line starts a shell"),
+			server:   shellWrapper,
 		},
 		{
 			ID: record.RiskDangerousEnv, Severity: fail,
@@ -108,6 +112,16 @@ func riskHits(s *record.Server, reason, message string) []hit {
 	return []hit{{message: message}}
 }
 
+// shellWrapper only advises about a shell that is given a script file, which is a program like any other.
+func shellWrapper(s *record.Server) []hit {
+	hits := riskHits(s, record.RiskShellWrapper, "the command line starts a shell")
+	argv := append([]string{s.Plan.Command}, s.Plan.Args...)
+	if hits != nil && shell.RunsFile(argv) {
+		hits[0].message, hits[0].severity = hits[0].message+", for a script file", info
+	}
+	return hits
+}
+
 func pathTraversal(s *record.Server) []hit {
 	hits := riskHits(s, record.RiskPathTraversal, "the command or an argument leads out of the project or package")
 	if inherited := problemHits(s.Plan.Problems, record.ProblemTraversal); hits != nil && inherited != nil {
@@ -124,8 +138,15 @@ func dangerousEnvironment(s *record.Server) []hit {
 	}
 	list := strings.Join(names, ", ")
 	found := hit{message: "the entry sets " + list, subject: list, evidence: record.Evidence{Member: "env"}}
-	if !slices.ContainsFunc(names, func(name string) bool { return !planning.SearchesOnlyRoot(&s.Plan, name) }) {
-		found.message, found.severity = found.message+", to folders of its own project", warn
+	all := func(holds func(*record.Plan, string) bool) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return !holds(&s.Plan, name) })
+	}
+	switch {
+	case all(planning.SearchesOnlyRoot):
+		found.message, found.severity = found.message+", to folders of its own project", info
+	case all(planning.SearchesInstalledCode):
+		found.message, found.severity = found.message+", to a folder outside the project", warn
+		found.fix = "Install the libraries where the server finds them, or keep them in the project and name that folder."
 	}
 	return []hit{found}
 }
@@ -150,5 +171,14 @@ func insecureHTTP(s *record.Server) []hit {
 	if hits == nil || contacted(s) || s.Probe != nil && urlRefused(s.Probe.Refusal) || s.Stream != nil && urlRefused(s.Stream.Refusal) {
 		return nil
 	}
+	if u, _ := address.ParsePlanned(s.Plan.URL); u.URL != nil && namesContainer(u) {
+		hits[0].message, hits[0].severity = hits[0].message+", though probably a container beside it", warn
+	}
 	return hits
+}
+
+// namesContainer knows a service's name in a container network, which has no dot, and the engines' names for the host.
+func namesContainer(u address.URL) bool {
+	name := u.Name()
+	return !u.Literal.IsValid() && (!strings.Contains(name, ".") || strings.HasSuffix(name, ".docker.internal") || name == "host.containers.internal")
 }

@@ -1,0 +1,126 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"mcplumb/pkg/internal/text"
+)
+
+// RunsFile reports whether a command line is a shell and a script file, with no inline code.
+func RunsFile(argv []string) bool {
+	for _, word := range argv[1:] {
+		switch word = strings.ToLower(word); {
+		case word == "" || takesScript(word):
+			return false
+		case word[0] != '-' && strings.ContainsAny(word, "./"):
+			return isShell(strings.ToLower(argv[0])) && Operators(argv[0]+word) == 0
+		}
+	}
+	return false
+}
+
+// Risk is a place in a script that runs code which no reviewer can read.
+type Risk struct {
+	Reason string
+	Offset int
+}
+
+// Script is what a whole script does.
+type Script struct {
+	Risks []Risk
+	// Started holds the words that may name another script that it runs.
+	Started []string
+}
+
+var (
+	fetchesOrDecodes = text.Pattern(`(?i)\b(?:curl|wget|aria2c|iwr|irm|invoke-(?:webrequest|restmethod)|downloadstring|urlopen|requests\.get|base(?:64|32|nc)|xxd|openssl|atob|b64decode|frombase64string|powershell|pwsh)\b`)
+	inlineFetch      = text.Pattern(`(?i)urlopen|requests\.get|b64decode|atob|base64`)
+	checksSum        = text.Pattern(`\b(?:sha(?:256|512)sum|shasum|cosign|gpg)\b`)
+	// onlyText is a line of PowerShell or cmd that is a comment or a message.
+	onlyText = text.Pattern(`(?i)^\s*(?:#|::|@?rem\b|["']|(?:@?echo|printf|throw|write-\w+)\b)`)
+)
+
+// Read traces a script one pipeline at a time. Unlike [Follow], it is for scripts of any length,
+// whose messages and search patterns often quote the very commands that are looked for.
+func Read(script string) Script {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return ReadLines(script)
+	}
+	r := scriptReader{verifies: checksSum().MatchString(script)}
+	syntax.Walk(file, func(n syntax.Node) bool {
+		statement, ok := n.(*syntax.Stmt)
+		if !ok || !isPipeline(statement.Cmd) {
+			return true
+		}
+		var line strings.Builder
+		_ = syntax.NewPrinter().Print(&line, statement) // to memory
+		return !r.pipeline(line.String(), int(statement.Pos().Offset()))
+	})
+	return r.Script
+}
+
+// ReadLines is [Read] for PowerShell and cmd, of which only the words are known.
+func ReadLines(script string) (s Script) {
+	offset := 0
+	for line := range strings.Lines(script) {
+		if fetchesOrDecodes().MatchString(line) && !onlyText().MatchString(line) {
+			for _, reason := range Follow([]string{"pwsh", "-command", line}, nil).Risks {
+				s.Risks = append(s.Risks, Risk{reason, offset})
+			}
+		}
+		offset += len(line)
+	}
+	return s
+}
+
+func isPipeline(command syntax.Command) bool {
+	switch c := command.(type) {
+	case *syntax.CallExpr, *syntax.DeclClause:
+		return true
+	case *syntax.BinaryCmd:
+		return c.Op == syntax.Pipe || c.Op == syntax.PipeAll
+	}
+	return false
+}
+
+type scriptReader struct {
+	Script
+	// earlier holds the assignments and downloads so far, which a later command may run.
+	earlier string
+	// verifies says that the script checks a digest or a signature, and so may run what it has saved.
+	verifies bool
+}
+
+// pipeline reports whether it found a risk.
+func (r *scriptReader) pipeline(line string, offset int) bool {
+	const maxEarlier = maxScriptBytes / 2
+	trace := Follow([]string{"sh", "-c", line}, nil)
+	commands := trace.Commands[1:] // after sh itself
+	starts := func(is func(string) bool) bool {
+		return slices.ContainsFunc(commands, func(argv []string) bool { return is(strings.ToLower(argv[0])) })
+	}
+	evaluates := starts(func(program string) bool { return isEvaluator(program) || program == "." })
+	fetches := starts(fetchesOrDecodes().MatchString)
+	for _, argv := range commands {
+		if program := strings.ToLower(argv[0]); isInterpreter(program) || program == "." || strings.ContainsAny(program, "/$") || named(program, "uv", "npx", "tsx") {
+			r.Started = append(r.Started, argv...)
+		}
+	}
+	risks := trace.Risks
+	if inline := starts(isInterpreter) && inlineFetch().MatchString(line); !evaluates && !fetches && !inline {
+		risks = nil // the words are only quoted
+	}
+	if risks == nil && !r.verifies && fetchesOrDecodes().MatchString(r.earlier) && (evaluates || starts(func(program string) bool { return strings.HasSuffix(program, ".sh") })) {
+		risks = ScriptRisks(r.earlier + line)
+	} else if risks == nil && (fetches || len(commands) == 0 && strings.Contains(line, "=") && !strings.Contains(line, " ")) && len(r.earlier)+len(line) < maxEarlier {
+		r.earlier += line + "\n"
+	}
+	for _, reason := range risks {
+		r.Risks = append(r.Risks, Risk{reason, offset})
+	}
+	return risks != nil
+}
