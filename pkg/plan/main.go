@@ -18,7 +18,7 @@ func Main() int {
 		Description: "A FILE is a client config, a list of URLs, a CSV or TSV with a url column, or a\n" +
 			"stream of records; with no argument, plan reads standard input.\n" +
 			"A DIR is searched for configs and plugins, and so is a .tgz or .mcpb archive.\n" +
-			"plan resolves no name and starts no process, and writes no secret.",
+			"plan resolves no name and starts no server, and writes no secret.",
 		Example:      "plan https://mcp.example.com/mcp | probe --allow-network | score | render",
 		Options:      &opts,
 		TakesCommand: true,
@@ -29,8 +29,11 @@ func Main() int {
 					return errors.New("-- must be followed by a command")
 				}
 			}
+			if wrapper := cli.Wrapped(ctx); wrapper != nil {
+				return runWrapped(ctx, opts, wrapper, streams)
+			}
 			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
 		},
-		Subcommands: []cli.Program{fixCommand(), exportCommand()},
+		Subcommands: []cli.Program{fixCommand(), exportCommand(), initCommand()},
 	}.Main()
 }

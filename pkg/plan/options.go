@@ -35,6 +35,7 @@ type Options struct {
 	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker or podman, pinned as NAME@sha256:DIGEST"`
 	Calls        string   `long:"calls" value-name:"FILE" description:"Add the calls in this YAML or JSON file to the plan"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
+	ChangedSince string   `long:"changed-since" value-name:"REF" description:"Plan only the packages and configs that differ from this git revision"`
 	// OAuthOptions adds OAuthIssuer (--oauth-issuer), OAuthClientID (--oauth-client-id), OAuthClientSecret
 	// (--oauth-client-secret), OAuthClientKey (--oauth-client-key) and OAuthScope (--oauth-scope).
 	OAuthOptions

@@ -46,6 +46,9 @@ type planner struct {
 
 // Run writes the plan for the arguments, or for stdin when there are none.
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
+	if opts.ChangedSince != "" {
+		return runChanged(ctx, opts, stdout, stderr)
+	}
 	if opts.Calls == "" {
 		return run(ctx, opts, nil, cli.Streams{In: stdin, Out: stdout, Err: stderr})
 	}

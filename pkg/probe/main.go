@@ -5,6 +5,7 @@ import (
 
 	"mcplumb/pkg/internal/act"
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/probe/internal/doctor"
 )
 
 // Main runs the probe program, and returns its exit code.
@@ -21,5 +22,6 @@ func Main() int {
 			opts.Files = files
 			return Run(ctx, opts, streams.In, streams.Out, streams.Err)
 		},
+		Subcommands: []cli.Program{doctor.Command()},
 	}.Main()
 }

@@ -2,86 +2,91 @@ package render
 
 import (
 	"bufio"
-	"crypto/rand"
+	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/outputs"
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/safefile"
+	"mcplumb/pkg/internal/spool"
+	"mcplumb/pkg/render/internal/format"
+	"mcplumb/pkg/render/internal/report"
 )
 
-// checkOutput refuses to overwrite an input with its report.
-func checkOutput(path string, files []string, stdin io.Reader) error {
-	var inputs paths.FileSet
-	inputs.Add(files...)
-	inputs.AddStream(stdin)
-	if inputs.Contains(path) {
-		return fmt.Errorf("--output %s is also the input; name another file", path)
-	}
-	return nil
+// destination is where one run's reports go.
+type destination struct {
+	opts Options
+	// wrapper is nil outside mcplumb.
+	wrapper *cli.Wrapper
+	// inputs are the files that any stage reads, apart from the baseline, which a pass may replace.
+	inputs, baseline paths.FileSet
+	capture
 }
 
-// writeOutput sends what write produces to the file at path, or else to stdout.
-func writeOutput(path string, stdout io.Writer, write func(*bufio.Writer) error) error {
-	fill := func(w io.Writer) error {
-		buffer := bufio.NewWriterSize(w, 64<<10)
-		err := write(buffer)
-		if flushErr := buffer.Flush(); flushErr != nil {
-			return flushErr
-		}
+func newDestination(ctx context.Context, opts Options, stdin io.Reader, records *spool.Spool) *destination {
+	d := &destination{opts: opts, wrapper: cli.Wrapped(ctx), capture: capture{spool: records}}
+	d.inputs.Add(opts.Files...)
+	d.inputs.AddStream(stdin)
+	if d.wrapper != nil {
+		d.inputs.Add(d.wrapper.Reads...)
+		d.baseline.Add(d.wrapper.Baseline)
+	}
+	return d
+}
+
+func (d *destination) file(path string) safefile.File {
+	return safefile.File{Path: path, Inputs: slices.Concat(d.inputs, d.baseline)}
+}
+
+func (d *destination) printsToFile() bool {
+	return d.opts.Output != "" && d.opts.Output != "-" && d.opts.Output != "/dev/stdout"
+}
+
+// check refuses, before any record is read, what could not be written afterwards.
+func (d *destination) check() error {
+	if err := d.prepareFolder(); err != nil || !d.printsToFile() {
 		return err
 	}
-	if path == "" || path == "-" || path == "/dev/stdout" {
+	return d.file(d.opts.Output).Check()
+}
+
+func (d *destination) print(stdout io.Writer, fill func(io.Writer) error) error {
+	if !d.printsToFile() {
 		return fill(stdout)
 	}
-	store := replaceFile
-	if isDevice(path) {
-		store = appendToDevice
-	}
-	err := store(path, fill)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok { // it may name the temporary file
-		return fmt.Errorf("cannot write %s: %w", path, pathErr.Err)
-	}
-	return err
+	return d.file(d.opts.Output).Write(fill)
 }
 
-// isDevice reports whether path is something that a rename must not replace.
-func isDevice(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular() || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/")
-}
-
-func appendToDevice(path string, fill func(io.Writer) error) error {
-	device, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+// callOff makes the report files say that the wrapper's run is incomplete, so that no earlier pass
+// stays. Not all inputs are known when a run stops early, so only mcplumb's own files are replaced.
+func (d *destination) callOff(ctx context.Context, chosen format.Format, create bool) error {
+	if d.wrapper == nil {
+		return nil
+	}
+	r, err := report.Loader{Streams: cli.Streams{In: strings.NewReader(incompleteStream), Err: io.Discard}, Spool: new(spool.Spool)}.Load(ctx, nil)
 	if err != nil {
 		return err
 	}
-	return errors.Join(fill(device), device.Close())
+	mayWrite := func(path string) bool {
+		_, err := os.Stat(path)
+		return (create || err == nil) && !outputs.IsForeign(path) && d.file(path).Check() == nil
+	}
+	if d.printsToFile() && mayWrite(d.opts.Output) {
+		err = d.print(nil, writer(chosen, format.Output{}, r))
+	}
+	return errors.Join(err, d.saveReports(r, mayWrite))
 }
 
-// replaceFile leaves either the old file or the whole new one, with the old one's mode.
-func replaceFile(path string, fill func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+func writer(chosen format.Format, out format.Output, r *report.Report) func(io.Writer) error {
+	return func(w io.Writer) error {
+		out.Writer = bufio.NewWriterSize(w, 64<<10)
+		err := chosen.Write(out, r)
+		return cmp.Or(out.Flush(), err)
 	}
-	// Unlike os.CreateTemp, this follows the umask, so that a collector can read the file.
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".render-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	discard := func() { _ = os.Remove(draft.Name()) }
-	defer discard()
-	defer cli.BeforeForcedExit(discard)()
-	if old, statErr := os.Stat(path); statErr == nil {
-		err = draft.Chmod(old.Mode().Perm())
-	}
-	if err := errors.Join(err, fill(draft), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

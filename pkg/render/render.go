@@ -5,7 +5,6 @@
 package render
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -23,11 +22,12 @@ import (
 
 // Options are the flags of render. The zero value prints text.
 type Options struct {
-	Format   string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, html, sarif, junit, github, prometheus, badge-json or badge-markdown"`
-	Query    string `long:"query" value-name:"JQ" unquote:"false" description:"Print what this jq expression gives for each record, instead of a report"`
-	Output   string `short:"o" long:"output" value-name:"FILE" description:"Replace this file atomically, instead of printing"`
-	All      bool   `long:"all" description:"Shorten nothing in text and markdown, and leave no finding out of sarif"`
-	ExitZero bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
+	Format    string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, html, sarif, junit, github, prometheus, badge-json or badge-markdown"`
+	Query     string `long:"query" value-name:"JQ" unquote:"false" description:"Print what this jq expression gives for each record, instead of a report"`
+	Output    string `short:"o" long:"output" value-name:"FILE" writes:"true" description:"Replace this file atomically, instead of printing"`
+	OutputDir string `long:"output-dir" value-name:"DIR" description:"Also keep the capture and every kind of report in this folder"`
+	All       bool   `long:"all" description:"Shorten nothing in text and markdown, and leave no finding out of sarif"`
+	ExitZero  bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
 	// Selection adds the options Where (string), a jq expression that picks
 	// servers, and AllowEmpty (bool), which accepts input without a server.
 	cli.Selection
@@ -42,16 +42,23 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if err != nil {
 		return err
 	}
-	if err := checkOutput(opts.Output, opts.Files, stdin); err != nil {
-		return err
-	}
-	source := report.Loader{Brief: chosen.Shortens && !opts.All, Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
-	if chosen.WholeRecords {
+	source := report.Loader{Brief: chosen.Shortens && !opts.All && opts.OutputDir == "", Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
+	if chosen.WholeRecords || opts.OutputDir != "" {
 		source.Spool = new(spool.Spool)
 		defer source.Spool.Close()
 	}
+	to := newDestination(ctx, opts, stdin, source.Spool)
+	if err := to.check(); err != nil {
+		return errors.Join(err, to.callOff(ctx, chosen, false))
+	}
+	if cli.CalledOff(stdin) {
+		return cmp.Or(to.callOff(ctx, chosen, true), record.ErrIncomplete)
+	}
+	if opts.OutputDir != "" {
+		source.Observe = to.keep
+	}
 	load := source.Load
-	if chosen.Trend && len(opts.Files) > 1 {
+	if chosen.Trend && len(opts.Files) > 1 && opts.OutputDir == "" {
 		load = source.LoadHistory
 	}
 	r, err := load(ctx, opts.Files)
@@ -63,10 +70,11 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		out.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		out.Width, _, _ = term.GetSize(int(stdout.(*os.File).Fd())) // an unknown width folds nothing
 	}
-	err = writeOutput(opts.Output, stdout, func(w *bufio.Writer) error {
-		out.Writer = w
-		return chosen.Write(out, r)
-	})
+	for _, config := range r.Sources {
+		to.inputs.Add(config.Source.Path)
+	}
+	// The folder comes first, so that a closed pipe cannot leave it stale.
+	err = errors.Join(to.saveFolder(ctx, r, stderr), to.print(stdout, writer(chosen, out, r)))
 	switch {
 	case err != nil:
 		return err

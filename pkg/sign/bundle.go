@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/safefile"
 	"mcplumb/pkg/record"
 )
 
@@ -26,7 +26,7 @@ func writeBundle(path string, envelope record.Envelope) error {
 	b.Material.PublicKey.Hint = envelope.Signatures[0].KeyID
 	text, err := json.Marshal(b)
 	if err == nil {
-		err = os.WriteFile(path, append(text, '\n'), 0o666)
+		err = safefile.File{Path: path}.WriteBytes(append(text, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("--bundle: %w", err)
@@ -41,8 +41,8 @@ func checkBundlePath(opts Options, streams cli.Streams) error {
 	if opts.KeyEnv != "" {
 		return errors.New("--bundle needs --key or --key-env: cosign cannot verify an HMAC")
 	}
-	if filesInUse(opts, streams).Contains(opts.Bundle) {
-		return fmt.Errorf("--bundle: %s is also an input or the output, and would be overwritten", opts.Bundle)
+	if err := (safefile.File{Path: opts.Bundle, Inputs: filesInUse(opts, streams)}).Check(); err != nil {
+		return fmt.Errorf("--bundle: %w", err)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"os"
 	"strings"
 
+	"mcplumb/pkg/internal/safefile"
 	"mcplumb/pkg/internal/text"
 )
 
@@ -57,14 +58,9 @@ func generatePair(kind keyType, name string, stdout io.Writer) error {
 }
 
 func createPEM(path string, mode fs.FileMode, blockType string, der []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	err := safefile.File{Path: path, Mode: mode, MustBeNew: true}.WriteBytes(pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: der}))
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; choose another name", path)
-	} else if err != nil {
-		return err
 	}
-	if err := cmp.Or(pem.Encode(file, &pem.Block{Type: blockType, Bytes: der}), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	return err
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
+	"mcplumb/pkg/internal/git"
 	"mcplumb/pkg/internal/paths"
 )
 
@@ -19,22 +19,22 @@ type release struct {
 }
 
 func describeRelease(ctx context.Context, opts Options, inUse paths.FileSet) (*release, error) {
-	root, err := git(ctx, "rev-parse", "--show-toplevel")
+	root, err := git.Output(ctx, ".", "rev-parse", "--show-toplevel")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--release: %w", err)
 	}
-	commit, err := git(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+	commit, err := git.Output(ctx, ".", "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
 	if err != nil {
 		return nil, errors.New("--release: the repository has no commit")
 	}
-	tags, err := git(ctx, "tag", "--no-column", "--sort=refname", "--points-at", commit)
+	tags, err := git.Output(ctx, ".", "tag", "--no-column", "--sort=refname", "--points-at", commit)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--release: %w", err)
 	}
 	inUse.Add(opts.Bundle)
 	changed, err := firstChange(ctx, root, inUse)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--release: %w", err)
 	}
 	var refusals []error
 	if changed != "" && !opts.AllowDirty {
@@ -49,7 +49,7 @@ func describeRelease(ctx context.Context, opts Options, inUse paths.FileSet) (*r
 // firstChange names a file that differs from the commit. An untracked file
 // counts, unless this very command uses it: the shell creates the output first.
 func firstChange(ctx context.Context, root string, inUse paths.FileSet) (string, error) {
-	status, err := git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	status, err := git.Output(ctx, ".", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
 	for entry := range strings.SplitSeq(status, "\x00") {
 		path, untracked := strings.CutPrefix(entry, "?? ")
 		switch {
@@ -60,16 +60,4 @@ func firstChange(ctx context.Context, root string, inUse paths.FileSet) (string,
 		}
 	}
 	return "", err
-}
-
-// git neither writes to the repository nor starts its file monitor.
-func git(ctx context.Context, args ...string) (string, error) {
-	output, err := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		cause, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		return "", fmt.Errorf("--release: git %s: %s", args[0], strings.TrimPrefix(cause, "fatal: "))
-	} else if err != nil {
-		return "", fmt.Errorf("--release: %w", err)
-	}
-	return strings.TrimSuffix(string(output), "\n"), nil
 }

@@ -28,7 +28,7 @@ type Options struct {
 	AllowDirty    bool     `long:"allow-dirty" description:"Let --release accept uncommitted changes, and record that"`
 	AllowUntagged bool     `long:"allow-untagged" description:"Let --release accept a commit without a tag"`
 	AllowPartial  bool     `long:"allow-partial" description:"Sign a stream that was filtered or lacks shards, and record that"`
-	Bundle        string   `long:"bundle" value-name:"FILE" description:"Also write a Sigstore bundle, which cosign verifies offline"`
+	Bundle        string   `long:"bundle" value-name:"FILE" writes:"true" description:"Also write a Sigstore bundle, which cosign verifies offline"`
 	ExitZero      bool     `long:"exit-zero" description:"Exit 0 even when the stream's gate failed"`
 	// Files are read in turn. With none, standard input is.
 	Files []string

@@ -101,8 +101,8 @@ func TestBundleOverwritesNoInput(t *testing.T) {
 	withKeys(t)
 	t.Setenv("SECRET", "correct horse")
 	writeFile(t, "run.ndjson", capture("pass"))
-	signText(t, Options{Bundle: "./a.key"}, "").expect(t, 2, "would be overwritten")
-	signText(t, Options{Bundle: "run.ndjson", Files: []string{"run.ndjson"}}, "").expect(t, 2, "would be overwritten")
+	signText(t, Options{Bundle: "./a.key"}, "").expect(t, 2, "is also an input")
+	signText(t, Options{Bundle: "run.ndjson", Files: []string{"run.ndjson"}}, "").expect(t, 2, "is also an input")
 	signText(t, Options{Bundle: "b.json", KeyEnv: "SECRET"}, "").expect(t, 2, "--bundle needs --key")
 	signText(t, Options{Bundle: "absent/b.json", ExitZero: true}, capture("fail")).expect(t, 2, "--bundle: open")
 }

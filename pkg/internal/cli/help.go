@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	_ "embed"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,11 @@ import (
 
 	"github.com/jessevdk/go-flags"
 )
+
+// wrapperHelp is mcplumb --help, which must fit a screen of 80 by 24.
+//
+//go:embed wrapper_help.txt
+var wrapperHelp string
 
 func (p Program) writeHelp(w io.Writer, parser *flags.Parser) error {
 	var help bytes.Buffer
@@ -69,7 +75,8 @@ func (p Program) writeManual(w io.Writer, prefix string) error {
 	return err
 }
 
-// listFlags writes the program's name and its flags as one line. A flag that takes a value ends in "=".
+// listFlags tells the wrapper, in one line, the program's name, its subcommands as command:WORD, and
+// its flags. One that takes a value ends in "=". If that is a FILE, reads:FLAG or writes:FLAG follows.
 func (p Program) listFlags(w io.Writer, parser *flags.Parser) error {
 	line := p.Name
 	for _, option := range options(parser.Groups()) {
@@ -77,6 +84,14 @@ func (p Program) listFlags(w io.Writer, parser *flags.Parser) error {
 		if option.Field().Type.Kind() != reflect.Bool {
 			line += "="
 		}
+		if option.Field().Tag.Get("writes") != "" {
+			line += " writes:--" + option.LongName
+		} else if strings.Contains(option.ValueName, "FILE") {
+			line += " reads:--" + option.LongName
+		}
+	}
+	for _, sub := range p.Subcommands {
+		line += " command:" + strings.TrimPrefix(sub.Name, p.Name+" ")
 	}
 	_, err := fmt.Fprintln(w, line)
 	return err

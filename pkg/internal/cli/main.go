@@ -17,7 +17,6 @@ import (
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
-	"mcplumb/scripts/wrapper"
 )
 
 // version is set by the linker in release builds.
@@ -64,9 +63,10 @@ type commonFlags struct {
 	Version bool `long:"version" description:"Show the version"`
 	// Man holds the prefix that the programs are installed under.
 	Man *string `long:"man" hidden:"true"`
-	// The mcplumb script asks for these.
-	ListFlags        bool `long:"list-flags" hidden:"true"`
-	WrapperFunctions bool `long:"wrapper-functions" hidden:"true"`
+	// The mcplumb script gives these.
+	ListFlags   bool `long:"list-flags" hidden:"true"`
+	WrapperHelp bool `long:"wrapper-help" hidden:"true"`
+	Wrapper
 }
 
 // Main runs the program on the process's own arguments and streams, and
@@ -74,17 +74,21 @@ type commonFlags struct {
 // return: the process dies by that signal, so that a shell loop stops too.
 func (p Program) Main() int {
 	ctx, caught := watchSignals()
-	input, ok := awaitInput()
-	if !ok {
-		return 2
+	streams, say := Streams{os.Stdin, os.Stdout, os.Stderr}, func(err error) { Say(os.Stderr, p.Name, err) }
+	if wrapped := joinPipeline(p.Name); wrapped != nil {
+		if say = wrapped.say; wrapped.position != "first" {
+			streams.In = wrapped
+		} else if !wrapped.awaitOthers(ctx) {
+			return 2
+		}
 	}
-	err := p.execute(ctx, os.Args[1:], Streams{input, os.Stdout, os.Stderr})
+	err := p.execute(ctx, os.Args[1:], streams)
 	if errors.Is(err, syscall.EPIPE) && caught() == 0 {
 		return dieBy(syscall.SIGPIPE)
 	}
 	// A bare failed gate needs no message: the records or the report say it.
 	if err != nil && err != record.ErrGateFailed && !errors.Is(err, syscall.EPIPE) {
-		Say(os.Stderr, p.Name, err)
+		say(err)
 	}
 	switch {
 	case caught() != 0:
@@ -130,10 +134,13 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	switch {
 	case common.ListFlags:
 		return p.listFlags(streams.Out, parser)
-	case common.WrapperFunctions:
-		return wrapper.WriteFunctions(streams.Out)
+	case common.WrapperHelp:
+		_, err = io.WriteString(streams.Out, wrapperHelp)
+		return err
 	case common.Help:
 		return p.writeHelp(streams.Out, parser)
+	case err != nil && os.Getenv(positionVariable) != "":
+		return fmt.Errorf("%w; see mcplumb --help-all", err)
 	case err != nil:
 		return fmt.Errorf("%w; see %s --help", err, p.Name)
 	case common.Version:
@@ -144,6 +151,9 @@ func (p Program) execute(ctx context.Context, args []string, streams Streams) er
 	}
 	if flag := emptyFlag(parser); flag != "" {
 		return fmt.Errorf("--%s is empty; is its variable set?", flag)
+	}
+	if common.Consent != "" {
+		ctx = context.WithValue(ctx, wrapperKey{}, &common.Wrapper)
 	}
 	return p.Run(ctx, append(args, command...), streams)
 }

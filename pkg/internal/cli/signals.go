@@ -84,6 +84,9 @@ func watchSignals() (ctx context.Context, caught func() syscall.Signal) {
 	return ctx, func() syscall.Signal { return syscall.Signal(first.Load()) }
 }
 
+// interruptIgnored is set where a shell started the program in the background.
+var interruptIgnored = signal.Ignored(syscall.SIGINT)
+
 // dieBy returns only when the parent had the signal ignored, and then gives
 // the exit code that a shell would show.
 func dieBy(sig syscall.Signal) int {
@@ -91,7 +94,7 @@ func dieBy(sig syscall.Signal) int {
 	if sig == syscall.SIGPIPE {
 		// The Go runtime dies by SIGPIPE only when a write to standard output raises it.
 		_, _ = os.Stdout.WriteString("\n")
-	} else {
+	} else if sig != syscall.SIGINT || !interruptIgnored {
 		_ = syscall.Kill(os.Getpid(), sig)
 		time.Sleep(time.Second)
 	}

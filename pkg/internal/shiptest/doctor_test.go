@@ -10,5 +10,6 @@ func TestDoctor(t *testing.T) {
 	`
 	contains(t, run(t, 0, setup+"programs/mcplumb doctor").Stdout,
 		"sse-observe (mcplumb)", "cursor: ", "bwrap: does not work", "podman: does not work", "programs\n  passed")
-	contains(t, run(t, 2, setup+"rm programs/sign; programs/mcplumb doctor").Stdout, "failed: ")
+	contains(t, run(t, 2, setup+"rm programs/sign; programs/mcplumb doctor").Stderr, "cannot run sign")
+	contains(t, run(t, 2, setup+"rm programs/sign; programs/probe doctor").Stdout, "failed: ")
 }

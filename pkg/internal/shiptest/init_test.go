@@ -59,9 +59,9 @@ func TestExistingHookIsKept(t *testing.T) {
 	contains(t, result.Stderr, "mine ran")
 }
 
-func TestFolderWithACommandsNameIsChecked(t *testing.T) {
+func TestAPathNamesAFolderWithACommandsName(t *testing.T) {
 	for _, name := range []string{"init", "watch", "doctor"} {
-		result := run(t, 0, `mkdir $NAME; echo "$CONFIG" > $NAME/.mcp.json; mcplumb $NAME --all`, "NAME="+name, "CONFIG="+config("inside", untouched(t)))
+		result := run(t, 0, `mkdir $NAME; echo "$CONFIG" > $NAME/.mcp.json; mcplumb ./$NAME --all`, "NAME="+name, "CONFIG="+config("inside", untouched(t)))
 		contains(t, result.Stdout, "inside")
 	}
 }

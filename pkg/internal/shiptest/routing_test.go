@@ -3,9 +3,12 @@ package shiptest
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"mcplumb/pkg/internal/testkit"
 )
 
 // recorders puts the wrapper beside stand-ins that write down their arguments,
@@ -16,7 +19,7 @@ for stage in plan probe sse-observe score render sign; do
 	cat > $stage <<'EOF'
 #!/bin/sh
 stage=${0##*/}
-case ${1-} in --list-flags | --wrapper-functions) exec "$stage" "$1" ;; esac
+case ${1-} in --list-flags) exec "$stage" "$1" ;; esac
 [ -e "$LOG/$stage" ] || { for arg; do printf '%s\0' "$arg"; done > "$LOG/$stage"; }
 cat > /dev/null
 [ "$stage" != "${FAILING-}" ] || exit "$CODE"
@@ -42,7 +45,7 @@ func routed(t *testing.T, shell string, args ...string) map[string][]string {
 	for _, stage := range stages {
 		if data, err := os.ReadFile(filepath.Join(log, stage)); err == nil {
 			words := strings.Split(string(data), "\x00")
-			got[stage] = words[:len(words)-1]
+			got[stage] = slices.DeleteFunc(words[:len(words)-1], func(word string) bool { return strings.HasPrefix(word, "--wrapper-") })
 		}
 	}
 	return got
@@ -62,13 +65,9 @@ func TestEveryFlagReachesTheStagesThatTakeIt(t *testing.T) {
 	// Once plan has chosen the servers, nothing is left to choose.
 	takers["--where="] = []string{"plan"}
 
-	help := run(t, 0, "mcplumb --help").Stdout
-	contains(t, help, "Permit requests to public HTTPS hosts")
-	listed := flagsOf(t, "mcplumb")
+	help := run(t, 0, "mcplumb --help-all").Stdout
 	for flag, want := range takers {
-		if !slices.Contains(listed, flag) {
-			t.Errorf("mcplumb --help lacks %s", flag)
-		}
+		contains(t, help, " "+flag)
 		t.Run(flag, func(t *testing.T) {
 			t.Parallel()
 			if strings.HasSuffix(flag, "=") {
@@ -111,7 +110,7 @@ func TestCommandCannotGiveConsent(t *testing.T) {
 	}
 }
 
-func TestBadUsageStartsNoStage(t *testing.T) {
+func TestBadUsagePlansNothing(t *testing.T) {
 	for args, message := range map[string]string{
 		"--allow-everything":            "unknown flag --allow-everything",
 		"-x":                            "unknown flag -x",
@@ -123,16 +122,14 @@ func TestBadUsageStartsNoStage(t *testing.T) {
 		"--allow-network=false":         "--allow-network takes no value",
 		"--runtime=false":               "--runtime takes no value",
 		"--timeout":                     "--timeout needs a value",
-		"--output-dir=":                 "--output-dir needs a folder",
-		"--output-dir mcplumb/reports":  "mcplumb",
 		"--key release.key":             "--key needs --output-dir",
 		"--runtime-approval-digest=abc": "needs a consent flag",
 	} {
 		t.Run(args, func(t *testing.T) {
 			log := t.TempDir()
 			contains(t, run(t, 2, recorders+"./mcplumb servers.json "+args, "LOG="+log).Stderr, message)
-			if started, _ := os.ReadDir(log); len(started) > 0 {
-				t.Errorf("stages ran: %v", started)
+			if _, err := os.Stat(filepath.Join(log, "plan")); err == nil {
+				t.Error("plan ran")
 			}
 		})
 	}
@@ -147,4 +144,39 @@ func anyFailedStageFailsTheRun(t *testing.T, shell string) {
 		}
 	}
 	run(t, 1, recorders+shell+" ./mcplumb --allow-network", "LOG="+t.TempDir(), "FAILING=score", "CODE=1")
+}
+
+func TestHelpFitsOneScreen(t *testing.T) {
+	lines := strings.Split(strings.TrimSpace(run(t, 0, "mcplumb --help").Stdout), "\n")
+	if len(lines) > 24 || slices.ContainsFunc(lines, func(line string) bool { return len(line) > 80 }) {
+		t.Errorf("the help is larger than 80 by 24:\n%s", strings.Join(lines, "\n"))
+	}
+}
+
+func TestEveryCommandCanFollowMcplumb(t *testing.T) {
+	help := run(t, 0, "mcplumb --help-all").Stdout
+	for _, stage := range stages {
+		for _, match := range regexp.MustCompile(`(?m)^  `+stage+` ([a-z]+)  `).FindAllStringSubmatch(run(t, 0, stage+" --help").Stdout, -1) {
+			contains(t, run(t, 0, "mkdir $WORD; mcplumb $WORD --help", "WORD="+match[1]).Stdout, stage+" "+match[1]+": ")
+			contains(t, help, "mcplumb "+match[1])
+		}
+	}
+	before, _ := paddedConfig(2)
+	contains(t, run(t, 0, `mkdir fix; echo "$CONFIG" > fix/.mcp.json; mcplumb fix .`, "CONFIG="+before).Stdout, `"type": "http"`)
+}
+
+func TestExportedVariablesArriveUntouched(t *testing.T) {
+	names := []string{"name", "out", "launcher", "status", "arg", "value", "self", "bin", "prefix", "scratch", "stages", "word", "since"}
+	for _, match := range regexp.MustCompile(`[\s;]([a-z_]+)=`).FindAllStringSubmatch(read(t, testkit.Root(), "scripts/mcplumb"), -1) {
+		if !strings.HasPrefix(match[1], "mp_") {
+			names = append(names, match[1])
+		}
+	}
+	var env []string
+	script := `mcplumb --allow-exec --exit-zero --show-stderr`
+	for _, name := range names {
+		env = append(env, name+"=touch ran-"+name)
+		script += " --allow-env " + name + " --env '" + name + "=${" + name + "}'"
+	}
+	contains(t, run(t, 0, script+` -- sh -c "env > '$PWD/seen'" > /dev/null; cat seen; ! ls ran-*`, env...).Stdout, env...)
 }

@@ -1,16 +1,14 @@
 package shiptest
 
 import (
-	"bytes"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"mcplumb/pkg/internal/testkit"
 )
@@ -42,8 +40,10 @@ func TestWrapperReturnsTheVerdict(t *testing.T) {
 func TestWithoutConsentOnlyThePlanIsChecked(t *testing.T) {
 	url := "URL=" + untouched(t)
 	const check = `mcplumb --query 'select(.kind == "end").summary.planOnly' "$URL" `
-	result := run(t, 0, check+"-- touch started; test ! -e started", url)
-	contains(t, result.Stdout, "true")
+	contains(t, run(t, 2, check, url).Stderr, "--allow-network", "--plan-only")
+	contains(t, run(t, 2, `echo "$URL" | mcplumb`, url).Stderr, "--allow-network")
+	contains(t, run(t, 2, "mcplumb -- node missing.js").Stderr, "--allow-exec")
+	result := run(t, 0, `echo "$CONFIG" > .mcp.json; mcplumb .; mcplumb .mcp.json; cat .mcp.json | mcplumb`, "CONFIG="+config("a", untouched(t)))
 	contains(t, result.Stderr, "only the plan is checked")
 	contains(t, run(t, 0, check+"--plan-only "+loopback, url).Stdout, "true")
 }
@@ -66,7 +66,7 @@ func TestEmptyFileAmongCaptures(t *testing.T) {
 
 func TestShortFlagsTakeAnAttachedValue(t *testing.T) {
 	for _, flag := range []string{"-fjson", "-f=json", "-f json"} {
-		contains(t, run(t, 0, `mcplumb "$URL" `+flag, "URL="+untouched(t)).Stdout, "planOnly")
+		contains(t, run(t, 0, `mcplumb --plan-only "$URL" `+flag, "URL="+untouched(t)).Stdout, "planOnly")
 	}
 }
 
@@ -96,9 +96,9 @@ func TestOutputDir(t *testing.T) {
 }
 
 func TestPlanCannotApproveItself(t *testing.T) {
-	result := run(t, 2, `mcplumb --output-dir out "$OLD"; mcplumb `+loopback+` --output-dir out --approved-plan "$PWD/out/plan.ndjson" "$NEW"`,
+	result := run(t, 2, `mcplumb --plan-only --output-dir out "$OLD"; mcplumb `+loopback+` --output-dir out --approved-plan "$PWD/out/plan.ndjson" "$NEW"`,
 		"OLD="+untouched(t), "NEW="+untouched(t))
-	contains(t, result.Stderr, "would replace the approved plan")
+	contains(t, result.Stderr, "plan.ndjson: it is also an input")
 }
 
 func TestInterruptStillReports(t *testing.T) {
@@ -115,14 +115,15 @@ func toGroup(pid int) int   { return -pid }
 func toProcess(pid int) int { return pid }
 
 func interruptStillReports(t *testing.T, signal syscall.Signal, target func(pid int) int, shell ...string) {
-	release := make(chan struct{})
-	stalled := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release }))
+	release, asked := make(chan struct{}), make(chan struct{})
+	noteRequest := sync.OnceFunc(func() { close(asked) })
+	stalled := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { noteRequest(); <-release }))
 	defer stalled.Close()
 	defer close(release)
 
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "servers.json"), config("early-bird", testkit.GoServer(t, "gosdk-stateless"), "stalled", stalled.URL+"/mcp"))
-	args := strings.Fields(loopback + " --timeout 60s --all --output-dir out servers.json")
+	args := strings.Fields(loopback + " --concurrency 1 --timeout 60s --all --output-dir out servers.json")
 	cmd := exec.Command(shell[0], append(append(shell[1:], filepath.Join(testkit.Bin(t), "mcplumb")), args...)...)
 	var stdout, stderr strings.Builder
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = dir, &stdout, &stderr, &syscall.SysProcAttr{Setpgid: true}
@@ -131,13 +132,10 @@ func interruptStillReports(t *testing.T, signal syscall.Signal, target func(pid 
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	for capture := []byte(nil); !bytes.Contains(capture, []byte(`"early-bird"`)); {
-		select {
-		case err := <-ended:
-			t.Fatalf("ended before the interrupt: %v\n%s", err, &stderr)
-		case <-time.After(10 * time.Millisecond):
-			capture, _ = os.ReadFile(filepath.Join(dir, "out/run.ndjson.part"))
-		}
+	select {
+	case err := <-ended:
+		t.Fatalf("ended before the interrupt: %v\n%s", err, &stderr)
+	case <-asked:
 	}
 	if err := syscall.Kill(target(cmd.Process.Pid), signal); err != nil {
 		t.Fatal(err)
@@ -163,7 +161,7 @@ func TestWrapperFindsItsOwnStages(t *testing.T) {
 	`
 	url := "URL=" + untouched(t)
 	for _, command := range []string{"'my checkout/scripts/mcplumb'", "./second", "sh second", "cd 'my checkout/scripts'; sh mcplumb"} {
-		contains(t, run(t, 0, setup+command+` --format json "$URL"`, url).Stdout, "planOnly")
+		contains(t, run(t, 0, setup+command+` --plan-only --format json "$URL"`, url).Stdout, "planOnly")
 	}
 	contains(t, run(t, 2, setup+`rm 'my checkout/bin'; ./second "$URL"`, url).Stderr, "cannot find plan")
 }

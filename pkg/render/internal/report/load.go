@@ -23,6 +23,8 @@ type Loader struct {
 	// Brief leaves out what a short report of a fleet never shows: fingerprints,
 	// recorded texts, and the timings of all but the first few servers.
 	Brief bool
+	// Observe, when set, sees every record as it was read.
+	Observe func(*record.Record)
 }
 
 func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
@@ -31,7 +33,11 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 		return nil, err
 	}
 	var tracker verdict.Tracker
-	in.Observe = tracker.Observe
+	in.Observe = func(rec *record.Record) {
+		if tracker.Observe(rec); l.Observe != nil {
+			l.Observe(rec)
+		}
+	}
 	r := &Report{spool: l.Spool}
 	reader := reader{brief: l.Brief, pool: newPool()}
 	var text []byte
