@@ -12,8 +12,8 @@ import (
 
 func TestTwelveEditorsAtOnceAllLand(t *testing.T) {
 	for file, command := range map[string]string{
-		"team.yaml":        `score suppress add --policy team.yaml --server "server-$i-" --reason Later --expires 2099-01-01`,
-		".cursor/mcp.json": `plan export --into .cursor/mcp.json --name "server-$i-" https://mcp.example.com/mcp`,
+		"team.yaml":        `mcplumb suppress add --policy team.yaml --server "server-$i-" --reason Later --expires 2099-01-01`,
+		".cursor/mcp.json": `mcplumb export --into .cursor/mcp.json --name "server-$i-" https://mcp.example.com/mcp`,
 	} {
 		folder, cd := inFolder(t)
 		got := run(t, 0, cd+`for i in 1 2 3 4 5 6 7 8 9 10 11 12; do { `+command+` >/dev/null 2>&1 || echo failed; } & done; wait`)
@@ -32,7 +32,7 @@ func TestABackupIsFoundByNeitherGitNorOtherUsers(t *testing.T) {
 	_, cd := inFolder(t, "private/real.json", config, ".gitignore", "/.mcp.json\n/private\n")
 	got := run(t, 0, cd+`export HOME="$PWD"; unset XDG_STATE_HOME
 		git init -q; chmod 700 private; ln -s private/real.json .mcp.json
-		plan fix --apply .mcp.json; test -L .mcp.json; grep -q '"type"' private/real.json
+		mcplumb fix --apply .mcp.json; test -L .mcp.json; grep -q '"type"' private/real.json
 		git status --porcelain --untracked-files=all; find . -name '*.bak' -perm 600 -exec cat {} +`)
 	if got.Stdout != "?? .gitignore\n"+config {
 		t.Error(got)

@@ -90,6 +90,12 @@ func TestThePasswordOfAURLStaysOutOfACatalog(t *testing.T) {
 	keepsSecret(t, got.String(), "hunter2")
 }
 
+func TestRelayedStandardErrorShowsNoCredentialThatWasSent(t *testing.T) {
+	_, cd := inFolder(t, "server.sh", "echo \"using $TOKEN\" >&2\n"+echoServer)
+	got := run(t, 0, cd+`mcplumb --allow-exec --checks basic --show-stderr --env 'TOKEN=${TOKEN}' --allow-env TOKEN -- sh server.sh`, "TOKEN=hunter2")
+	contains(t, got.Stderr, "using ***")
+}
+
 func TestASheetsRowMayStartWithAHashSign(t *testing.T) {
 	_, cd := inFolder(t,
 		"fleet.csv", "channel,name,url\n#docs,alpha,https://a.test/mcp\n#N/A,beta,https://b.test/mcp\n# retired,gamma,https://c.test/mcp\n",
