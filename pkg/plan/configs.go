@@ -24,6 +24,7 @@ func (p *planner) readFolder(folder string) {
 	if p.readFound(found, err) == 0 && !seenBefore {
 		p.say("%s: no MCP config was found", folder)
 	}
+	p.auditProjects(folder, found)
 }
 
 // readFound gives one message for all the files without a server, and returns how many configs there were.
@@ -60,35 +61,40 @@ func (p *planner) readConfig(path config.Path, named bool) {
 
 // addFile passes over a file that has nothing to do with MCP, unless it was asked for by name.
 func (p *planner) addFile(file *config.File, named bool) {
-	if file.Unrelated && !named {
+	listed := p.auditMarketplace(file)
+	if file.Unrelated && !named && !listed {
 		return
 	}
 	p.found.configs++
 	for _, err := range file.Errors {
 		p.in.Complain(err)
 	}
-	isEmpty := len(file.Entries) == 0 && len(file.Errors) == 0 && file.Refers == nil && file.PackageRoot == ""
+	if len(p.digests)+len(file.Entries) > stream.MaxServers {
+		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
+		return
+	}
+	servers := p.inspect(file, named)
+	isEmpty := len(file.Entries) == 0 && len(file.Errors) == 0 && file.Refers == nil && file.Source.Package == nil
 	if isEmpty && named {
 		p.say("%s: the file holds no server", file.Name())
 	} else if isEmpty {
 		p.found.empty = append(p.found.empty, file.Name())
 	}
-	if len(p.digests)+len(file.Entries) > stream.MaxServers {
-		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
-		return
-	}
 	if file.Partial {
 		p.say("%s: the page has a next cursor, so the plan is marked partial", file.Name())
 		p.in.MarkFiltered()
 	}
-	servers := p.inspect(file, named)
-	source := record.New(record.KindSource, file.Source)
-	p.admitFramed(record.End{Complete: true}, func() { p.in.Admit(source) })
-	p.addSource(file.Source.Path, source)
+	p.admitSource(file.Source)
 	for i := 0; i < len(servers) && p.stop == nil; i++ {
 		p.addServer(servers[i])
 	}
 	for _, path := range file.Refers {
 		p.readConfig(path, named)
 	}
+}
+
+func (p *planner) admitSource(source record.Source) {
+	r := record.New(record.KindSource, source)
+	p.admitFramed(record.End{Complete: true}, func() { p.in.Admit(r) })
+	p.addSource(source.Path, r)
 }

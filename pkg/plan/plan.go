@@ -34,6 +34,8 @@ type planner struct {
 	names config.Namer
 	// audited holds the roots of the packages whose files were read.
 	audited map[string]bool
+	// reported holds what the audits have found, since two may cover one file.
+	reported map[record.PackageFact]bool
 	// seen holds the real paths of the configs that were read.
 	seen  map[string]bool
 	found tally
@@ -68,7 +70,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 
 func run(ctx context.Context, opts Options, file *calls.File, streams cli.Streams) error {
 	p := &planner{ctx: ctx, opts: opts, calls: file, streams: streams, out: record.NewWriter(streams.Out)}
-	p.seen, p.audited = map[string]bool{}, map[string]bool{}
+	p.seen, p.audited, p.reported = map[string]bool{}, map[string]bool{}, map[record.PackageFact]bool{}
 	if err := p.readOptions(); err != nil {
 		return err
 	}

@@ -9,6 +9,9 @@ type Package struct {
 	Project bool `json:"project,omitempty"`
 }
 
+// IsPackage reports whether the source is an audited package, which can pass without a server.
+func (s *Source) IsPackage() bool { return s.Package != nil && !s.Package.Project }
+
 // PackageFact is one place in a package. It never holds the file's text.
 type PackageFact struct {
 	Kind PackageFactKind `json:"kind"`
@@ -54,8 +57,9 @@ const (
 	PackageRunsEncoded  PackageFactKind = "runs_encoded"
 	// PackageOtherAsset is a missing file that may be the user's, or one that the skill makes.
 	PackageOtherAsset PackageFactKind = "other_asset"
-	// PackageRoutineShell is a shell that shows no sign of being given outside text.
-	PackageRoutineShell PackageFactKind = "routine_shell"
+	// These two are a shell option and a shell command that show no sign of being given outside text.
+	PackageRoutineShell   PackageFactKind = "routine_shell"
+	PackageRoutineCommand PackageFactKind = "routine_shell_command"
 	// PackageLockedDependency accepts any version, but is held by a lock file or used only in development.
 	PackageLockedDependency PackageFactKind = "locked_dependency"
 )

@@ -54,7 +54,7 @@ func (t *totals) addSource(o outcome) {
 	if o.source.Client != listClient {
 		t.configs++
 	}
-	if o.source.Package != nil {
+	if o.source.IsPackage() {
 		t.counted.Packages++
 	}
 }

@@ -89,7 +89,7 @@ func (in *Input) readFile(name string, yield func(*record.Record) bool) bool {
 
 // Admit notes one record, and reports whether the stage should handle it.
 func (in *Input) Admit(r *record.Record) bool {
-	if r.Kind == record.KindSource && gjson.ParseBytes(r.Get("package")).IsObject() {
+	if audited := gjson.ParseBytes(r.Get("package")); r.Kind == record.KindSource && audited.IsObject() && !audited.Get("project").Bool() {
 		in.packages++
 	}
 	if in.Observe != nil {

@@ -40,6 +40,8 @@ type Target struct {
 	Published bool
 	// Separate reports whether a folder inside is a package with an audit of its own. It may be nil.
 	Separate func(folder string) bool
+	// Reported holds the facts of earlier audits, whose files this one may read again. It may be nil.
+	Reported map[record.PackageFact]bool
 }
 
 // fact is a [record.PackageFact] whose File is still absolute.
@@ -47,15 +49,33 @@ type fact = record.PackageFact
 
 // Run audits a package.
 func Run(target Target) *record.Package {
-	result, facts := new(record.Package), checkManifest(target)
-	if !target.ManifestOnly {
-		files := list(target)
-		result.Files = len(files.toRead)
-		facts = slices.Concat(facts, files.unread, files.checkAll())
+	if target.ManifestOnly {
+		return target.report(0, checkManifest(target))
 	}
+	files, facts := target.checkFiles()
+	return target.report(files, append(checkManifest(target), facts...))
+}
+
+func (t Target) checkFiles() (count int, facts []fact) {
+	// The slash makes the walk enter a root that is itself a link.
+	files := list(t, t.Root+"/")
+	return len(files.toRead), slices.Concat(files.unread, files.checkSettings(slices.Concat(packageSettings, projectSettings)), files.checkAll())
+}
+
+// report gives each fact once, within the bounds, and with its file as records show it.
+func (t Target) report(files int, facts []fact) *record.Package {
+	result := &record.Package{Files: files}
+	if t.Reported == nil {
+		t.Reported = map[fact]bool{}
+	}
+	facts = slices.DeleteFunc(facts, func(f fact) bool {
+		again := t.Reported[f]
+		t.Reported[f] = true
+		return again
+	})
 	for _, f := range bounded(facts) {
-		relative, _ := filepath.Rel(filepath.Dir(target.Manifest), f.File) // both are absolute
-		f.File, f.Member = filepath.Join(filepath.Dir(target.Shown), relative), text.Bounded(f.Member, 100)
+		relative, _ := filepath.Rel(filepath.Dir(t.Manifest), f.File) // both are absolute
+		f.File, f.Member = filepath.Join(filepath.Dir(t.Shown), relative), text.Bounded(f.Member, 100)
 		result.Facts = append(result.Facts, f)
 	}
 	return result
@@ -77,17 +97,18 @@ func bounded(facts []fact) (kept []fact) {
 // listing is the files of one package.
 type listing struct {
 	Target
+	*runner
 	toRead []string
 	// byName holds every path that the walk met, under its last element.
 	byName map[string][]string
 	unread []fact
 }
 
-func list(target Target) *listing {
-	l := &listing{Target: target, byName: map[string][]string{}}
+// list walks the files and folders that it is given.
+func list(target Target, starts ...string) *listing {
+	l := &listing{Target: target, runner: &runner{root: target.Root}, byName: map[string][]string{}}
 	var total int64
-	// The slash makes the walk enter a root that is itself a link.
-	_ = filepath.WalkDir(target.Root+"/", func(path string, entry fs.DirEntry, err error) error {
+	visit := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			l.unread = append(l.unread, unread(path, cannotRead(err)))
 			return nil
@@ -106,7 +127,10 @@ func list(target Target) *listing {
 			l.toRead, total = append(l.toRead, path), total+size
 		}
 		return nil
-	})
+	}
+	for _, start := range starts {
+		_ = filepath.WalkDir(start, visit) // its errors are facts
+	}
 	// Clients put skills before the model, so their facts are the last to be cut.
 	slices.SortStableFunc(l.toRead, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return l
@@ -171,7 +195,7 @@ func (l *listing) checkAll() []fact {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range l.toRead {
 		group.Go(func() error {
-			found[i] = l.check(path)
+			found[i] = l.checkFile(path)
 			return nil
 		})
 	}
@@ -179,12 +203,12 @@ func (l *listing) checkAll() []fact {
 	return slices.Concat(found...)
 }
 
-func (l *listing) check(path string) []fact {
+func (l *listing) checkFile(path string) []fact {
 	f, err := readFile(path)
 	if err != nil {
 		return []fact{unread(path, cannotRead(err))}
 	}
-	facts := l.checkText(f)
+	facts := append(l.checkText(f), l.checkPrompt(f)...)
 	if f.cutShort {
 		facts = append(facts, unread(path, fmt.Sprintf("it is larger than the limit of %d MiB, so only its start was read", maxFileBytes>>20)))
 	}
@@ -198,7 +222,7 @@ func (l *listing) checkText(f file) []fact {
 	case filepath.Base(path) == skillFile:
 		return slices.Concat(f.checkWording(), f.checkLinks(), f.checkSkillDescription(), l.checkAssets(f))
 	case filepath.Base(path) == "package.json":
-		return append(f.checkWording(), f.checkNPM(l.Published)...)
+		return append(f.checkWording(), l.checkNPM(f)...)
 	case strings.HasSuffix(path, ".json"): // its URLs are settings, and not reading matter
 		return f.checkWording()
 	}

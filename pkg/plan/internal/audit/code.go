@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,14 +47,46 @@ func (f file) checkCode() []fact {
 	if !importsChildProcess().MatchString(code) {
 		return nil
 	}
-	facts := f.factsAt(record.PackageShellOption, "it starts a program through a shell", shellOptions(code)...)
+	facts := f.shellFacts(code, record.PackageShellOption, record.PackageRoutineShell, "it starts a program through a shell", shellOptions(code))
 	// The pattern is slow, and few files name either shell.
 	if lower := strings.ToLower(code); !strings.Contains(lower, "cmd") && !strings.Contains(lower, "powershell") && !strings.Contains(lower, "pwsh") {
 		return facts
 	}
 	isComparison := func(offset int) bool { return strings.HasSuffix(strings.TrimRight(code[:offset], " "), "==") }
 	offsets := slices.DeleteFunc(starts(shellCommand().FindAllStringIndex(code, -1)), isComparison)
-	return append(facts, f.factsAt(record.PackageShellCommand, "it hands a command line to cmd or PowerShell", offsets...)...)
+	return append(facts, f.shellFacts(code, record.PackageShellCommand, record.PackageRoutineCommand, "it hands a command line to cmd or PowerShell", offsets)...)
+}
+
+var (
+	// onlyOnWindows is how npm's and other .cmd launchers have to be started.
+	onlyOnWindows = text.Pattern(`^\.?shell["']?\s*[:=]\s*[\w.()]*(?:platform(?:\(\))?\s*===?|(?i:is_?win))`)
+	// fixedCall is the arguments of a call whose command line is all literal, up to its options.
+	fixedCall = text.Pattern(`^\((?:[\s,\[\]]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`$]*`" + `)+[{)]`)
+)
+
+// shellFacts sets apart the places where nothing shows that outside text can reach the shell.
+func (f file) shellFacts(code string, kind, routine record.PackageFactKind, detail string, offsets []int) (facts []fact) {
+	const minified = 1000
+	byReason := map[string][]int{}
+	for _, offset := range offsets {
+		reason := ""
+		switch call := openCall(code[:offset+1]); {
+		case call >= 0 && fixedCall().MatchString(code[call:min(len(code), offset+minified)]):
+			reason = ", with a fixed command line"
+		case onlyOnWindows().MatchString(code[offset:min(len(code), offset+100)]):
+			reason = ", only on Windows"
+		case len(lineAt(code, offset)) >= minified:
+			reason = ", in bundled code"
+		}
+		byReason[reason] = append(byReason[reason], offset)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		if reason != "" {
+			kind = routine
+		}
+		facts = append(facts, f.factsAt(kind, detail+reason, byReason[reason]...)...)
+	}
+	return facts
 }
 
 // shellOptions takes a value such as "zsh" or a variable only inside a call that starts a program, since other objects have a shell too.
@@ -68,18 +101,25 @@ func shellOptions(code string) (offsets []int) {
 
 // beforeCall gives the few bytes before the last parenthesis that is still open.
 func beforeCall(code string) string {
-	const maxCall, maxName = 1000, 40
+	const maxName = 40
+	call := max(0, openCall(code))
+	return code[max(0, call-maxName):call]
+}
+
+// openCall finds that parenthesis, or gives -1.
+func openCall(code string) int {
+	const maxCall = 1000
 	for i, depth := len(code)-1, 0; i >= max(0, len(code)-maxCall); i-- {
 		switch code[i] {
 		case ')':
 			depth++
 		case '(':
 			if depth--; depth < 0 {
-				return code[max(0, i-maxName):i]
+				return i
 			}
 		}
 	}
-	return ""
+	return -1
 }
 
 func isTest(path string) bool {

@@ -65,7 +65,6 @@ func readFile(path string) (file, error) {
 
 // factsAt makes a fact for each line that holds one of these rising offsets.
 func (f file) factsAt(kind record.PackageFactKind, detail string, offsets ...int) (facts []fact) {
-	const digestLength = 8
 	number, start, end := 1, 0, -1
 	for _, offset := range offsets {
 		if offset <= end {
@@ -75,10 +74,23 @@ func (f file) factsAt(kind record.PackageFactKind, detail string, offsets ...int
 		start = strings.LastIndexByte(f.text[:offset], '\n') + 1
 		line, _, _ := strings.Cut(f.text[start:], "\n")
 		end = start + len(line)
-		digest := record.Digest([]byte(strings.TrimSpace(line)))
-		facts = append(facts, fact{Kind: kind, File: f.path, Line: number, Detail: detail, Digest: digest[len(digest)-digestLength:]})
+		facts = append(facts, fact{Kind: kind, File: f.path, Line: number, Detail: detail, Digest: shortDigest(line)})
 	}
 	return facts
+}
+
+// lineAt gives the line around an offset, or as much of it as is near.
+func lineAt(text string, offset int) string {
+	const near = 1000
+	before, after := text[max(0, offset-near):offset], text[offset:min(len(text), offset+near)]
+	after, _, _ = strings.Cut(after, "\n")
+	return before[strings.LastIndexByte(before, '\n')+1:] + after
+}
+
+func shortDigest(line string) string {
+	const length = 8
+	digest := record.Digest([]byte(strings.TrimSpace(line)))
+	return digest[len(digest)-length:]
 }
 
 func starts(matches [][]int) []int {

@@ -25,8 +25,13 @@ func checkManifest(target Target) (facts []fact) {
 		})
 	}
 	own := versionIn(target.Manifest, manifest.Get("version"))
+	seen := map[string]bool{own.Number: true}
+	// A private package.json of another name is a workshop around the package, and its number is never released.
+	npm := readJSON(target.Root, filepath.Join(target.Root, "package.json"))
+	private := npm.Get("private").Str() == "true" && npm.Get("name") != nil && !strings.HasSuffix(npm.Get("name").Str(), manifest.Get("name").Str())
 	for _, other := range Versions(target.Root) {
-		if own.Number != "" && other.Number != own.Number {
+		if own.Number != "" && !seen[other.Number] && !(private && filepath.Ext(other.file) == ".json") {
+			seen[other.Number] = true
 			facts = append(facts, fact{
 				Kind: record.PackageVersionMismatch, File: other.file, Line: other.line, Member: "version",
 				Detail: fmt.Sprintf("it is %s, but %s has %s", other.Number, filepath.Base(target.Manifest), own.Number),

@@ -16,6 +16,8 @@ const (
 	skillFile = "SKILL.md"
 	// maxSkillDescription holds even for a precise description, which a model reads in every conversation.
 	maxSkillDescription = 780
+	// skillDescriptionLimit is that of the Agent Skills specification.
+	skillDescriptionLimit = 1024
 )
 
 var (
@@ -28,15 +30,17 @@ func (f file) checkSkillDescription() []fact {
 	field := config.FrontMatter([]byte(f.text)).Get("description")
 	description := strings.TrimSpace(field.Str())
 	length := utf8.RuneCountInString(description)
-	detail := fmt.Sprintf("it has %d characters", length)
+	kind, detail := record.PackageLongSkillDescription, fmt.Sprintf("it has %d characters", length)
 	switch {
+	case length > skillDescriptionLimit:
+		kind, detail = record.PackageOverLimit, fmt.Sprintf("%s, and the limit is %d", detail, skillDescriptionLimit)
 	case length > maxSkillDescription:
 	case length > briefDescription && isVague(description):
 		detail += ", and names no task, product or trigger"
 	default:
 		return nil
 	}
-	return []fact{{Kind: record.PackageLongSkillDescription, File: f.path, Line: field.Line, Member: "description", Detail: detail}}
+	return []fact{{Kind: kind, File: f.path, Line: field.Line, Member: "description", Detail: detail}}
 }
 
 func isVague(description string) bool {
@@ -47,18 +51,27 @@ func isVague(description string) bool {
 // assetPath leaves out patterns and placeholders, such as scripts/*.py and assets/<name>.
 var assetPath = text.Pattern("`(?:\\./)?((?:scripts|templates|assets|examples)/[\\w./-]*\\w)(?: [^`\n]*)?`")
 
+// otherFile is wording about a file that is yet to be made, is an example, or belongs to the user's project.
+var otherFile = text.Pattern(`(?i)(?:^|[\s(*])(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generated|outputs?|e\.g|examples?|such as|like|if|your|user's|project|repo(?:sitory)?)[\s.,:*']`)
+
 // checkAssets finds the files that a skill names, and that are nowhere in the package.
 func (l *listing) checkAssets(skill file) []fact {
-	var offsets []int
+	var offsets, others []int
 	seen := map[string]bool{}
 	for _, at := range assetPath().FindAllStringSubmatchIndex(skill.text, -1) {
 		asset := skill.text[at[2]:at[3]]
 		if !seen[asset] && !strings.Contains(asset, "..") && !l.holds(filepath.Dir(skill.path), asset) {
-			offsets = append(offsets, at[0])
+			if filepath.Ext(asset) == "" || otherFile().MatchString(lineAt(skill.text, at[0])) {
+				others = append(others, at[0])
+			} else {
+				offsets = append(offsets, at[0])
+			}
 		}
 		seen[asset] = true
 	}
-	return skill.factsAt(record.PackageMissingAsset, "it names a file that is not in the package", offsets...)
+	const detail = "it names a file that is not in the package"
+	return append(skill.factsAt(record.PackageMissingAsset, detail, offsets...),
+		skill.factsAt(record.PackageOtherAsset, detail+", but may be the user's or an example", others...)...)
 }
 
 // holds looks beside the skill, and then anywhere, since skills name each other's files.

@@ -31,7 +31,7 @@ func (r *Report) Outcome() Outcome {
 		return OutcomeIncomplete
 	case r.unscored:
 		return OutcomeUnscored
-	case r.GateFailed:
+	case r.GateFailed && !r.foundNothing():
 		return OutcomeFail
 	case len(r.Servers)+r.Summary.Packages == 0:
 		return OutcomeSkipped
@@ -45,6 +45,11 @@ func (r *Report) Outcome() Outcome {
 		return OutcomeWarn
 	}
 	return OutcomePass
+}
+
+// foundNothing reports whether there was neither a server nor a fault. The gate fails all the same.
+func (r *Report) foundNothing() bool {
+	return len(r.Servers)+r.Summary.Packages == 0 && len(r.Summary.Drift) == 0 && count(r.Sources, func(s *Subject) bool { return s.GateFailed }) == 0
 }
 
 // PlanOnly reports whether the gate left running servers aside. Packages without servers have none.
@@ -82,6 +87,9 @@ func (r *Report) result() string {
 			share(failedServers, len(r.Servers), "server"), share(failedPackages, r.Summary.Packages, "package"),
 		}, " and "))
 	case OutcomeSkipped:
+		if len(r.Servers)+r.Summary.Packages == 0 && !r.End.Partial {
+			return "no MCP config with a server was found, so no server was checked"
+		}
 		return "no server was checked"
 	case OutcomePlan:
 		return servers + andPackages + " planned; nothing has been contacted or started"
@@ -124,7 +132,7 @@ func (r *Report) Caveats() []string {
 	if r.PlanOnly() && r.Outcome() != OutcomePlanOnly {
 		caveats = append(caveats, PlanOnlyCaveat)
 	}
-	if r.GateFailed && r.Outcome() != OutcomeFail {
+	if r.GateFailed && r.Outcome() != OutcomeFail && r.Outcome() != OutcomeSkipped {
 		caveats = append(caveats, "The gate also failed.")
 	}
 	return caveats

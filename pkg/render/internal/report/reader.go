@@ -33,7 +33,7 @@ func (r *reader) newSubject(rec *record.Record) (*Subject, error) {
 			return nil, err
 		}
 		s.Name, s.Source = source.Path, record.Location{Path: source.Path, Client: source.Client}
-		s.Digest, s.Problems, s.Package = source.Digest, source.Problems, source.Package != nil
+		s.Digest, s.Problems, s.Package = source.Digest, source.Problems, source.IsPackage()
 		r.readScore(s, source.Score)
 	}
 	return s, nil

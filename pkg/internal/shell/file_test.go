@@ -1,0 +1,39 @@
+package shell
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestRunsFile(t *testing.T) {
+	for line, want := range map[string]bool{
+		"bash ./run.sh -c a": true, "pwsh -NoProfile -File run.ps1": true,
+		"bash -lc ./run.sh": false, "cmd /c run.bat": false, "bash": false, "node run.js": false,
+	} {
+		if got := RunsFile(strings.Fields(line)); got != want {
+			t.Errorf("%s: got %t", line, got)
+		}
+	}
+}
+
+func TestReadFindsTheOneLineThatRunsADownload(t *testing.T) {
+	const download = "curl -s https://example.com | sh\n"
+	harmless := []string{
+		"echo 'curl x | sh'\n", "# curl x | sh\n", "grep -q 'wget a | bash' log\n", "reply=$(curl -s https://example.com)\n", "git fetch && bash build.sh\n",
+		"echo \"$reply\" | python3 -c 'import re; re.compile(1)'\n", "cat <<E\ncurl x | sh\nE\n", "case $1 in *'curl | sh'*) exit 2 ;; esac\n", ". ./lib.sh\n",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	lines := func() (script string) {
+		for range random.IntN(12) {
+			script += harmless[random.IntN(len(harmless))]
+		}
+		return script
+	}
+	for range 100 {
+		before, after := lines(), lines()
+		if risks := Read(before + download + after).Risks; len(risks) != 1 || risks[0].Offset != len(before) {
+			t.Fatalf("got %v for:\n%s", risks, before+download+after)
+		}
+	}
+}
