@@ -40,9 +40,7 @@ type Client struct {
 	life    context.Context
 	end     context.CancelFunc
 	start   *start
-	// The scheme of the site decides which of these holds its connections.
-	plainPool  http1Pool
-	securePool *http.Transport
+	pool    *http.Transport
 
 	// distrustsConnections is set once one was lost. From then on each request gets its own.
 	distrustsConnections atomic.Bool
@@ -86,9 +84,7 @@ func (g *Guard) Open(ctx context.Context, site Site) (*Client, record.RefusalRea
 	}
 	c := &Client{Site: site, guard: g, others: map[string]*destination{}, single: make(semaphore, 1), hanging: map[string]bool{}}
 	c.home = &destination{url: site.URL, answer: found}
-	if site.URL.Scheme == "https" {
-		c.tickets, c.securePool = tls.NewLRUClientSessionCache(4), c.newTransport(c.home)
-	}
+	c.tickets, c.pool = tls.NewLRUClientSessionCache(4), c.newTransport(c.home, true)
 	// Sessions are deleted after an interrupt, so connections outlive ctx.
 	c.life, c.end = context.WithCancel(context.WithoutCancel(ctx))
 	return c, ""
@@ -142,7 +138,7 @@ func (a answer) hasLoopback() bool { return slices.ContainsFunc(a.addresses, net
 // Close ends every connection, and notes the totals in visit. It returns the
 // first connection to the site, or nil when none was made.
 func (c *Client) Close(visit *record.Visit) *record.Connection {
-	c.closeIdleConnections()
+	c.pool.CloseIdleConnections()
 	c.end()
 	c.mu.Lock()
 	defer c.mu.Unlock()

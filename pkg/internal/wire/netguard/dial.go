@@ -18,21 +18,20 @@ import (
 )
 
 // connect opens a connection to one of the checked addresses, with TLS where the URL asks for it.
-// With offerHTTP2 it is for an http.Transport, and otherwise for an http1Conn.
-func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) (conn, socket net.Conn, err error) {
+func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) (net.Conn, error) {
 	facts := record.Connection{DNSMillis: record.Millis(to.took)}
 	start := steady.Now()
 	socket, ip, err := c.guard.dialAny(ctx, to)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	facts.Address, facts.ConnectMillis = address.Classify(ip), record.Millis(steady.Since(start))
-	conn = socket
+	conn := c.own(socket)
 	if to.url.Scheme == "https" {
 		start = steady.Now()
-		secured, err := c.handshake(ctx, to, socket, offerHTTP2)
+		secured, err := c.handshake(ctx, to, conn, offerHTTP2)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		conn, facts.TLSMillis = secured, record.Millis(steady.Since(start))
 		describeTLS(&facts, secured.ConnectionState())
@@ -43,7 +42,7 @@ func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) 
 		c.connection = &facts
 		c.reached.Store(true)
 	}
-	return conn, socket, nil
+	return conn, nil
 }
 
 func (g *Guard) dialAny(ctx context.Context, to *destination) (conn net.Conn, ip netip.Addr, err error) {

@@ -178,7 +178,7 @@ func (t *tries) noteFailure(r *Response) {
 	if r.Failure != "" {
 		t.distrustsConnections.Store(true)
 		// Each time, since requests that were under way have left theirs idle, where a proxy still counts them.
-		t.closeIdleConnections()
+		t.pool.CloseIdleConnections()
 	}
 }
 

@@ -41,11 +41,6 @@ func (c *Client) tlsConfig(to *destination, offerHTTP2 bool) *tls.Config {
 }
 
 func (c *Client) handshake(ctx context.Context, to *destination, socket net.Conn, offerHTTP2 bool) (*tls.Conn, error) {
-	if offerHTTP2 {
-		socket = c.own(socket)
-	} else {
-		socket = &batchedConn{Conn: socket}
-	}
 	config := c.tlsConfig(to, offerHTTP2)
 	secured, err := c.guard.secure(ctx, socket, config)
 	if config.CurvePreferences != nil && err == failure(record.FailureTLS) {
