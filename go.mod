@@ -32,6 +32,8 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
+require github.com/andybalholm/brotli v1.3.0
+
 require (
 	github.com/gofrs/flock v0.13.2
 	github.com/itchyny/timefmt-go v0.1.9 // indirect

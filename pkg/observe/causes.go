@@ -61,7 +61,7 @@ func requestAfterDrop(ctx context.Context, c *mcp.Conversation, dropped *record.
 func (o *observer) dropAnotherStream(ctx context.Context, c *mcp.Conversation, after *record.Exchange) *record.Recheck {
 	if c.HasSession() && spec.RefusesSession(after) {
 		c = mcp.NewConversation(o.http, false)
-		if !o.http.MayOpenSession() || !c.Handshake(ctx, 0).Ready() {
+		if !c.Handshake(ctx, 0).Ready() {
 			return new(record.Recheck)
 		}
 	}

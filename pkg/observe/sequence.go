@@ -117,9 +117,8 @@ func (o *observer) followSession(ctx context.Context, c *mcp.Conversation) {
 			return
 		}
 	}
-	lost := last.Status == http.StatusNotFound && c.HasSession()
 	switch {
-	case lost && o.http.MayOpenSession():
+	case last.Status == http.StatusNotFound && c.HasSession():
 		o.restart(ctx, c, nextDeadline())
 	case o.thorough() && c.HasSession() && o.facts.Get.Beside == nil:
 		o.facts.Legacy.Trials = map[record.Trial]*record.Exchange{record.TrialPing: c.Request(ctx, c.LivenessCall()).Fact()}

@@ -124,7 +124,7 @@ func (r remote) tryForeignOrigin(ctx context.Context, e *era) {
 	} else if e.HasSession() {
 		needed = append(needed, "mcp-session-id")
 	}
-	preflight := r.http.Client.Do(ctx, netguard.Request{Method: http.MethodOptions, Purpose: "CORS preflight", Header: http.Header{
+	preflight := r.http.Client.Do(ctx, netguard.Request{Method: http.MethodOptions, Purpose: "CORS preflight", Follow: true, Header: http.Header{
 		"Origin": {foreignOrigin}, "Access-Control-Request-Method": {http.MethodPost}, "Access-Control-Request-Headers": {strings.Join(needed, ",")},
 	}})
 	preflight.Close()

@@ -21,6 +21,7 @@ type Visit struct {
 	// Throttled counts the replies with status 429.
 	Throttled int      `json:"throttled,omitempty"`
 	Retries   *Retries `json:"retries,omitempty"`
+	Quirks    []Quirk  `json:"quirks,omitempty"`
 	// StartMillis is how long the first request took in all, if that was over the timeout or it had to wait for the server.
 	StartMillis float64 `json:"startMs,omitempty"`
 	// OutOfBudget says that the server's deadline or request ceiling cut the checks short.

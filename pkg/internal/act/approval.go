@@ -18,6 +18,8 @@ import (
 
 const maxDifferences = 20
 
+const redirectsAreNew = "this release follows one 307 or 308 redirect within a remote server's origin, which the approval does not cover; the rest is unchanged"
+
 // heldInput is the whole input, while it awaits approval. Servers are decoded
 // again on use, since they take several times the memory of their records.
 type heldInput []heldRecord
@@ -55,12 +57,25 @@ func (held heldInput) jobs(yield func(job) bool) {
 	}
 }
 
+func (held heldInput) digestWithoutRedirect() string {
+	var digests []string
+	for _, h := range held {
+		if h.isServer {
+			digests = append(digests, planning.DigestWithoutRedirect(*h.server()))
+		}
+	}
+	return stream.PlanDigest(digests)
+}
+
 // approve returns an error unless the whole input is what was approved.
 func approve(ctx context.Context, settings *Settings, held heldInput, plan *planSummary, input *stream.Input) error {
 	if !input.End().Complete {
 		return errors.New("approval refused: the plan is incomplete; nothing was contacted")
 	}
 	if digest := stream.PlanDigest(plan.digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
+		if strings.TrimSpace(*settings.ApprovalDigest) == held.digestWithoutRedirect() {
+			return fmt.Errorf("approval refused: %s; nothing was contacted. Review the plan with render --format markdown, and approve %s", redirectsAreNew, digest)
+		}
 		return fmt.Errorf("approval refused: the plan's digest is %s, not the approved one; nothing was contacted. Review it with render --format markdown", digest)
 	}
 	if settings.ApprovedPlan == nil {
@@ -84,7 +99,7 @@ func compareWithApproved(ctx context.Context, held heldInput, path string) (diff
 	}
 	err := readApproved(ctx, path, func(approved *record.Server) {
 		unmatched[approved.Name] = slices.DeleteFunc(unmatched[approved.Name], func(i int) bool {
-			reasons[i] = compare(&held[i].server().Plan, &approved.Plan)
+			reasons[i] = compare(held[i].server(), &approved.Plan)
 			return reasons[i] == ""
 		})
 	})
@@ -123,10 +138,13 @@ func readApproved(ctx context.Context, path string, each func(*record.Server)) e
 
 // compare returns "" when the plan is the approved one. The visible members must
 // agree as well as the digest, since those are what a reviewer read.
-func compare(plan, approved *record.Plan) (difference string) {
-	changed := planning.Changed(plan, approved)
-	if len(changed) == 0 && plan.Digest == approved.Digest {
+func compare(s *record.Server, approved *record.Plan) (difference string) {
+	changed := planning.Changed(&s.Plan, approved)
+	switch {
+	case len(changed) == 0 && s.Plan.Digest == approved.Digest:
 		return ""
+	case slices.Equal(changed, []string{"probeMethods"}) && s.Plan.Digest != approved.Digest && planning.DigestWithoutRedirect(*s) == approved.Digest:
+		return redirectsAreNew + ". Write the plan anew, and approve that"
 	}
 	return "changed: " + cmp.Or(strings.Join(changed, ", "), "digest")
 }

@@ -118,7 +118,7 @@ func handshakeCases() []verdict {
 		broken("gzip bomb", gzipBomb, remote+"transport.response_too_large", "", ""),
 		broken("reset", (*exchange).reset, remote+"transport.failed", "reset", "transport=fail"),
 		{name: "TLS to a plain port", url: "https://127.0.0.1:$PORT/mcp", want: fails(remote + "transport.failed"), says: "TLS"},
-		{name: "redirect", fault: answers("*", redirect("/elsewhere")), want: fails("mcp.http.redirect"), says: "not followed", check: sent("*", 2)},
+		{name: "endless redirects", fault: answers("*", redirect("/elsewhere")), want: fails("mcp.http.redirect"), says: "second redirect", check: sent("*", 4)},
 		{name: "429", fault: answers("*", status(429)), flags: consented + " --retries=0", want: warns("mcp.http.rate_limited"), card: "initialize=warn gate=fail", check: sent("*", 1)},
 		{name: "429 later", fault: answers("GET", status(429)), flags: consented + " --retries=0", want: warns("mcp.http.rate_limited"), card: "getSse=warn gate=fail"},
 		broken("404", status(404), remote+"http_status.invalid", "HTTP 404", "transport=fail"),

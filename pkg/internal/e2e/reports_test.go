@@ -49,8 +49,8 @@ func reportedCases() []verdict {
 		{name: "github-mcp-server 2333: a charset gets 415", want: warns(unusualRefused), says: "charset",
 			fault: whenever(func(x *exchange) bool { return strings.Contains(x.header("Content-Type"), "charset") }, status(415))},
 
-		{name: "litellm 23688: 307 to the trailing slash", fault: movesToSlash(http.StatusTemporaryRedirect), want: fails("mcp.http.redirect"), says: "slash"},
-		{name: "WikidataMCP 3: 301 to the trailing slash", fault: movesToSlash(http.StatusMovedPermanently), want: fails("mcp.http.redirect"), says: "slash"},
+		{name: "litellm 23688: 307 to the trailing slash", fault: moved(http.StatusTemporaryRedirect, "/mcp/"), want: warns(followed), says: "/mcp/"},
+		{name: "WikidataMCP 3: 301 to the trailing slash", fault: moved(http.StatusMovedPermanently, "/mcp/"), want: fails("mcp.http.redirect"), says: "slash"},
 		{name: "xiaohongshu-mcp 697: 2025-11-25 gets a plain 400", want: fails("mcp.version.no_counter_offer"), says: "2025-06-18",
 			fault: whenever(func(x *exchange) bool { return x.body.Get("params.protocolVersion").Str > "2025-06-18" }, status(400))},
 		{name: "harper 1611: initialize needs the version header", want: fails(remote + "http_status.invalid"), says: "MCP-Protocol-Version",
@@ -98,20 +98,5 @@ func reportedCases() []verdict {
 		{name: "webtrees-API 27: GET gets JSON", base: stateless, fault: answers("GET", rpcError(-32601)), want: fails(reliability + "get.content_type")},
 		{name: "mcp-arr 24: the stream holds a lock", base: stateless, fault: servesInTurn, want: fails("mcp.stream.blocks_requests")},
 		{name: "n8n 34835: GET gets no headers", base: stateless, fault: answers("GET", (*exchange).hang), want: fails(reliability + "get.failed"), says: "buffering"},
-	}
-}
-
-// movesToSlash serves /mcp/, and redirects /mcp to it.
-func movesToSlash(code int) func(*fake) {
-	return func(f *fake) {
-		f.hook(func(x *exchange) bool {
-			if x.URL.Path == "/mcp" {
-				x.set("Location", "/mcp/")
-				x.WriteHeader(code)
-				return true
-			}
-			x.URL.Path = strings.TrimSuffix(x.URL.Path, "/")
-			return false
-		})
 	}
 }

@@ -140,10 +140,10 @@ func TestStoredStreamsStillWork(t *testing.T) {
 			t.Fatalf("%s is scored differently: %s", server.Get("name"), after)
 		}
 	}
-	// Without consent, probe checks the approval and contacts nothing.
+	// The approval lapses for its five remote servers, and only because of redirects.
 	result := testkit.Shell(t, `render "$CAPTURE" >/dev/null; echo $?; render "$PLAN" >/dev/null; echo $?
 		probe --approved-plan "$PLAN" "$PLAN" >/dev/null; echo $?`, env...)
-	if result.Stdout != "1\n0\n0\n" {
+	if result.Stdout != "1\n0\n2\n" || strings.Count(result.Stderr, "307 or 308") != 5 || strings.Contains(result.Stderr, " changed:") {
 		t.Error(result)
 	}
 }

@@ -76,14 +76,16 @@ func TestSessionLimit(t *testing.T) {
 		{name: "a credential", plan: key, flags: signedIn},
 		{name: "a credential, and a session for server/discover", plan: key, flags: signedIn, base: opensSessionOnDiscover},
 		{name: "DELETE gets 405", base: answers("DELETE", status(405)), says: "does not end a session"},
-		{name: "no room for a restart", flags: local, base: answers("GET", status(404)), want: fails(reliability + "get.status"), says: "a restart"},
-		{name: "no room for a second stream", flags: local, base: endsSessionWithStream(9), want: fails(reliability + "disconnect.failed"), says: "may be the cause"},
 		{name: "the first two are lost", flags: local, base: losesSessions(1, 2), want: fails(noAffinity)},
 	}
 	for i := range cases {
 		cases[i].check = opened(3)
 	}
-	checkVerdicts(t, record.LevelStandard, cases)
+	checkVerdicts(t, record.LevelStandard, append(cases,
+		verdict{name: "a lost session is replaced", flags: local, base: firstOnly("GET", expired), card: "gate=pass sessionRestart=pass", check: opened(4)},
+		verdict{name: "a 404 for a live session", flags: local, base: firstOnly("GET", status(404)), card: "gate=pass sessionRestart=pass", check: opened(4)},
+		verdict{name: "it is replaced once", flags: local, base: answers("GET", expired), want: fails(reliability + "session_restart.failed"), check: opened(4)},
+		verdict{name: "a second stream", flags: local, base: endsSessionWithStream(9), want: fails(reliability + "disconnect.failed"), says: "once the stream was dropped", check: opened(4)}))
 	checkVerdicts(t, record.LevelFull, []verdict{{name: "full", flags: local, check: opened(3)}})
 }
 

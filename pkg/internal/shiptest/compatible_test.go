@@ -20,22 +20,38 @@ func released(t *testing.T, name string) (rows [][]string) {
 	return rows
 }
 
+// A remote server may now get a redirected request, so its digest holds in all but that.
 func TestReleasedDigestsHold(t *testing.T) {
-	const list = `set -f; plan $ARGS | render --query 'select(.plan or .planDigest) | "\(.name // "(whole plan)") \(.plan.digest // .planDigest)"'`
-	want := map[string][]string{}
+	const script = `set -f; plan $ARGS > plan; render --query 'select(.plan) | "\(.name) \(.plan.digest) \(.plan.transport)"' plan
+		probe --runtime-approval-digest "$DIGEST" plan > /dev/null || echo refused`
+	want := map[string]map[string]string{}
 	for _, row := range append(released(t, "digests.tsv"), released(t, "e9d5d1d/digests.tsv")...) {
-		want[row[0]] = append(want[row[0]], row[1]+" "+row[2])
+		if want[row[0]] == nil {
+			want[row[0]] = map[string]string{}
+		}
+		want[row[0]][row[1]] = row[2]
 	}
 	for args, digests := range want {
-		contains(t, run(t, 0, inProject+list, "ARGS="+args).Stdout, digests...)
+		result := run(t, 0, inProject+script, "ARGS="+args, "DIGEST="+digests["(whole plan)"])
+		remote := false
+		for line := range strings.Lines(strings.TrimSuffix(result.Stdout, "refused\n")) {
+			server := strings.Fields(line)
+			if remote = remote || server[2] != "stdio"; (server[1] == digests[server[0]]) != (server[2] == "stdio") {
+				t.Errorf("plan %s: %s was released with %s", args, line, digests[server[0]])
+			}
+		}
+		if remote != strings.HasSuffix(result.Stdout, "refused\n") || remote != strings.Contains(result.Stderr, "307 or 308") {
+			t.Errorf("plan %s: %s", args, result)
+		}
 	}
 }
 
 // Without consent, probe checks the approval and contacts nothing.
 func TestReleasedApprovalHolds(t *testing.T) {
 	const check = ` .mcp.json | probe --approved-plan "$RELEASED/approved.ndjson"`
-	run(t, 0, inProject+"plan"+check)
-	contains(t, run(t, 2, inProject+"plan --checks full"+check).Stderr, "approval refused")
+	run(t, 0, inProject+`plan --where '.plan.transport == "stdio"'`+check)
+	contains(t, run(t, 2, inProject+"plan"+check).Stderr, "public: this release follows one 307 or 308 redirect", "approval refused")
+	contains(t, run(t, 2, inProject+"plan --checks full"+check).Stderr, "public: changed: checks", "approval refused")
 }
 
 func TestReleasedBaselinesHold(t *testing.T) {

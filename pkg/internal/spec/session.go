@@ -14,6 +14,7 @@ func LacksAffinity(era *record.Era) bool {
 }
 
 // MaxSessions is how many sessions both acting stages together open on a server where they cannot delete them.
+// sse-observe may also replace its own once, after the server has said that it is gone.
 const MaxSessions = 3
 
 // LostAtOnce reports whether the server refused a session on the first request after it had issued it.

@@ -47,11 +47,14 @@ func Traffic(p *record.Plan) (methods []string, ceiling int) {
 	return append(methods, fmt.Sprintf("at most %d requests from probe and %d from sse-observe", probe, observe)), probe + observe
 }
 
+// FollowedRedirect is the entry that approvals of the first two releases lack.
+const FollowedRedirect = "each request again at another path of the same origin (once, after a 307 or 308)"
+
 func remoteTraffic(level record.Level) []string {
 	methods := []string{
 		"POST server/discover", "POST initialize", "POST notifications/initialized",
 		"GET OAuth metadata (after a 401)", "GET stream", "GET stream with Last-Event-ID", "POST subscriptions/listen",
-		"POST response (to the server's own request)", "DELETE session (with --allow-session-lifecycle)",
+		"POST response (to the server's own request)", "DELETE session (with --allow-session-lifecycle)", FollowedRedirect,
 	}
 	if level.Includes(record.LevelStandard) {
 		methods = append(methods, "POST ping", "POST tools/list", "POST resources/list", "POST resources/templates/list",

@@ -117,7 +117,7 @@ func (h *HTTP) poll(ctx context.Context, c *Conversation, call Call, parser *sse
 
 // Get is the request for the conversation's own stream, or for resuming one.
 func (c *Conversation) Get(lastEventID string) netguard.Request {
-	request := netguard.Request{Method: http.MethodGet, Purpose: "stream", Header: c.header("text/event-stream"), SignedIn: !c.Anonymous, Stream: true}
+	request := netguard.Request{Method: http.MethodGet, Purpose: "stream", Header: c.header("text/event-stream"), SignedIn: !c.Anonymous, Stream: true, Follow: true}
 	if lastEventID != "" {
 		request.Purpose = "resume"
 		request.Header.Set("Last-Event-ID", lastEventID)

@@ -105,7 +105,7 @@ func (h *HTTP) post(c *Conversation, call Call) netguard.Request {
 		}
 	}
 	return netguard.Request{
-		Method: http.MethodPost, Purpose: call.Method, Header: header, Body: call.Body,
+		Method: http.MethodPost, Purpose: call.Method, Header: header, Body: call.Body, Follow: true,
 		Limit: call.Limit, Patience: call.Patience, SignedIn: !c.Anonymous, Fresh: call.Fresh, Once: call.Once, Costly: call.Costly, Chunked: call.Chunked,
 	}
 }
@@ -124,7 +124,7 @@ func (c *Conversation) header(accept string) http.Header {
 func (h *HTTP) finish(c *Conversation, response *netguard.Response, reply *Reply) {
 	response.Close()
 	reply.Status, reply.Media, reply.Millis, reply.Attempts = response.Status, response.Media, response.Millis, response.Attempts
-	reply.Sign = cmp.Or(response.Sign, reply.Sign, headerSign(h.Client.URL, response))
+	reply.Sign = cmp.Or(response.Sign, reply.Sign, headerSign(response))
 	// Once the status is a refusal or the response has come, the rest of the body does not matter.
 	if response.Status < http.StatusMultipleChoices && !reply.settled() {
 		reply.Failure = cmp.Or(reply.Failure, response.Failure)

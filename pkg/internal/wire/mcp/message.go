@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/spec"
@@ -70,13 +71,21 @@ func (c *Conversation) checkText(data []byte) {
 	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
 		at.Breaks(spec.RPCNoByteOrderMark)
 	}
-	repeatedName, loneSurrogate := ambiguities(data)
+	repeatedName, loneSurrogate := ambiguities(bytes.TrimPrefix(data, []byte(byteOrderMark)))
 	if repeatedName {
 		at.Breaks(spec.RPCUniqueNames)
 	}
 	if loneSurrogate {
 		at.Breaks(spec.RPCPairedSurrogates)
 	}
+}
+
+// ambiguities finds what parsers disagree about in valid JSON.
+func ambiguities(value jsontext.Value) (repeatedName, loneSurrogate bool) {
+	if value.IsValid() {
+		return false, false
+	}
+	return !value.IsValid(jsontext.AllowInvalidUTF8(true)), !value.IsValid(jsontext.AllowDuplicateNames(true))
 }
 
 // isResponse must be checked before ids are compared: a server's own request may reuse one of ours.

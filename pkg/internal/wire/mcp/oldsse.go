@@ -95,7 +95,7 @@ func (o *OldSSE) post(ctx context.Context, call Call) record.Exchange {
 		return record.Exchange{}
 	}
 	response := o.client.Do(ctx, netguard.Request{
-		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, Once: call.Once, SignedIn: true,
+		Method: http.MethodPost, Purpose: call.Method, URL: &o.endpoint, Body: call.Body, Once: call.Once, SignedIn: true, Follow: true,
 		Header: http.Header{"Content-Type": {"application/json"}},
 	})
 	response.Close()

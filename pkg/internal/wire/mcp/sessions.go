@@ -210,7 +210,7 @@ func (h *HTTP) delete(ctx context.Context, s *session) {
 	if s.madeUpToken != "" {
 		header.Set("Authorization", s.madeUpToken)
 	}
-	response := h.Client.Do(ctx, netguard.Request{Method: http.MethodDelete, Purpose: "session", Header: header, SignedIn: !s.owner.Anonymous})
+	response := h.Client.Do(ctx, netguard.Request{Method: http.MethodDelete, Purpose: "session", Header: header, SignedIn: !s.owner.Anonymous, Follow: true})
 	response.Close()
 	h.mu.Lock()
 	defer h.mu.Unlock()

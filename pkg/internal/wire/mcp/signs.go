@@ -4,19 +4,15 @@ import (
 	"bytes"
 	"net/http"
 	"regexp"
-	"strings"
 	"sync"
 
-	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 
 // headerSign reads the cause of a refusal from its status and headers.
-func headerSign(asked address.URL, response *netguard.Response) record.Sign {
+func headerSign(response *netguard.Response) record.Sign {
 	switch status := response.Status; {
-	case status/100 == 3:
-		return redirectSign(asked, response.Header.Get("Location"))
 	case status == http.StatusMisdirectedRequest:
 		return record.SignHostRejected
 	case status == http.StatusForbidden && response.Header.Get("WWW-Authenticate") != "":
@@ -26,23 +22,6 @@ func headerSign(asked address.URL, response *netguard.Response) record.Sign {
 		return record.SignBotChallenge
 	}
 	return ""
-}
-
-func redirectSign(asked address.URL, location string) record.Sign {
-	target, err := asked.Parse(location)
-	switch {
-	case err != nil || location == "":
-		return record.SignRedirectPath
-	case asked.Scheme == "https" && target.Scheme == "http":
-		return record.SignRedirectDowngrade
-	case target.Path != asked.Path && strings.TrimSuffix(target.Path, "/") == strings.TrimSuffix(asked.Path, "/"):
-		return record.SignRedirectSlash
-	case asked.Scheme == "http" && target.Scheme == "https":
-		return record.SignRedirectUpgrade
-	case (address.URL{URL: target}).Origin() != asked.Origin():
-		return record.SignRedirectOrigin
-	}
-	return record.SignRedirectPath
 }
 
 // bodySign looks for known phrases in a refusal. The text itself is never kept.

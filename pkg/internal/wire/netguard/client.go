@@ -1,6 +1,7 @@
 package netguard
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"net/http"
@@ -41,6 +42,8 @@ type Client struct {
 	end     context.CancelFunc
 	start   *start
 	pool    *http.Transport
+	// moved holds the address.URL to which each route was redirected.
+	moved sync.Map
 
 	// distrustsConnections is set once one was lost. From then on each request gets its own.
 	distrustsConnections atomic.Bool
@@ -58,6 +61,7 @@ type Client struct {
 	served      int
 	outOfBudget bool
 	history     record.Retries
+	quirks      []record.Quirk
 	// hanging holds the kinds of request that timed out on every attempt.
 	hanging map[string]bool
 	// paused is the time spent on Retry-After, and sentAway says that more was asked for than is waited.
@@ -146,6 +150,9 @@ func (c *Client) Close(visit *record.Visit) *record.Connection {
 	if len(c.history.Attempts) > 0 {
 		visit.Retries = new(c.history)
 	}
+	visit.Quirks = slices.SortedFunc(slices.Values(c.quirks), func(a, b record.Quirk) int {
+		return cmp.Or(cmp.Compare(a.Sign, b.Sign), cmp.Compare(a.Request, b.Request))
+	})
 	visit.OutOfBudget = visit.OutOfBudget || c.outOfBudget
 	return c.connection
 }
@@ -191,5 +198,18 @@ func (c *Client) noteReply(to *destination, reply *http.Response, took time.Dura
 			first.HTTP = "HTTP/2"
 		}
 		first.FirstByteMillis = record.Millis(max(took-record.Duration(first.ConnectMillis+first.TLSMillis), 0))
+	}
+}
+
+func (c *Client) noteQuirks(r *Response) {
+	r.quirks.mu.Lock()
+	defer r.quirks.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, sign := range r.quirks.signs {
+		quirk := record.Quirk{Sign: sign, Request: r.request.label(), Status: r.Status}
+		if len(c.quirks) < maxAttemptsRecorded && !slices.Contains(c.quirks, quirk) {
+			c.quirks = append(c.quirks, quirk)
+		}
 	}
 }

@@ -26,15 +26,19 @@ func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) 
 		return nil, err
 	}
 	facts.Address, facts.ConnectMillis = address.Classify(ip), record.Millis(steady.Since(start))
-	conn := c.own(socket)
+	socket = c.own(socket)
+	conn := net.Conn(&headConn{Conn: socket})
 	if to.url.Scheme == "https" {
 		start = steady.Now()
-		secured, err := c.handshake(ctx, to, conn, offerHTTP2)
+		secured, err := c.handshake(ctx, to, socket, offerHTTP2)
 		if err != nil {
 			return nil, err
 		}
 		conn, facts.TLSMillis = secured, record.Millis(steady.Since(start))
-		describeTLS(&facts, secured.ConnectionState())
+		state := secured.ConnectionState()
+		if describeTLS(&facts, state); state.NegotiatedProtocol != "h2" {
+			conn = &headConn{Conn: secured}
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -44,5 +44,5 @@ func (r *Response) reportFailure() {
 	_, _ = io.CopyN(io.Discard, r, int64(maxErrorText-len(r.errorText)))
 	timer.Stop()
 	r.Exchange = outcome
-	r.client.Failed(FailedReply{r.method, r.purpose, r.Status, r.renewable, r.sentHeader, r.Header, r.errorText})
+	r.client.Failed(FailedReply{r.request.Method, r.request.Purpose, r.Status, r.renewable, r.sentHeader, r.Header, r.errorText})
 }

@@ -1,8 +1,6 @@
 package netguard
 
 import (
-	"compress/flate"
-	"compress/gzip"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -26,7 +24,6 @@ func (f failure) Error() string { return string(f) }
 
 func classify(err error) record.Failure {
 	known, isKnown := errors.AsType[failure](err)
-	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	operation, _ := errors.AsType[*net.OpError](err)
 	switch {
 	case isKnown:
@@ -39,12 +36,10 @@ func classify(err error) record.Failure {
 		return record.FailureUnreachable
 	case operation != nil && operation.Op == "remote error":
 		return record.FailureTLS
-	case corrupt, errors.Is(err, gzip.ErrHeader), errors.Is(err, gzip.ErrChecksum):
-		return record.FailureEncoding
 	// net/http has no error values for the rest.
-	case mentions(err, "headers exceeded", "header list larger", "too long", "too many 1xx"):
+	case mentions(err, "headers exceeded", "header list larger", "too long", "long trailer", "too many 1xx"):
 		return record.FailureTooLarge
-	case mentions(err, "malformed", "invalid", "bad content-length", "transfer encoding", "protocol_error"):
+	case mentions(err, "malformed", "invalid", "bad content-length", "content-length headers", "bare lf", "protocol_error"):
 		return record.FailureNotHTTP
 	}
 	return record.FailureReset

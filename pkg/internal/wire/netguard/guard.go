@@ -1,7 +1,7 @@
 // Package netguard is the only way to the network. It checks every address
-// before dialling it, follows no redirect, ignores proxy variables, and bounds
-// each request in time and size. It repeats a request that met a transient
-// failure, and slows down for a rate limit.
+// before dialling it, follows no redirect to another origin, ignores proxy
+// variables, and bounds each request in time and size. It repeats a request
+// that met a transient failure, and slows down for a rate limit.
 package netguard
 
 import (

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"net/http/httptrace"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,8 @@ type Request struct {
 	Limit  int
 	// SignedIn adds the credentials, and Anonymous leaves out even the site's public headers.
 	SignedIn, Anonymous bool
+	// Follow follows one 307 or 308 within the origin.
+	Follow bool
 	// Fresh uses a connection of its own. Plain does not offer gzip.
 	Fresh, Plain bool
 	// Stream lifts the timeout once an event stream has opened.
@@ -89,14 +92,12 @@ func Reserved(name string) bool {
 		}, name)
 }
 
-// attempt sends a request once. The first attempt was due at began.
-func (c *Client) attempt(ctx context.Context, request Request, patience time.Duration, began time.Time) *Response {
-	response := &Response{client: c, method: request.Method, purpose: request.Purpose, left: cmp.Or(request.Limit, DefaultLimit)}
+// attempt sends the request once.
+func (t *tries) attempt(ctx context.Context, u address.URL) *Response {
+	c, request := t.Client, t.request
+	response := &Response{client: c, request: &t.request, left: cmp.Or(request.Limit, DefaultLimit)}
 	response.ctx, response.cancel = context.WithCancelCause(ctx)
-	to, u := c.home, c.URL
-	if request.URL != nil {
-		to, u = c.destination(ctx, *request.URL), *request.URL
-	}
+	to, patience := c.destination(ctx, u), t.patience()
 	if to == nil {
 		response.Failure = record.FailureForbidden
 		return response
@@ -108,10 +109,10 @@ func (c *Client) attempt(ctx context.Context, request Request, patience time.Dur
 	}
 	response.sentHeader, response.renewable = c.headers(request, to == c.home), request.token != ""
 	response.startClock(patience)
-	response.Queued = response.start.Sub(began)
-	reply, err := c.send(response.ctx, to, u, request, response.sentHeader)
+	response.Queued = response.start.Sub(t.began)
+	reply, err := response.send(to, u)
 	if errors.Is(err, errNeedsFullTLS) {
-		reply, err = c.send(response.ctx, to, u, request, response.sentHeader)
+		reply, err = response.send(to, u)
 	}
 	if err != nil {
 		response.fail(err)
@@ -121,20 +122,28 @@ func (c *Client) attempt(ctx context.Context, request Request, patience time.Dur
 		return response
 	}
 	c.noteReply(to, reply, steady.Since(response.start))
-	response.open(reply, request.Stream)
+	response.open(reply)
+	if response.Status/100 == 3 {
+		response.Sign = redirectSign(u, reply.Header.Get("Location"))
+	}
 	return response
 }
 
-func (c *Client) send(ctx context.Context, to *destination, u address.URL, request Request, header http.Header) (*http.Response, error) {
-	outgoing, err := http.NewRequestWithContext(ctx, request.Method, u.String(), bytes.NewReader(request.Body))
+func (r *Response) send(to *destination, u address.URL) (*http.Response, error) {
+	ctx := httptrace.WithClientTrace(r.ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		if conn, isHTTP1 := got.Conn.(*headConn); isHTTP1 {
+			conn.expected.Store(&r.quirks)
+		}
+	}})
+	outgoing, err := http.NewRequestWithContext(ctx, r.request.Method, u.String(), bytes.NewReader(r.request.Body))
 	if err != nil {
 		return nil, failure(record.FailureNotHTTP)
 	}
-	outgoing.Header = header
-	if request.Chunked {
+	outgoing.Header = r.sentHeader
+	if r.request.Chunked {
 		outgoing.ContentLength = -1
 	}
-	return c.roundTrip(to, request, outgoing)
+	return r.client.roundTrip(to, r.request, outgoing)
 }
 
 func (c *Client) headers(request Request, atHome bool) http.Header {

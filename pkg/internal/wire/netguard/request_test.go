@@ -48,10 +48,19 @@ func TestCredentialsGoOnlyOnSignedInRequests(t *testing.T) {
 	}
 }
 
-func TestRedirectIsNotFollowed(t *testing.T) {
-	c := serve(t, loopbackGuard(), http.RedirectHandler("/next", http.StatusFound).ServeHTTP)
-	if got, _ := fetch(t, c, Request{}); got.Status != http.StatusFound || c.requests != 1 {
-		t.Errorf("got %+v after %d requests", got, c.requests)
+func TestRedirectIsFollowedOnce(t *testing.T) {
+	c := serve(t, loopbackGuard(), func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			http.Redirect(w, r, "/next", http.StatusTemporaryRedirect)
+		}
+	})
+	for i, step := range []struct {
+		follow           bool
+		status, requests int
+	}{{false, 307, 1}, {true, 200, 3}, {true, 200, 4}, {false, 307, 5}} {
+		if got, _ := fetch(t, c, Request{Follow: step.follow}); got.Status != step.status || c.requests != step.requests {
+			t.Errorf("step %d: got %+v after %d requests", i, got, c.requests)
+		}
 	}
 }
 

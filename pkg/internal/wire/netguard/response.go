@@ -1,7 +1,6 @@
 package netguard
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
@@ -24,23 +23,24 @@ type Response struct {
 	// Final is set by a reader for which a failure of the body is no reason to repeat the request.
 	Final bool
 
-	client          *Client
-	origin          *origin
-	method, purpose string
-	sentHeader      http.Header
-	renewable       bool
-	ctx             context.Context
-	cancel          context.CancelCauseFunc
-	start           time.Time
-	clock           *steady.Timer
-	held            []semaphore
-	account         account
-	consumed        atomic.Bool
-	raw             io.ReadCloser
-	body            io.Reader
-	errorText       []byte
-	left            int
-	ended, closed   bool
+	client        *Client
+	origin        *origin
+	request       *Request
+	quirks        quirks
+	sentHeader    http.Header
+	renewable     bool
+	ctx           context.Context
+	cancel        context.CancelCauseFunc
+	start         time.Time
+	clock         *steady.Timer
+	held          []semaphore
+	account       account
+	consumed      atomic.Bool
+	raw           *http.Response
+	body          io.Reader
+	errorText     []byte
+	left          int
+	ended, closed bool
 }
 
 func (r *Response) startClock(patience time.Duration) {
@@ -77,10 +77,11 @@ func (r *Response) Yield() {
 	r.held = nil
 }
 
-func (r *Response) open(reply *http.Response, stream bool) {
-	r.Status, r.Header, r.raw = reply.StatusCode, reply.Header, reply.Body
+func (r *Response) open(reply *http.Response) {
+	r.Status, r.Header, r.raw = reply.StatusCode, reply.Header, reply
 	r.Media = media(reply.Header.Get("Content-Type"))
-	if stream && r.Status == http.StatusOK && r.Media == record.MediaSSE {
+	r.quirks.noteIf(size(reply.Header) >= nodeHeaderBytes, record.SignLargeHeaders)
+	if r.request.Stream && r.Status == http.StatusOK && r.Media == record.MediaSSE {
 		r.clock.Stop()
 		r.Yield()
 		r.Millis = record.Millis(steady.Since(r.start))
@@ -124,13 +125,15 @@ func (r *Response) Read(p []byte) (int, error) {
 	r.ended = err != nil
 	if r.ended && !errors.Is(err, io.EOF) {
 		r.fail(err)
+	} else if r.ended && r.raw.ProtoMajor == 1 {
+		r.quirks.noteIf(size(r.raw.Trailer) >= goTrailerBytes, record.SignLargeTrailer)
 	}
 	return n, err
 }
 
 func (r *Response) readBounded(p []byte) (n int, err error) {
 	if r.body == nil {
-		if r.body, err = decoded(r.raw, r.Header.Get("Content-Encoding")); err != nil {
+		if r.body, err = decoded(classifying{r.raw.Body}, tokens(strings.Join(r.Header.Values("Content-Encoding"), ",")), &r.quirks); err != nil {
 			return 0, err
 		}
 	}
@@ -142,16 +145,6 @@ func (r *Response) readBounded(p []byte) (n int, err error) {
 		return 0, failure(record.FailureTooLarge)
 	}
 	return n, err
-}
-
-func decoded(body io.Reader, encoding string) (io.Reader, error) {
-	switch strings.ToLower(encoding) {
-	case "", "identity":
-		return body, nil
-	case "gzip", "x-gzip":
-		return gzip.NewReader(body)
-	}
-	return nil, failure(record.FailureEncoding)
 }
 
 // Abort makes a Read in another goroutine return.
@@ -174,13 +167,14 @@ func (r *Response) Close() {
 		if !r.ended && r.ctx.Err() == nil {
 			r.drain()
 		}
-		r.raw.Close()
+		r.raw.Body.Close()
+		r.client.noteQuirks(r)
 	}
 	r.cancel(nil)
 	r.Yield()
 	r.account.refund()
 	if r.client.Transcript != nil && r.sent() {
-		r.client.Transcript(r.method, r.purpose, r.Exchange)
+		r.client.Transcript(r.request.Method, r.request.Purpose, r.Exchange)
 	}
 }
 
@@ -189,5 +183,5 @@ func (r *Response) Close() {
 func (r *Response) drain() {
 	timer := time.AfterFunc(5*time.Millisecond, r.Abort)
 	defer timer.Stop()
-	_, _ = io.CopyN(io.Discard, r.raw, 4<<10) // a connection that fails here is just not reused
+	_, _ = io.CopyN(io.Discard, r.raw.Body, 4<<10) // a connection that fails here is just not reused
 }

@@ -24,7 +24,7 @@ const (
 func (c *Client) repeat(ctx context.Context, request Request, began time.Time) *Response {
 	t := &tries{Client: c, request: request, began: began, cold: c.start.pending()}
 	for {
-		response := c.attempt(ctx, t.request, t.patience(), t.began)
+		response := t.follow(ctx)
 		if request.Read != nil {
 			request.Read(response)
 		}

@@ -13,7 +13,7 @@ const maxHeaderBytes = 64 << 10
 
 // roundTrip picks the connection for a request. One that must not be repeated gets
 // its own, because the server may have closed a pooled one.
-func (c *Client) roundTrip(to *destination, request Request, outgoing *http.Request) (*http.Response, error) {
+func (c *Client) roundTrip(to *destination, request *Request, outgoing *http.Request) (*http.Response, error) {
 	distrusts := c.distrustsConnections.Load()
 	if to == c.home && !request.Fresh && !request.Once && !request.Chunked && !distrusts {
 		return c.pool.RoundTrip(outgoing)
@@ -39,6 +39,7 @@ func (c *Client) newTransport(to *destination, offerHTTP2 bool) *http.Transport 
 		DisableCompression:     true,
 		MaxIdleConnsPerHost:    Parallel,
 		MaxResponseHeaderBytes: maxHeaderBytes,
+		ReadBufferSize:         nodeHeaderBytes, // net/http reads no longer trailer
 		WriteBufferSize:        1 << 10,
 		// A reply that waits for memory would otherwise be buffered up to 4 MiB.
 		HTTP2: &http.HTTP2Config{MaxReceiveBufferPerStream: 2 * portion, MaxReadFrameSize: 16 << 10},

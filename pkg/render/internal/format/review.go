@@ -176,7 +176,7 @@ func (d document) writeScope() {
 	d.section("What will not be done")
 	d.item(0, prose("Nothing is contacted or started, and no credential is sent, without its consent."))
 	if remote > 0 {
-		d.item(0, prose("No remote server gets a tool call, a resource read or a prompt request"+phrase.If(calls > 0, ", apart from the planned calls")+". No redirect is followed."))
+		d.item(0, prose("No remote server gets a tool call, a resource read or a prompt request"+phrase.If(calls > 0, ", apart from the planned calls")+". No redirect to another origin is followed."))
 		d.item(0, prose("No session is deleted, unless "), code("--allow-session-lifecycle"), prose(" is given too."))
 	}
 	if local > 0 {

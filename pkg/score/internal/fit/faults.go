@@ -26,6 +26,7 @@ var (
 		"plugin.runtime.remote.authorization.metadata.invalid", "mcp.handshake.member_invalid", "mcp.rpc.response_dropped",
 		"mcp.capabilities.invalid", "mcp.conformance.tasks.capability_invalid", "mcp.handshake.id_zero_refused",
 		"mcp.version.no_counter_offer", "mcp.conformance.protocol.unknown_newer", "mcp.modern.result_invalid", "mcp.tool.header_invalid",
+		"mcp.http.framing_refused",
 	}
 	// hampersAll lose a client something other than its tools.
 	hampersAll = []string{
@@ -51,6 +52,7 @@ var (
 // mayStop has the warnings, by rule or by requirement, on which an SDK has been seen to fail.
 var mayStop = map[string][]record.ClientName{
 	"mcp.discover.ignored":              in(ts2, goSDK),
+	"mcp.http.framing_unusual":          in(goSDK, python),
 	"mcp.discover.crashed":              in(goSDK),
 	"mcp.modern.result_invalid":         in(goSDK),
 	"mcp.rpc.response_dropped":          in(ts2),
@@ -117,7 +119,7 @@ func effects(p *record.Probe, finding *record.Finding) clientsByFit {
 		return clientsByFit{unknown: slices.Concat(mayStop[id], mayStop[e.Requirement])}
 	case rules.Security(finding), slices.Contains(sparesAll, id), id == initializedFailed && e.Status/100 == 2 && !refused:
 		return nil
-	case id == redirect && (e.Status == 307 || e.Status == 308): // the SDKs follow these, and probe does not
+	case id == redirect && (e.Status == 307 || e.Status == 308): // some SDKs follow these further than probe does
 		return clientsByFit{unknown: everyClient}
 	case slices.Contains(stopsAll, id), slices.Contains(stopsStrict, id) && refused:
 		return clientsByFit{blocked: everyClient}

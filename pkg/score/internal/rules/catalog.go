@@ -8,6 +8,6 @@ import (
 // Catalog lists every rule. Findings of one severity are reported in this order.
 var Catalog = sync.OnceValue(func() []Rule {
 	return slices.Concat(
-		planRules(), packageRules(), consentRules(), edgeRules(), deploymentRules(), handshakeRules(), authorizationRules(), processRules(),
+		planRules(), packageRules(), consentRules(), edgeRules(), quirkRules(), deploymentRules(), handshakeRules(), authorizationRules(), processRules(),
 		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), messageRules(), securityRules(), refusalRules(), clientRules())
 })

@@ -18,13 +18,13 @@ const expiringDays = 14
 func edgeRules() []Rule {
 	notMCP := []ID{badStatusID, badContentTypeID}
 	return []Rule{{
-		ID: "mcp.http.redirect", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: notMCP,
+		ID: "mcp.http.redirect", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: append(notMCP, redirectFollowedID),
 		Summary:  "The endpoint redirects",
-		Why:      "Many clients do not follow a redirect of a POST, and the others may drop its body or its credential.",
+		Why:      "Clients refuse a redirect to another origin, or drop the credential. After 301, 302 or 303 they drop the request's body.",
 		Fix:      "Serve MCP at this URL, or configure the final one.",
-		Example:  "/mcp answers 307 with Location: /mcp/",
+		Example:  "/mcp answers 301 with Location: /mcp/",
 		Citation: httpSemantics + "#section-15.4",
-		seen:     func(v *view) []hit { return v.eachOpening(redirect) },
+		seen:     func(v *view) []hit { return v.eachOpening(v.redirect) },
 	}, {
 		ID: "mcp.deployment.host_rejected", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: notMCP,
 		Summary:  "The server's Host allow-list refuses its own name",
@@ -86,14 +86,14 @@ func signed(sign record.Sign, cause string) func(*view) []hit {
 	}
 }
 
-func redirect(o opening) []hit {
+func (v *view) redirect(o opening) []hit {
 	if o.Status/100 != 3 {
 		return nil
 	}
 	target, fix := "another path", ""
 	switch o.Sign {
 	case record.SignRedirectSlash:
-		target, fix = "the same path with or without a trailing slash", "Serve both spellings of the path, or put the slash right in the URL."
+		target, fix = "the same path with or without a trailing slash", "Use "+withOtherSlash(v.Plan.URL)+", or serve both spellings of the path."
 	case record.SignRedirectDowngrade:
 		target, fix = "plain http, a downgrade from https", "Make the server trust X-Forwarded-Proto from its proxy, and serve MCP at this exact path, trailing slash included."
 	case record.SignRedirectUpgrade:
@@ -101,7 +101,13 @@ func redirect(o opening) []hit {
 	case record.SignRedirectOrigin:
 		target = "another origin"
 	}
-	h := about(o.method, o.Exchange, fmt.Sprintf("%s got HTTP %d, a redirect to %s; it was not followed", o.method, o.Status, target))
+	which := "a redirect"
+	if followedRedirect(v) != nil {
+		if which = "a second redirect"; o.Sign == record.SignRedirectSlash {
+			fix = "Look for two rules that redirect to each other, as when a proxy strips the slash that the server adds."
+		}
+	}
+	h := about(o.method, o.Exchange, fmt.Sprintf("%s got HTTP %d, %s to %s; it was not followed", o.method, o.Status, which, target))
 	h.fix = fix
 	return []hit{h}
 }
