@@ -18,7 +18,7 @@ func TestReportsOfARealRun(t *testing.T) {
 	expect(t, text.out, "FAIL  the gate failed for 1 of 2 servers", "Fix first", "get.content_type", "Fix: ", brokenURL, healthyURL, "Revisions: ", "2025-11-25", "Reliability: pass")
 	refute(t, text.out, "Why the gate failed")
 	failures := fmt.Sprint(parseJUnit(t, rendered("junit", capture.Stdout)).outcomes["failure"])
-	expect(t, failures, "get.content_type")
+	expect(t, failures, "tools_list.invalid")
 	refute(t, failures, "mcplumb.gate")
 	expect(t, rendered("html", capture.Stdout), "First request", "tools/list")
 	parseMetrics(t, rendered("prometheus", capture.Stdout))

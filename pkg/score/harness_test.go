@@ -17,7 +17,7 @@ import (
 
 const (
 	inconclusiveID = "plugin.runtime.remote.reliability.get.inconclusive"
-	getStatusID    = "plugin.runtime.remote.reliability.get.status"
+	getStatusID    = "plugin.runtime.remote.reliability.get.failed"
 	sessionID      = "plugin.runtime.remote.session.invalid"
 	noConsentID    = "plugin.runtime.remote.network_not_approved"
 )
@@ -71,7 +71,7 @@ func tool(name string) record.Tool {
 
 func streamCloses(s *record.Server) { s.Stream.Get.Ended = record.EndedByServer }
 func streamRefused(s *record.Server) {
-	s.Stream.Get = &record.Watch{Exchange: record.Exchange{Status: 400}}
+	s.Stream.Get = &record.Watch{Exchange: record.Exchange{Failure: record.FailureTimeout}}
 }
 func badSession(s *record.Server) { s.Probe.Legacy.Session, s.Stream = record.SessionInvalid, nil }
 func unobserved(s *record.Server) { s.Stream = nil }

@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"net/url"
 	"slices"
 	"unicode/utf8"
 
@@ -60,6 +61,8 @@ func (s *Server) Missing() string {
 		return "tools are behind the sign-in"
 	case p.Tools == nil:
 		return "tools were not listed"
+	case p.CutShort():
+		return "the checks were cut short"
 	case slices.ContainsFunc(p.Tools, func(t record.Tool) bool { return t.Facts == nil }):
 		return "tool facts were not recorded"
 	case slices.ContainsFunc(p.Tools, func(t record.Tool) bool { return t.Facts.Has(record.TraitUnchecked) }):
@@ -88,6 +91,11 @@ func (s *Server) Owner() *Client {
 
 func (s *Server) namesOtherResource() bool {
 	return s.probe.Auth != nil && slices.ContainsFunc(s.probe.Auth.Resource.Flaws, func(flaw record.Flaw) bool { return flaw.Member == "resource" })
+}
+
+func (s *Server) publicOnOtherPort() bool {
+	u, err := url.Parse(s.Plan.URL)
+	return err == nil && s.Plan.NetworkClass == record.NetworkPublicHTTPS && u.Port() != "" && u.Port() != "443"
 }
 
 func (s *Server) toolPages() (most int) {

@@ -77,8 +77,8 @@ func handshakeCases() []verdict {
 		return verdict{name: name, want: fails(remote + "session.invalid"), card: "session=present-invalid", check: sent("notifications/initialized", 0),
 			fault: answers("initialize", func(x *exchange) { x.set("Mcp-Session-Id", id); x.initialize() })}
 	}
-	initialized := func(name string, answer func(*exchange), card string) verdict {
-		return verdict{name: name, fault: answers("notifications/initialized", answer), want: fails(remote + "initialized.failed"), card: "protocolHeaders=fail initialize=pass " + card}
+	initialized := func(name string, answer func(*exchange), want func(string) []string, card string) verdict {
+		return verdict{name: name, fault: answers("notifications/initialized", answer), want: want(remote + "initialized.failed"), card: "initialize=pass " + card}
 	}
 	return []verdict{
 		{name: "JSON", card: "transport=pass networkSafety=pass initialize=pass contentType=pass session=present-valid protocolHeaders=pass authorization=skipped overall=pass gate=pass"},
@@ -143,9 +143,9 @@ func handshakeCases() []verdict {
 		badSession("a session id with a space", "SESSION MARKER"),
 		badSession("a session id outside ASCII", "séance"),
 		badSession("a session id with a control byte", "a\x01b"),
-		initialized("initialized gets 200", jsonBody("{}"), "getSse=pass"),
-		initialized("initialized gets 204", noContent, "getSse=pass"),
-		initialized("initialized gets 202 with a body", status(202), "getSse=pass"),
-		initialized("initialized gets 400", status(400), "getSse=skipped"),
+		initialized("initialized gets 200", jsonBody("{}"), warns, "getSse=pass gate=pass clients.codex.verdict=blocked"),
+		initialized("initialized gets 204", noContent, advises, "getSse=pass status=pass"),
+		initialized("initialized gets 202 with a body", status(202), advises, "getSse=pass"),
+		initialized("initialized gets 400", status(400), fails, "protocolHeaders=fail getSse=skipped"),
 	}
 }

@@ -76,7 +76,7 @@ func messageCases() []verdict {
 		{name: "a request for roots", base: all(quick, beforeTools(`"id":1,"method":"roots/list"`)), check: sent("POST", 1)},
 
 		{name: "204, and a broken tool", fault: all(answers("notifications/initialized", noContent), listsTool(`{"name":"a"}`)),
-			want: append(fails(remote+"initialized.failed"), fails(runtime+"tools_list.invalid")...)},
+			want: append(advises(remote+"initialized.failed"), fails(runtime+"tools_list.invalid")...)},
 		{name: "406", fault: answers("*", status(406)), want: badStatus, says: "Accept"},
 		forbids("a key is required for the hosted plan", badStatus),
 		forbids("ask your host for access", badStatus),

@@ -101,7 +101,7 @@ func TestBehindNginx(t *testing.T) {
 		{"TypeScript SDK, round-robin", streaming, []string{ts, tsReplica}, affinity, "affinity"},
 		{"Go SDK, nginx's defaults", "", []string{goSDK}, fails(reliability + "get.failed"), "buffering"},
 		{"TypeScript SDK, buffered", buffering, []string{ts}, fails(reliability + "get.failed"), "buffering"},
-		{"2026-07-28, buffered", buffering, []string{modern}, fails(reliability + "get.failed"), "buffering"},
+		{"2026-07-28, buffered", buffering, []string{modern}, warns(reliability + "get.failed"), "buffering"},
 		{"Go SDK, gzipped", chunked + gzipping, []string{goSDK}, fails("mcp.deployment.compressed_stream"), "gzip"},
 		{"2026-07-28, gzipped", chunked + buffering + gzipping, []string{modern}, fails("mcp.deployment.compressed_stream"), "gzip"},
 	}, func(s setup) string { return s.name }, func(t *testing.T, s setup) {
@@ -124,7 +124,7 @@ func TestVerdictsHoldBehindNginx(t *testing.T) {
 		{"limit_req", "", limited, []string{healthy}, nil},
 		{"limit_req with a burst", "", streaming + "limit_req zone=slow burst=10 nodelay;", []string{healthy}, nil},
 		{"limit_req with 429", "", limited + "limit_req_status 429;", []string{healthy}, nil},
-		{"limit_req before a broken server", "", limited, []string{broken}, []string{"fail " + reliability + "get.content_type", "warn mcp.tool.schema_invalid"}},
+		{"limit_req before a broken server", "", limited, []string{broken}, []string{"warn " + reliability + "get.content_type", "warn mcp.tool.schema_invalid", "fail " + runtime + "tools_list.invalid"}},
 		{"hash of the session id", "hash $http_mcp_session_id;", streaming, []string{healthy, replica}, fails(noAffinity)},
 	} {
 		t.Run(s.name, func(t *testing.T) {

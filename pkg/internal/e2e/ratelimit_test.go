@@ -35,7 +35,7 @@ func TestRateLimits(t *testing.T) {
 		{name: "five a second", flags: local, fault: limiter, want: advises(rateLimited), card: "gate=pass reliability.overall=pass", check: fact("probe.tools.#", "1")},
 		{name: "five a second, before a broken server", flags: local,
 			base: all(limiter, answers("GET", page(200, "")), listsTool(`{"name":"a"}`)),
-			want: []string{"info " + rateLimited, "fail " + reliability + "get.content_type", "fail " + runtime + "tools_list.invalid"}},
+			want: []string{"info " + rateLimited, "warn " + reliability + "get.content_type", "fail " + runtime + "tools_list.invalid"}},
 		{name: "an hour", fault: answers("tools/list", tooMany("3600")), want: warns(rateLimited), card: "gate=fail", check: func(t *testing.T, f *fake, server gjson.Result) {
 			if sent("tools/list", 1)(t, f, server); f.liveSessions() > 0 {
 				t.Error("a session was left open")

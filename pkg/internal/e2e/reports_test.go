@@ -94,8 +94,8 @@ func reportedCases() []verdict {
 		{name: "mcp-server-circleci 142: an unknown member under tools", base: declares(`{"tools":{"list":true}}`)},
 		{name: "fast-mcp-scala 56: logging without setLevel", base: all(declares(`{"tools":{},"logging":{}}`), answers("logging/setLevel", status(400)))},
 
-		{name: "cap-js mcp 36: GET gets 404", base: stateless, fault: answers("GET", status(404)), want: fails(reliability + "get.status")},
-		{name: "webtrees-API 27: GET gets JSON", base: stateless, fault: answers("GET", rpcError(-32601)), want: fails(reliability + "get.content_type")},
+		{name: "cap-js mcp 36: GET gets 404", base: stateless, fault: answers("GET", status(404)), want: warns(reliability + "get.status")},
+		{name: "webtrees-API 27: GET gets JSON", base: stateless, fault: answers("GET", rpcError(-32601)), want: warns(reliability + "get.content_type")},
 		{name: "mcp-arr 24: the stream holds a lock", base: stateless, fault: servesInTurn, want: fails("mcp.stream.blocks_requests")},
 		{name: "n8n 34835: GET gets no headers", base: stateless, fault: answers("GET", (*exchange).hang), want: fails(reliability + "get.failed"), says: "buffering"},
 	}

@@ -32,7 +32,7 @@ func stdioCases() []stdioCase {
 		{fault: "silent on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "initialize.timeout")},
 		{fault: "silent for id 0 on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails("mcp.handshake.id_zero_refused"), card: "toolsList=pass"},
 		{fault: "malformed on initialize", want: fails(runtime + "initialize.invalid")},
-		{fault: "banner", want: fails(runtime + "protocol.invalid_message"), says: "on line 1 (and 1 more)", card: "toolsCall=pass"},
+		{fault: "banner", want: warns(runtime + "protocol.invalid_message"), says: "on line 1 (and 1 more)", card: "toolsCall=pass"},
 		{fault: "glued on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "protocol.invalid_message")},
 		{fault: "writes headers", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "protocol.invalid_message"), says: "writes Content-Length framing"},
 		{fault: "reads headers", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "initialize.timeout"), says: "waits for Content-Length framing"},

@@ -37,7 +37,7 @@ func streamCases() []verdict {
 			time.Sleep(500 * time.Millisecond)
 			openStream("data: x\n\n")(x)
 		})},
-		{name: "404 without a session", base: stateless, fault: answers("GET", status(404)), want: fails(reliability + "get.status"), check: sent("initialize", 2)},
+		{name: "404 without a session", base: stateless, fault: answers("GET", status(404)), want: warns(reliability + "get.status"), check: sent("initialize", 2)},
 
 		{name: "resumed, quiet", base: resumable, card: "resumability=pass", check: func(t *testing.T, f *fake, _ gjson.Result) {
 			if resumes := f.requests("resume"); len(resumes) != 1 || resumes[0].header("Last-Event-ID") != "EVENT-MARKER" {
@@ -54,7 +54,7 @@ func streamCases() []verdict {
 		{name: "a long retry", fault: answers("GET", openStream("id: 1\nretry: 99999999999999999999999\n\n")), want: warns(reliability + "resume.inconclusive"), card: "resumability=warn", check: sent("resume", 0)},
 		{name: "a retry that leaves little time", observe: "--timeout=8s", base: answers("GET", openStream("id: 1\nretry: 4100\n\n")), fault: answers("resume", (*exchange).hang), want: warns(reliability + "resume.inconclusive")},
 		{name: "409 once", base: all(resumable, firstOnly("resume", status(409))), card: "resumability=pass", check: sent("resume", 2)},
-		{name: "409 twice", base: resumable, fault: answers("resume", status(409)), want: fails(reliability + "resume.status"), check: sent("resume", 2)},
+		{name: "409 twice", base: resumable, fault: answers("resume", status(409)), want: warns(reliability + "resume.status"), check: sent("resume", 2)},
 
 		{name: "restart", base: firstOnly("GET", expired), card: "sessionRestart=pass getSse=pass termination=pass", check: sent("initialize", 3)},
 		{name: "restart from the resume", base: all(resumable, answers("resume", expired)), card: "sessionRestart=pass resumability=skipped", check: sent("resume", 1)},
@@ -64,16 +64,16 @@ func streamCases() []verdict {
 		}},
 
 		{name: "DELETE gets 405", base: answers("DELETE", status(405)), card: "termination=pass"},
-		{name: "DELETE gets 500", fault: answers("DELETE", status(500)), want: fails(reliability + "termination.failed"), card: "termination=fail"},
-		{name: "DELETE after a failure", fault: answers("GET", status(500)), want: fails(reliability + "get.status"), card: "termination=pass", check: sent("DELETE", 2)},
+		{name: "DELETE gets 500", fault: answers("DELETE", status(500)), want: warns(reliability + "termination.failed"), card: "termination=warn"},
+		{name: "DELETE after a failure", fault: answers("GET", status(500)), want: warns(reliability + "get.status"), card: "termination=pass", check: sent("DELETE", 2)},
 		{name: "no consent for DELETE", flags: local, want: advises("mcp.session.left_open"), says: "2 sessions", card: "termination=skipped status=pass", check: sent("DELETE", 0)},
 
 		{name: "listen", base: modernOnly, card: "getSse=pass sessionPropagation=skipped resumability=skipped termination=skipped"},
-		{name: "listen, something else first", base: modernOnly, want: fails(reliability + "get.malformed"),
+		{name: "listen, something else first", base: modernOnly, want: warns(reliability + "get.malformed"),
 			fault: answers("subscriptions/listen", func(x *exchange) { openStream(x.notification("notifications/tools/list_changed", ""))(x) })},
-		{name: "listen, nothing", base: modernOnly, fault: answers("subscriptions/listen", openStream("")), want: fails(reliability + "get.failed"), says: "buffering"},
-		{name: "listen, closed", base: modernOnly, fault: answers("subscriptions/listen", closedStream("")), want: fails(reliability + "get.failed")},
-		{name: "listen, missing", base: all(modernOnly, declares(`{"tools":{"listChanged":true}}`)), fault: noListen, want: fails(reliability + "get.status")},
+		{name: "listen, nothing", base: modernOnly, fault: answers("subscriptions/listen", openStream("")), want: warns(reliability + "get.failed"), says: "buffering"},
+		{name: "listen, closed", base: modernOnly, fault: answers("subscriptions/listen", closedStream("")), want: warns(reliability + "get.failed")},
+		{name: "listen, missing", base: all(modernOnly, declares(`{"tools":{"listChanged":true}}`)), fault: noListen, want: warns(reliability + "get.status")},
 		{name: "listen, missing and not promised", base: all(modernOnly, noListen), card: "gate=pass getSse=pass"},
 
 		{name: "a long watch", observe: "--window=1s", base: answers("GET", func(x *exchange) {
@@ -95,13 +95,13 @@ func streamCases() []verdict {
 	}{
 		{"closes without an event", "warn inconclusive", closedStream(": bye\n\n")},
 		{"never finishes an event", "warn inconclusive", openStream("data: x\n")},
-		{"gets 400", "fail status", status(400)},
-		{"gets a page", "fail content_type", page(200, "")},
+		{"gets 400", "warn status", status(400)},
+		{"gets a page", "warn content_type", page(200, "")},
 		{"gets no headers", "fail failed", (*exchange).hang},
-		{"is reset", "fail failed", brokenStream},
-		{"is too large", "fail failed", endless("text/event-stream", "x")},
-		{"has a long id", "fail malformed", openStream("id: " + strings.Repeat("x", 1025) + "\n\n")},
-		{"has an id with a space", "fail malformed", openStream("id: a b\n\n")},
+		{"is reset", "warn failed", brokenStream},
+		{"is too large", "warn failed", endless("text/event-stream", "x")},
+		{"has a long id", "warn malformed", openStream("id: " + strings.Repeat("x", 1025) + "\n\n")},
+		{"has an id with a space", "warn malformed", openStream("id: a b\n\n")},
 	} {
 		severity, fault, _ := strings.Cut(way.finding, " ")
 		card := "getSse=" + severity
@@ -110,7 +110,7 @@ func streamCases() []verdict {
 		}
 		cases = append(cases,
 			verdict{name: "GET " + way.name, fault: answers("GET", way.answer), want: []string{severity + " " + reliability + "get." + fault}, card: card, check: sent("resume", 0)},
-			verdict{name: "resume " + way.name, base: resumable, fault: answers("resume", way.answer), want: []string{severity + " " + reliability + "resume." + fault}, card: "getSse=pass resumability=" + severity})
+			verdict{name: "resume " + way.name, base: resumable, fault: answers("resume", way.answer), want: warns(reliability + "resume." + fault), card: "getSse=pass resumability=warn"})
 	}
 	return cases
 }

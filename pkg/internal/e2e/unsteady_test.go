@@ -105,7 +105,7 @@ func unsteadyCases() []verdict {
 		{name: "a cold start, without retries", flags: consented + " --retries 0", fault: coldFor(6 * time.Second), want: fails(remote + "transport.timeout")},
 		{name: "a deploy that is waited for", flags: consented + " --wait 30s", fault: downFor(3*time.Second, status(502)), want: advises(slowStart), card: allWell},
 		{name: "a deploy that never comes up", flags: consented + " --wait 2s", fault: answers("*", status(503)), want: fails(remote + "http_status.invalid")},
-		{name: "an idle timeout", observe: "--window=4s", want: fails(reliability + "get.failed"), fault: answers("GET", func(x *exchange) {
+		{name: "an idle timeout", observe: "--window=4s", want: warns(reliability + "get.failed"), fault: answers("GET", func(x *exchange) {
 			x.events("")
 			time.Sleep(time.Second)
 			x.reset()

@@ -9,16 +9,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// brokenHandler shakes hands like a healthy server, but has two common faults:
-// a hand-written schema says "int" for "integer", and the web site's catch-all
-// route answers the GET that should open the event stream.
+// brokenHandler shakes hands like a healthy server, but has three common faults:
+// a schema says "int" for "integer" and true for "anything", and the web site's
+// catch-all route answers the GET that should open the event stream.
 func brokenHandler() http.Handler {
 	s := goSDKServer()
 	s.AddTool(
 		&mcp.Tool{
 			Name:        "search",
 			Description: "Search the notes",
-			InputSchema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"},"limit":{"type":"int"}}}`),
+			InputSchema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"},"limit":{"type":"int"},"filter":true}}`),
 		},
 		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "No note matches."}}}, nil

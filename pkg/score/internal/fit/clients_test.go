@@ -63,8 +63,9 @@ func signedIn(edit func(*record.Authorization, *record.Offers)) change {
 }
 
 func malformed(requirement spec.Requirement) change {
+	pointers := map[spec.Requirement]string{spec.ToolSchemaMembers: "/tools/0/inputSchema/properties/#0"}
 	return func(s *record.Server) {
-		s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: requirement.Name, Method: "tools/list", Tool: "sha256:1"}}
+		s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: requirement.Name, Method: "tools/list", Tool: "sha256:1", Pointer: pointers[requirement]}}
 	}
 }
 
@@ -82,7 +83,10 @@ var cases = map[string]struct {
 	"modern on stdio": {both(modernOnly, over(record.TransportStdio)), "claude-code claude-connectors chatgpt gemini vscode copilot-studio sdk-typescript sdk-python", ""},
 	"starts in 12 s":  {func(s *record.Server) { s.Probe.StartMillis = 12_000 }, "", "codex"},
 	"starts in 61 s":  {func(s *record.Server) { s.Probe.Legacy.Handshake.Millis = 61_000 }, "claude-code codex sdk-typescript sdk-typescript-2", ""},
-	"65 pages":        {func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"].Pages = 65 }, "sdk-typescript-2", ""},
+	"port 8443": {func(s *record.Server) {
+		s.Plan.URL, s.Plan.NetworkClass = "https://mcp.example.com:8443/mcp", record.NetworkPublicHTTPS
+	}, "claude-connectors", ""},
+	"65 pages": {func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"].Pages = 65 }, "sdk-typescript-2", ""},
 
 	"sound OAuth": {signedIn(func(*record.Authorization, *record.Offers) {}), "", ""},
 	"client-id documents without none": {signedIn(func(_ *record.Authorization, o *record.Offers) { o.Registration, o.ClientIDDocuments = false, true }),
@@ -116,9 +120,9 @@ var cases = map[string]struct {
 	"exclusiveMinimum":    {keywords("exclusiveMinimum"), "gemini-api copilot-studio", "codex"},
 	"dangling input $ref": {both(trait(record.TraitDanglingRef), keywords("$ref")), "gemini gemini-api copilot-studio", ""},
 	"invalid as draft 7":  {trait(record.TraitInvalidDraft7), "vscode", ""},
-	"root not an object":  {both(trait(record.TraitRootNotObject), malformed(spec.ToolInputRootObject)), "claude-code openai-api gemini sdk-typescript sdk-typescript-2", ""},
-	"boolean property":    {both(trait(record.TraitBooleanProperty), malformed(spec.ToolSchemaMembers)), "claude-code gemini gemini-api sdk-typescript", ""},
-	"null description":    {malformed(spec.ToolRequiredMembers), "gemini sdk-typescript sdk-typescript-2", ""},
+	"root not an object":  {both(trait(record.TraitRootNotObject), malformed(spec.ToolInputRootObject)), "claude-code claude-desktop openai-api gemini cursor sdk-typescript sdk-typescript-2", ""},
+	"boolean property":    {both(trait(record.TraitBooleanProperty), malformed(spec.ToolSchemaMembers)), "claude-code claude-desktop gemini gemini-api cursor sdk-typescript", ""},
+	"null description":    {malformed(spec.ToolRequiredMembers), "claude-desktop gemini cursor sdk-typescript sdk-typescript-2", ""},
 	"broken outputSchema": {trait(record.TraitOutputUncompilable), "sdk-typescript sdk-typescript-2", "sdk-python"},
 	"output in draft 4":   {trait(record.TraitOutputDraft4), "sdk-typescript-2", ""},
 	"output in draft 7":   {trait(record.TraitOutputDraft7), "", "claude-code claude-desktop"},
@@ -148,12 +152,12 @@ func judge(c change) Verdicts {
 
 func having(verdicts Verdicts, fit record.Fit) string {
 	var names []string
-	for _, name := range everyClient {
+	for _, name := range clients.Names() {
 		if verdicts[name].Verdict == fit {
 			names = append(names, string(name))
 		}
 	}
-	if len(names) == len(everyClient) {
+	if len(names) == len(clients.Names()) {
 		return "*"
 	}
 	return strings.Join(names, " ")
@@ -193,7 +197,7 @@ func TestFaultsReachTheClientsThatMeetThem(t *testing.T) {
 		change         change
 		blocked, works string
 	}{
-		"capabilities":        {malformed(spec.CapabilityShape), "gemini sdk-typescript sdk-typescript-2", ""},
+		"capabilities":        {malformed(spec.CapabilityShape), "claude-desktop gemini cursor sdk-typescript sdk-typescript-2", ""},
 		"in 2026-07-28 alone": {both(malformed(spec.ModernResultType), inModernEra), "sdk-typescript-2", "gemini vscode sdk-typescript sdk-python"},
 	} {
 		verdicts := judge(c.change)
@@ -201,15 +205,26 @@ func TestFaultsReachTheClientsThatMeetThem(t *testing.T) {
 			t.Errorf("%s: blocked in %q, works in %q", name, isBlocked, works)
 		}
 	}
-	if got := having(judge(malformed(spec.SSEEventFraming)), unknown); got != "sdk-go" {
-		t.Errorf("a warning that stops the Go SDK: unknown in %q", got)
+	if got := having(judge(malformed(spec.SSEEventFraming)), blocked); got != "sdk-go" {
+		t.Errorf("a warning that stops the Go SDK: blocked in %q", got)
 	}
 }
 
-func TestFaultListsNameRules(t *testing.T) {
-	for _, id := range slices.Concat(stopsAll, stopsStrict, hampersAll, sparesAll) {
-		if !slices.ContainsFunc(rules.Catalog(), func(r rules.Rule) bool { return string(r.ID) == id }) {
-			t.Errorf("%s is no rule", id)
+// A rule about security or a package may fail a server that clients do use.
+func TestNoRuleFailsAServerThatEveryClientUses(t *testing.T) {
+	for _, rule := range rules.Catalog() {
+		id := string(rule.ID)
+		aboutPackage := strings.HasPrefix(id, "plugin.") && !strings.HasPrefix(id, "plugin.runtime.")
+		if rule.Severity != record.SeverityFail || aboutPackage || rules.Security(&record.Finding{ID: id}) {
+			continue
+		}
+		for _, source := range []*record.Location{nil, {Client: "cline"}, {Client: "cursor"}} {
+			s := sound()
+			s.Source = source
+			verdicts, _ := Judge(s, rules.Verdict{Harms: []rules.Harm{{Rule: &rule, Effect: rule.Clients}}})
+			if having(verdicts, record.FitWorks) == "*" {
+				t.Errorf("%s fails a server from %+v, and every client works", id, source)
+			}
 		}
 	}
 }

@@ -1,79 +1,65 @@
-// Package fit gives the verdict of each known client on a server.
+// Package fit gives the verdict of each known client on a server, from what
+// the findings do to that client and from its own limits.
 package fit
 
 import (
 	"slices"
-	"sync"
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/rules"
 )
 
-// Verdicts holds one for every client. Servers may share it, so it must not be changed.
+// Verdicts holds one for every client.
 type Verdicts = map[record.ClientName]record.ClientVerdict
 
-var (
-	everyClient = clients.Names()
-	allWork     = sync.OnceValue(func() Verdicts { return verdicts(nil) })
-)
-
 const (
-	blocked                                 = record.FitBlocked
-	degraded                                = record.FitDegraded
-	unknown                                 = record.FitUnknown
-	ts1, ts2, python, goSDK, gemini, vscode = clients.TypeScript, clients.TypeScript2, clients.Python, clients.Go, clients.Gemini, clients.VSCode
+	blocked  = record.FitBlocked
+	degraded = record.FitDegraded
+	unknown  = record.FitUnknown
 )
-
-func in(names ...record.ClientName) []record.ClientName { return names }
-
-// objection is a reason that some clients share.
-type objection struct {
-	record.ClientReason
-	clients []record.ClientName
-}
 
 // Judge gives the verdicts on an enabled server, and the findings that hold it to its config's own client.
+// It reads the catalog's own findings, so a policy changes no verdict.
 func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) {
 	facts := clients.Read(s)
-	objections := faultObjections(s.Probe, judged)
+	owner, lacking := facts.Owner(), facts.Missing()
+	all := make(Verdicts, len(clients.Judged()))
 	var findings []record.Finding
 	for _, c := range clients.Judged() {
+		var reasons []record.ClientReason
 		for _, b := range c.Breaches(facts) {
-			objections = append(objections, objection{b.Reason, in(c.Name)})
-			if c == facts.Owner() {
+			reasons = append(reasons, b.Reason)
+			if c == owner {
 				findings = append(findings, ownFindings(s, c, b, judged.Findings)...)
 			}
 		}
+		for _, harm := range judged.Harms {
+			reason := record.ClientReason{Limit: string(harm.Rule.ID), Verdict: harm.On(c, owner), Message: harm.Rule.Summary}
+			if reason.Verdict != record.FitWorks && !slices.Contains(reasons, reason) {
+				reasons = append(reasons, reason)
+			}
+		}
+		if lacking != "" {
+			reasons = append(reasons, record.ClientReason{Verdict: unknown, Message: lacking})
+		}
+		all[c.Name] = verdict(reasons)
 	}
-	if lacking := facts.Missing(); lacking != "" {
-		objections = append(objections, objection{record.ClientReason{Verdict: unknown, Message: lacking}, everyClient})
-	}
-	if len(objections) == 0 {
-		return allWork(), nil
-	}
-	return verdicts(objections), findings
+	return all, findings
 }
 
 // worstFirst puts unknown before degraded, since what is not known may block.
 var worstFirst = []record.Fit{blocked, unknown, degraded}
 
-func verdicts(objections []objection) Verdicts {
-	slices.SortStableFunc(objections, func(a, b objection) int {
+func verdict(reasons []record.ClientReason) record.ClientVerdict {
+	if len(reasons) == 0 {
+		return record.ClientVerdict{Verdict: record.FitWorks}
+	}
+	slices.SortStableFunc(reasons, func(a, b record.ClientReason) int {
 		return slices.Index(worstFirst, a.Verdict) - slices.Index(worstFirst, b.Verdict)
 	})
-	all := make(Verdicts, len(everyClient))
-	for _, name := range everyClient {
-		v := record.ClientVerdict{Verdict: record.FitWorks}
-		for _, o := range objections {
-			// Once a client is blocked, what is unknown no longer matters.
-			if !slices.Contains(o.clients, name) || v.Verdict == blocked && o.Verdict == unknown {
-				continue
-			}
-			v.Reasons = append(v.Reasons, o.ClientReason)
-			v.Verdict = v.Reasons[0].Verdict
-		}
-		all[name] = v
+	if reasons[0].Verdict == blocked { // what is unknown then no longer matters
+		reasons = slices.DeleteFunc(reasons, func(r record.ClientReason) bool { return r.Verdict == unknown })
 	}
-	return all
+	return record.ClientVerdict{Verdict: reasons[0].Verdict, Reasons: reasons}
 }

@@ -9,7 +9,7 @@ import (
 var builtins = map[string]func(*record.Finding) bool{
 	"mcp-strict":    rules.SpecAdvice,
 	"security":      rules.Security,
-	"codex-publish": nil,
+	"codex-publish": rules.Overlooked,
 }
 
 // IsBuiltin reports whether [Load] takes the name for a built-in policy.

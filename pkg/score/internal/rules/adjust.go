@@ -14,11 +14,22 @@ func (r Rule) withFixes(own fixes) Rule {
 	return r.adjusted(func(_ *view, h *hit) { h.fix = cmp.Or(own[spec.Requirement{Name: h.evidence.Requirement}], h.fix) })
 }
 
+type effects = map[spec.Requirement]Effect
+
+// withEffects gives the deviations from some requirements an effect of their own.
+func (r Rule) withEffects(own effects) Rule {
+	return r.adjusted(func(_ *view, h *hit) {
+		if effect := own[spec.Requirement{Name: h.evidence.Requirement}]; effect != nil {
+			h.clients = effect
+		}
+	})
+}
+
 // warnsWhen lowers the severity of the findings that clients tolerate.
 func (r Rule) warnsWhen(tolerated func(*view, record.Evidence) bool) Rule {
 	return r.adjusted(func(v *view, h *hit) {
 		if tolerated(v, h.evidence) {
-			h.severity = warn
+			h.severity, h.clients = warn, harmless
 		}
 	})
 }

@@ -22,7 +22,7 @@ const (
 
 func authorizationRules() []Rule {
 	rules := []Rule{{
-		ID: remote + "authorization.metadata.invalid", Severity: fail,
+		ID: remote + "authorization.metadata.invalid", Severity: fail, Clients: stopsAll,
 		Summary:  "An OAuth metadata document is invalid",
 		Why:      "Clients must discard it, so nobody can sign in.",
 		Fix:      "Publish the member with the public https URL, exactly as clients see it.",
@@ -35,7 +35,7 @@ func authorizationRules() []Rule {
 		},
 		seen: func(v *view) []hit { return append(v.flaws(flawInvalid), v.missingDocuments(true)...) },
 	}, {
-		ID: metadataUnavailableID, Severity: fail, Blocking: true,
+		ID: metadataUnavailableID, Severity: fail, Clients: stopsAll, Blocking: true,
 		Summary:  "An OAuth metadata document cannot be found",
 		Why:      "Clients get a 401 and cannot learn where to sign in.",
 		Fix:      "Serve the document without authentication at its well-known URL. If the server takes a static key instead, pass that with --header.",
@@ -43,7 +43,7 @@ func authorizationRules() []Rule {
 		Citation: resourceSpec, Requirements: []string{"auth.prm-discoverable", "auth.prm-published", "auth.prm-tls", "auth.as-discoverable"},
 		seen: func(v *view) []hit { return v.missingDocuments(false) },
 	}, {
-		ID: "mcp.auth.pkce_missing", Severity: fail,
+		ID: "mcp.auth.pkce_missing", Severity: fail, Clients: stopsStrict.blocks(goSDK),
 		Summary:  "The authorization server does not advertise PKCE with S256",
 		Why:      "Clients refuse to sign in when S256 is not on the list. Without the list, the strict ones do.",
 		Fix:      `Support S256, and list it in code_challenge_methods_supported.`,
@@ -51,7 +51,7 @@ func authorizationRules() []Rule {
 		Citation: authSpec + "#authorization-code-protection", Requirements: []string{"auth.as-pkce-advertised", "auth.as-pkce-s256"},
 		seen: func(v *view) []hit { return v.flaws(flawPKCE) },
 	}, {
-		ID: "mcp.auth.identifier_near_miss", Severity: warn,
+		ID: "mcp.auth.identifier_near_miss", Severity: warn, Clients: harmless,
 		Summary:  "resource or issuer is almost the expected identifier",
 		Why:      "The RFCs compare these character by character, so strict clients refuse what lenient ones accept.",
 		Fix:      "Spell the identifier identically everywhere.",
@@ -59,7 +59,7 @@ func authorizationRules() []Rule {
 		Citation: "https://www.rfc-editor.org/rfc/rfc8414#section-3.3",
 		seen:     func(v *view) []hit { return v.flaws(flawNearMiss) },
 	}, {
-		ID: "mcp.auth.registration_missing", Severity: warn,
+		ID: "mcp.auth.registration_missing", Severity: warn, Clients: leftToLimits,
 		Summary:  "Clients cannot register or sign in by themselves",
 		Why:      "Each user must obtain a client id by hand, and some clients have no place to enter one.",
 		Fix:      "Support the authorization code grant, with client-id metadata documents or dynamic registration.",
@@ -67,7 +67,7 @@ func authorizationRules() []Rule {
 		Citation: authSpec + "#client-registration-approaches",
 		seen:     func(v *view) []hit { return v.flaws(flawManual) },
 	}, {
-		ID: "mcp.auth.issuer_broken", Severity: warn,
+		ID: "mcp.auth.issuer_broken", Severity: warn, Clients: harmless,
 		Summary:  "One of several authorization servers is broken",
 		Why:      "Clients take the first issuer and try no other, so a broken first one fails.",
 		Fix:      "Repair that authorization server, or remove it from authorization_servers.",
@@ -75,7 +75,7 @@ func authorizationRules() []Rule {
 		Citation: issuerSpec,
 		seen:     brokenIssuers,
 	}, {
-		ID: "mcp.auth.legacy_layout", Severity: warn, explains: []ID{challengeMissingID},
+		ID: "mcp.auth.legacy_layout", Severity: warn, Clients: harmless, explains: []ID{challengeMissingID},
 		Summary:  "Only the OAuth layout of 2025-03-26 is served",
 		Why:      "Clients of later revisions start from the protected-resource document, and may not fall back.",
 		Fix:      "Also serve /.well-known/oauth-protected-resource.",
@@ -93,7 +93,7 @@ func authorizationRules() []Rule {
 			return []hit{h}
 		},
 	}, {
-		ID: challengeMissingID, Severity: warn,
+		ID: challengeMissingID, Severity: warn, Clients: harmless,
 		Summary:  "The refusal carries no Bearer challenge",
 		Why:      "Some clients start signing in only after a 401 with WWW-Authenticate.",
 		Fix:      `Answer 401 with WWW-Authenticate: Bearer resource_metadata="…", and stop any gateway from renaming it.`,
@@ -101,7 +101,7 @@ func authorizationRules() []Rule {
 		Citation: resourceSpec, Requirements: []string{"auth.required-401", "auth.challenge-present", "auth.challenge-bearer"},
 		seen: challengeMissing,
 	}, {
-		ID: "mcp.auth.metadata_nonconforming", Severity: info,
+		ID: "mcp.auth.metadata_nonconforming", Severity: info, Clients: harmless,
 		Summary:  "The challenge or the metadata departs from its RFC",
 		Why:      "Most clients overlook it, but a strict one may not.",
 		Fix:      "Correct the named member.",
@@ -170,7 +170,7 @@ func brokenIssuers(v *view) (hits []hit) {
 			message: fmt.Sprintf("issuer %d of %d is not ready: %s", i+1, len(a.Issuers), cause),
 		}
 		if i == 0 {
-			h.severity, h.fix = fail, "Repair that authorization server, or list a working one first in authorization_servers."
+			h.severity, h.clients, h.fix = fail, stopsAll, "Repair that authorization server, or list a working one first in authorization_servers."
 		}
 		hits = append(hits, h)
 	}

@@ -19,7 +19,7 @@ func callRules() []Rule {
 		callPair(runtime+"resource_read", "resources/read", legacySpec+"server/resources#reading-resources", "Contents with neither text nor blob"),
 		callPair(runtime+"prompt_get", "prompts/get", legacySpec+"server/prompts#getting-a-prompt", "A message without a role"),
 		[]Rule{{
-			ID: runtime + "tool_call.skipped", Severity: info,
+			ID: runtime + "tool_call.skipped", Severity: info, Clients: harmless,
 			Summary:  "No tool was called",
 			Why:      "Only a tool that declares readOnlyHint is safe to call, so tools/call was not checked.",
 			Fix:      "Set annotations.readOnlyHint on the tools that change nothing, or write a call of your own for plan --calls.",
@@ -33,7 +33,7 @@ func callRules() []Rule {
 				return nil
 			},
 		}, {
-			ID: "mcp.call.refused", Severity: info,
+			ID: "mcp.call.refused", Severity: info, Clients: harmless,
 			Summary:  "A call with made-up arguments was refused",
 			Why:      "A well-formed error is no protocol fault, but a successful result could not be checked.",
 			Fix:      "Give required arguments a default or an example in the schema, or write a call of your own for plan --calls.",
@@ -41,7 +41,7 @@ func callRules() []Rule {
 			Citation: legacySpec + "server/tools#error-handling",
 			seen:     refusedSamples,
 		}, {
-			ID: "mcp.call.large_content", Severity: info,
+			ID: "mcp.call.large_content", Severity: info, Clients: harmless,
 			Summary:  "A result is very large",
 			Why:      "Clients cut it short, or it crowds out the model's context.",
 			Fix:      "Return a summary, a page or a resource link.",
@@ -72,7 +72,7 @@ const outputInvalidID ID = "mcp.call.output_invalid"
 
 func outputRule() Rule {
 	return Rule{
-		ID: outputInvalidID, Severity: fail, parts: methodPart("tools/call"),
+		ID: outputInvalidID, Severity: fail, Clients: stopsStrict.blocks(python), parts: methodPart("tools/call"),
 		Summary:  "A tool's result breaks its outputSchema",
 		Why:      "The TypeScript and Python clients validate structuredContent, and fail the call.",
 		Fix:      "Return structuredContent that meets the outputSchema, or correct or remove the schema.",
@@ -81,7 +81,7 @@ func outputRule() Rule {
 		seen:     eachPlannedCall(describeOutput),
 	}.withAdjusted("", func(d record.Deviation, h *hit) {
 		if d.Requirement == spec.CallOutputChecked.Name {
-			h.severity, h.fix = warn, outputUncheckedFix
+			h.severity, h.clients, h.fix = warn, harmless.but(unknown, ts1, ts2, python), outputUncheckedFix
 		}
 	}, breach{spec.CallOutputPresent, outputMissing}, breach{spec.CallOutputMatches, outputMismatch}, breach{spec.CallOutputChecked, outputUnchecked})
 }
@@ -106,7 +106,7 @@ func refusedCall(e *record.Exchange) bool {
 
 func callPair(id, method, citation, example string) []Rule {
 	invalid := Rule{
-		ID: ID(id + ".invalid"), Severity: fail, parts: methodPart(method),
+		ID: ID(id + ".invalid"), Severity: fail, Clients: losing(method), parts: methodPart(method),
 		Summary: method + " is missing or malformed",
 		Why:     "Clients list the item, and then fail when it is used.",
 		Fix:     "Answer the method with a well-formed result.",
@@ -119,7 +119,7 @@ func callPair(id, method, citation, example string) []Rule {
 		}, method),
 	}
 	return []Rule{invalid.withAdjusted(method, explainMember, breach{spec.CallResultShape, "the result is malformed"}), {
-		ID: ID(id + ".timeout"), Severity: fail, parts: methodPart(method),
+		ID: ID(id + ".timeout"), Severity: fail, Clients: losing(method), parts: methodPart(method),
 		Summary: method + " did not answer in time",
 		Why:     "The model waits, and the client gives up.",
 		Fix:     "Answer every request, with an error if need be. For work that is merely slow, raise --timeout.",

@@ -21,6 +21,17 @@ func TestEveryRuleIsDescribed(t *testing.T) {
 	}
 }
 
+func TestEveryRuleSaysWhatItDoesToClients(t *testing.T) {
+	for _, rule := range Catalog() {
+		if rule.Clients[otherClients] == "" {
+			t.Errorf("%s does not say what it does to clients; see effect.go, where harmless is an answer", rule.ID)
+		}
+		if graver := (match{&rule, hit{severity: fail}}); rule.Severity != fail && !rule.aboutSecurity() && graver.effect()[otherClients] == works {
+			t.Errorf("a hit of %s can fail a server and leave clients working", rule.ID)
+		}
+	}
+}
+
 func TestEveryRequirementIsReported(t *testing.T) {
 	for _, requirement := range spec.Requirements {
 		listed := slices.ContainsFunc(Catalog(), func(r Rule) bool { return slices.Contains(r.Requirements, requirement.Name) })

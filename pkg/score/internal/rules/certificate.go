@@ -14,7 +14,7 @@ func certificateRules() []Rule {
 	const citation = "https://www.rfc-editor.org/rfc/rfc8446#section-4.4.2.4"
 	effects := []ID{transportFailedID, badStatusID, badContentTypeID, credentialRefusedID, metadataUnavailableID}
 	return []Rule{{
-		ID: "mcp.tls.client_certificate_required", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: effects,
+		ID: "mcp.tls.client_certificate_required", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartTransport}, explains: effects,
 		Summary:  "The server demands a client certificate",
 		Why:      "Nothing behind mutual TLS could be checked. Most hosted clients cannot show a certificate at all.",
 		Fix:      "Give --client-cert FILE and --client-key FILE to both probe and sse-observe.",
@@ -22,7 +22,7 @@ func certificateRules() []Rule {
 		Citation: citation,
 		seen:     certificateRefusal(record.CertificateAsked, "the server asked for a client certificate, which needs --client-cert; without one, "),
 	}, {
-		ID: "mcp.tls.client_certificate_refused", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: effects,
+		ID: "mcp.tls.client_certificate_refused", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartTransport}, explains: effects,
 		Summary:  "The server refuses the client certificate",
 		Why:      "Nothing behind mutual TLS could be checked.",
 		Fix:      "Check that --client-cert is current, is meant for client authentication, and holds the chain up to an authority that the server trusts.",

@@ -12,21 +12,21 @@ const (
 func clientRules() []Rule {
 	const citation = legacySpec + "server/tools#tool"
 	return []Rule{{
-		ID: ClientNameID, Severity: warn,
+		ID: ClientNameID, Severity: warn, Clients: leftToLimits,
 		Summary:  "A tool's name is too long with the prefix that the config's client adds",
 		Why:      "The client puts the server's name before the tool's, and drops, cuts or refuses a result that is too long.",
 		Fix:      "Give the server a shorter name in this config, or shorten the tool's name.",
 		Example:  "A tool of 45 characters, from a server that .cursor/mcp.json names with 20",
 		Citation: namesSpec,
 	}, {
-		ID: ClientToolID, Severity: warn,
+		ID: ClientToolID, Severity: warn, Clients: leftToLimits,
 		Summary:  "The config's client refuses a tool",
 		Why:      "Other clients may accept the tool, but this config's users cannot use it.",
 		Fix:      "Change the tool as the limit requires, or switch it off in this client. score clients gives the limit's source.",
 		Example:  "A schema that is invalid as draft 7, from a server in .vscode/mcp.json",
 		Citation: citation,
 	}, {
-		ID: ClientCountID, Severity: warn,
+		ID: ClientCountID, Severity: warn, Clients: leftToLimits,
 		Summary:  "A config's servers have more tools than its client takes",
 		Why:      "The client leaves tools out, or its model refuses the request.",
 		Fix:      "Switch off some servers or tools in this config.",

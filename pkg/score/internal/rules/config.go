@@ -5,7 +5,7 @@ import "mcplumb/pkg/record"
 func configFileRules() []Rule {
 	return []Rule{
 		{
-			ID: "mcp.config.invalid_json", Severity: fail, Blocking: true,
+			ID: "mcp.config.invalid_json", Severity: fail, Clients: stopsOwn, Blocking: true,
 			Summary:  "The config cannot be parsed",
 			Why:      "No client loads any server from a file that is not valid JSON, TOML or YAML, and none of them was checked.",
 			Fix:      "Correct the syntax at the line and column given.",
@@ -14,7 +14,7 @@ func configFileRules() []Rule {
 			source:   fileProblems(record.ProblemSyntax),
 		},
 		{
-			ID: "mcp.config.invalid_shape", Severity: fail, Blocking: true,
+			ID: "mcp.config.invalid_shape", Severity: fail, Clients: stopsOwn, Blocking: true,
 			Summary:  "The config does not hold a map of servers",
 			Why:      "The client finds no server in it.",
 			Fix:      "Put the servers in an object under the client's key, usually mcpServers, with one member for each.",
@@ -23,7 +23,7 @@ func configFileRules() []Rule {
 			source:   fileProblems(record.ProblemShape),
 		},
 		{
-			ID: "mcp.config.strict_json", Severity: warn,
+			ID: "mcp.config.strict_json", Severity: warn, Clients: stopsOwn,
 			Summary:  "The config's client needs plain JSON",
 			Why:      "The client is reported to refuse the whole file, although mcplumb could read it.",
 			Fix:      "Remove comments and trailing commas, and save the file as UTF-8 without a byte order mark.",
@@ -32,7 +32,7 @@ func configFileRules() []Rule {
 			source:   fileProblems(record.ProblemLenient),
 		},
 		{
-			ID: "mcp.config.wrong_key", Severity: warn,
+			ID: "mcp.config.wrong_key", Severity: warn, Clients: stopsOwn,
 			Summary:  "The servers are under another client's key",
 			Why:      "The file's own client does not look there, and loads none of them.",
 			Fix:      "Rename the key, or pass plan --client if the file is meant for another client.",
@@ -41,7 +41,7 @@ func configFileRules() []Rule {
 			source:   fileProblems(record.ProblemForeignKey),
 		},
 		{
-			ID: "mcp.config.duplicate_name", Severity: warn,
+			ID: "mcp.config.duplicate_name", Severity: warn, Clients: hampersOwn,
 			Summary:  "Two servers have the same name",
 			Why:      "Clients keep only one of them, usually the last, so a reader may review the wrong one.",
 			Fix:      "Rename or remove one entry.",
@@ -55,7 +55,7 @@ func configFileRules() []Rule {
 func configEntryRules() []Rule {
 	return []Rule{
 		{
-			ID: "mcp.server.invalid", Severity: fail, Blocking: true,
+			ID: "mcp.server.invalid", Severity: fail, Clients: stopsOwn, Blocking: true,
 			Summary:         "The server's entry is malformed",
 			Why:             "A client cannot use the entry, and some refuse the whole file for it.",
 			Fix:             "Give the member named the form that the client documents.",
@@ -65,7 +65,7 @@ func configEntryRules() []Rule {
 			server:          entryFailures(record.ProblemEntry),
 		},
 		{
-			ID: "mcp.server.transport.missing", Severity: fail, Blocking: true,
+			ID: "mcp.server.transport.missing", Severity: fail, Clients: stopsOwn, Blocking: true,
 			Summary:         "The entry has neither a command nor a URL",
 			Why:             "There is nothing for a client to start or connect to.",
 			Fix:             "Add a command for a local server, or a url for a remote one.",
@@ -75,7 +75,7 @@ func configEntryRules() []Rule {
 			server:          entryFailures(record.ProblemTransportMissing),
 		},
 		{
-			ID: "mcp.server.transport.conflict", Severity: fail, Blocking: true,
+			ID: "mcp.server.transport.conflict", Severity: fail, Clients: stopsOwn, Blocking: true,
 			Summary:         "The entry names two transports",
 			Why:             "Some clients refuse it and others pick one, so no one can tell from the file what will run.",
 			Fix:             "Keep either the command or the URL, and a type that matches it.",
@@ -85,7 +85,7 @@ func configEntryRules() []Rule {
 			server:          entryFailures(record.ProblemTransportConflict),
 		},
 		{
-			ID: "mcp.server.client_refuses", Severity: warn,
+			ID: "mcp.server.client_refuses", Severity: warn, Clients: stopsOwn,
 			Summary:  "The config's own client would skip or refuse the entry",
 			Why:      "The server may be healthy and still never appear in that client.",
 			Fix:      "Write the entry in that client's form, or pass plan --client if the file is meant for another.",
@@ -94,7 +94,7 @@ func configEntryRules() []Rule {
 			server:   entryProblems(record.ProblemClientRefuses),
 		},
 		{
-			ID: "mcp.server.setting_ignored", Severity: warn,
+			ID: "mcp.server.setting_ignored", Severity: warn, Clients: hampersOwn,
 			Summary:  "The config's own client ignores a setting",
 			Why:      "The entry does not do what it says: a header is not sent, or a server that looks switched off still runs.",
 			Fix:      "Use the client's own setting for it.",
@@ -104,7 +104,7 @@ func configEntryRules() []Rule {
 			server:   entryProblems(record.ProblemIgnored),
 		},
 		{
-			ID: "mcp.server.variable_syntax", Severity: warn,
+			ID: "mcp.server.variable_syntax", Severity: warn, Clients: hampersOwn,
 			Summary:  "A variable is in a syntax that the client does not expand",
 			Why:      "The server receives the variable's name instead of its value.",
 			Fix:      "Use the client's own syntax, such as ${env:NAME} for Cursor and VS Code, or ${NAME} for Claude Code.",
@@ -113,7 +113,7 @@ func configEntryRules() []Rule {
 			server:   entryProblems(record.ProblemVariableSyntax),
 		},
 		{
-			ID: "mcp.server.placeholder", Severity: warn,
+			ID: "mcp.server.placeholder", Severity: warn, Clients: harmless,
 			Summary:  "A placeholder was left in",
 			Why:      "The server gets sample text where it expects a real value.",
 			Fix:      "Fill in the value, or refer to an environment variable if it is a secret.",
@@ -122,7 +122,7 @@ func configEntryRules() []Rule {
 			server:   entryProblems(record.ProblemPlaceholder),
 		},
 		{
-			ID: "mcp.server.bind_address", Severity: warn,
+			ID: "mcp.server.bind_address", Severity: warn, Clients: harmless,
 			Summary:  "The URL names a bind address",
 			Why:      "Connecting to it fails on some systems, and a server that listens on it is open to the whole network.",
 			Fix:      "Connect to localhost or 127.0.0.1, and have a local server listen there too.",
@@ -131,7 +131,7 @@ func configEntryRules() []Rule {
 			server:   entryProblems(record.ProblemBindAddress),
 		},
 		{
-			ID: "mcp.server.setting_not_applied", Severity: info,
+			ID: "mcp.server.setting_not_applied", Severity: info, Clients: harmless,
 			Summary:  "A setting is left out of the check",
 			Why:      "Reading a config never runs a helper or opens the files that it names, so the server is checked without what they supply.",
 			Fix:      "Supply the values by reference, with plan --header or in the entry's env.",

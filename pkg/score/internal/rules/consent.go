@@ -11,7 +11,7 @@ import (
 
 func consentRules() []Rule {
 	return []Rule{{
-		ID: remote + "url.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety},
+		ID: remote + "url.invalid", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartNetworkSafety},
 		Summary:  "The URL breaks the URL policy",
 		Why:      "The server was not contacted, so nothing is known about it.",
 		Fix:      "Use an absolute https URL with a host name, and pass any secret as a ${VAR} reference.",
@@ -26,7 +26,7 @@ func consentRules() []Rule {
 		},
 		seen: refusals(urlRefusal),
 	}, {
-		ID: remote + "network_not_approved", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety},
+		ID: remote + "network_not_approved", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartNetworkSafety},
 		Summary:  "Contacting the server was not allowed",
 		Why:      "The server was not contacted, so nothing is known about it.",
 		Fix:      "Review the plan, then give the flag to both probe and sse-observe.",
@@ -38,7 +38,7 @@ func consentRules() []Rule {
 			record.RefusedPrivate:  needs("--allow-cidr", "a private or reserved address"),
 		}),
 	}, {
-		ID: "mcp.network.address_forbidden", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety},
+		ID: "mcp.network.address_forbidden", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartNetworkSafety},
 		Summary:  "The host resolves to a forbidden address",
 		Why:      "Link-local, cloud-metadata and multicast addresses are how a config attacks the machine that reads it.",
 		Fix:      "Correct the host name or its DNS records. No flag allows these addresses.",
@@ -46,7 +46,7 @@ func consentRules() []Rule {
 		Citation: securityAdvice,
 		seen:     refusedFor(refusalHits{record.RefusedForbidden: {message: "a DNS answer for the host is an address that can never be allowed"}}),
 	}, {
-		ID: "mcp.exec.not_approved", Severity: fail, Blocking: true,
+		ID: "mcp.exec.not_approved", Severity: fail, Clients: unsure, Blocking: true,
 		Summary:  "Starting the server was not allowed",
 		Why:      "The command was not run, so nothing is known about it.",
 		Fix:      "Review the command in the plan, then give --allow-exec to probe.",
@@ -54,7 +54,7 @@ func consentRules() []Rule {
 		Citation: securityAdvice,
 		seen:     refusedFor(refusalHits{record.RefusedExec: {message: "starting a command needs --allow-exec", evidence: record.Evidence{Flag: "--allow-exec"}}}),
 	}, {
-		ID: "mcp.credential.unavailable", Severity: fail, Blocking: true, parts: parts{spec.PartAuthorization},
+		ID: "mcp.credential.unavailable", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartAuthorization},
 		Summary:  "A configured credential could not be used",
 		Why:      "The server could not be checked as its real clients use it.",
 		Fix:      "Set the variable, and give the flag to both probe and sse-observe.",

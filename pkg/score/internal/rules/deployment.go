@@ -34,7 +34,7 @@ func sessionEffects() []ID {
 
 func deploymentRules() []Rule {
 	return append([]Rule{{
-		ID: "mcp.deployment.no_session_affinity", Severity: fail, parts: parts{spec.PartSessionPropagation},
+		ID: "mcp.deployment.no_session_affinity", Severity: fail, Clients: stopsAll, parts: parts{spec.PartSessionPropagation},
 		explains: slices.Concat([]ID{singleClientID}, sessionEffects()),
 		Summary:  "Replicas do not share sessions",
 		Why:      "Each request that reaches another replica fails. Keep-alive hides this until a client opens a new connection.",
@@ -43,7 +43,7 @@ func deploymentRules() []Rule {
 		Citation: sessionSpec,
 		seen:     lacksAffinity,
 	}, {
-		ID: wentDownID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: wentDownID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
 		explains: slices.Concat([]ID{singleClientID, compressedStreamID, badStatusID}, transportFaults(), invalidListIDs(), sessionEffects()),
 		Summary:  "The server went down after the handshake",
 		Why:      "An ordinary client's requests, or bad luck, took it away from every client.",
@@ -60,7 +60,7 @@ func deploymentRules() []Rule {
 			})
 		},
 	}, {
-		ID: singleClientID, Severity: fail, parts: parts{spec.PartInitialize},
+		ID: singleClientID, Severity: fail, Clients: stopsAll, parts: parts{spec.PartInitialize},
 		explains: slices.Concat([]ID{badStatusID, badInitializeID}, transportFaults(), sessionEffects()),
 		Summary:  "The server serves one client only",
 		Why:      "The first client works, and every later one is locked out or takes its place.",
@@ -69,7 +69,7 @@ func deploymentRules() []Rule {
 		Citation: sessionSpec,
 		seen:     singleClient,
 	}, {
-		ID: compressedStreamID, Severity: fail, parts: parts{spec.PartGetSSE}, explains: append(streamIDs("get"), disconnectFailedID),
+		ID: compressedStreamID, Severity: fail, Clients: unsure.blocks(python, goSDK), parts: parts{spec.PartGetSSE}, explains: append(streamIDs("get"), disconnectFailedID),
 		Summary:  "Compression in a proxy holds the stream back",
 		Why:      "Real clients offer gzip, and the compressor keeps events until its buffer fills.",
 		Fix:      "Exclude text/event-stream from compression, for example from nginx's gzip_types.",
@@ -81,7 +81,7 @@ func deploymentRules() []Rule {
 			})
 		}),
 	}, {
-		ID: "mcp.transport.mismatch", Severity: fail, parts: parts{spec.PartTransport}, explains: []ID{deprecatedSSEID},
+		ID: "mcp.transport.mismatch", Severity: fail, Clients: stopsOwn, parts: parts{spec.PartTransport}, explains: []ID{deprecatedSSEID},
 		Summary:  "The config declares another transport than the server speaks",
 		Why:      "This client does not fall back, so it cannot connect.",
 		Fix:      "Correct the entry's type or its URL.",
@@ -89,7 +89,7 @@ func deploymentRules() []Rule {
 		Citation: legacySpec + "basic/transports#backwards-compatibility",
 		seen:     transportMismatch,
 	}, {
-		ID: "mcp.transport.endpoint_invalid", Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: "mcp.transport.endpoint_invalid", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
 		explains: append([]ID{badStatusID, badContentTypeID}, transportFaults()...),
 		Summary:  "The HTTP+SSE endpoint event is unusable",
 		Why:      "Clients cannot post their messages. Those that would post to another origin would hand it their credential.",
@@ -98,7 +98,7 @@ func deploymentRules() []Rule {
 		Citation: oldSSESpec, Requirements: []string{"httpsse.two-endpoints", "httpsse.endpoint-event"},
 		seen: badEndpoint,
 	}, {
-		ID: deprecatedSSEID, Severity: warn, parts: parts{spec.PartTransport},
+		ID: deprecatedSSEID, Severity: warn, Clients: leftToLimits, parts: parts{spec.PartTransport},
 		Summary:  "The server speaks only the deprecated HTTP+SSE transport",
 		Why:      "Newer clients have dropped it.",
 		Fix:      "Serve Streamable HTTP, beside it if older clients remain.",
@@ -118,6 +118,7 @@ func lacksAffinity(v *view) []hit {
 		return []hit{{
 			message:  fmt.Sprintf("a live session was refused on %d of %d new connections: replicas without session affinity", era.Affinity.Refused, era.Affinity.Tried),
 			evidence: record.Evidence{Method: "ping", Count: era.Affinity.Refused},
+			clients:  losingShare(era.Affinity.Refused, era.Affinity.Tried),
 		}}
 	}
 	kept, lost := 0, 0
@@ -137,7 +138,16 @@ func lacksAffinity(v *view) []hit {
 	return []hit{{
 		message:  fmt.Sprintf("%d of %d new sessions were refused at once: no session affinity, as when a balancer picks a replica from the session id alone", lost, kept+lost),
 		evidence: record.Evidence{Method: "notifications/initialized", Count: lost},
+		clients:  losingShare(lost, kept+lost),
 	}}
+}
+
+// losingShare is the effect of requests or sessions that are lost by chance.
+func losingShare(lost, all int) Effect {
+	if 2*lost < all {
+		return hampersAll
+	}
+	return stopsAll
 }
 
 func singleClient(v *view) []hit {

@@ -12,6 +12,7 @@ import (
 const (
 	statusOK                  = 200
 	statusAccepted            = 202
+	statusNoContent           = 204
 	statusBadRequest          = 400
 	statusUnauthorized        = 401
 	statusForbidden           = 403

@@ -12,7 +12,7 @@ import (
 func adviceRules() []Rule {
 	const citation = legacySpec + "server/tools#tool"
 	return []Rule{{
-		ID: "mcp.tool.description_missing", Severity: info,
+		ID: "mcp.tool.description_missing", Severity: info, Clients: harmless,
 		Summary:  "A tool has no description",
 		Why:      "A model chooses a tool by its description.",
 		Fix:      "Say what each tool does, and when to use it.",
@@ -20,7 +20,7 @@ func adviceRules() []Rule {
 		Citation: citation,
 		seen:     toolsWith("no description", record.TraitNoDescription, record.TraitEmptyDescription),
 	}, {
-		ID: "mcp.tool.annotations_missing", Severity: info,
+		ID: "mcp.tool.annotations_missing", Severity: info, Clients: harmless,
 		Summary:  "A tool does not say whether it changes anything",
 		Why:      "Clients must then take it to be destructive, and ask the user before each call.",
 		Fix:      "Set annotations.readOnlyHint, and destructiveHint on the tools that are not read-only.",

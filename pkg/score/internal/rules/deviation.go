@@ -52,11 +52,11 @@ func (r Rule) withAdjusted(method string, adjust func(record.Deviation, *hit), b
 	return r
 }
 
-// lowered gives the deviations from some requirements a milder severity than their rule's.
+// lowered gives the deviations from some requirements a milder severity than their rule's, since no client minds.
 func (r Rule) lowered(severity record.Severity, requirements ...spec.Requirement) Rule {
 	return r.adjusted(func(_ *view, h *hit) {
 		if slices.Contains(requirements, spec.Requirement{Name: h.evidence.Requirement}) {
-			h.severity = severity
+			h.severity, h.clients = severity, harmless
 		}
 	})
 }
@@ -100,14 +100,17 @@ func deviationHit(d record.Deviation, problem string) hit {
 // explainMember says what stood where a member of another type was due, and how to mend that.
 func explainMember(d record.Deviation, h *hit) {
 	isProperty := d.Requirement == spec.ToolSchemaMembers.Name && strings.Contains(d.Pointer, "Schema/properties/")
+	if strings.HasPrefix(d.Method, "tools/") {
+		h.clients = malformedTool(d)
+	}
 	switch {
 	case d.Found == record.JSONBoolean && isProperty:
 		h.message += ", where a property's schema is a boolean"
 		h.fix = `Write {} in place of true, and {"not": {}} in place of false. JSON Schema allows booleans, but the TypeScript 1.x client does not.`
 	case d.Requirement == spec.TaskIDUnique.Name:
-		h.severity, h.fix = warn, "Give each task its own id."
+		h.severity, h.clients, h.fix = warn, harmless, "Give each task its own id."
 	case d.Requirement == spec.TaskTimestamps.Name && d.Found == record.JSONString: // clients take any string
-		h.severity, h.fix = warn, "Write the time as RFC 3339 does: 2026-01-31T12:00:00Z."
+		h.severity, h.clients, h.fix = warn, harmless, "Write the time as RFC 3339 does: 2026-01-31T12:00:00Z."
 	case d.Found == record.JSONNull:
 		h.message += ", which is null"
 		h.fix = "Leave an optional member out instead of sending null, and give a required one a value: [] for an empty list."

@@ -18,7 +18,7 @@ const expiringDays = 14
 func edgeRules() []Rule {
 	notMCP := []ID{badStatusID, badContentTypeID}
 	return []Rule{{
-		ID: "mcp.http.redirect", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: append(notMCP, redirectFollowedID),
+		ID: "mcp.http.redirect", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport}, explains: append(notMCP, redirectFollowedID),
 		Summary:  "The endpoint redirects",
 		Why:      "Clients refuse a redirect to another origin, or drop the credential. After 301, 302 or 303 they drop the request's body.",
 		Fix:      "Serve MCP at this URL, or configure the final one.",
@@ -26,7 +26,7 @@ func edgeRules() []Rule {
 		Citation: httpSemantics + "#section-15.4",
 		seen:     func(v *view) []hit { return v.eachOpening(v.redirect) },
 	}, {
-		ID: "mcp.deployment.host_rejected", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: notMCP,
+		ID: "mcp.deployment.host_rejected", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport}, explains: notMCP,
 		Summary:  "The server's Host allow-list refuses its own name",
 		Why:      "The SDKs' protection against DNS rebinding admits only localhost until it is told the public name.",
 		Fix:      "Add the host name to the server's allowed hosts, or have the proxy send a Host that is on the list.",
@@ -34,7 +34,7 @@ func edgeRules() []Rule {
 		Citation: legacySpec + "basic/transports#security-warning",
 		seen:     signed(record.SignHostRejected, "the Host header is not on the server's allow-list"),
 	}, {
-		ID: "mcp.deployment.bot_protection", Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: notMCP,
+		ID: "mcp.deployment.bot_protection", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport}, explains: notMCP,
 		Summary:  "Bot protection at the edge blocks MCP clients",
 		Why:      "An MCP client cannot solve a browser challenge. This is not an authorization failure.",
 		Fix:      "Exempt the MCP path and /.well-known/ from the challenge in the CDN or firewall.",
@@ -42,7 +42,7 @@ func edgeRules() []Rule {
 		Citation: httpSemantics + "#section-15.5.4",
 		seen:     signed(record.SignBotChallenge, "bot protection at the edge sent a challenge page"),
 	}, {
-		ID: "mcp.http.rate_limited", Severity: warn, Blocking: true,
+		ID: "mcp.http.rate_limited", Severity: warn, Clients: unsure, Blocking: true,
 		Summary:  "The server rate-limited the checks",
 		Why:      "A client that meets the limit gets an error. What stays refused with 429 is not checked, and fails the gate.",
 		Fix:      "Exempt this machine from the limit, run again later, or use --checks basic.",
@@ -50,7 +50,7 @@ func edgeRules() []Rule {
 		Citation: "https://www.rfc-editor.org/rfc/rfc6585#section-4",
 		seen:     rateLimited,
 	}, {
-		ID: "mcp.check.out_of_budget", Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: "mcp.check.out_of_budget", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartTransport},
 		Summary:  "The checks ran out of time or requests",
 		Why:      "Each server has one deadline and one request ceiling. What did not fit was not checked.",
 		Fix:      "Raise --timeout, which also extends the deadline, or make the server answer faster.",
@@ -63,7 +63,7 @@ func edgeRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: "mcp.tls.certificate_expiring", Severity: warn, parts: parts{spec.PartTransport},
+		ID: "mcp.tls.certificate_expiring", Severity: warn, Clients: harmless, parts: parts{spec.PartTransport},
 		Summary:  "The TLS certificate expires within 14 days",
 		Why:      "Every client will refuse the server once it has expired.",
 		Fix:      "Renew the certificate, and check that automatic renewal works.",
@@ -122,7 +122,7 @@ func rateLimited(v *view) []hit {
 	}
 	if count == 0 {
 		return []hit{{
-			severity: info, message: text.Plural(all, "request") + " got HTTP 429 and had to be sent again; everything was checked",
+			severity: info, clients: hampersAll, message: text.Plural(all, "request") + " got HTTP 429 and had to be sent again; everything was checked",
 			fix:      "Allow a burst of at least ten requests: a client sends several at once when it connects.",
 			evidence: record.Evidence{Status: statusTooManyRequests, Count: all},
 		}}

@@ -3,7 +3,9 @@ package rules
 import (
 	"path"
 	"slices"
+	"strings"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -28,7 +30,7 @@ const (
 
 func handshakeRules() []Rule {
 	return []Rule{{
-		ID: "mcp.conformance.protocol.unknown_newer", Severity: warn, parts: parts{spec.PartInitialize},
+		ID: "mcp.conformance.protocol.unknown_newer", Severity: warn, Clients: stopsAll, parts: parts{spec.PartInitialize},
 		Summary:  "The server speaks a revision newer than any known here",
 		Why:      "Today's clients do not know it either, and its own rules could not be checked.",
 		Fix:      "Keep serving a published revision too, or upgrade mcplumb.",
@@ -36,7 +38,7 @@ func handshakeRules() []Rule {
 		Citation: versionSpec,
 		seen:     unknownNewer,
 	}, {
-		ID: remote + "session.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{transportFailedID, terminationFailedID},
+		ID: remote + "session.invalid", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{transportFailedID, terminationFailedID},
 		Summary:  "The session id is not visible ASCII",
 		Why:      "Clients cannot send it back in a header.",
 		Fix:      "Issue one Mcp-Session-Id of bytes 0x21 to 0x7E, such as a UUID.",
@@ -48,7 +50,7 @@ func handshakeRules() []Rule {
 			})
 		}),
 	}, {
-		ID: transportTimeoutID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: transportTimeoutID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
 		Summary:  "The server did not answer in time",
 		Why:      "Clients hang and then give up.",
 		Fix:      "Check that the server is up and that no firewall drops the connection. For a cold start, raise --timeout.",
@@ -56,7 +58,7 @@ func handshakeRules() []Rule {
 		Citation: legacySpec + "basic/lifecycle#timeouts", Requirements: []string{"rpc.request-answered"},
 		seen: transportFailure(func(f record.Failure) bool { return f == record.FailureTimeout }),
 	}, {
-		ID: responseTooLargeID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: responseTooLargeID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
 		Summary:  "The handshake's reply is too large",
 		Why:      "No real handshake needs 1 MiB of body or 64 KiB of headers; this one may never end.",
 		Fix:      "Check that the URL is the MCP endpoint, and shorten the instructions.",
@@ -64,7 +66,7 @@ func handshakeRules() []Rule {
 		Citation: lifecycleSpec,
 		seen:     transportFailure(func(f record.Failure) bool { return f == record.FailureTooLarge }),
 	}, {
-		ID: transportFailedID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport}, explains: []ID{terminationFailedID},
+		ID: transportFailedID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport}, explains: []ID{terminationFailedID},
 		Summary:  "The connection failed",
 		Why:      "No client can reach the server.",
 		Fix:      "Look in the logs of the server, and of any proxy before it.",
@@ -72,7 +74,7 @@ func handshakeRules() []Rule {
 		Citation: legacySpec + "basic/transports#streamable-http",
 		seen:     transportFailure(func(f record.Failure) bool { return f != record.FailureTimeout && f != record.FailureTooLarge }),
 	}, {
-		ID: badStatusID, Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: badStatusID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
 		Summary:  "The handshake got an unexpected HTTP status",
 		Why:      "Clients need 200, or a 401 that leads to sign-in.",
 		Fix:      "Check the URL's path, that POST is routed to the MCP handler, and the server's logs.",
@@ -80,7 +82,7 @@ func handshakeRules() []Rule {
 		Citation: sendingSpec, Requirements: []string{"http.post-endpoint", "modern.discover"},
 		seen: remoteOpenings(badStatus),
 	}, {
-		ID: badContentTypeID, Severity: fail, Blocking: true, parts: parts{spec.PartContentType}, explains: []ID{terminationFailedID},
+		ID: badContentTypeID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartContentType}, explains: []ID{terminationFailedID},
 		Summary:  "The reply is neither JSON nor an event stream",
 		Why:      "Clients read only application/json and text/event-stream.",
 		Fix:      "Point the URL at the MCP endpoint and not at a web page. If the body is JSON, set Content-Type to application/json.",
@@ -95,8 +97,8 @@ func handshakeRules() []Rule {
 			}
 			return hits
 		}),
-	}, {
-		ID: badInitializeID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{terminationFailedID},
+	}, Rule{
+		ID: badInitializeID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{terminationFailedID},
 		Summary:  "The handshake's response is invalid",
 		Why:      "Clients stop at the first message.",
 		Fix:      "Answer with the request's id, and a result that has protocolVersion, capabilities and serverInfo.",
@@ -107,10 +109,10 @@ func handshakeRules() []Rule {
 			"rpc.version-member", "rpc.utf8", "rpc.result-id", "rpc.result-xor-error", "rpc.result-object", "rpc.no-batch",
 		},
 		seen: remoteOpenings(invalidHandshake),
-	}, {
-		ID: initializedFailedID, Severity: fail, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{terminationFailedID},
+	}.warnsWhen(fallsBackToLegacy), {
+		ID: initializedFailedID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{terminationFailedID},
 		Summary:  "notifications/initialized was not accepted",
-		Why:      "Strict clients never finish the handshake.",
+		Why:      "After an error no client finishes the handshake, and after a 200 Codex does not.",
 		Fix:      "Answer every notification with 202 and no body.",
 		Example:  "The notification answers 200 with {}",
 		Citation: sendingSpec, Requirements: []string{"http.notification-202"},
@@ -120,13 +122,19 @@ func handshakeRules() []Rule {
 				return nil
 			}
 			h := about("notifications/initialized", e, "notifications/initialized "+outcome(e)+", and not an empty 202")
-			if e.Status == statusNotFound {
+			switch {
+			case e.Status == statusNotFound:
 				h.fix = "Check that the session exists as soon as initialize is answered, and on every replica."
+			case e.Failure != "" || !e.Accepted():
+			case e.Status == statusAccepted || e.Status == statusNoContent:
+				h.severity, h.clients, h.evidence.Requirement = info, harmless, "http.notification-202"
+			default:
+				h.severity, h.clients = warn, harmless.blocks(clients.Codex)
 			}
 			return []hit{h}
 		}),
 	}, {
-		ID: "mcp.handshake.capabilities_refused", Severity: fail, parts: parts{spec.PartInitialize},
+		ID: "mcp.handshake.capabilities_refused", Severity: fail, Clients: stopsAll, parts: parts{spec.PartInitialize},
 		Summary:  "The server refuses the capabilities that today's clients declare",
 		Why:      "Current clients cannot connect, although older ones can.",
 		Fix:      "Ignore unknown members of the client's capabilities, or upgrade the server's SDK.",
@@ -134,7 +142,7 @@ func handshakeRules() []Rule {
 		Citation: legacySpec + "basic/lifecycle#capability-negotiation",
 		seen:     refusedTrait(record.TrialClientCapabilities, "when it declared the client capabilities elicitation and roots, and a result without them"),
 	}, {
-		ID: "mcp.handshake.id_zero_refused", Severity: fail, parts: parts{spec.PartInitialize},
+		ID: "mcp.handshake.id_zero_refused", Severity: fail, Clients: stopsStrict.blocks(python), parts: parts{spec.PartInitialize},
 		Summary:  "The server takes the request id 0 for a missing one",
 		Why:      "The TypeScript and Python clients give initialize the id 0, so they never connect.",
 		Fix:      "Test whether the id is present, and not whether it is true: replace if (!id) and id || null, and in Go drop omitempty.",
@@ -142,7 +150,7 @@ func handshakeRules() []Rule {
 		Citation: messagesSpec,
 		seen:     refusedTrait(record.TrialIDZero, "with id 0, and a result with id 1"),
 	}, {
-		ID: "mcp.version.no_counter_offer", Severity: warn, parts: parts{spec.PartInitialize},
+		ID: "mcp.version.no_counter_offer", Severity: warn, Clients: harmless, parts: parts{spec.PartInitialize},
 		Summary:  "The server does not negotiate versions",
 		Why:      "A client that asks for another revision expects to be offered one that the server has.",
 		Fix:      "Answer an unknown protocolVersion with the newest that the server supports.",
@@ -150,7 +158,7 @@ func handshakeRules() []Rule {
 		Citation: versionSpec, Requirements: []string{"init.version-counter-offer", "init.version-echo"},
 		seen: noCounterOffer,
 	}, {
-		ID: "mcp.version.unpublished", Severity: fail, parts: parts{spec.PartInitialize},
+		ID: "mcp.version.unpublished", Severity: fail, Clients: unsure.blocks(python, goSDK).spares(ts1, ts2), parts: parts{spec.PartInitialize},
 		Summary:  "The server speaks a draft from before the first revision",
 		Why:      "The Go and Python clients refuse it.",
 		Fix:      "Answer initialize with 2024-11-05 or a later revision.",
@@ -162,7 +170,7 @@ func handshakeRules() []Rule {
 			})
 		},
 	}, {
-		ID: "mcp.discover.ignored", Severity: warn, parts: parts{spec.PartInitialize},
+		ID: "mcp.discover.ignored", Severity: warn, Clients: harmless.blocks(ts2), parts: parts{spec.PartInitialize},
 		Summary:  "The server does not answer server/discover",
 		Why:      "Clients that know 2026-07-28 ask this first, and give up, or wait out a timeout, unless it is clearly refused.",
 		Fix:      "Answer any unknown method with error -32601 and the request's id, even before initialize.",
@@ -175,7 +183,9 @@ func handshakeRules() []Rule {
 			})
 			// Over HTTP, these stop both the Go and the TypeScript 2.x client.
 			if hits != nil && !v.stdio() && (e.Failure == record.FailureTimeout || e.Accepted() && e.Reply == "" && e.Failure == "") {
-				hits[0].severity = fail
+				hits[0].severity, hits[0].clients = fail, unsure.blocks(ts2, goSDK)
+			} else if hits != nil && e.Failure == record.FailureTimeout {
+				hits[0].clients = harmless.blocks(goSDK)
 			}
 			return hits
 		},
@@ -273,7 +283,11 @@ func invalidHandshake(o opening) []hit {
 		h.fix = "Answer initialize with the protocolVersion that the client asked for, or an older one. Clients reach 2026-07-28 through server/discover."
 	case o.Answered():
 		h.message, h.evidence.Pointer = "the result of "+o.method+" lacks a valid "+o.era.Missing, o.era.Missing
-		h.fix = memberFixes[path.Base(o.era.Missing)]
+		member := path.Base(o.era.Missing)
+		h.fix = memberFixes[member]
+		if !strings.Contains(member, "Version") { // the Go SDK reads on without the others
+			h.clients = stopsStrict.blocks(python)
+		}
 	case o.Broken != "":
 		h.fix = envelopeFix(o.Exchange)
 	case o.Reply == record.ReplyError:
@@ -306,7 +320,7 @@ func unknownNewer(v *view) []hit {
 	for _, o := range v.openings {
 		if o.method == "initialize" && o.era.Revision > spec.Rev20251125 && o.era.Revision != newestKnown {
 			h := found(o.era.Revision)
-			h.severity, h.message = fail, h.message+", even to a client that asks for 2025-11-25"
+			h.severity, h.clients, h.message = fail, stopsAll, h.message+", even to a client that asks for 2025-11-25"
 			h.fix = "Answer initialize with the protocolVersion that the client asked for, or an older one. Clients disconnect from a newer one."
 			return []hit{h}
 		}
@@ -324,7 +338,7 @@ func noCounterOffer(v *view) []hit {
 	}
 	if legacy.Retried {
 		// No official client asks a second time.
-		return []hit{{severity: fail, message: "initialize for 2025-11-25 was refused, instead of getting an offer of " + legacy.Revision}}
+		return []hit{{severity: fail, clients: stopsAll, message: "initialize for 2025-11-25 was refused, instead of getting an offer of " + legacy.Revision}}
 	}
 	for _, r := range v.probe.Revisions {
 		if r.Listed && r.Accepted != nil && !*r.Accepted && r.Revision < newestKnown {

@@ -12,6 +12,7 @@ import (
 // Verdict is what the catalog makes of one server.
 type Verdict struct {
 	Findings []record.Finding
+	Harms    []Harm
 	// Scorecard is nil for a server that is switched off or has nothing to probe.
 	Scorecard *record.Scorecard
 	// Contacted says that a stage sent the server something, or started it.
@@ -46,6 +47,7 @@ func Judge(s *record.Server) Verdict {
 	causes, effects := separateEffects(matches)
 	judged := Verdict{
 		Findings:  findings(causes, s),
+		Harms:     v.harms(causes),
 		Contacted: contacted(s),
 		Checked:   v.checked(),
 	}

@@ -8,7 +8,7 @@ const argumentsInCommand ID = "mcp.server.arguments_in_command"
 func launchRules() []Rule {
 	return []Rule{
 		{
-			ID: "mcp.security.unpinned_package", Severity: info,
+			ID: "mcp.security.unpinned_package", Severity: info, Clients: harmless,
 			Summary:  "The package or image has no fixed version",
 			Why:      "Whatever is published next runs on the next start, with no review and no change to the plan's digest.",
 			Fix:      "Name an exact version, as in package@1.2.3 or package==1.2.3, or an image's digest.",
@@ -17,7 +17,7 @@ func launchRules() []Rule {
 			server:   entryProblems(record.ProblemUnpinned),
 		},
 		{
-			ID: "mcp.security.broad_access", Severity: warn,
+			ID: "mcp.security.broad_access", Severity: warn, Clients: harmless,
 			Summary:  "The server is given a whole home folder, or the whole host",
 			Why:      "A model that is misled, or a flaw in the server, then reaches keys, browser profiles and every project.",
 			Fix:      "Give it only the folders that it needs, and run a container without --privileged or the engine's socket.",
@@ -26,7 +26,7 @@ func launchRules() []Rule {
 			server:   entryProblems(record.ProblemBroadAccess),
 		},
 		{
-			ID: "mcp.server.needs_terminal", Severity: warn,
+			ID: "mcp.server.needs_terminal", Severity: warn, Clients: stopsOwn,
 			Summary:  "The command asks for a terminal",
 			Why:      "A client connects pipes. Docker then exits at once, and a terminal that is allocated echoes and rewrites the messages.",
 			Fix:      "Remove -t, and keep -i.",
@@ -35,7 +35,7 @@ func launchRules() []Rule {
 			server:   entryProblems(record.ProblemNeedsTerminal),
 		},
 		{
-			ID: argumentsInCommand, Severity: warn,
+			ID: argumentsInCommand, Severity: warn, Clients: stopsOwn,
 			Summary:  "The command holds its arguments",
 			Why:      "Most clients start no shell, so they look for a program with this whole name and find none.",
 			Fix:      "Keep only the program in command, and put each argument in args.",

@@ -28,7 +28,7 @@ func listRules() []Rule {
 	icon := breach{spec.ListIconShape, "has an invalid icon"}
 	annotations := breach{spec.ListAnnotationsShape, "an item has invalid annotations"}
 	return slices.Concat([]Rule{{
-		ID: "mcp.catalog.templates_missing", Severity: warn, parts: methodPart("resources/templates/list"),
+		ID: "mcp.catalog.templates_missing", Severity: warn, Clients: harmless, parts: methodPart("resources/templates/list"),
 		explains: []ID{templatesListID + ".invalid"},
 		Summary:  "resources/templates/list is missing",
 		Why:      "Clients ask for templates whenever resources are declared, and some show the error.",
@@ -85,7 +85,7 @@ func timeoutEffects(method string) []ID {
 // listPair makes the two rules that each list method has.
 func listPair(id ID, method, citation, example string, breaches ...breach) []Rule {
 	invalid := Rule{
-		ID: id + ".invalid", Severity: fail, parts: methodPart(method), explains: listEffects(method),
+		ID: id + ".invalid", Severity: fail, Clients: losing(method), parts: methodPart(method), explains: listEffects(method),
 		Summary: method + " is missing or malformed",
 		Why:     "Clients validate the whole list, so one bad item hides all of them.",
 		Fix:     "Answer the method with a well-formed list, or do not declare its capability.",
@@ -103,7 +103,7 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 		}),
 	}
 	return []Rule{invalid.withAdjusted(method, explainMember, breaches...), {
-		ID: id + ".timeout", Severity: fail, parts: methodPart(method), explains: timeoutEffects(method),
+		ID: id + ".timeout", Severity: fail, Clients: losing(method), parts: methodPart(method), explains: timeoutEffects(method),
 		Summary: method + " did not answer in time",
 		Why:     "Clients ask for it when they connect, and hang or drop the server.",
 		Fix:     "Answer from memory, or in pages. For a server that is merely slow, raise --timeout.",
@@ -157,7 +157,7 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 
 func uriRule() Rule {
 	return Rule{
-		ID: "mcp.catalog.uri_invalid", Severity: warn,
+		ID: "mcp.catalog.uri_invalid", Severity: warn, Clients: harmless.but(degraded, python),
 		Summary:  "A listed URI is not well formed",
 		Why:      "The Python client refuses the whole list when a resource's uri has no scheme. The other faults are only advice.",
 		Fix:      "Give each URI a scheme, such as file: or note:, and percent-encode spaces and the like.",
@@ -172,7 +172,7 @@ func uriRule() Rule {
 
 func replicasRule() Rule {
 	return Rule{
-		ID: "mcp.catalog.replicas_differ", Severity: warn,
+		ID: "mcp.catalog.replicas_differ", Severity: warn, Clients: hampersAll,
 		Summary:  "A list differs from one connection to the next",
 		Why:      "A client may list a tool on one replica, and call it on another that lacks it.",
 		Fix:      "Run one version on every replica. If a rollout is under way, check again when it has ended.",

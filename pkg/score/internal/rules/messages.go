@@ -10,8 +10,9 @@ const messagesSpec = legacySpec + "basic/index#messages"
 const pingFailedID ID = "mcp.ping.failed"
 
 func messageRules() []Rule {
+	stopsGo := harmless.blocks(goSDK)
 	return []Rule{Rule{
-		ID: "mcp.capabilities.invalid", Severity: fail, parts: parts{spec.PartInitialize},
+		ID: "mcp.capabilities.invalid", Severity: fail, Clients: stopsStrict, parts: parts{spec.PartInitialize},
 		Summary:  "The capabilities are malformed or incomplete",
 		Why:      "Strict clients refuse the handshake, and none asks for what is not declared.",
 		Fix:      `Declare each capability that is served as an object, such as "tools": {}.`,
@@ -24,15 +25,17 @@ func messageRules() []Rule {
 		breach{spec.CapabilityPromptsDeclared, "prompts are listed, but not declared"},
 	).withFixes(fixes{
 		spec.CapabilityShape: "Make each capability an object, such as {}, and listChanged and subscribe booleans. Leave out what is not served: null, false and [] are refused.",
+	}).withEffects(effects{
+		spec.CapabilityToolsDeclared: stopsAll, spec.CapabilityResourcesDeclared: hampersAll, spec.CapabilityPromptsDeclared: hampersAll,
 	}).warnsWhen(fallsBackToLegacy), Rule{
-		ID: "mcp.handshake.member_invalid", Severity: fail, parts: parts{spec.PartInitialize},
+		ID: "mcp.handshake.member_invalid", Severity: fail, Clients: stopsStrict, parts: parts{spec.PartInitialize},
 		Summary:  "A member of the handshake's result is null, or has the wrong type",
 		Why:      "The TypeScript clients validate the whole result, and do not connect.",
 		Fix:      "Leave out a member that has no value, instead of sending null. title, description, websiteUrl and instructions are strings, and icons is an array of objects with a src.",
 		Example:  `"serverInfo": {"name": "notes", "version": "1", "title": null}`,
 		Citation: lifecycleSpec,
 	}.withDeviations("", breach{spec.InitMemberType, "a member is null, missing or of the wrong type"}).warnsWhen(fallsBackToLegacy), Rule{
-		ID: "mcp.rpc.response_dropped", Severity: fail,
+		ID: "mcp.rpc.response_dropped", Severity: fail, Clients: stopsStrict,
 		Summary:  "A response has a form that the official clients refuse",
 		Why:      "They drop the whole message, so the request fails or times out.",
 		Fix:      "Send only jsonrpc, id and result. Other data belongs in result._meta. In a pointer, #N is the Nth member, from 0.",
@@ -51,15 +54,21 @@ func messageRules() []Rule {
 		spec.RPCUnaskedBatch:       "Answer a single request with a single object. The Go and Python clients read no arrays.",
 		spec.RPCNoByteOrderMark:    "Write UTF-8 without a byte order mark. In .NET, use new UTF8Encoding(false).",
 		spec.SSEBareCR:             "End the lines of an event stream with LF or CRLF.",
-	}).warnsWhen(fallsBackToLegacy), Rule{
-		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, parts: parts{spec.PartInitialize},
+	}).withEffects(effects{
+		spec.RPCUnaskedBatch: unsure.blocks(python, goSDK), spec.RPCNoByteOrderMark: unsure.blocks(python, goSDK),
+	}).warnsWhen(fallsBackToLegacy).adjusted(func(_ *view, h *hit) {
+		if h.severity == warn { // only the TypeScript 2.x client waits for that response in vain
+			h.clients = harmless.blocks(ts2)
+		}
+	}), Rule{
+		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, Clients: stopsStrict, parts: parts{spec.PartInitialize},
 		Summary:  "The tasks capability is malformed",
 		Why:      "Strict clients refuse the handshake.",
 		Fix:      "Make tasks, and each level below it, an object.",
 		Example:  `"tasks": {"list": true}`,
 		Citation: tasksSpec + "#capabilities",
 	}.withDeviations("", breach{spec.TaskCapabilityShape, "part of the tasks capability is not an object"}), {
-		ID: pingFailedID, Severity: warn,
+		ID: pingFailedID, Severity: warn, Clients: harmless,
 		Summary:  "ping is not answered",
 		Why:      "Clients that ping take the server for dead, and disconnect.",
 		Fix:      "Answer ping with an empty result.",
@@ -77,7 +86,7 @@ func messageRules() []Rule {
 			}, record.TrialPing)
 		},
 	}, Rule{
-		ID: "mcp.modern.result_invalid", Severity: fail,
+		ID: "mcp.modern.result_invalid", Severity: fail, Clients: unsure.blocks(ts2),
 		Summary:  "A 2026-07-28 result lacks a required member, or has an invalid one",
 		Why:      "Clients of that revision validate every result.",
 		Fix:      "Put resultType on every result, and ttlMs and cacheScope on server/discover and the lists.",
@@ -99,10 +108,12 @@ func messageRules() []Rule {
 		spec.CacheTTLRange:         "Set ttlMs to how many milliseconds the result may be cached, or to 0.",
 		spec.CacheScopeValue:       `Set cacheScope to "public", or to "private" if the result depends on the user.`,
 		spec.CacheScopeSamePages:   "Give every page of a list the same cacheScope.",
-	}).warnsWhen(func(_ *view, e record.Evidence) bool { // clients overlook these
-		return e.Method == "server/discover" || e.Requirement == spec.CacheScopeSamePages.Name
-	}), Rule{
-		ID: "mcp.modern.subscription_invalid", Severity: warn, parts: parts{spec.PartGetSSE},
+	}).adjusted(func(_ *view, h *hit) {
+		if h.evidence.Method == "server/discover" {
+			h.severity, h.clients = warn, harmless.but(unknown, goSDK)
+		}
+	}).lowered(warn, spec.CacheScopeSamePages), Rule{
+		ID: "mcp.modern.subscription_invalid", Severity: warn, Clients: hampersAll, parts: parts{spec.PartGetSSE},
 		Summary:  "A subscription's messages are invalid",
 		Why:      "Clients cannot match them to their subscription, or get what they did not ask for.",
 		Fix:      "Tag each notification with the request's id, and send only the types that were acknowledged.",
@@ -113,7 +124,7 @@ func messageRules() []Rule {
 		breach{spec.SubscriptionIDTag, "a notification lacks the subscription's id"},
 		breach{spec.SubscriptionFilterHonoured, "a notification of a type that was not acknowledged arrived"},
 	), Rule{
-		ID: "mcp.rpc.message_invalid", Severity: warn,
+		ID: "mcp.rpc.message_invalid", Severity: warn, Clients: harmless,
 		Summary:  "A message breaks a rule of the protocol",
 		Why:      "Lenient clients carry on, and strict ones log an error or disconnect.",
 		Fix:      "Correct the message that is named. The official SDKs get these right.",
@@ -159,8 +170,11 @@ func messageRules() []Rule {
 		spec.ModernTraceContext:        "Format traceparent, tracestate and baggage as W3C Trace Context does, or leave them out.",
 		spec.ModernCodesReserved:       "Use a code outside -32099 to -32023, which MCP reserves.",
 		spec.ModernCodesRetired:        "Use -32602 in place of -32002, and an input_required result in place of -32042.",
+	}).withEffects(effects{
+		spec.RPCNotificationUnanswered: stopsGo, spec.RPCNotificationVersion: stopsGo, spec.SessionIDStable: stopsGo, spec.SSEEventFraming: stopsGo,
+		spec.RPCPairedSurrogates: harmless.blocks(python),
 	}), Rule{
-		ID: "mcp.rpc.unsolicited_message", Severity: info,
+		ID: "mcp.rpc.unsolicited_message", Severity: info, Clients: harmless,
 		Summary:  "The server sent a message that it should not have",
 		Why:      "Clients ignore or refuse such messages, so they have no effect.",
 		Fix:      "Send only well-formed messages that the capabilities of both sides allow.",

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -118,6 +119,37 @@ func flawFix(f record.Flaw) string {
 	return ""
 }
 
+// flawEffect is nil where the rule's own effect suits the flaw.
+func flawEffect(f record.Flaw) Effect {
+	onlyOpenID := slices.Contains([]string{"jwks_uri", "userinfo_endpoint", "subject_types_supported", "id_token_signing_alg_values_supported"}, f.Member)
+	switch f.Kind {
+	case record.FlawStrictType, record.FlawNoPKCE:
+		return harmless.blocks(goSDK)
+	case record.FlawTenant, record.FlawFinalSlash, record.FlawSpelling:
+		if f.Member == "issuer" {
+			return harmless.blocks(ts2).but(unknown, goSDK)
+		}
+		return harmless.but(unknown, goSDK)
+	case record.FlawPlainHTTP, record.FlawFragment, record.FlawLacksValue:
+		return unsure
+	case record.FlawNull, record.FlawOpenID, record.FlawIncomplete, record.FlawMachineOnly, record.FlawMisplaced, record.FlawNotFirst:
+		if class, _ := classifyFlaw(f); class == flawInvalid {
+			return stopsStrict
+		}
+	case record.FlawExtraSlash, record.FlawShadowed:
+		return stopsStrict.blocks(goSDK)
+	case record.FlawQuery:
+		return unsure.blocks(ts2, goSDK)
+	case record.FlawWrongType, record.FlawMissing:
+		if onlyOpenID || f.Member == "response_types_supported" {
+			return stopsStrict
+		} else if strings.HasSuffix(f.Member, "_supported") {
+			return stopsStrict.blocks(python)
+		}
+	}
+	return nil
+}
+
 // eachDocument visits the resource's document, and then each issuer's with its position.
 // While one issuer is ready, the broken ones are left to mcp.auth.issuer_broken.
 func eachDocument(a *record.Authorization, visit func(name string, position int, d record.Document)) {
@@ -154,7 +186,7 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			if flaw.Member == "" {
 				h.message = "the " + document + " " + words
 			}
-			h.fix = flawFix(flaw)
+			h.fix, h.clients = flawFix(flaw), flawEffect(flaw)
 			switch {
 			case class == flawNotable, flaw.Kind == record.FlawNoPKCE:
 				h.severity = warn
@@ -163,7 +195,7 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			case flaw.Kind == record.FlawMachineOnly && v.signedIn():
 				h.severity = warn
 			case document == resourceDocument && flaw.Discards() && fallsBack(a):
-				h.severity, h.message = warn, h.message+"; clients then use the issuer at the server's origin"
+				h.severity, h.clients, h.message = warn, harmless, h.message+"; clients then use the issuer at the server's origin"
 			}
 			hits = append(hits, h)
 		}

@@ -23,7 +23,7 @@ func packageRules() []Rule { return append(packageTextRules(), packageCodeRules(
 func packageTextRules() []Rule {
 	return []Rule{
 		{
-			ID: "plugin.security.prompt_injection_text", Severity: fail,
+			ID: "plugin.security.prompt_injection_text", Severity: fail, Clients: harmless,
 			Summary:  "A file of the package tries to turn the model against its user",
 			Why:      "Skills and the files that they name are read by the model as instructions.",
 			Fix:      "Read the line. Remove it, or do not install the package. If it only describes an attack, put the wording in quotation marks.",
@@ -32,7 +32,7 @@ func packageTextRules() []Rule {
 			source:   factsAndOthers(record.PackageInjection, warn, record.PackageSecrecy, record.PackageAttackExample),
 		},
 		{
-			ID: "plugin.heuristic.description.too_long", Severity: info,
+			ID: "plugin.heuristic.description.too_long", Severity: info, Clients: harmless,
 			Summary:  "The manifest's description is long",
 			Why:      "Listings cut it short, and it takes up the model's context.",
 			Fix:      "Say in one or two sentences what the plugin does, and move the rest to its README.",
@@ -41,7 +41,7 @@ func packageTextRules() []Rule {
 			source:   packageFacts(record.PackageLongDescription),
 		},
 		{
-			ID: "plugin.heuristic.skill_description.too_long", Severity: info,
+			ID: "plugin.heuristic.skill_description.too_long", Severity: info, Clients: harmless,
 			Summary:  "A skill's description is long or vague",
 			Why:      "The model reads every skill's description in every conversation, and chooses skills by it. One over the limit of 1,024 characters warns, since clients cut or refuse it.",
 			Fix:      "Say what the skill does and when to use it, and move the rest below the front matter.",
@@ -50,7 +50,7 @@ func packageTextRules() []Rule {
 			source:   factsAndOthers(record.PackageLongSkillDescription, warn, record.PackageOverLimit),
 		},
 		{
-			ID: "plugin.skill.asset_reference.missing", Severity: warn,
+			ID: "plugin.skill.asset_reference.missing", Severity: warn, Clients: harmless,
 			Summary:  "A skill names a file that the package lacks",
 			Why:      "The model follows the skill, and fails at that step.",
 			Fix:      "Add the file, or correct the path, which starts at the skill's folder.",
@@ -59,7 +59,7 @@ func packageTextRules() []Rule {
 			source:   factsAndOthers(record.PackageMissingAsset, info, record.PackageOtherAsset),
 		},
 		{
-			ID: "plugin.skill.external_http_reference", Severity: info,
+			ID: "plugin.skill.external_http_reference", Severity: info, Clients: harmless,
 			Summary:  "A file of the package refers to a web address",
 			Why:      "What the model fetches from there can change after the package was reviewed.",
 			Fix:      "Ship the instructions in the package, and keep links for background only.",
@@ -68,7 +68,7 @@ func packageTextRules() []Rule {
 			source:   packageFacts(record.PackageExternalURL),
 		},
 		{
-			ID: "plugin.package.version_mismatch", Severity: warn,
+			ID: "plugin.package.version_mismatch", Severity: warn, Clients: harmless,
 			Summary:  "The package's versions disagree",
 			Why:      "Clients update by the manifest's version, so users can miss a release or get other code than the changelog describes.",
 			Fix:      "Give the manifest, package.json, its lock file and the changelog's newest heading one version.",
@@ -77,7 +77,7 @@ func packageTextRules() []Rule {
 			source:   packageFacts(record.PackageVersionMismatch),
 		},
 		{
-			ID: "plugin.package.file_not_audited", Severity: fail,
+			ID: "plugin.package.file_not_audited", Severity: fail, Clients: harmless,
 			Summary:  "A file of the package was not audited",
 			Why:      "Whatever it holds is in no finding.",
 			Fix:      "Review the file by hand, or leave it out of the package.",
@@ -91,7 +91,7 @@ func packageTextRules() []Rule {
 func packageCodeRules() []Rule {
 	return []Rule{
 		{
-			ID: "plugin.security.child_process_shell", Severity: warn,
+			ID: "plugin.security.child_process_shell", Severity: warn, Clients: harmless,
 			Summary:  "The package's code starts a program through a shell",
 			Why:      "If a model's text reaches the command line, the shell runs whatever commands are in it.",
 			Fix:      "Call spawn or execFile with the program and a list of arguments, and without the shell option.",
@@ -100,7 +100,7 @@ func packageCodeRules() []Rule {
 			source:   factsAndOthers(record.PackageShellOption, info, record.PackageRoutineShell),
 		},
 		{
-			ID: "plugin.security.child_process_shell_command", Severity: warn,
+			ID: "plugin.security.child_process_shell_command", Severity: warn, Clients: harmless,
 			Summary:  "The package's code hands a command line to cmd or PowerShell",
 			Why:      "If a model's text reaches the command line, the shell runs whatever commands are in it.",
 			Fix:      "Start the program itself with a list of arguments, or run a script that ships in the package with -File.",
@@ -109,7 +109,7 @@ func packageCodeRules() []Rule {
 			source:   packageFacts(record.PackageShellCommand),
 		},
 		{
-			ID: "plugin.package.runs_command", Severity: info,
+			ID: "plugin.package.runs_command", Severity: info, Clients: harmless,
 			Summary:  "A hook, language server or helper runs a command",
 			Why:      "The client runs it with the user's rights, and without asking each time.",
 			Fix:      "Read the command, and the scripts that it names, before you install the package or trust the project.",
@@ -118,7 +118,7 @@ func packageCodeRules() []Rule {
 			source:   packageFacts(record.PackageCommand),
 		},
 		{
-			ID: "trust.package.remote_pipe_install", Severity: fail,
+			ID: "trust.package.remote_pipe_install", Severity: fail, Clients: harmless,
 			Summary:  "Installing the package runs a download",
 			Why:      "The code that runs is not the code that was reviewed, and it runs before anyone starts the server.",
 			Fix:      "Ship the code in the package, or depend on a pinned release of it.",
@@ -127,7 +127,7 @@ func packageCodeRules() []Rule {
 			source:   packageFacts(record.PackagePipeInstall),
 		},
 		{
-			ID: "trust.package.lifecycle_script", Severity: warn,
+			ID: "trust.package.lifecycle_script", Severity: warn, Clients: harmless,
 			Summary:  "Installing the package runs a script",
 			Why:      "It runs with the user's rights, before anyone starts the server.",
 			Fix:      "Build before you publish, under prepublishOnly or prepack. Until then, install with --ignore-scripts.",
@@ -136,7 +136,7 @@ func packageCodeRules() []Rule {
 			source:   factsAndOthers(record.PackageLifecycleScript, info, record.PackagePrepareScript),
 		},
 		{
-			ID: "trust.package.unpinned_dependency", Severity: warn,
+			ID: "trust.package.unpinned_dependency", Severity: warn, Clients: harmless,
 			Summary:  "A dependency may be of any version",
 			Why:      "Each install takes whatever was published last.",
 			Fix:      "Name a version or a range, and commit the lock file.",
@@ -145,7 +145,7 @@ func packageCodeRules() []Rule {
 			source:   factsAndOthers(record.PackageUnpinnedDependency, info, record.PackageLockedDependency),
 		},
 		{
-			ID: "trust.package.remote_dependency", Severity: warn,
+			ID: "trust.package.remote_dependency", Severity: warn, Clients: harmless,
 			Summary:  "A dependency comes from outside the registry",
 			Why:      "A branch or a URL can change under the same name, and advisories do not cover it.",
 			Fix:      "Depend on a published release.",
@@ -154,7 +154,7 @@ func packageCodeRules() []Rule {
 			source:   packageFacts(record.PackageRemoteDependency),
 		},
 		{
-			ID: "plugin.package.not_unpacked", Severity: fail, Blocking: true,
+			ID: "plugin.package.not_unpacked", Severity: fail, Clients: harmless, Blocking: true,
 			Summary:  "The server is in an archive, and was not started",
 			Why:      "Nothing in an archive is run, so nothing is known about how the server behaves.",
 			Fix:      "Check the archive with score --plan-only. To start the server, unpack it and plan the folder.",
@@ -163,7 +163,7 @@ func packageCodeRules() []Rule {
 			seen:     refusedFor(refusalHits{record.RefusedArchive: {message: "a command from an archive is never started"}}),
 		},
 		{
-			ID: "trust.package.vulnerable_dependency", Severity: fail,
+			ID: "trust.package.vulnerable_dependency", Severity: fail, Clients: harmless,
 			Summary:  "A dependency has a known vulnerability",
 			Why:      "The server, or its build, runs that code. An advisory that is rated critical or high fails, and any other warns.",
 			Fix:      "No fixed release is known. Replace the dependency, or suppress the finding if the advisory cannot apply.",

@@ -16,7 +16,7 @@ const (
 func paginationRules() []Rule {
 	const citation = legacySpec + "server/utilities/pagination"
 	return []Rule{Rule{
-		ID: "mcp.catalog.pagination_invalid", Severity: fail, explains: []ID{notFullyReadID, tooManyPagesID, toolNameInvalidID},
+		ID: "mcp.catalog.pagination_invalid", Severity: fail, Clients: stopsStrict, explains: []ID{notFullyReadID, tooManyPagesID, toolNameInvalidID},
 		Summary:  "Pagination is broken",
 		Why:      "Clients loop for ever on a repeated cursor, and strict ones refuse a null one.",
 		Fix:      "Give each page a new cursor, and leave nextCursor out of the last page.",
@@ -25,8 +25,8 @@ func paginationRules() []Rule {
 	}.withDeviations("",
 		breach{spec.ListCursorType, "nextCursor is null, or otherwise not a string"},
 		breach{spec.ListCursorRepeats, "a cursor repeats"},
-	).byMethod(), Rule{
-		ID: tooManyPagesID, Severity: warn,
+	).withEffects(effects{spec.ListCursorRepeats: unsure.blocks(ts1, python, goSDK)}).byMethod(), Rule{
+		ID: tooManyPagesID, Severity: warn, Clients: harmless.blocks(ts2),
 		Summary:  "A list has too many pages, or empty ones without end",
 		Why:      "The TypeScript 2.x client gives up on a list after 64 pages, and other clients follow a cursor for ever.",
 		Fix:      "Use larger pages, and leave nextCursor out once there are no more items.",
@@ -34,7 +34,7 @@ func paginationRules() []Rule {
 		Citation: citation,
 		seen:     eachPagedList(tooManyPages),
 	}.byMethod(), {
-		ID: notFullyReadID, Severity: info,
+		ID: notFullyReadID, Severity: info, Clients: unsure,
 		Summary:  "A list is longer than is read",
 		Why:      "Only the first 100 pages, 20,000 items and 32 MiB are checked, and only for five times --timeout.",
 		Fix:      "Use larger pages, or a smaller catalog. If the pages are slow, raise --timeout.",
@@ -52,7 +52,7 @@ func tooManyPages(l *record.List) (h hit) {
 	case endless(l):
 		h.message = fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
 		if emptyPages(l) > mostPages { // such a list never ends, so no client can read it
-			h.severity = fail
+			h.severity, h.clients = fail, stopsAll
 		}
 	case l.Pages > mostPages:
 		h.message = fmt.Sprintf("has more than %d pages", mostPages)
@@ -92,6 +92,9 @@ func eachPagedList(check func(*record.List) hit) func(*view) []hit {
 				}
 				if h := check(l); h.message != "" {
 					h.subject, h.message, h.evidence = method, method+" "+h.message, record.Evidence{Method: method, Count: l.Pages}
+					if method != "tools/list" && h.severity == fail {
+						h.clients = hampersAll
+					}
 					hits = append(hits, h)
 				}
 			}

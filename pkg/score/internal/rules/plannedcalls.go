@@ -17,7 +17,7 @@ const callNotMadeID ID = "mcp.call.not_made"
 func plannedCallRules() []Rule {
 	const citation = legacySpec + "server/tools#calling-tools"
 	return []Rule{{
-		ID: "mcp.call.not_allowed", Severity: fail, Blocking: true,
+		ID: "mcp.call.not_allowed", Severity: fail, Clients: unsure, Blocking: true,
 		Summary:  "The plan's calls were not allowed",
 		Why:      "A call runs the server's own code, so it needs consent as well as a plan. A gate must not pass without the calls that it was given.",
 		Fix:      "Review the calls, and pass --allow-calls to probe.",
@@ -31,7 +31,7 @@ func plannedCallRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: callNotMadeID, Severity: fail, Blocking: true,
+		ID: callNotMadeID, Severity: fail, Clients: unsure, Blocking: true,
 		Summary:  "A planned call was not made",
 		Why:      "A gate must not pass without the calls that it was given.",
 		Fix:      "Run probe --allow-calls with a credential that the server accepts. A tool is called only once it has been seen in the list.",
@@ -46,7 +46,7 @@ func plannedCallRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: "mcp.call.tool_missing", Severity: fail,
+		ID: "mcp.call.tool_missing", Severity: fail, Clients: stopsAll,
 		Summary:  "A planned call's tool is not listed",
 		Why:      "Clients can call only the tools that they see.",
 		Fix:      "Correct the name in the calls file, or restore the tool. To keep the call to other servers, give it a server.",
@@ -54,7 +54,7 @@ func plannedCallRules() []Rule {
 		Citation: legacySpec + "server/tools#listing-tools",
 		seen:     callsWith(map[record.CallOutcome]string{record.CallMissing: "was not made, since the server does not list that tool"}),
 	}, {
-		ID: "mcp.call.not_read_only", Severity: fail,
+		ID: "mcp.call.not_read_only", Severity: fail, Clients: unsure,
 		Summary:  "A planned call's tool may change things",
 		Why:      "A check must not change a server unless its operator said so.",
 		Fix:      "Set annotations.readOnlyHint on the tool if it changes nothing. Otherwise add mutates: true to the call.",
@@ -62,7 +62,7 @@ func plannedCallRules() []Rule {
 		Citation: legacySpec + "server/tools#tool",
 		seen:     callsWith(map[record.CallOutcome]string{record.CallNotReadOnly: "was not made, since the tool does not declare readOnlyHint and the call does not say mutates: true"}),
 	}, {
-		ID: "mcp.call.failed", Severity: fail,
+		ID: "mcp.call.failed", Severity: fail, Clients: stopsAll,
 		Summary:  "A planned call failed",
 		Why:      "The same call fails for clients.",
 		Fix:      "Check the call's arguments, and the server's log. probe --show-errors prints the start of the error's text.",
@@ -70,7 +70,7 @@ func plannedCallRules() []Rule {
 		Citation: legacySpec + "server/tools#error-handling",
 		seen:     eachPlannedCall(describeFailure),
 	}, {
-		ID: "mcp.call.result_invalid", Severity: fail,
+		ID: "mcp.call.result_invalid", Severity: fail, Clients: stopsStrict,
 		Summary:  "A planned call's result breaks the protocol",
 		Why:      "Clients validate the result, and fail the call.",
 		Fix:      "Give the member that the pointer names the type that the specification asks for. Leave an optional one out instead of sending null.",
@@ -78,7 +78,7 @@ func plannedCallRules() []Rule {
 		Citation: legacySpec + "server/tools#tool-result",
 		seen:     callsWith(map[record.CallOutcome]string{record.CallMalformed: "got a malformed result"}),
 	}, {
-		ID: "mcp.call.unexpected_result", Severity: fail,
+		ID: "mcp.call.unexpected_result", Severity: fail, Clients: hampersAll,
 		Summary:  "A planned call's result is not the expected one",
 		Why:      "The server answers, but not as its operator expects.",
 		Fix:      "Mend the server, or the call's expect or expectError. An expect must give true for the whole result, as in .content[0].text == \"ok\".",
@@ -90,7 +90,7 @@ func plannedCallRules() []Rule {
 			record.CallNoError:      "succeeded, although expectError is true",
 		}),
 	}, {
-		ID: "mcp.call.late", Severity: fail,
+		ID: "mcp.call.late", Severity: fail, Clients: hampersAll,
 		Summary:  "A planned call took too long",
 		Why:      "The model, and its user, wait for it.",
 		Fix:      "Make the tool faster, or raise the call's within.",
@@ -98,7 +98,7 @@ func plannedCallRules() []Rule {
 		Citation: legacySpec + "basic/lifecycle#timeouts",
 		seen:     eachPlannedCall(describeLateness),
 	}, {
-		ID: "mcp.call.progress_buffered", Severity: warn,
+		ID: "mcp.call.progress_buffered", Severity: warn, Clients: hampersAll,
 		Summary:  "A call's progress arrives only with its result",
 		Why:      "Users see no progress, and a client that relies on it to keep waiting times out.",
 		Fix:      "Turn off response buffering and compression for event streams in each proxy, or send X-Accel-Buffering: no. Flush after each event.",
@@ -154,6 +154,9 @@ func eachPlannedCall(describe func(record.PlannedCall, record.CallReport) hit) f
 			}
 			h.evidence = about(call.Method(), report.Exchange, "").evidence
 			h.evidence.Revision, h.evidence.Pointer = report.Revision, fmt.Sprint("/calls/", i)
+			if call.Method() != "tools/call" {
+				h.clients = hampersAll
+			}
 			h.subject, h.parts = string(report.Outcome)+call.String(), methodPart(call.Method())
 			hits = append(hits, h)
 		}
@@ -203,7 +206,7 @@ func describeOutput(_ record.PlannedCall, report record.CallReport) hit {
 	case record.CallOutputMismatch:
 		return hit{message: "was answered, but " + outputMismatch}
 	case record.CallOutputUnchecked:
-		return hit{message: "was answered, but " + outputUnchecked, severity: warn, fix: outputUncheckedFix}
+		return hit{message: "was answered, but " + outputUnchecked, severity: warn, clients: harmless.but(unknown, ts1, ts2, python), fix: outputUncheckedFix}
 	}
 	return hit{}
 }

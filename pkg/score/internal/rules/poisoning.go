@@ -10,7 +10,7 @@ func textRules() []Rule {
 	// Only a tool has a digest, so the method tells a prompt's text from the instructions.
 	byMethod := func(d record.Deviation, h *hit) { h.subject += d.Method }
 	return []Rule{Rule{
-		ID: "mcp.catalog.hidden_characters", Severity: fail,
+		ID: "mcp.catalog.hidden_characters", Severity: fail, Clients: harmless,
 		Summary:  "The catalog holds characters that hide text",
 		Why:      "A model or a terminal acts on them, while the person who reviews the text does not see them. Zero-width ones only warn, since pasted text has them too.",
 		Fix:      "Remove them. If the server is not yours, do not connect it until you know what they say: probe --record-catalog keeps the text.",
@@ -22,7 +22,7 @@ func textRules() []Rule {
 		breach{spec.TextTerminalEscape, "has text with a terminal escape"},
 		breach{spec.TextZeroWidth, "has text with zero-width characters that no script or emoji needs"},
 	).lowered(warn, spec.TextZeroWidth), Rule{
-		ID: "mcp.catalog.suspicious_wording", Severity: warn,
+		ID: "mcp.catalog.suspicious_wording", Severity: warn, Clients: harmless,
 		Summary:  "The catalog's wording looks like an attack on the model",
 		Why:      "Models follow what descriptions and instructions tell them, and users seldom read either. This check is a heuristic.",
 		Fix:      "Read the text that the pointer names: probe --record-catalog keeps it. Remove the order, or suppress this finding if it is harmless.",

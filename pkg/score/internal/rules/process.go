@@ -19,7 +19,7 @@ const (
 
 func processRules() []Rule {
 	return []Rule{{
-		ID: runtime + "startup.failed", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{exitedEarlyID},
+		ID: runtime + "startup.failed", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{exitedEarlyID},
 		Summary:  "The command could not be started",
 		Why:      "No client can use the server.",
 		Fix:      "Check the command and its working folder.",
@@ -27,7 +27,7 @@ func processRules() []Rule {
 		Citation: stdioSpec,
 		seen:     startupFailed,
 	}, {
-		ID: exitedEarlyID, Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{discoverCrashedID, ignoresEOFID},
+		ID: exitedEarlyID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{discoverCrashedID, ignoresEOFID},
 		Summary:  "The server exited while it was in use",
 		Why:      "Clients show only that the connection closed.",
 		Fix:      "Add --show-stderr to see why.",
@@ -35,7 +35,7 @@ func processRules() []Rule {
 		Citation: shutdownSpec,
 		seen:     exitedEarly,
 	}, {
-		ID: runtime + "initialize.timeout", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{ignoresEOFID},
+		ID: runtime + "initialize.timeout", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartInitialize}, explains: []ID{ignoresEOFID},
 		Summary:  "The server never answered the handshake",
 		Why:      "Clients hang and then give up.",
 		Fix:      "Check that the command serves stdio, and flushes a newline after each message. For a cold start, raise --startup-timeout.",
@@ -43,7 +43,7 @@ func processRules() []Rule {
 		Citation: lifecycleSpec,
 		seen:     handshakeTimedOut,
 	}, {
-		ID: runtime + "initialize.invalid", Severity: fail, Blocking: true, parts: parts{spec.PartInitialize},
+		ID: runtime + "initialize.invalid", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartInitialize},
 		Summary:  "The stdio handshake's response is invalid",
 		Why:      "Clients stop at the first message.",
 		Fix:      "Answer with the request's id, and a result that has protocolVersion, capabilities and serverInfo.",
@@ -53,15 +53,15 @@ func processRules() []Rule {
 			return append(invalidHandshake(o), when(o.Failure == record.FailureTooLarge, o.method, o.Exchange, o.sentence)...)
 		}),
 	}, {
-		ID: runtime + "protocol.invalid_message", Severity: fail, parts: parts{spec.PartInitialize},
+		ID: runtime + "protocol.invalid_message", Severity: warn, Clients: harmless.blocks(goSDK), parts: parts{spec.PartInitialize},
 		Summary:  "The server writes something other than messages on stdout",
-		Why:      "Clients parse every line as JSON-RPC, and many disconnect at the first that is not.",
+		Why:      "Clients parse every line as JSON-RPC, and the Go client disconnects at the first that is not. Text in front of a message loses that for every client.",
 		Fix:      "Send banners and logs to stderr, and write each message on one line.",
 		Example:  `console.log("Server started")`,
 		Citation: stdioSpec, Requirements: []string{spec.StdioOneLine.Name, spec.StdioOnlyMessages.Name},
 		seen: strayOutput,
 	}, {
-		ID: discoverCrashedID, Severity: warn, parts: parts{spec.PartInitialize},
+		ID: discoverCrashedID, Severity: warn, Clients: harmless.blocks(goSDK), parts: parts{spec.PartInitialize},
 		Summary:  "The server exits on server/discover",
 		Why:      "Clients that know 2026-07-28 ask this first. The Go client then loses the process before it can fall back to initialize.",
 		Fix:      "Answer any unknown method with error -32601, even before initialize.",
@@ -72,7 +72,7 @@ func processRules() []Rule {
 			return when(e != nil && e.Failure == record.FailureExited, "server/discover", e, func() string { return "the process exited when it was sent server/discover" })
 		},
 	}, {
-		ID: "mcp.shutdown.left_running", Severity: warn, explains: []ID{ignoresEOFID},
+		ID: "mcp.shutdown.left_running", Severity: warn, Clients: harmless, explains: []ID{ignoresEOFID},
 		Summary:  "The server needs SIGKILL, or leaves a child behind",
 		Why:      "Each restart of a client leaks a process. The probe killed these.",
 		Fix:      "Exit when stdin closes or SIGTERM comes, and end child processes first.",
@@ -88,7 +88,7 @@ func processRules() []Rule {
 			return ""
 		}),
 	}, {
-		ID: ignoresEOFID, Severity: warn,
+		ID: ignoresEOFID, Severity: warn, Clients: harmless,
 		Summary:  "The server keeps running after stdin closes",
 		Why:      "A client that crashes sends no signal, and leaves the server running.",
 		Fix:      "Exit at the end of stdin.",
@@ -101,7 +101,7 @@ func processRules() []Rule {
 			return ""
 		}),
 	}, {
-		ID: runtime + "sandbox.cleanup_failed", Severity: fail,
+		ID: runtime + "sandbox.cleanup_failed", Severity: fail, Clients: harmless,
 		Summary:  "The server's container could not be removed",
 		Why:      "It may still be running.",
 		Fix:      "Find it with docker ps --all --filter name=mcplumb- (or podman ps), and remove it.",

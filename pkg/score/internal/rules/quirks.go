@@ -17,7 +17,7 @@ const (
 // quirkRules are about HTTP replies that the checks got past.
 func quirkRules() []Rule {
 	return []Rule{{
-		ID: redirectFollowedID, Severity: warn, parts: parts{spec.PartTransport},
+		ID: redirectFollowedID, Severity: warn, Clients: harmless, parts: parts{spec.PartTransport},
 		Summary:  "The endpoint redirects within its origin",
 		Why:      "Every request is sent twice, and a client that follows no redirect cannot connect. The official SDKs follow this one.",
 		Fix:      "Serve MCP at this URL, or configure the final one.",
@@ -25,7 +25,7 @@ func quirkRules() []Rule {
 		Citation: httpSemantics + "#section-15.4.8",
 		seen:     followedRedirect,
 	}, {
-		ID: "mcp.http.framing_refused", Severity: fail, parts: parts{spec.PartTransport},
+		ID: "mcp.http.framing_refused", Severity: fail, Clients: unsure.blocks(ts1, ts2), parts: parts{spec.PartTransport},
 		Summary:  "Node's fetch refuses the server's HTTP",
 		Why:      "Clients built on the TypeScript SDKs get \"fetch failed\" in place of the reply, though curl reads it.",
 		Fix:      "Correct the reply's headers, in the server or in the proxy that adds them.",
@@ -33,7 +33,7 @@ func quirkRules() []Rule {
 		Citation: httpFraming,
 		seen:     refusedFraming,
 	}, {
-		ID: "mcp.http.framing_unusual", Severity: warn, parts: parts{spec.PartTransport},
+		ID: "mcp.http.framing_unusual", Severity: warn, Clients: harmless.blocks(goSDK), parts: parts{spec.PartTransport},
 		Summary:  "Not every HTTP client reads the server's replies",
 		Why:      "Node's fetch reads them, and Go's client does not.",
 		Fix:      "Send each body as it is, or as plain gzip, with a Content-Length or in chunks.",
@@ -81,7 +81,7 @@ func (v *view) eachQuirk(texts quirkTexts, otherwise record.Severity) (hits []hi
 		}
 		h := about(q.Request, &record.Exchange{Status: q.Status}, "the reply to "+q.Request+" has "+text.has)
 		if h.subject, h.fix = string(q.Sign), text.fix; !v.needed(q) {
-			h.severity = otherwise
+			h.severity, h.clients = otherwise, harmless
 		}
 		hits = append(hits, h)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -13,7 +14,7 @@ const replayRefusedID ID = "mcp.stream.replay_refused"
 // refusalRules judge how a server answers the other requests of the full level.
 func refusalRules() []Rule {
 	return []Rule{{
-		ID: "mcp.rpc.nonsense_accepted", Severity: warn,
+		ID: "mcp.rpc.nonsense_accepted", Severity: warn, Clients: harmless,
 		Summary:  "A request that makes no sense gets a result",
 		Why:      "Clients cannot tell what the server supports, or that their request was lost.",
 		Fix:      "Answer with the JSON-RPC error for the fault: -32601 for an unknown method, -32700 for bad JSON, -32600 for what is not a request, and -32602 for an unknown task.",
@@ -21,7 +22,7 @@ func refusalRules() []Rule {
 		Citation: "https://www.jsonrpc.org/specification#error_object",
 		seen:     trials((*record.Exchange).Answered, record.TrialUnknownMethod, record.TrialBadJSON, record.TrialInvalidRequest, record.TrialUnknownTask),
 	}, {
-		ID: "mcp.rpc.refusal_malformed", Severity: warn,
+		ID: "mcp.rpc.refusal_malformed", Severity: warn, Clients: harmless,
 		Summary:  "A wrong request is refused in the wrong shape",
 		Why:      "Clients decide by the status and the code whether to fall back, retry or give up.",
 		Fix:      "Answer with the status and the JSON-RPC error that the finding names.",
@@ -39,7 +40,7 @@ func refusalRules() []Rule {
 				record.TrialBadVersionHeader, record.TrialUnknownVersion, record.TrialNoMeta, record.TrialMethodMismatch, record.TrialBadTaskCursor, record.TrialUnknownTask)
 		},
 	}, {
-		ID: "mcp.rpc.valid_request_refused", Severity: warn,
+		ID: "mcp.rpc.valid_request_refused", Severity: warn, Clients: harmless,
 		Summary:  "A valid but unusual request is refused",
 		Why:      "The specification lets clients send it, and some do.",
 		Fix:      "Accept the request that the finding names, as the official SDKs do.",
@@ -49,7 +50,7 @@ func refusalRules() []Rule {
 			return append(refusedTraits(v), refusedAlone(record.TrialNoClientInfo, record.TrialLowerCaseHeaders, record.TrialBatch)(v)...)
 		},
 	}, {
-		ID: "mcp.http.chunked_refused", Severity: warn,
+		ID: "mcp.http.chunked_refused", Severity: warn, Clients: harmless,
 		Summary:  "The server cannot read a chunked POST",
 		Why:      "The official .NET client sends its requests without a Content-Length.",
 		Fix:      "Read request bodies with Transfer-Encoding: chunked, or put a proxy that buffers them in front.",
@@ -57,7 +58,7 @@ func refusalRules() []Rule {
 		Citation: "https://www.rfc-editor.org/rfc/rfc9112#section-7.1",
 		seen:     refusedAlone(record.TrialChunked),
 	}, {
-		ID: replayRefusedID, Severity: warn, parts: parts{spec.PartResumability},
+		ID: replayRefusedID, Severity: warn, Clients: harmless, parts: parts{spec.PartResumability},
 		Summary:  "The server hands out event ids, but does not replay from them",
 		Why:      "A client that loses a reply stream tries to resume it, and loses the response.",
 		Fix:      "Replay from an event store, or send no event ids.",
@@ -65,7 +66,7 @@ func refusalRules() []Rule {
 		Citation: resumingSpec,
 		seen:     trials(func(e *record.Exchange) bool { return !e.Answered() && e.Reply != record.ReplyWrongID }, record.TrialReplay),
 	}, {
-		ID: "mcp.http.allow_missing", Severity: info,
+		ID: "mcp.http.allow_missing", Severity: info, Clients: harmless,
 		Summary:  "A 405 lacks its Allow header",
 		Why:      "HTTP requires it, though no MCP client is known to read it.",
 		Fix:      "Send Allow: POST with the 405.",
@@ -177,6 +178,9 @@ func trialHit(broken bool, name record.Trial, e *record.Exchange, remark string)
 	}
 	h := about("", e, trialSubjects[name]+" "+outcome(e)+remark)
 	h.subject, h.fix = string(name), trialFixes[name]
+	if name == record.TrialProgressToken {
+		h.clients = harmless.blocks(clients.Codex)
+	}
 	return []hit{h}
 }
 

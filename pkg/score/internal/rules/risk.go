@@ -13,7 +13,7 @@ import (
 func riskRules() []Rule {
 	return []Rule{
 		{
-			ID: record.RiskEncodedCommand, Severity: fail, Blocking: true,
+			ID: record.RiskEncodedCommand, Severity: fail, Clients: harmless, Blocking: true,
 			Summary:         "The command is encoded",
 			Why:             "No reviewer can see what it runs. Such a server is denied, and never started.",
 			Fix:             "Put the code in a readable file of the project, and start that.",
@@ -24,7 +24,7 @@ func riskRules() []Rule {
 			source: hiddenCode(record.PackageRunsEncoded, "Put the code in a readable file of the package, and run that."),
 		},
 		{
-			ID: record.RiskPipeInstall, Severity: fail, Blocking: true,
+			ID: record.RiskPipeInstall, Severity: fail, Clients: harmless, Blocking: true,
 			Summary:         "The command runs a download",
 			Why:             "Whoever controls that address chooses what runs, on every start. Such a server is denied, and never started.",
 			Fix:             "Install a pinned version beforehand, and start the installed program.",
@@ -35,7 +35,7 @@ func riskRules() []Rule {
 			source: hiddenCode(record.PackageRunsDownload, "Ship the code in the package, or tell the user what to install."),
 		},
 		{
-			ID: record.RiskCwdOutsideRoot, Severity: fail, Blocking: true,
+			ID: record.RiskCwdOutsideRoot, Severity: fail, Clients: harmless, Blocking: true,
 			Summary:         "The working folder lies outside the project",
 			Why:             "Relative paths then lead to files that were never reviewed. The server is denied, and never started.",
 			Fix:             "Use a folder inside the project or package. If cwd holds a variable, fill it in with plan --expand-env.",
@@ -45,7 +45,7 @@ func riskRules() []Rule {
 			server:          risk(record.RiskCwdOutsideRoot, "cwd leads out of the project or package, or depends on a variable"),
 		},
 		{
-			ID: record.RiskPathTraversal, Severity: fail, Blocking: true,
+			ID: record.RiskPathTraversal, Severity: fail, Clients: harmless, Blocking: true,
 			Summary:         "A path or symbolic link leaves the package",
 			Why:             "It reads or runs files that are no part of what was reviewed. The package's commands are denied, and never started.",
 			Fix:             "Keep every file that the package uses inside it, and replace links with copies.",
@@ -56,7 +56,7 @@ func riskRules() []Rule {
 			server:          pathTraversal,
 		},
 		{
-			ID: record.RiskShellWrapper, Severity: warn,
+			ID: record.RiskShellWrapper, Severity: warn, Clients: harmless,
 			Summary:  "The server is started through a shell",
 			Why:      "A shell expands and chains what it is given, so the entry can do more than it seems to.",
 			Fix:      "Start the program itself, with its arguments in args.",
@@ -65,7 +65,7 @@ func riskRules() []Rule {
 			server:   shellWrapper,
 		},
 		{
-			ID: record.RiskDangerousEnv, Severity: fail,
+			ID: record.RiskDangerousEnv, Severity: fail, Clients: harmless,
 			Summary:  "The environment changes what code is loaded",
 			Why:      "The command line can look harmless while other code runs inside it.",
 			Fix:      "Remove the variable, and load what the server needs from its own code.",
@@ -74,7 +74,7 @@ func riskRules() []Rule {
 			server:   dangerousEnvironment,
 		},
 		{
-			ID: record.RiskSecret, Severity: fail,
+			ID: record.RiskSecret, Severity: fail, Clients: harmless,
 			Summary:  "A secret is written in the config",
 			Why:      "Everyone who can read the file, or its history, has the credential. In your own home config this is only advice.",
 			Fix:      "Refer to an environment variable instead, and replace the secret if the file was ever shared.",
@@ -83,7 +83,7 @@ func riskRules() []Rule {
 			server:   hardCodedSecrets,
 		},
 		{
-			ID: record.RiskInsecureHTTP, Severity: fail,
+			ID: record.RiskInsecureHTTP, Severity: fail, Clients: harmless,
 			Summary:  "The URL is plain http",
 			Why:      "Anyone on the path can read and change the traffic, credentials included.",
 			Fix:      "Use https. For a server in a private network that you trust, probe it with --allow-cidr.",

@@ -22,6 +22,8 @@ type Rule struct {
 	Example string `json:"example"`
 	// Citation is the URL of the text that the rule rests on.
 	Citation string `json:"citation"`
+	// Clients says what the fault does to them. Every rule must, if only that it is harmless.
+	Clients Effect `json:"clients"`
 	// Blocking marks a fault that prevents probing, which a baseline never waives.
 	Blocking bool `json:"blocking,omitempty"`
 
@@ -51,6 +53,7 @@ type hit struct {
 	// These replace the rule's own when set.
 	severity record.Severity
 	fix      string
+	clients  Effect
 	parts    parts
 }
 

@@ -10,7 +10,7 @@ const deletedSessionAcceptedID ID = "mcp.session.deleted_not_404"
 // securityRules judge the wrong requests of the full level that a server must turn away.
 func securityRules() []Rule {
 	return []Rule{{
-		ID: "mcp.security.foreign_origin_served", Severity: warn,
+		ID: "mcp.security.foreign_origin_served", Severity: warn, Clients: harmless,
 		Summary:  "A request from a foreign Origin is served",
 		Why:      "A web page can then use the server through its visitor's browser. For a local server without authentication, that is any page.",
 		Fix:      "Answer 403 unless Origin is absent or on an allow-list.",
@@ -27,7 +27,7 @@ func securityRules() []Rule {
 			}, record.TrialForeignOrigin)
 		},
 	}, {
-		ID: "mcp.security.made_up_token_accepted", Severity: fail, parts: parts{spec.PartAuthorization},
+		ID: "mcp.security.made_up_token_accepted", Severity: fail, Clients: harmless, parts: parts{spec.PartAuthorization},
 		Summary:  "A made-up bearer token is accepted",
 		Why:      "The server demands a token but does not check it, so it is open to anyone.",
 		Fix:      "Verify each token's signature, expiry and audience, and answer 401 otherwise.",
@@ -40,7 +40,7 @@ func securityRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: deletedSessionAcceptedID, Severity: fail, parts: parts{spec.PartTermination},
+		ID: deletedSessionAcceptedID, Severity: fail, Clients: harmless, parts: parts{spec.PartTermination},
 		Summary:  "A deleted session does not get 404",
 		Why:      "Clients start a new session only after a 404, and an id that still works was never really revoked.",
 		Fix:      "Forget the session on DELETE, and answer its id with 404.",
@@ -56,7 +56,7 @@ func securityRules() []Rule {
 			}, record.TrialDeletedSession)
 		},
 	}, {
-		ID: "mcp.http.version_header_ignored", Severity: warn, parts: parts{spec.PartProtocolHeaders},
+		ID: "mcp.http.version_header_ignored", Severity: warn, Clients: harmless, parts: parts{spec.PartProtocolHeaders},
 		Summary:  "An invalid MCP-Protocol-Version is accepted",
 		Why:      "The client and the server may then follow different revisions without noticing.",
 		Fix:      "Answer 400 to a version that the server does not support.",
@@ -64,7 +64,7 @@ func securityRules() []Rule {
 		Citation: legacySpec + "basic/transports#protocol-version-header", Requirements: []string{"http.version-header-invalid"},
 		seen: trials((*record.Exchange).Answered, record.TrialBadVersionHeader),
 	}, {
-		ID: "mcp.modern.contradiction_accepted", Severity: fail, parts: parts{spec.PartProtocolHeaders},
+		ID: "mcp.modern.contradiction_accepted", Severity: fail, Clients: harmless, parts: parts{spec.PartProtocolHeaders},
 		Summary:  "A 2026-07-28 request that must be refused is served",
 		Why:      "Gateways route and authorize by the headers, so a body that differs from them gets past their rules.",
 		Fix:      "Refuse with 400: error -32020 for headers, -32022 for a version, and -32602 for _meta.",
@@ -94,7 +94,7 @@ func securityRules() []Rule {
 				record.TrialMethodCase, record.TrialMethodCharacters, record.TrialUnknownVersion, record.TrialNoMeta)
 		},
 	}, {
-		ID: "mcp.http.cors_incomplete", Severity: warn,
+		ID: "mcp.http.cors_incomplete", Severity: warn, Clients: harmless,
 		Summary:  "CORS is on, but not for the MCP headers",
 		Why:      "Clients in a browser fail at the preflight, or cannot read their session id.",
 		Fix:      "Allow Content-Type and the Mcp-* request headers, and expose Mcp-Session-Id.",

@@ -24,7 +24,7 @@ const (
 
 func sessionRules() []Rule {
 	return []Rule{{
-		ID: streamBlocksRequestsID, Severity: fail, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, terminationFailedID},
+		ID: streamBlocksRequestsID, Severity: fail, Clients: stopsAll, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, terminationFailedID},
 		Summary:  "A request waits while the stream is open",
 		Why:      "Clients keep the stream open, so each of their requests hangs.",
 		Fix:      "Serve requests concurrently: the stream must not hold the only worker, or a lock on the session.",
@@ -35,7 +35,7 @@ func sessionRules() []Rule {
 			return when(blocked, "POST", w.Beside, func() string { return "a POST got no answer while the " + v.streamMethod(w) + " stream was open" })
 		}),
 	}, {
-		ID: responseOnGetID, Severity: warn, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, sessionRefusedID, pingFailedID},
+		ID: responseOnGetID, Severity: warn, Clients: hampersAll, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, sessionRefusedID, pingFailedID},
 		Summary:  "A response arrived on the GET stream",
 		Why:      "Clients expect it on the POST that asked. The official ones take or ignore it here, and others wait in vain.",
 		Fix:      "Send each response as the reply to its own POST.",
@@ -47,7 +47,7 @@ func sessionRules() []Rule {
 			})
 		}),
 	}, {
-		ID: disconnectFailedID, Severity: fail, parts: parts{spec.PartDisconnectSafety}, explains: []ID{terminationFailedID, sessionRefusedID},
+		ID: disconnectFailedID, Severity: fail, Clients: hampersAll, parts: parts{spec.PartDisconnectSafety}, explains: []ID{terminationFailedID, sessionRefusedID},
 		Summary:  "The session or the server dies when the client drops the stream",
 		Why:      "Any network hiccup ends the client's session, or takes the server down for everybody.",
 		Fix:      "On a disconnect, close only the stream. Keep the session, and handle the write error.",
@@ -55,7 +55,7 @@ func sessionRules() []Rule {
 		Citation: listeningSpec,
 		seen:     eachStream(diedOnDisconnect),
 	}, {
-		ID: restartFailedID, Severity: fail, parts: parts{spec.PartSessionRestart}, explains: []ID{terminationFailedID},
+		ID: restartFailedID, Severity: fail, Clients: stopsAll, parts: parts{spec.PartSessionRestart}, explains: []ID{terminationFailedID},
 		Summary:  "A new session did not help after a 404",
 		Why:      "A 404 tells clients to start again, so they loop or give up.",
 		Fix:      "Route GET to the MCP handler, or answer it with 405. Check that all replicas know each session.",
@@ -63,7 +63,7 @@ func sessionRules() []Rule {
 		Citation: sessionSpec,
 		seen:     restartFailed,
 	}, {
-		ID: sessionRefusedID, Severity: fail, parts: parts{spec.PartSessionPropagation}, explains: []ID{pingFailedID, terminationFailedID},
+		ID: sessionRefusedID, Severity: fail, Clients: stopsAll, parts: parts{spec.PartSessionPropagation}, explains: []ID{pingFailedID, terminationFailedID},
 		Summary:  "The server refuses the session that it issued",
 		Why:      "Clients connect, and then every request fails.",
 		Fix:      "Keep sessions between requests, and let the Mcp-Session-Id header through every proxy.",
@@ -71,7 +71,7 @@ func sessionRules() []Rule {
 		Citation: sessionSpec,
 		seen:     sessionRefused,
 	}, {
-		ID: terminationFailedID, Severity: fail, parts: parts{spec.PartTermination},
+		ID: terminationFailedID, Severity: warn, Clients: harmless, parts: parts{spec.PartTermination},
 		Summary:  "DELETE did not end the session cleanly",
 		Why:      "Clients report an error on closing, and sessions pile up.",
 		Fix:      "Answer DELETE with 2xx, or with 405 if clients may not end sessions.",
@@ -86,7 +86,7 @@ func sessionRules() []Rule {
 			return hits
 		},
 	}, {
-		ID: sessionLeftOpenID, Severity: info,
+		ID: sessionLeftOpenID, Severity: info, Clients: harmless,
 		Summary:  "Sessions were left open",
 		Why:      "They take up memory on the server until they expire, and termination was not checked.",
 		Fix:      "Give --allow-session-lifecycle to probe and sse-observe.",
@@ -94,7 +94,7 @@ func sessionRules() []Rule {
 		Citation: sessionSpec,
 		seen:     sessionsLeftOpen,
 	}, {
-		ID: streamCutID, Severity: info,
+		ID: streamCutID, Severity: info, Clients: harmless,
 		Summary:  "The stream ended during a long watch",
 		Why:      "A server may close its stream, but clients miss notifications until they reconnect.",
 		Fix:      "If this is not intended, raise the proxy's idle timeout or send keep-alive comments more often.",
@@ -129,7 +129,7 @@ func diedOnDisconnect(v *view, w *record.Watch) []hit {
 func sessionRefused(v *view) []hit {
 	lostOnce := func(e *record.Exchange) []hit {
 		h := about("ping", e, "a session that had worked was lost, and a second one was not: ping "+outcome(e))
-		h.fix = "Look for a restart in the server's logs, a short session lifetime, or replicas that do not share sessions."
+		h.clients, h.fix = hampersAll, "Look for a restart in the server's logs, a short session lifetime, or replicas that do not share sessions."
 		return []hit{h}
 	}
 	if first := v.probe.Legacy; lostWithSecondClient(first) && alive(first.Trials[record.TrialAfterThird]) {

@@ -19,7 +19,7 @@ const (
 func signInRules() []Rule {
 	authorization := parts{spec.PartAuthorization}
 	return []Rule{{
-		ID: credentialRefusedID, Severity: fail, Blocking: true, parts: authorization, explains: []ID{terminationFailedID},
+		ID: credentialRefusedID, Severity: fail, Clients: unsure, Blocking: true, parts: authorization, explains: []ID{terminationFailedID},
 		Summary:  "The server refused the supplied credential",
 		Why:      "Nothing behind the sign-in could be checked.",
 		Fix:      "Check that the credential is current, is meant for this server, and has the scopes that it needs.",
@@ -27,7 +27,7 @@ func signInRules() []Rule {
 		Citation: authSpec + "#token-handling",
 		seen:     credentialRefused,
 	}, {
-		ID: "mcp.network.proxy_login_required", Severity: fail, Blocking: true, parts: parts{spec.PartNetworkSafety}, explains: []ID{transportFailedID, badStatusID},
+		ID: "mcp.network.proxy_login_required", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartNetworkSafety}, explains: []ID{transportFailedID, badStatusID},
 		Summary:  "A proxy on the way wants a login",
 		Why:      "The server was not reached, so nothing is known about it.",
 		Fix:      proxyLoginFix,
@@ -42,7 +42,7 @@ func signInRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: "mcp.auth.sign_in_failed", Severity: fail, Blocking: true, parts: authorization,
+		ID: "mcp.auth.sign_in_failed", Severity: fail, Clients: unsure, Blocking: true, parts: authorization,
 		Summary:  "The issuer gave no token for the client credentials",
 		Why:      "Nothing behind the sign-in could be checked.",
 		Fix:      "Run probe with --show-errors to see the issuer's own words.",
@@ -57,7 +57,7 @@ func signInRules() []Rule {
 			return hits
 		},
 	}, {
-		ID: "mcp.auth.issuer_unlisted", Severity: fail, parts: authorization,
+		ID: "mcp.auth.issuer_unlisted", Severity: fail, Clients: unsure, parts: authorization,
 		Summary:  "The server takes the tokens of an issuer that it does not name",
 		Why:      "Real clients go to the issuer that is named, so this sign-in says nothing about theirs.",
 		Fix:      "List the issuer whose tokens the server verifies in authorization_servers.",
@@ -73,7 +73,7 @@ func signInRules() []Rule {
 			}}
 		},
 	}, {
-		ID: "mcp.security.foreign_token_accepted", Severity: fail, parts: authorization,
+		ID: "mcp.security.foreign_token_accepted", Severity: fail, Clients: harmless, parts: authorization,
 		Summary:  "A token that was made for another resource is accepted",
 		Why:      "Any server that shares the issuer can replay its users' tokens here.",
 		Fix:      "Verify that each token's audience is this server's resource, and answer 401 otherwise.",
@@ -87,7 +87,7 @@ func signInRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: "mcp.auth.audience_unchecked", Severity: info,
+		ID: "mcp.auth.audience_unchecked", Severity: info, Clients: harmless,
 		Summary:  "The server could not be tried with a token for another resource",
 		Why:      "It is unknown whether the server checks a token's audience.",
 		Fix:      "To have it checked, let this client get tokens for the resource " + spec.ForeignResource + " too.",

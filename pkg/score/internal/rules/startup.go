@@ -102,6 +102,9 @@ func strayOutput(v *view) (hits []hit) {
 		if d.More > 0 {
 			h.message += fmt.Sprintf(" (and %d more)", d.More)
 		}
+		if v.wroteHeaders() || !v.probe.Connected() {
+			h.severity, h.clients = fail, stopsAll
+		}
 		if v.wroteHeaders() {
 			h.message, h.fix = "the server writes Content-Length framing on stdout", framingFix
 		}

@@ -9,7 +9,7 @@ import (
 
 // strangerRule has no check of its own, since only --require-authorization applies it.
 var strangerRule = Rule{
-	ID: "mcp.auth.stranger_served", Severity: fail, Blocking: true,
+	ID: "mcp.auth.stranger_served", Severity: fail, Clients: harmless, Blocking: true,
 	Summary:  "A client without a credential is served (with --require-authorization)",
 	Why:      "Anyone who can reach the server can use it.",
 	Fix:      "Switch authorization on for this route, and answer 401 to every request without a credential.",

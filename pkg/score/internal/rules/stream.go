@@ -19,6 +19,7 @@ const (
 type streamFault struct {
 	name                       string
 	severity                   record.Severity
+	clients                    Effect
 	summary, why, fix, example string
 	// requirements belong to the rule for the first stream.
 	requirements []string
@@ -32,7 +33,7 @@ type streamFault struct {
 
 func streamFaults() []streamFault {
 	return []streamFault{{
-		name: "status", severity: fail, summary: "got an unexpected HTTP status",
+		name: "status", severity: warn, clients: harmless, summary: "got an unexpected HTTP status",
 		why: "Clients report an error, or keep reconnecting.",
 		fix: "Answer with an event stream. A server that offers none answers a first GET with 405.", example: "answers 400 or 500",
 		requirements: []string{"http.get-stream-or-405", "sub.supported"},
@@ -44,7 +45,7 @@ func streamFaults() []streamFault {
 			return outcome(&w.Exchange)
 		},
 	}, {
-		name: "content_type", severity: fail, summary: "is not an event stream",
+		name: "content_type", severity: warn, clients: harmless, summary: "is not an event stream",
 		why: "Clients fail to parse it, and may reconnect in a loop.",
 		fix: "Answer with text/event-stream, or with 405 instead of a page.", example: "answers 200 with text/html",
 		describe: func(v *view, w *record.Watch) string {
@@ -54,12 +55,12 @@ func streamFaults() []streamFault {
 			return "got HTTP 200 with " + mediaName(w.Media) + ", and not an event stream"
 		},
 	}, {
-		name: "failed", severity: fail, summary: "did not open, or broke",
+		name: "failed", severity: warn, clients: hampersAll, summary: "did not open, or broke",
 		why: "Clients miss the server's notifications, and some wait for the stream before they go on.",
 		fix: "Flush headers and events at once, and turn off proxy buffering: X-Accel-Buffering: no, or proxy_buffering off.", example: "gets no headers within the timeout",
 		describe: describeBroken, fixFor: fixBroken,
 	}, {
-		name: "malformed", severity: fail, unsound: true, summary: "is malformed",
+		name: "malformed", severity: warn, clients: harmless, unsound: true, summary: "is malformed",
 		why: "Clients cannot resume the stream, or cannot tell that it is theirs.",
 		fix: "Keep event ids to 1,024 bytes of visible ASCII, and acknowledge a subscription before anything else.", example: "sends an event id with a space",
 		requirements: []string{"sub.ack-first"},
@@ -73,7 +74,7 @@ func streamFaults() []streamFault {
 			return ""
 		},
 	}, {
-		name: "inconclusive", severity: warn, unsound: true, summary: "was inconclusive",
+		name: "inconclusive", severity: warn, clients: harmless, unsound: true, summary: "was inconclusive",
 		why: "It could not be shown that events reach a client.",
 		fix: "Keep the stream open, and end each event with a blank line. Check the idle timeout of any proxy.", example: "closes without an event",
 		describe: describeInconclusive,
@@ -156,10 +157,14 @@ func streamRules() (rules []Rule) {
 			if hits != nil && fault.fixFor != nil {
 				hits[0].fix = fault.fixFor(w)
 			}
+			// The Go client waits for the first stream's headers before it goes on, and so may Python's.
+			if hits != nil && w == v.stream.Get && w.Failure == record.FailureTimeout && w.Status == 0 && !w.Hurried {
+				hits[0].severity, hits[0].clients = fail, hampersAll.blocks(python, goSDK)
+			}
 			return hits
 		}
 		get := Rule{
-			ID: fault.id("get"), Severity: fault.severity, parts: parts{spec.PartGetSSE},
+			ID: fault.id("get"), Severity: fault.severity, Clients: fault.clients, parts: parts{spec.PartGetSSE},
 			Summary: "The server's stream " + fault.summary, Why: fault.why, Fix: fault.fix,
 			Example: "GET " + fault.example, Citation: listeningSpec, seen: eachStream(check),
 			Requirements: fault.requirements,
@@ -170,6 +175,9 @@ func streamRules() (rules []Rule) {
 		resume := get
 		resume.ID, resume.parts, resume.Requirements = fault.id("resume"), parts{spec.PartResumability}, nil
 		resume.Summary, resume.Example, resume.Citation = "The resumed stream "+fault.summary, "GET with Last-Event-ID "+fault.example, resumingSpec
+		if fault.name != "inconclusive" {
+			resume.Clients = hampersAll
+		}
 		if fault.name == "status" {
 			resume.Fix = "Answer a GET with Last-Event-ID with an event stream, even while the dropped one still seems open. Or send no event ids."
 		}

@@ -15,7 +15,7 @@ const statusServiceUnavailable = 503
 // unsteadyRules are about requests that had to be repeated, or waited for.
 func unsteadyRules() []Rule {
 	return []Rule{{
-		ID: "mcp.deployment.intermittent", Severity: fail, Blocking: true, parts: parts{spec.PartTransport},
+		ID: "mcp.deployment.intermittent", Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
 		explains: slices.Concat([]ID{recoveredID, wentDownID, singleClientID, compressedStreamID, badStatusID}, transportFaults(), invalidListIDs(), sessionEffects()),
 		Summary:  "Requests fail again and again, and work when repeated",
 		Why:      "Most clients repeat nothing, so each such failure ends a connection or a tool call.",
@@ -29,7 +29,7 @@ func unsteadyRules() []Rule {
 			return nil
 		},
 	}, {
-		ID: recoveredID, Severity: info,
+		ID: recoveredID, Severity: info, Clients: hampersAll,
 		Summary:  "A request failed, and worked when repeated",
 		Why:      "Every network does this now and then. A client that repeats nothing shows an error.",
 		Fix:      "If it shows in run after run, look in the logs of the proxy, and compare its keep-alive time with the server's.",
@@ -37,7 +37,7 @@ func unsteadyRules() []Rule {
 		Citation: httpSemantics + "#section-15.6.3",
 		seen:     func(v *view) []hit { return v.blips().hits("") },
 	}, {
-		ID: "mcp.deployment.slow_start", Severity: info,
+		ID: "mcp.deployment.slow_start", Severity: info, Clients: harmless,
 		Summary:  "The first answer took long",
 		Why:      "The first client after a pause or a deploy waits as long, and some give up.",
 		Fix:      "Unless the server was just deployed, keep an instance warm or load less before the first answer.",
@@ -47,7 +47,11 @@ func unsteadyRules() []Rule {
 			for _, visit := range v.visits {
 				if visit.StartMillis > 0 {
 					took := record.Duration(visit.StartMillis).Round(100 * time.Millisecond)
-					return []hit{{message: fmt.Sprintf("the first request took %v, as after a cold start or a deploy", took)}}
+					h := hit{message: fmt.Sprintf("the first request took %v, as after a cold start or a deploy", took)}
+					if visit.Retries != nil && slices.ContainsFunc(visit.Retries.Attempts, func(a record.Attempt) bool { return a.Starting && a.Failure != record.FailureTimeout }) {
+						h.clients = hampersAll // one that came meanwhile got an error
+					}
+					return []hit{h}
 				}
 			}
 			return nil
