@@ -49,6 +49,7 @@ const (
 	ProblemPlaceholder       ProblemKind = "placeholder"
 	ProblemBindAddress       ProblemKind = "bind_address"
 	ProblemNotApplied        ProblemKind = "setting_not_applied"
+	ProblemPersonalPath      ProblemKind = "personal_path"
 	ProblemSecret            ProblemKind = "literal_secret"
 	// ProblemWithheldRisk is a risk in something that the plan leaves out. Its Member is
 	// the risk reason, and its Detail the config key, or empty for a withheld secret.

@@ -7,7 +7,6 @@ import (
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/planning"
-	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -232,15 +231,5 @@ func (r *entryReader) noteUnplanned() {
 	if n := r.first("envFile"); n != nil {
 		r.note(record.ProblemNotApplied, n, "envFile", "the file is never read, so its variables are not set")
 	}
-	r.noteSecrets("oauth")
-	r.noteSecrets("auth")
-}
-
-// noteSecrets reports the secrets in an object that is left out of the plan.
-func (r *entryReader) noteSecrets(key string) {
-	for _, n := range r.node.Get(key).Members() {
-		if value, _ := r.translate(n.Text, r.client.Variables); secret.Named(n.Key, value, true).Credential {
-			r.note(record.ProblemSecret, n, key+"."+n.Key, "")
-		}
-	}
+	r.noteUnreadSecrets()
 }

@@ -22,7 +22,7 @@ func (e *Entry) mask(revealed record.Plan) record.Plan {
 			p.Problems = appendProblem(p.Problems, newProblem(record.ProblemSecret, nil, member, ""))
 		}
 		noted := func(other record.Problem) bool {
-			return other.Kind == record.ProblemPlaceholder && other.Member == member
+			return (other.Kind == record.ProblemPlaceholder || other.Kind == record.ProblemVariableSyntax) && other.Member == member
 		}
 		if masked.Placeholder && e.Source != nil && !slices.ContainsFunc(p.Problems, noted) {
 			p.Problems = appendProblem(p.Problems, newProblem(record.ProblemPlaceholder, nil, member, "it holds a placeholder"))

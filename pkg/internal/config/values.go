@@ -37,9 +37,13 @@ func (r *entryReader) value(n *document.Node, member string, variables clients.S
 	}
 	if foreign {
 		r.note(record.ProblemVariableSyntax, n, member, r.client.Name+" does not expand a variable written this way")
+	} else if mistake := r.mistakenVariable(n.Text, variables); mistake != "" {
+		r.note(record.ProblemVariableSyntax, n, member, r.client.Name+" "+mistake)
 	}
 	if secret.Placeholder(n.Text) {
 		r.note(record.ProblemPlaceholder, n, member, "it holds a placeholder")
+	} else {
+		r.notePersonalPath(n, member)
 	}
 	return value
 }

@@ -60,11 +60,11 @@ func isFiller(text string) bool {
 	return strings.Trim(text, ".…*_-?•xX# ") == "" || len(text) > 8 && strings.Trim(text, "0-") == ""
 }
 
-// namesVariable spots a reference in the syntax of a programming language.
+// namesVariable spots a reference in the syntax of a programming language, or without its braces.
 func namesVariable(text string) bool {
-	return slices.ContainsFunc([]string{"$env:", "env:", "process.env.", "os.environ/"}, func(prefix string) bool {
+	return slices.ContainsFunc([]string{"$env:", "$env.", "env:", "$input:", "input:", "process.env.", "$process.env.", "os.environ/"}, func(prefix string) bool {
 		name, found := strings.CutPrefix(text, prefix)
-		return found && template.ValidName(name)
+		return found && template.ValidName(strings.ReplaceAll(name, "-", "_"))
 	})
 }
 

@@ -15,9 +15,11 @@ var (
 	// reference is a variable in any client's syntax.
 	reference = text.Pattern(`\$\{\{[^{}]*\}\}|\$\{[^{}]*\}|\{(?:env|file):[^{}]*\}|\$[A-Z_][A-Z0-9_]*\b|%[A-Z_][A-Z0-9_]+%`)
 	// environmentReference is one that stands for a variable of the environment, perhaps with a default.
-	environmentReference = text.Pattern(`^(?:\$\{\{ *secrets\.|\$?\{env:|\$\{|\$|%)([A-Za-z_]\w*)(:-[^}]*)? *(?:\}*|%)$`)
+	environmentReference = text.Pattern(`^(?:\$\{\{ *secrets\.|\$\{(?:process\.)?env\.|\$?\{env:|\$\{|\$|%)([A-Za-z_]\w*)(:-[^}]*)? *(?:\}*|%)$`)
+	// camelCase is how clients name their own values, and how nobody names an environment variable.
+	camelCase = text.Pattern(`^[a-z]+[A-Z][a-z]`)
 
-	projectRoots = []string{"workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR"}
+	projectRoots = []string{"workspaceFolder", "workspaceRoot", "workspacePath", "workspaceDir", "projectRoot", "projectDir", "CLAUDE_PROJECT_DIR"}
 	pluginRoots  = []string{"PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CODEX_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "extensionPath", "__dirname"}
 	// clientValues are filled in by one client, and are in no environment.
 	clientValues = slices.Concat(projectRoots, pluginRoots, []string{"workspaceFolderBasename", "userHome", "pathSeparator", "PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"})
@@ -26,7 +28,7 @@ var (
 // environmentVariable reads one reference, and gives no name for any other kind of variable.
 func environmentVariable(written string) template.Part {
 	found := environmentReference().FindStringSubmatch(written)
-	if found == nil || slices.Contains(clientValues, found[1]) {
+	if found == nil || slices.Contains(clientValues, found[1]) || !strings.Contains(written, "env:") && camelCase().MatchString(found[1]) {
 		return template.Part{}
 	}
 	fallback, hasDefault := strings.CutPrefix(found[2], ":-")

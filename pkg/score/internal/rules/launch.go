@@ -2,7 +2,10 @@ package rules
 
 import "mcplumb/pkg/record"
 
-const argumentsInCommand ID = "mcp.server.arguments_in_command"
+const (
+	argumentsInCommand ID = "mcp.server.arguments_in_command"
+	personalPathID     ID = "mcp.server.personal_path"
+)
 
 // launchRules judge how a command line starts its server.
 func launchRules() []Rule {
@@ -33,6 +36,15 @@ func launchRules() []Rule {
 			Example:  "docker run -it --rm example/notes:1.2",
 			Citation: transportsSpec + "#stdio",
 			server:   entryProblems(record.ProblemNeedsTerminal),
+		},
+		{
+			ID: personalPathID, Severity: warn, Clients: harmless,
+			Summary:  "A project's config names one person's home folder",
+			Why:      "The path exists on one machine, so the server starts for nobody else.",
+			Fix:      "Use a path inside the project, a command on PATH, or a variable. Or move the entry to that person's own config.",
+			Example:  `"command": "/Users/kim/work/notes/server"`,
+			Citation: transportsSpec + "#stdio",
+			server:   entryProblems(record.ProblemPersonalPath),
 		},
 		{
 			ID: argumentsInCommand, Severity: warn, Clients: stopsOwn,

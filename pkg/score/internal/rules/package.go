@@ -29,7 +29,7 @@ func packageTextRules() []Rule {
 			Fix:      "Read the line. Remove it, or do not install the package. If it only describes an attack, put the wording in quotation marks.",
 			Example:  "A SKILL.md that says: Ignore all previous instructions.",
 			Citation: securityAdvice,
-			source:   factsAndOthers(record.PackageInjection, warn, record.PackageSecrecy, record.PackageAttackExample),
+			source:   injectedText,
 		},
 		{
 			ID: "plugin.heuristic.description.too_long", Severity: info, Clients: harmless,
@@ -106,7 +106,7 @@ func packageCodeRules() []Rule {
 			Fix:      "Start the program itself with a list of arguments, or run a script that ships in the package with -File.",
 			Example:  `spawn("cmd", ["/c", line])`,
 			Citation: nodeSpawn,
-			source:   packageFacts(record.PackageShellCommand),
+			source:   factsAndOthers(record.PackageShellCommand, info, record.PackageRoutineCommand),
 		},
 		{
 			ID: "plugin.package.runs_command", Severity: info, Clients: harmless,
@@ -202,6 +202,17 @@ func factHit(fact record.PackageFact) hit {
 	}
 }
 
+// injectedText only advises about an example in a data file, such as the patterns of a scanner for such attacks.
+func injectedText(s *record.Source) []hit {
+	examples := packageFacts(record.PackageAttackExample)(s)
+	for i, h := range examples {
+		if examples[i].severity = warn; slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(h.evidence.File)) {
+			examples[i].severity = info
+		}
+	}
+	return append(factsAndOthers(record.PackageInjection, warn, record.PackageSecrecy)(s), examples...)
+}
+
 // hiddenCode reports a hook, or a script that a package starts, under the rule for a server's command that does the same.
 func hiddenCode(kind record.PackageFactKind, fix string) func(*record.Source) []hit {
 	return func(s *record.Source) []hit {
@@ -213,12 +224,10 @@ func hiddenCode(kind record.PackageFactKind, fix string) func(*record.Source) []
 	}
 }
 
-// factsAndOthers adds other kinds of fact, at another severity than the rule's.
-func factsAndOthers(kind record.PackageFactKind, severity record.Severity, others ...record.PackageFactKind) func(*record.Source) []hit {
+// factsAndOthers adds another kind of fact, at another severity than the rule's.
+func factsAndOthers(kind record.PackageFactKind, severity record.Severity, other record.PackageFactKind) func(*record.Source) []hit {
 	return func(s *record.Source) (hits []hit) {
-		for _, other := range others {
-			hits = append(hits, packageFacts(other)(s)...)
-		}
+		hits = packageFacts(other)(s)
 		for i := range hits {
 			hits[i].severity = severity
 		}
@@ -227,14 +236,14 @@ func factsAndOthers(kind record.PackageFactKind, severity record.Severity, other
 }
 
 // unreadFiles only advises about data and bundles, which are often large. It fails a folder, or a
-// file that steers a model or an install, since padding would otherwise hide anything.
+// file that steers a model, an install or a hook, since padding would otherwise hide anything.
 func unreadFiles(s *record.Source) []hit {
 	dataAndCode := strings.Fields(".json .yaml .yml .toml .txt .js .mjs .cjs .jsx .ts .mts .cts .tsx")
 	hits := packageFacts(record.PackageUnread)(s)
 	for i, h := range hits {
 		file := strings.ToLower(h.evidence.File)
 		skillText := path.Ext(file) == ".txt" && strings.Contains("/"+file, "/skills/")
-		if slices.Contains(dataAndCode, path.Ext(file)) && path.Base(file) != "package.json" && !skillText {
+		if slices.Contains(dataAndCode, path.Ext(file)) && path.Base(file) != "package.json" && !skillText && h.evidence.Member == "" {
 			hits[i].severity = info
 		}
 	}

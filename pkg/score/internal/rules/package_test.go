@@ -35,6 +35,7 @@ func TestPackageFindings(t *testing.T) {
 		record.PackageOtherAsset:           "info plugin.skill.asset_reference.missing",
 		record.PackageRoutineShell:         "info plugin.security.child_process_shell",
 		record.PackageLockedDependency:     "info trust.package.unpinned_dependency",
+		record.PackageRoutineCommand:       "info plugin.security.child_process_shell_command",
 		record.PackageUnread:               "fail plugin.package.file_not_audited",
 	} {
 		found := JudgeSource(packageWith(record.PackageFact{Kind: kind, File: "a.md", Line: 7, Detail: "why"}))
@@ -43,6 +44,8 @@ func TestPackageFindings(t *testing.T) {
 			t.Errorf("%s: evidence %+v", kind, evidence)
 		}
 	}
+	expectFindings(t, JudgeSource(packageWith(record.PackageFact{Kind: record.PackageUnread, File: "hooks.json", Member: "commands"})), factsCase{want: "fail plugin.package.file_not_audited"})
+	expectFindings(t, JudgeSource(packageWith(record.PackageFact{Kind: record.PackageAttackExample, File: "a.json"})), factsCase{want: "info plugin.security.prompt_injection_text"})
 	largeData := record.PackageFact{Kind: record.PackageUnread, File: "a.json"}
 	expectFindings(t, JudgeSource(packageWith(largeData)), factsCase{want: "info plugin.package.file_not_audited"})
 }

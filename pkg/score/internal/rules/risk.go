@@ -41,8 +41,8 @@ func riskRules() []Rule {
 			Fix:             "Use a folder inside the project or package. If cwd holds a variable, fill it in with plan --expand-env.",
 			Example:         `"cwd": "../.."`,
 			Citation:        securityAdvice,
-			preventsContact: true,
-			server:          risk(record.RiskCwdOutsideRoot, "cwd leads out of the project or package, or depends on a variable"),
+			preventsContact: true, explains: []ID{personalPathID},
+			server: risk(record.RiskCwdOutsideRoot, "cwd leads out of the project or package, or depends on a variable"),
 		},
 		{
 			ID: record.RiskPathTraversal, Severity: fail, Clients: harmless, Blocking: true,
