@@ -34,6 +34,8 @@ type Options struct {
 	Sandbox      string   `long:"sandbox" value-name:"KIND" description:"Contain stdio servers with bwrap, docker or podman"`
 	SandboxImage string   `long:"sandbox-image" value-name:"IMAGE" description:"The image for --sandbox docker or podman, pinned as NAME@sha256:DIGEST"`
 	Calls        string   `long:"calls" value-name:"FILE" description:"Add the calls in this YAML or JSON file to the plan"`
+	Call         []string `long:"call" value-name:"'NAME JSON'" unquote:"false" description:"Call this tool of the one server, once, and print the result; probe takes the same flag as its consent"`
+	CallReadOnly bool     `long:"call-read-only" description:"Call each tool that declares readOnlyHint, with arguments from its schema; needs --allow-calls"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
 	ChangedSince string   `long:"changed-since" value-name:"REF" description:"Plan only the packages and configs that differ from this git revision"`
 	// OAuthOptions adds OAuthIssuer (--oauth-issuer), OAuthClientID (--oauth-client-id), OAuthClientSecret

@@ -51,10 +51,10 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if opts.ChangedSince != "" {
 		return runChanged(ctx, opts, stdout, stderr)
 	}
-	if opts.Calls == "" {
+	if opts.Calls == "" && len(opts.Call) == 0 {
 		return run(ctx, opts, nil, cli.Streams{In: stdin, Out: stdout, Err: stderr})
 	}
-	file, err := calls.Read(opts.Calls)
+	file, err := calls.Read(opts.Calls, opts.Call)
 	if err != nil {
 		return err
 	}
@@ -64,8 +64,20 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	if unmatched := file.Unmatched(); unmatched != nil {
 		return cmp.Or(err, unmatched)
 	}
+	if len(opts.Call) > 0 && countCalled(held.Bytes()) > 1 {
+		return errors.New("--call is for one server, and there are several; choose one with --where '.name == \"NAME\"'")
+	}
 	_, writeErr := held.WriteTo(stdout)
 	return cmp.Or(writeErr, err)
+}
+
+func countCalled(plan []byte) (servers int) {
+	for r := range recordsOf(plan, record.KindServer) {
+		if s, err := r.Server(); err == nil && len(s.Plan.Calls) > 0 {
+			servers++
+		}
+	}
+	return servers
 }
 
 func run(ctx context.Context, opts Options, file *calls.File, streams cli.Streams) error {
@@ -136,6 +148,7 @@ func (p *planner) derive(s *record.Server) {
 	if p.calls != nil && s.Plan.Active() {
 		s.Plan.Calls = p.calls.For(s.Name)
 	}
+	s.Plan.CallReadOnly = s.Plan.CallReadOnly || p.opts.CallReadOnly && s.Plan.Active()
 	signInWith(p.oauth, &s.Plan)
 	planning.Derive(s)
 	if len(p.opts.ExpandEnv) == 0 || !s.Plan.Active() {

@@ -18,6 +18,7 @@ func (p *prober) prepareCalls() (refusal *record.Refusal) {
 	if p.opts.AllowCalls {
 		unsent.Outcome = record.CallNotReached
 	}
+	p.facts.CallsAllowed = p.mayCallReadOnly()
 	p.facts.Calls = slices.Repeat([]record.CallReport{unsent}, len(p.Plan.Calls))
 	if p.opts.AllowCalls && len(p.Plan.Calls) > 0 && p.Plan.Refusal == nil {
 		p.calls, refusal = p.Calls()
@@ -56,3 +57,6 @@ func (e *era) callSamples(ctx context.Context) {
 		e.era.Calls = e.catalog.CallSamples(ctx)
 	}
 }
+
+// mayCallReadOnly reports whether the plan has --call-read-only, and probe the consent to it.
+func (p *prober) mayCallReadOnly() bool { return p.Plan.CallReadOnly && p.opts.AllowCalls }

@@ -14,11 +14,13 @@ type PlannedCall struct {
 	Prompt   string `json:"prompt,omitempty"`
 	// Arguments is a JSON object.
 	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// Answers is a JSON object, whose members fill in the forms by which the server asks for input.
+	Answers json.RawMessage `json:"answers,omitempty"`
 	// Expect is a jq expression over the result, which must be true.
 	Expect string `json:"expect,omitempty"`
 	// ExpectError says that the tool's result must have isError.
 	ExpectError bool `json:"expectError,omitempty"`
-	// Mutates permits a tool that does not declare readOnlyHint.
+	// Mutates permits a tool that does not declare readOnlyHint. Such a call is made once, in the first era.
 	Mutates      bool    `json:"mutates,omitempty"`
 	WithinMillis float64 `json:"withinMs,omitempty"`
 }
@@ -37,14 +39,16 @@ func (c PlannedCall) Method() string {
 // Target is the name of the tool or prompt, or the URI of the resource.
 func (c PlannedCall) Target() string { return cmp.Or(c.Tool, c.Resource, c.Prompt) }
 
-// Canonical returns the call with its arguments in the one form that is digested
+// Canonical returns the call with its arguments and answers in the one form that is digested
 // and sent: compact, with sorted keys and no key twice.
 func (c PlannedCall) Canonical() PlannedCall {
-	var arguments any
-	decoder := json.NewDecoder(bytes.NewReader(c.Arguments))
-	decoder.UseNumber()
-	if decoder.Decode(&arguments) == nil {
-		c.Arguments, _ = json.Marshal(arguments) // what was just decoded encodes
+	for _, object := range []*json.RawMessage{&c.Arguments, &c.Answers} {
+		var value any
+		decoder := json.NewDecoder(bytes.NewReader(*object))
+		decoder.UseNumber()
+		if decoder.Decode(&value) == nil {
+			*object, _ = json.Marshal(value) // what was just decoded encodes
+		}
 	}
 	return c
 }
@@ -55,7 +59,7 @@ func (c PlannedCall) String() string {
 	return string(encoded)
 }
 
-// CallReport is what came of the planned call at the same index. It never holds the result.
+// CallReport is what came of a call. It never holds the result.
 type CallReport struct {
 	Outcome CallOutcome `json:"outcome"`
 	// Exchange has the time. It is absent when the call was not sent.
@@ -67,6 +71,39 @@ type CallReport struct {
 	// in the outputSchema when that is not met.
 	Pointer  string    `json:"pointer,omitempty"`
 	Progress *Progress `json:"progress,omitempty"`
+	// NewerPointer is a place in the outputSchema that the result meets as draft 7, but not in the schema's own, newer draft.
+	NewerPointer string `json:"newerPointer,omitempty"`
+	// Characters counts the part of the result that a model reads.
+	Characters int `json:"characters,omitempty"`
+	// Error is what the text of an error points to.
+	Error CallError `json:"error,omitempty"`
+	// Questions counts the server's requests for input, and Task says that the call ran as a task.
+	Questions int  `json:"questions,omitempty"`
+	Task      bool `json:"task,omitempty"`
+}
+
+// CallError is the class of an error's text.
+type CallError string
+
+// The classes. CallErrorOutput is the server's own SDK refusing a result that breaks
+// the outputSchema, and CallErrorException reads like a bug, such as a null dereference.
+const (
+	CallErrorOutput    CallError = "output_invalid"
+	CallErrorException CallError = "exception"
+)
+
+// ReadOnlyCall is a call under plan --call-read-only.
+type ReadOnlyCall struct {
+	CallReport
+	// Tool is the digest of the tool's name, and Name the name under --record-names.
+	Tool     string `json:"tool"`
+	Name     string `json:"name,omitempty"`
+	Position int    `json:"position"`
+	// NoArguments says that the call failed with none, although the schema allows that.
+	NoArguments bool `json:"noArguments,omitempty"`
+	// ServerGone says that the server answered nothing more after the call, and Ended how a stdio server then ended.
+	ServerGone bool     `json:"serverGone,omitempty"`
+	Ended      *Process `json:"ended,omitempty"`
 }
 
 // Progress describes the progress notifications of one call.
@@ -87,16 +124,23 @@ const (
 	CallNotReached  CallOutcome = "not_reached"
 	CallMissing     CallOutcome = "missing"
 	CallNotReadOnly CallOutcome = "not_read_only"
+	// CallNotRepeated is a call that mutates, or that went unanswered, in the second era.
+	CallNotRepeated CallOutcome = "not_repeated"
 )
 
 // The outcomes of a call that was sent.
 const (
 	CallOK CallOutcome = "ok"
 	// CallFailed got no result, and its Exchange says why.
-	CallFailed        CallOutcome = "failed"
+	CallFailed CallOutcome = "failed"
+	// CallInputRequired asked for what its answers do not give, and CallEndless never stopped asking.
 	CallInputRequired CallOutcome = "input_required"
-	CallMalformed     CallOutcome = "malformed"
-	CallIsError       CallOutcome = "is_error"
+	CallEndless       CallOutcome = "endless"
+	// CallTaskFailed became a task that failed or was cancelled, and CallTaskUnfinished one that outlasted the wait.
+	CallTaskFailed     CallOutcome = "task_failed"
+	CallTaskUnfinished CallOutcome = "task_unfinished"
+	CallMalformed      CallOutcome = "malformed"
+	CallIsError        CallOutcome = "is_error"
 	// CallNoError succeeded, though the plan expects an error.
 	CallNoError CallOutcome = "no_error"
 	// These three concern structuredContent and the tool's outputSchema.
@@ -114,5 +158,6 @@ func CallOutcomes() []CallOutcome {
 	return []CallOutcome{
 		CallNotAllowed, CallNotReached, CallMissing, CallNotReadOnly, CallOK, CallFailed, CallInputRequired, CallMalformed, CallIsError,
 		CallNoError, CallOutputMissing, CallOutputMismatch, CallOutputUnchecked, CallExpectFalse, CallExpectFailed, CallLate,
+		CallNotRepeated, CallEndless, CallTaskFailed, CallTaskUnfinished,
 	}
 }

@@ -23,6 +23,11 @@ type Call struct {
 	Bytes    int       `json:"bytes,omitempty"`
 	// IsError is the result's member of that name.
 	IsError bool `json:"isError,omitempty"`
+	// Error and NoArguments are as in a ReadOnlyCall.
+	Error       CallError `json:"error,omitempty"`
+	NoArguments bool      `json:"noArguments,omitempty"`
+	// Tool is the digest of a tool's name.
+	Tool string `json:"tool,omitempty"`
 	// Name is the item's, under --record-names.
 	Name string `json:"name,omitempty"`
 }

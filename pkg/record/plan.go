@@ -39,6 +39,8 @@ type Plan struct {
 
 	// Calls are the calls that the operator wrote for plan --calls.
 	Calls []PlannedCall `json:"calls,omitempty"`
+	// CallReadOnly has each tool that declares readOnlyHint called, with made-up arguments.
+	CallReadOnly bool `json:"callReadOnly,omitempty"`
 	// OAuth is the client that signs in to a remote server.
 	OAuth *OAuthClient `json:"oauth,omitempty"`
 

@@ -51,8 +51,12 @@ type Probe struct {
 	// Summary holds the digests and size of the catalog, and Catalog its text under --record-catalog.
 	Summary *CatalogSummary `json:"catalogSummary,omitempty"`
 	Catalog *Catalog        `json:"catalog,omitempty"`
-	// Calls has a report for each call of the plan.
-	Calls []CallReport `json:"calls,omitempty"`
+	// Calls has a report for each call of the plan, from the first era. ModernCalls has those of 2026-07-28, when that is the second.
+	Calls       []CallReport `json:"calls,omitempty"`
+	ModernCalls []CallReport `json:"modernCalls,omitempty"`
+	// ReadOnlyCalls are those of each era in turn. CallsAllowed says that probe had --allow-calls for them.
+	ReadOnlyCalls []ReadOnlyCall `json:"readOnlyCalls,omitempty"`
+	CallsAllowed  bool           `json:"callsAllowed,omitempty"`
 	// ServerName is recorded under --record-names.
 	ServerName string    `json:"serverName,omitempty"`
 	Processes  []Process `json:"processes,omitempty"`

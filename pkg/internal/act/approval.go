@@ -18,7 +18,9 @@ import (
 
 const maxDifferences = 20
 
-const redirectsAreNew = "this release follows one 307 or 308 redirect within a remote server's origin, which the approval does not cover; the rest is unchanged"
+func newTraffic(entries []string) string {
+	return fmt.Sprintf("this release adds traffic that the approval does not cover, %q; the rest is unchanged", entries)
+}
 
 // heldInput is the whole input, while it awaits approval. Servers are decoded
 // again on use, since they take several times the memory of their records.
@@ -57,14 +59,16 @@ func (held heldInput) jobs(yield func(job) bool) {
 	}
 }
 
-func (held heldInput) digestWithoutRedirect() string {
+func (held heldInput) earlierDigest() (digest string, added []string) {
 	var digests []string
 	for _, h := range held {
 		if h.isServer {
-			digests = append(digests, planning.DigestWithoutRedirect(*h.server()))
+			digest, entries := planning.EarlierDigest(*h.server())
+			digests, added = append(digests, digest), append(added, entries...)
 		}
 	}
-	return stream.PlanDigest(digests)
+	slices.Sort(added)
+	return stream.PlanDigest(digests), slices.Compact(added)
 }
 
 // approve returns an error unless the whole input is what was approved.
@@ -73,8 +77,8 @@ func approve(ctx context.Context, settings *Settings, held heldInput, plan *plan
 		return errors.New("approval refused: the plan is incomplete; nothing was contacted")
 	}
 	if digest := stream.PlanDigest(plan.digests); settings.ApprovalDigest != nil && strings.TrimSpace(*settings.ApprovalDigest) != digest {
-		if strings.TrimSpace(*settings.ApprovalDigest) == held.digestWithoutRedirect() {
-			return fmt.Errorf("approval refused: %s; nothing was contacted. Review the plan with render --format markdown, and approve %s", redirectsAreNew, digest)
+		if earlier, added := held.earlierDigest(); strings.TrimSpace(*settings.ApprovalDigest) == earlier {
+			return fmt.Errorf("approval refused: %s; nothing was contacted. Review the plan with render --format markdown, and approve %s", newTraffic(added), digest)
 		}
 		return fmt.Errorf("approval refused: the plan's digest is %s, not the approved one; nothing was contacted. Review it with render --format markdown", digest)
 	}
@@ -140,11 +144,11 @@ func readApproved(ctx context.Context, path string, each func(*record.Server)) e
 // agree as well as the digest, since those are what a reviewer read.
 func compare(s *record.Server, approved *record.Plan) (difference string) {
 	changed := planning.Changed(&s.Plan, approved)
-	switch {
-	case len(changed) == 0 && s.Plan.Digest == approved.Digest:
+	if len(changed) == 0 && s.Plan.Digest == approved.Digest {
 		return ""
-	case slices.Equal(changed, []string{"probeMethods"}) && s.Plan.Digest != approved.Digest && planning.DigestWithoutRedirect(*s) == approved.Digest:
-		return redirectsAreNew + ". Write the plan anew, and approve that"
+	}
+	if earlier, added := planning.EarlierDigest(*s); slices.Equal(changed, []string{"probeMethods"}) && len(added) > 0 && earlier == approved.Digest {
+		return newTraffic(added) + ". Write the plan anew, and approve that"
 	}
 	return "changed: " + cmp.Or(strings.Join(changed, ", "), "digest")
 }

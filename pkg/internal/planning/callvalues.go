@@ -8,13 +8,15 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// FillCall copies a call, with fill applied to each template in it: a resource's URI, and the strings of the arguments.
+// FillCall copies a call, with fill applied to each template in it: a resource's URI, and the strings of the arguments and answers.
 func FillCall(call record.PlannedCall, fill func(template string) string) record.PlannedCall {
-	var arguments any
-	decoder := json.NewDecoder(bytes.NewReader(call.Arguments))
-	decoder.UseNumber()
-	if decoder.Decode(&arguments) == nil {
-		call.Arguments, _ = json.Marshal(fillStrings(arguments, fill)) // what was just decoded encodes
+	for _, object := range []*json.RawMessage{&call.Arguments, &call.Answers} {
+		var value any
+		decoder := json.NewDecoder(bytes.NewReader(*object))
+		decoder.UseNumber()
+		if decoder.Decode(&value) == nil {
+			*object, _ = json.Marshal(fillStrings(value, fill)) // what was just decoded encodes
+		}
 	}
 	call.Resource = fill(call.Resource)
 	return call

@@ -46,7 +46,7 @@ func deriveActive(s *record.Server) {
 	default:
 		consents = append([]string{"--allow-exec"}, secretConsents(p, "")...)
 	}
-	if len(p.Calls) > 0 {
+	if len(p.Calls) > 0 || p.CallReadOnly {
 		consents = append(consents, "--allow-calls")
 	}
 	if p.Refusal == nil {

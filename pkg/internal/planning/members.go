@@ -66,6 +66,11 @@ var members = []member{
 			e.text("oauth").list(p.OAuth.Fields()...)
 		}
 	}},
+	{"callReadOnly", setting, func(e *encoder, p *record.Plan) {
+		if p.CallReadOnly {
+			e.text("callReadOnly")
+		}
+	}},
 
 	{"fixedRoot", setting, nil},    // covered by root
 	{"skipReason", setting, nil},   // by enabled

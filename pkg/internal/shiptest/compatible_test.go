@@ -50,7 +50,7 @@ func TestReleasedDigestsHold(t *testing.T) {
 func TestReleasedApprovalHolds(t *testing.T) {
 	const check = ` .mcp.json | probe --approved-plan "$RELEASED/approved.ndjson"`
 	run(t, 0, inProject+`plan --where '.plan.transport == "stdio"'`+check)
-	contains(t, run(t, 2, inProject+"plan"+check).Stderr, "public: this release follows one 307 or 308 redirect", "approval refused")
+	contains(t, run(t, 2, inProject+"plan"+check).Stderr, "public: this release adds traffic", "307 or 308", "approval refused")
 	contains(t, run(t, 2, inProject+"plan --checks full"+check).Stderr, "public: changed: checks", "approval refused")
 }
 

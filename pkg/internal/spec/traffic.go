@@ -37,14 +37,36 @@ func Ceilings(level record.Level) (probe, observe int) {
 // Traffic lists everything that may be sent to a server. Each entry starts
 // with the request, and any remark follows in brackets.
 func Traffic(p *record.Plan) (methods []string, ceiling int) {
-	probe, observe := Ceilings(p.Checks)
-	probe += CallRequests(p)
+	methods = remoteTraffic(p.Checks)
 	if p.Transport == record.TransportStdio {
-		methods = append(stdioTraffic(p.Checks), CallTraffic(p)...)
-		return append(methods, fmt.Sprintf("at most %d requests", probe)), probe
+		methods = stdioTraffic(p.Checks)
 	}
-	methods = append(remoteTraffic(p.Checks), CallTraffic(p)...)
-	return append(methods, fmt.Sprintf("at most %d requests from probe and %d from sse-observe", probe, observe)), probe + observe
+	entry, ceiling := ceilingEntry(p, CallRequests(p))
+	return append(append(methods, CallTraffic(p)...), entry), ceiling
+}
+
+func ceilingEntry(p *record.Plan, forCalls int) (entry string, ceiling int) {
+	probe, observe := Ceilings(p.Checks)
+	if probe += forCalls; p.Transport == record.TransportStdio {
+		return fmt.Sprintf("at most %d requests", probe), probe
+	}
+	return fmt.Sprintf("at most %d requests from probe and %d from sse-observe", probe, observe), probe + observe
+}
+
+// EarlierTraffic gives a derived plan's entries as the first two releases wrote them, and those that they lacked.
+func EarlierTraffic(p *record.Plan) (earlier, added []string) {
+	ceiling, _ := ceilingEntry(p, CallRequests(p))
+	for _, entry := range p.ProbeMethods {
+		switch entry {
+		case FollowedRedirect, FollowedCalls:
+			added = append(added, entry)
+			continue
+		case ceiling:
+			entry, _ = ceilingEntry(p, CallRequests(p)-followRequests(p))
+		}
+		earlier = append(earlier, entry)
+	}
+	return earlier, added
 }
 
 // FollowedRedirect is the entry that approvals of the first two releases lack.

@@ -61,6 +61,8 @@ type Call struct {
 	Chunked bool
 	// Once forbids sending it again after any failure, and Costly after a timeout.
 	Once, Costly bool
+	// Interactive declares, in 2026-07-28, that requests for input and tasks are followed.
+	Interactive bool
 	// OnProgress asks for progress, and is called for each report until the request ends.
 	OnProgress func()
 }
@@ -98,6 +100,7 @@ type Conversation struct {
 	greeting     gjson.Result
 	capabilities gjson.Result
 	progress     map[string]func()
+	fill         func(form gjson.Result) Object
 	// offered holds the client capabilities that initialize declared.
 	offered        Object
 	serverRequests map[string]bool
@@ -188,7 +191,7 @@ func (c *Conversation) Request(ctx context.Context, call Call) Reply {
 	if id := reply.Header.Get(sessionHeader); id != "" && reply.Answered() && c.HasSession() && id != c.session() {
 		c.Place("", "").Breaks(spec.SessionIDStable)
 	}
-	if reply.Answered() {
+	if reply.Answered() && !(call.Interactive && IsTask(reply.Result)) {
 		commonResult()(reply.Result, c.Place(call.Method, "/result"))
 	}
 	return reply
@@ -199,6 +202,9 @@ func (c *Conversation) prepare(call Call) Call {
 	params, meta := call.Params, Object{}
 	if c.Modern {
 		meta = Meta()
+		if call.Interactive {
+			meta[metaCapabilities] = interactiveCapabilities()
+		}
 	}
 	if call.OnProgress != nil {
 		meta["progressToken"] = json.RawMessage(call.ID)

@@ -48,17 +48,18 @@ func (c *Conversation) hear(message gjson.Result) (answer []byte) {
 	case id.Type != gjson.String && !shape.IsInteger(id):
 		at.At("id").Breaks(spec.RPCServerRequestID)
 	default:
-		return c.answer(method, id, at)
+		return c.answer(message, at)
 	}
 	return nil
 }
 
-func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []byte {
+func (c *Conversation) answer(request gjson.Result, at shape.Place) []byte {
+	id := request.Get("id")
 	if c.remember(&c.serverRequests, id.Raw) {
 		at.At("id").Breaks(spec.RPCServerRequestIDFresh)
 	}
 	answer := Object{"jsonrpc": "2.0", "id": json.RawMessage(id.Raw)}
-	if result := c.resultFor(method); result != nil {
+	if result := c.resultFor(request); result != nil {
 		answer["result"] = result
 		return encode(answer)
 	}
@@ -69,15 +70,17 @@ func (c *Conversation) answer(method string, id gjson.Result, at shape.Place) []
 	return encode(answer)
 }
 
-// resultFor answers a server's request without giving it anything. It returns nil for an undeclared capability.
-func (c *Conversation) resultFor(method string) Object {
+// resultFor answers a server's request with no more than the plan gives. It returns nil for an undeclared capability.
+func (c *Conversation) resultFor(request gjson.Result) Object {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch {
+	switch method := request.Get("method").Str; {
 	case method == "ping":
 		return Object{}
 	case method == "roots/list" && len(c.offered) > 0:
 		return Object{"roots": []Object{}}
+	case method == "elicitation/create" && c.fill != nil:
+		return c.fill(request.Get("params"))
 	case method == "elicitation/create" && len(c.offered) > 0:
 		return Object{"action": "cancel"}
 	}

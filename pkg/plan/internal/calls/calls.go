@@ -14,6 +14,7 @@ import (
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/jq"
+	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
@@ -40,17 +41,32 @@ type entry struct {
 	matched bool
 }
 
-// Read reads YAML or JSON, from a pipe too.
-func Read(name string) (*File, error) {
-	raw, err := document.ReadInput(name, maxBytes)
-	if err != nil {
-		return nil, fmt.Errorf("--calls: %w", err)
+// Read reads the file, if one is named, and adds the calls that were typed after --call.
+func Read(name string, typed []string) (*File, error) {
+	file := &File{name: name}
+	if name != "" {
+		raw, err := document.ReadInput(name, maxBytes)
+		if err != nil {
+			return nil, fmt.Errorf("--calls: %w", err)
+		}
+		var mistake *document.Error
+		if file.entries, mistake = parse(name, raw); mistake != nil {
+			return nil, fmt.Errorf("%s:%d: %s", name, mistake.Line, mistake.Cause)
+		}
 	}
-	entries, mistake := parse(name, raw)
-	if mistake != nil {
-		return nil, fmt.Errorf("%s:%d: %s", name, mistake.Line, mistake.Cause)
+	for _, flag := range typed {
+		call, err := planning.TypedCall(flag)
+		if err != nil {
+			return nil, err
+		}
+		var r reader
+		arguments, _, _ := document.ParseJSON(call.Arguments) // TypedCall has validated it
+		if r.arguments(arguments, false); r.Err != nil {
+			return nil, fmt.Errorf("--call: %s", r.Err.Cause)
+		}
+		file.entries = append(file.entries, entry{PlannedCall: call, server: "*", matched: true})
 	}
-	return &File{name, entries}, nil
+	return file, nil
 }
 
 // For returns the calls of a server, in the order of the file.
@@ -133,11 +149,16 @@ func (r *reader) refuse(n *document.Node, format string, args ...any) {
 }
 
 func (r *reader) entry(n *document.Node) entry {
-	for _, member := range r.Mapping(n, "tool", "resource", "prompt", "server", "arguments", "expect", "expectError", "mutates", "within") {
+	for _, member := range r.Mapping(n, "tool", "resource", "prompt", "server", "arguments", "answers", "expect", "expectError", "mutates", "within") {
+		switch {
+		case member.Key == "arguments" || member.Key == "answers":
+			if !member.Is(document.Object) {
+				r.refuse(member, "%s must be a mapping from names to values, such as {city: Oslo}", member.Key)
+			}
 		// An empty expect or server would silently check less, or call more.
-		if member.Key != "arguments" && (member.Is(document.Null) || member.IsScalar() && strings.TrimSpace(member.Text) == "") {
+		case member.Is(document.Null) || member.IsScalar() && strings.TrimSpace(member.Text) == "":
 			r.refuse(member, "%s is empty", member.Key)
-		} else if member.Key != "arguments" && !member.IsScalar() {
+		case !member.IsScalar():
 			r.refuse(member, "%s takes one value; put it in quotes if it starts with [ or {", member.Key)
 		}
 	}
@@ -146,10 +167,10 @@ func (r *reader) entry(n *document.Node) entry {
 		Expect: r.expression(n.Get("expect")), WithinMillis: r.millis(n.Get("within")),
 		ExpectError: r.flag(n.Get("expectError")), Mutates: r.flag(n.Get("mutates")),
 	}}
-	arguments := n.Get("arguments")
-	switch {
-	case arguments != nil && !arguments.Is(document.Object):
-		r.refuse(arguments, "arguments must be a mapping from names to values, such as {city: Oslo}")
+	if answers := n.Get("answers"); answers != nil {
+		e.Answers = r.arguments(answers, false)
+	}
+	switch arguments := n.Get("arguments"); {
 	case e.Target() == "" || e.Target() != e.Tool+e.Resource+e.Prompt:
 		r.refuse(n, "a call needs exactly one of tool, resource and prompt")
 	case e.Tool == "" && (e.ExpectError || e.Mutates):

@@ -16,7 +16,7 @@ func read(t *testing.T, name, content string) (*File, error) {
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Read(path)
+	return Read(path, nil)
 }
 
 const smoke = `# after each deploy
