@@ -11,11 +11,10 @@ import (
 )
 
 // checkAccess checks what an unauthenticated client sees. Without a credential,
-// the earlier requests already showed it.
-func (r remote) checkAccess(ctx context.Context) {
+// the earlier requests already showed it. It returns the request on which other tokens can be tried, or nil.
+func (r remote) checkAccess(ctx context.Context) (tryToken mcp.TokenTrial) {
 	signedIn := len(r.http.Client.Credentials) > 0
 	reached := r.facts.Discover != nil && r.facts.Discover.Status != 0 || r.facts.Endpoint != nil && r.facts.Endpoint.Status != 0
-	var tryToken mcp.TokenTrial
 	switch {
 	case signedIn && reached:
 		r.facts.Stranger, tryToken = r.http.VisitAnonymously(ctx, r.facts.Transport, r.firstList())
@@ -27,11 +26,25 @@ func (r remote) checkAccess(ctx context.Context) {
 	}
 	denial := r.http.Denial()
 	if denial == nil {
-		return
+		return nil
 	}
 	r.facts.Auth = oauth.Discover(ctx, r.http.Client, denial, r.PlannedURL())
 	if r.at(record.LevelFull) {
 		r.tryWrongTokens(ctx, tryToken)
+	}
+	return tryToken
+}
+
+// checkLogin comes after the other checks, since a refresh may end the token that they use.
+func (r remote) checkLogin(ctx context.Context, tryToken mcp.TokenTrial) {
+	if r.Person == nil {
+		return
+	}
+	if r.Person.Facts.SignedIn {
+		r.Person.CheckRefresh(ctx, tryToken)
+	}
+	if r.at(record.LevelFull) {
+		r.Person.TryClients(ctx)
 	}
 }
 

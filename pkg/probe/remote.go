@@ -45,10 +45,11 @@ func (p *prober) probeRemote(ctx context.Context) {
 	if !streamable {
 		opening.OldSSE.Hangup()
 	}
-	r.checkAccess(ctx)
+	tryToken := r.checkAccess(ctx)
 	if usable() && streamable && p.at(record.LevelStandard) {
 		r.checkOtherClients(ctx, eras[0])
 	}
+	r.checkLogin(ctx, tryToken)
 	r.http.EndSessions(ctx)
 	if legacy != nil && p.at(record.LevelFull) && r.http.Deleted(legacy.Conversation) {
 		legacy.trial(ctx, record.TrialDeletedSession, legacy.LivenessCall())()

@@ -2,6 +2,8 @@ package record
 
 // Login is how a person's sign-in went. It holds no token, code or address.
 type Login struct {
+	// SignedIn says that there was a token to send.
+	SignedIn bool `json:"signedIn"`
 	// Stopped is the step that failed. It is absent when none did.
 	Stopped LoginStep `json:"stopped,omitempty"`
 	// Stored says that the token came from an earlier sign-in, so that no step before the refresh was made.
@@ -112,7 +114,9 @@ const (
 
 // ClientLogin is the start of a sign-in, made as some clients make it.
 type ClientLogin struct {
-	Clients      []ClientName `json:"clients"`
+	Clients []ClientName `json:"clients"`
+	// Older says that only their older versions do it this way.
+	Older        bool         `json:"older,omitempty"`
 	Registration Registration `json:"registration"`
 	// Authorization is absent when the registration was refused.
 	Authorization *AuthorizationRequest `json:"authorization,omitempty"`

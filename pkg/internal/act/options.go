@@ -35,6 +35,7 @@ type Settings struct {
 	AllowConfigSecrets    bool     `long:"allow-config-secrets" description:"Permit using the secrets that are written in a config file"`
 
 	AccessOptions
+	LoginOptions
 
 	ApprovalDigest  *string `long:"runtime-approval-digest" value-name:"DIGEST" description:"Contact nothing unless the whole plan has this digest"`
 	ApprovedPlan    *string `long:"approved-plan" value-name:"FILE" description:"Contact nothing unless each server is as in this plan"`

@@ -40,6 +40,7 @@ type run struct {
 	name     string
 	settings *Settings
 	access
+	logins
 	guard   *netguard.Guard
 	secrets config.Secrets
 	output  *output
@@ -81,13 +82,14 @@ func (stage Stage[Facts]) Run(ctx context.Context, settings Settings, streams cl
 	}
 	stage.work(ctx, r, jobs)
 	r.reportUnusedGrants()
-	if ctx.Err() != nil {
+	tokenErr := r.logins.close()
+	if ctx.Err() != nil || tokenErr != nil {
 		input.MarkIncomplete()
 	}
 	end, err := input.Finish()
 	plan.correct(&end)
 	r.output.write(input.EndRecord(end))
-	return cmp.Or(r.output.flush(), err)
+	return cmp.Or(r.output.flush(), err, tokenErr)
 }
 
 func (r *run) configure() error {
@@ -98,7 +100,7 @@ func (r *run) configure() error {
 		return err
 	}
 	r.guard.Retries, r.guard.WaitUntil = *r.settings.Retries, time.Now().Add(r.settings.Wait)
-	return nil
+	return r.configureLogins()
 }
 
 // jobs yields the records without what this stage replaces, and with each plan derived anew.
@@ -160,7 +162,11 @@ func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
 	}
 	start := time.Now()
 	budget := r.settings.timeFor(j.server) + stage.ExtraTime(j.server)
-	bounded, release := context.WithTimeout(ctx, budget+maxWaitingTime)
+	waiting := maxWaitingTime
+	if plansLogin(&j.server.Plan) && r.browser != nil {
+		waiting += maxLoginQueue
+	}
+	bounded, release := context.WithTimeout(ctx, budget+waiting)
 	defer release()
 	limited, cancel := steady.WithTimeout(bounded, budget)
 	defer cancel()
@@ -168,7 +174,7 @@ func (stage Stage[Facts]) visit(ctx context.Context, r *run, j job) {
 	facts, visit := stage.Visit(target.listen(limited), target)
 	target.finish(visit)
 	if ctx.Err() == nil {
-		visit.ObservedAt, visit.Millis = start.UTC().Truncate(time.Millisecond), record.Millis(time.Since(start))
+		visit.ObservedAt, visit.Millis = start.UTC().Truncate(time.Millisecond), record.Millis(time.Since(start)-target.Person.Waited())
 		visit.OutOfBudget = visit.OutOfBudget || limited.Err() != nil
 		j.record.Set(stage.Member, facts)
 	}

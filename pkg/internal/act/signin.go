@@ -11,8 +11,24 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// signIn gets a token for the site, as the plan says. The bearer is nil when the facts say why there is none.
-func (t *Target) signIn(ctx context.Context, site netguard.Site) (bearer netguard.Bearer, facts *record.Credential) {
+// signIn gives the client a token, as the plan says, and returns what has become of its credential.
+func (t *Target) signIn(ctx context.Context, client *netguard.Client, visit *record.Visit, credential *record.Credential) *record.Credential {
+	var refusal *record.Refusal
+	if !t.Plan.OAuth.Login {
+		client.Bearer, credential = t.signInAsMachine(ctx, client.Site)
+	} else if client.Bearer, refusal = t.logIn(ctx, client.Site, visit); client.Bearer != nil || refusal != nil {
+		credential = &record.Credential{Sent: refusal == nil, Withheld: refusal}
+	}
+	if client.Bearer != nil {
+		client.Credentials.Set("Authorization", "Bearer "+client.Bearer.Token(ctx))
+	} else if credential != nil && !credential.Sent {
+		client.Credentials = nil
+	}
+	return credential
+}
+
+// signInAsMachine returns no bearer when the facts say why there is none.
+func (t *Target) signInAsMachine(ctx context.Context, site netguard.Site) (bearer netguard.Bearer, facts *record.Credential) {
 	issuer, reason := address.Parse(t.Plan.OAuth.Issuer)
 	if reason != "" {
 		return nil, &record.Credential{SignIn: &record.SignIn{Refusal: &record.Refusal{Reason: reason}}}
@@ -50,28 +66,16 @@ func (t *Target) signIn(ctx context.Context, site netguard.Site) (bearer netguar
 	return bearer, facts
 }
 
-// newMachine reads the secret or key, which must be bound to the issuer's origin.
 func (t *Target) newMachine(issuer address.URL) (*oauth.Machine, *record.Refusal) {
-	name, variables := planning.SignInVariable(t.Plan.OAuth), t.run.variables
-	value, reason := variables.read(name, variables.bindings(name, issuer.Origin()))
+	value, refusal := t.readClientSecret(issuer.Origin())
 	machine := &oauth.Machine{OAuthClient: t.Plan.OAuth, Conceal: t.sent.addHeader, Trusts: func(origin string) bool {
-		_, reason := variables.read(name, variables.bindings(name, origin))
-		return reason == ""
+		_, refusal := t.readClientSecret(origin)
+		return refusal == nil
 	}}
-	switch {
-	case reason == record.RefusedVariable:
-		reason = record.RefusedVariableUnbound
-	case reason != "":
-	case t.Plan.OAuth.Secret != "":
+	if refusal != nil || t.Plan.OAuth.Secret != "" {
 		machine.SecretValue = value
-		t.sent.add(value)
-	default:
-		if machine.SigningKey = oauth.ParseKey(value); machine.SigningKey == nil {
-			reason = record.RefusedClientKey
-		}
+	} else if machine.SigningKey = oauth.ParseKey(value); machine.SigningKey == nil {
+		refusal = &record.Refusal{Reason: record.RefusedClientKey, Variable: planning.SignInVariable(t.Plan.OAuth)}
 	}
-	if reason != "" {
-		return nil, &record.Refusal{Reason: reason, Variable: name}
-	}
-	return machine, nil
+	return machine, refusal
 }

@@ -26,8 +26,9 @@ import (
 type Target struct {
 	*record.Server
 	Settings *Settings
-	// Connect sets Machine once it has signed in with client credentials.
+	// Connect sets Machine once it has signed in with client credentials, and Person once it has tried a person's sign-in.
 	Machine *oauth.Machine
+	Person  *oauth.Person
 
 	run  *run
 	sent sentSecrets
@@ -81,11 +82,7 @@ func (t *Target) Connect(ctx context.Context, visit *record.Visit, ceiling int) 
 	}
 	// The issuer hears nothing until the server is known to be allowed.
 	if plan.OAuth != nil && (credential == nil || credential.Sent) {
-		if client.Bearer, credential = t.signIn(ctx, site); credential.Sent {
-			client.Credentials.Set("Authorization", "Bearer "+client.Bearer.Token(ctx))
-		} else {
-			client.Credentials = nil
-		}
+		credential = t.signIn(ctx, client, visit, credential)
 	}
 	t.credentials, visit.Credential = client.Credentials, credential
 	return client

@@ -7,7 +7,7 @@ const ChatGPT record.ClientName = "chatgpt"
 func chatGPT() Client {
 	return Client{
 		Name: ChatGPT, Title: "ChatGPT", Kind: Application,
-		SignIn: SignIn{Registers: dynamicOrDocument, Evidence: zuplo},
+		SignIn: SignIn{Registers: dynamicOrDocument, Sends: chatGPTSends, Evidence: zuplo},
 		Limits: []Limit{
 			{"chatgpt.stdio", "ChatGPT on the web reaches only remote servers, and starts no command.", blocked,
 				Evidence{"zuplo.com/learn/mcp/compatibility, developersdigest.tech/mcp-servers/clients/chatgpt", "2026-07", reported}, stdioOnly()},
@@ -21,3 +21,9 @@ func chatGPT() Client {
 		},
 	}
 }
+
+// A newer connector has an address of its own, under https://chatgpt.com/connector/oauth/.
+var chatGPTSends = []*Metadata{{
+	Redirects: []string{"https://chatgpt.com/connector_platform_oauth_redirect"}, MayHaveSecret: true,
+	Evidence: Evidence{"makeplane/plane-mcp-server#165", "2026-06", reported},
+}}

@@ -27,7 +27,7 @@ func claudeCode() Client {
 			Variables: Braced | ClaudeRoots | UserConfig, Ignores: DisabledKey | EnabledKey, StrictJSON: true, NoBOM: true,
 			Dialect: &Dialect{Types: typed(), Variable: "${NAME}", HasDefaults: true, Own: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}},
 		}},
-		SignIn: SignIn{Registers: dynamicOrDocument, TakesID: true, Evidence: claudeCodeDocs},
+		SignIn: SignIn{Registers: dynamicOrDocument, TakesID: true, Sends: claudeCodeSends, Evidence: claudeCodeDocs},
 		Limits: []Limit{
 			{"code.revision", "By default it speaks 2026-07-28 only over HTTP.", blocked, claudeCodeDocs, serverThat("2026-07-28 only", func(s *Server) bool { return s.modernOnly() && s.transport == stdio }).mend(serveLegacy)},
 			{"code.start", "It waits 30 s for a server to start.", blocked, claudeCodeDocs, startOver(30)},
@@ -45,3 +45,7 @@ func claudeCode() Client {
 		},
 	}
 }
+
+var claudeCodeSends = []*Metadata{{
+	Redirects: []string{"http://localhost:49152/callback"}, Native: true, AsksOffline: true, Evidence: Evidence{"Claude Code 2.1.358", "2026-12", run},
+}}

@@ -9,7 +9,7 @@ var connectorDocs = Evidence{"claude.com/docs/connectors/building", "2026-06", d
 func claudeConnectors() Client {
 	return Client{
 		Name: ClaudeConnectors, Title: "Claude connectors", Kind: Application,
-		SignIn: SignIn{Registers: dynamicOrPublicDocument, Evidence: connectorDocs},
+		SignIn: SignIn{Registers: dynamicOrPublicDocument, Sends: claudeHostedSends, Evidence: connectorDocs},
 		Limits: []Limit{
 			{"connectors.stdio", remoteOnly, blocked, connectorDocs, stdioOnly()},
 			{"connectors.port", "It connects only to port 443.", blocked, Evidence{"anthropics/claude-ai-mcp#521", "2026-12", reported},
@@ -27,3 +27,7 @@ func claudeConnectors() Client {
 		},
 	}
 }
+
+var claudeHostedSends = []*Metadata{{
+	Redirects: []string{"https://claude.ai/api/mcp/auth_callback"}, MayHaveSecret: true, Evidence: connectorDocs,
+}}

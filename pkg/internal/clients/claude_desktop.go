@@ -15,7 +15,7 @@ func claudeDesktop() Client {
 			Name: "mcpb", Required: []string{"name", "version", "description"}, Untyped: auto, StdioOnly: true,
 			Variables: Braced | BundleRoot | Separator | UserConfig, Ignores: DisabledKey | EnabledKey, Packaged: true,
 		}},
-		SignIn: SignIn{Registers: dynamicAtLeast, Evidence: nothingFound},
+		SignIn: SignIn{Registers: dynamicAtLeast, Sends: claudeHostedSends, Evidence: nothingFound},
 		Limits: []Limit{
 			revisionUnknown(),
 			claudeNameCharacters(),

@@ -24,7 +24,7 @@ func codex() Client {
 			Obeys: EnabledKey, Ignores: DisabledKey, Packaged: true,
 			Dialect: &Dialect{Types: Spellings{stdio: "", http: "http"}, HasCwd: true, PassKey: "env_vars", Plugin: true, Root: "."},
 		}},
-		SignIn: SignIn{Registers: dynamicOrPublicDocument, TakesID: true, Evidence: Evidence{"openai/codex#13200, anomalyco/opencode#47743", "2026-09", reported}},
+		SignIn: SignIn{Registers: dynamicOrPublicDocument, TakesID: true, Sends: codexSends, Evidence: Evidence{"openai/codex#13200, anomalyco/opencode#47743", "2026-09", reported}},
 		Limits: []Limit{
 			{"codex.sse", "It speaks stdio and Streamable HTTP, and not HTTP+SSE.", blocked,
 				Evidence{"openai/codex, McpServerTransportConfig", "2026-08", sourceCode}, oldSSE()},
@@ -42,3 +42,10 @@ func codex() Client {
 		},
 	}
 }
+
+var codexSends = []*Metadata{{
+	Redirects: []string{"http://127.0.0.1:49152/callback/mcplumb"}, Native: true, AsksOffline: true, TakesIssuerScopes: true,
+	Evidence: Evidence{"Codex 0.177.3", "2026-12", run},
+}, {
+	Redirects: []string{"http://127.0.0.1:49152/callback"}, RegistersNoScope: true, Older: true, Evidence: Evidence{"openai/codex#20503", "2026-12", reported},
+}}

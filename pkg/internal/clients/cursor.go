@@ -16,7 +16,7 @@ func cursor() Client {
 			Containers: []string{"mcpServers"}, DirectMap: true, Untyped: auto, FallbackUnknown: true, Variables: CommonVariables | CursorRoot,
 			Dialect: &Dialect{Types: optionallyTyped(), Variable: "${NAME}", Plugin: true, Root: "${CURSOR_PLUGIN_ROOT}"},
 		}},
-		SignIn: SignIn{Registers: dynamicAtLeast, Evidence: nothingFound},
+		SignIn: SignIn{Registers: dynamicAtLeast, Sends: cursorSends, Evidence: nothingFound},
 		Limits: []Limit{
 			revisionUnknown(),
 			{"cursor.name_length", "The server's name and the tool's have at most 60 characters together.", blocked,
@@ -27,3 +27,7 @@ func cursor() Client {
 		},
 	}
 }
+
+var cursorSends = []*Metadata{{
+	Redirects: []string{"cursor://anysphere.cursor-mcp/oauth/callback"}, Evidence: Evidence{"the set-up guides and allow-lists of several servers", "2026-12", reported},
+}}

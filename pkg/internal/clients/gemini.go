@@ -25,7 +25,7 @@ func gemini() Client {
 			Variables: Braced | Bare | ExtensionPaths | Separator, Ignores: DisabledKey | EnabledKey,
 			Dialect: &Dialect{Types: types, HTTPKey: "httpUrl", HasCwd: true, Variable: "${NAME}", HasDefaults: true, Plugin: true, Root: "${extensionPath}"},
 		}},
-		SignIn: SignIn{Registers: dynamic, TakesID: true, Evidence: geminiCLI},
+		SignIn: SignIn{Registers: dynamic, TakesID: true, Sends: geminiSends, Evidence: geminiCLI},
 		Limits: []Limit{
 			{"gemini.revision", legacyOnly, blocked, geminiCLI, modernOnly()},
 			{"gemini.name_characters", "Other characters than letters, digits, _, dots, colons and - become _ in a tool's name.", degraded, geminiCLI, withTrait("name", "with other characters", record.TraitNameSlash, record.TraitNameOther)},
@@ -37,3 +37,7 @@ func gemini() Client {
 		},
 	}
 }
+
+var geminiSends = []*Metadata{{
+	Redirects: []string{"http://localhost:49152/oauth/callback"}, Evidence: Evidence{"@google/gemini-cli 0.72.0", "2026-12", sourceCode},
+}}

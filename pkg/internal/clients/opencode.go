@@ -14,5 +14,10 @@ func opencode() Client {
 				CommandList: true, EnvKey: "environment", Variable: "{env:NAME}", Own: []string{"file"},
 			},
 		}},
+		SignIn: SignIn{Registers: dynamic, TakesID: true, Sends: opencodeSends, Evidence: opencodeSends[0].Evidence},
 	}
 }
+
+var opencodeSends = []*Metadata{{
+	Redirects: []string{"http://127.0.0.1:19876/mcp/oauth/callback"}, AsksOffline: true, Evidence: Evidence{"opencode 1.19.5", "2026-12", run},
+}}

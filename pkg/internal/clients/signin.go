@@ -8,6 +8,8 @@ type SignIn struct {
 	Registers registration
 	// TakesID says that a client id can be entered by hand.
 	TakesID bool
+	// Sends is what it registers, with today's version first. It is empty where that is not known.
+	Sends []*Metadata
 	Evidence
 }
 
@@ -21,15 +23,16 @@ const (
 	dynamicAtLeast          registration = "dynamically, and no other way is known"
 )
 
+func (s SignIn) usesDocument(o *record.Offers) bool {
+	return o != nil && o.ClientIDDocuments && (s.Registers == dynamicOrDocument || s.Registers == dynamicOrPublicDocument && o.PublicClients)
+}
+
 func (s SignIn) limits(name record.ClientName) []Limit {
 	if s.Registers == "" {
 		return nil
 	}
 	limit := Limit{string(name) + ".registration", "It registers " + string(s.Registers) + ".", blocked, s.Evidence,
-		offering("no way to register", func(o *record.Offers) bool {
-			takesDocument := s.Registers == dynamicOrDocument || s.Registers == dynamicOrPublicDocument && o.PublicClients
-			return !o.Registration && !(o.ClientIDDocuments && takesDocument)
-		}).mend("offer dynamic registration")}
+		offering("no way to register", func(o *record.Offers) bool { return !o.Registration && !s.usesDocument(o) }).mend("offer dynamic registration")}
 	switch {
 	case s.Registers == dynamicAtLeast:
 		limit.Verdict = unknown

@@ -27,7 +27,7 @@ func vscode() Client {
 			Ignores: DisabledKey | EnabledKey,
 			Dialect: &Dialect{Types: typed(), HasCwd: true, Variable: "${env:NAME}"},
 		}},
-		SignIn: SignIn{Registers: dynamic, TakesID: true, Evidence: zuplo},
+		SignIn: SignIn{Registers: dynamic, TakesID: true, Sends: vscodeSends, Evidence: zuplo},
 		Limits: []Limit{
 			{"vscode.revision", "It opens every connection with initialize.", blocked,
 				Evidence{"microsoft/vscode, mcpServerRequestHandler.ts at 0f02991", "2026-12", sourceCode}, modernOnly()},
@@ -41,3 +41,8 @@ func vscode() Client {
 		},
 	}
 }
+
+var vscodeSends = []*Metadata{{
+	Redirects: []string{"http://127.0.0.1:33418/", "http://127.0.0.1/", "https://vscode.dev/redirect", "https://insiders.vscode.dev/redirect"}, Native: true,
+	Evidence: Evidence{"microsoft/vscode, src/vs/base/common/oauth.ts at 05f882b", "2026-12", sourceCode},
+}}

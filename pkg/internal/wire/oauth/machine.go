@@ -52,16 +52,7 @@ func (m *Machine) FindEndpoint(ctx context.Context) (facts record.Document, foun
 	}
 	doc := document{value, d, &facts}
 	facts.Flaws, facts.Offers = nil, doc.offers()
-	m.identifier, m.methods, m.algorithms = m.Issuer, facts.Offers.AuthMethods, texts(value.Get(authAlgs))
-	if doc.require("issuer", aString) {
-		switch kind := mismatch(value.Get("issuer").Str, m.Issuer); kind {
-		case record.FlawFinalSlash, record.FlawSpelling:
-			m.identifier = value.Get("issuer").Str
-		case record.FlawTenant:
-		default:
-			doc.flaw("issuer", kind)
-		}
-	}
+	m.identifier, m.methods, m.algorithms = doc.identifier(m.Issuer), facts.Offers.AuthMethods, texts(value.Get(authAlgs))
 	if doc.require("token_endpoint", aString) {
 		endpoint := value.Get("token_endpoint").Str
 		m.endpoint, _ = address.Parse(endpoint) // urlFlaw says what is wrong with it

@@ -64,10 +64,15 @@ func (d document) writePlan(s *report.Subject) {
 }
 
 func (d document) writeSignIn(client *record.OAuthClient) {
-	if client != nil {
+	switch {
+	case client == nil:
+		return
+	case client.Login:
+		d.setting("Signs in at", cmp.Or(client.Issuer, "the issuer that the server names"), "as a person, in a browser")
+	default:
 		d.setting("Signs in at", cmp.Or(client.Issuer, "no issuer"), "OAuth client credentials")
-		d.details([][2]string{{"client id", client.ClientID}, {"secret", client.Secret}, {"private key", client.Key}, {"scope", client.Scope}})
 	}
+	d.details([][2]string{{"client id", client.ClientID}, {"secret", client.Secret}, {"private key", client.Key}, {"scope", client.Scope}, {"comes back to", client.Redirect}})
 }
 
 func (d document) writePlannedCall(call record.PlannedCall) {

@@ -116,7 +116,7 @@ func authorizationRules() []Rule {
 	for i := range rules {
 		rules[i].parts = parts{spec.PartAuthorization}
 	}
-	return slices.Concat(signInRules(), rules, certificateRules(), []Rule{strangerRule})
+	return slices.Concat(signInRules(), rules, loginRules(), certificateRules(), []Rule{strangerRule})
 }
 
 // oauth returns nil when there is nothing to judge: a server with a configured

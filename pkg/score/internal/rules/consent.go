@@ -137,6 +137,9 @@ func (v *view) credentialRefusal(r *record.Refusal) []hit {
 	case record.RefusedVariableUnbound:
 		consent := planning.SignInConsent(cmp.Or(v.Plan.OAuth, new(record.OAuthClient)))
 		h.message, h.evidence.Flag = "signing in needs "+consent+", with the issuer's origin", "--allow-env"
+	case record.RefusedLogin:
+		h.message, h.evidence.Flag = "signing in needs --allow-login, or a --token-file that holds this server's sign-in", "--allow-login"
+		h.fix = "Run mcplumb with --login. In a pipeline, give probe --allow-login, and both probe and sse-observe the same --token-file."
 	case record.RefusedClientKey:
 		h.message = "the variable " + r.Variable + " holds no private key that can sign"
 		h.fix = "Set it to the key itself, and not to a file's name: an unencrypted RSA, ECDSA or Ed25519 key, as PEM or a JWK."

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -111,9 +112,10 @@ func (v *view) keyRefused(e *record.Exchange) bool {
 
 func credentialRefused(v *view) (hits []hit) {
 	var credential *record.Credential
+	var login *record.Login
 	for _, visit := range v.visits {
 		if c := visit.Credential; c != nil && c.Sent && (credential == nil || credential.Error == "") {
-			credential = c
+			credential, login = c, visit.Login
 		}
 	}
 	if credential == nil {
@@ -123,6 +125,9 @@ func credentialRefused(v *view) (hits []hit) {
 		if e.Unauthorized() || v.keyRefused(e) {
 			h := about(method, e, fmt.Sprintf("%s got HTTP %d although the credential was sent", method, e.Status))
 			explainRefusal(&h, credential)
+			if login != nil && login.SignedIn {
+				explainLoginRefusal(&h, credential, cmp.Or(v.probe.Login, login))
+			}
 			hits = append(hits, h)
 		}
 	}
