@@ -40,6 +40,12 @@ func TestMistakesInAnEntry(t *testing.T) {
 		{claude, `"command": "a", "env": {"PYTHONPATH": "/opt/lib"}`, "warn plugin.security.dangerous_env_usage"},
 		{claude, `"command": "a", "env": {"PYTHONPATH": "/tmp/lib"}`, "fail plugin.security.dangerous_env_usage"},
 		{claude, `"command": "bash", "args": ["./a.sh"]`, ""},
+		{claude, `"command": "bash", "args": ["-c", ". ./a.sh && exec a"]`, ""},
+		{claude, `"command": "bash", "args": ["-c", "a"]`, "warn plugin.security.command_shell_wrapper"},
+		{gemini, `"command": "a", "cwd": "/Users/kim/notes", "env": {"PYTHONPATH": "/Users/kim/notes"}`, personal},
+		{gemini, `"command": "a", "cwd": "/etc"`, "fail plugin.security.cwd_outside_root"},
+		{cursor, `"command": "a", "env": {"API_KEY": "YOUR_API_KEY"}`, "warn mcp.server.placeholder"},
+		{"examples/" + cursor, `"command": "a", "env": {"API_KEY": "YOUR_API_KEY", "DATA": "/home/kim/data"}`, ""},
 		{cursor, `"url": "http://notes:8080/mcp"`, "warn plugin.security.insecure_http_url"},
 	} {
 		var got []string
@@ -66,6 +72,13 @@ func TestMistakenVariablesAreRepairedOrLeft(t *testing.T) {
 	project(t, entry("${fileDirname}/a"))
 	if problems := mustRun(t, arguments("."), "").servers[0].Plan.Problems; len(problems) != 1 || problems[0].Fixable {
 		t.Errorf("an editor's value is no environment variable, but got %+v", problems)
+	}
+}
+
+func TestFixturesAreNoConfigs(t *testing.T) {
+	project(t, files{".mcp.json": oneServer(`{"command": "a"}`), "tests/fixtures/broken/.mcp.json": "{"})
+	if got := mustRun(t, arguments("."), ""); len(got.sources) != 1 {
+		t.Errorf("got %d sources", len(got.sources))
 	}
 }
 

@@ -57,6 +57,9 @@ func TestPackageFacts(t *testing.T) {
 			files{"a.js": childProcess + "spawn('npm', ['test'], {shell: true});\nspawn(npm, args, {shell: process.platform === 'win32'});\nspawn('cmd', ['/c', 'dir']);\nspawn(`a ${b}`, {shell: true});"},
 			"shell_option a.js:5, routine_shell a.js:3, routine_shell a.js:2, routine_shell_command a.js:4",
 		},
+		"routine scripts": {
+			files{"package.json": `{"scripts": {"postinstall": "echo 'Thanks'"}}`, "setup.js": childProcess + "spawn(line, {shell: true});"}, "prepare_script package.json:1, routine_shell setup.js:2",
+		},
 		"locked dependencies": {
 			files{"a/package.json": `{"dependencies": {"b": "*"}}`, "yarn.lock": "", "package.json": `{"devDependencies": {"b": "*"}}`},
 			"locked_dependency a/package.json:1, locked_dependency package.json:1",

@@ -23,7 +23,7 @@ func Discover(folder string) ([]string, error) {
 		switch {
 		case err != nil:
 			errs = append(errs, err)
-		case entry.IsDir() && path != folder+"/" && (isInstalledCode(entry.Name()) || entry.Name() == "testdata"):
+		case entry.IsDir() && path != folder+"/" && (isInstalledCode(entry.Name()) || holdsTestData(path)):
 			return fs.SkipDir
 		case entry.IsDir() || !isConfigName(path):
 		case locateInProject(path).isManifest:
@@ -35,6 +35,12 @@ func Discover(folder string) ([]string, error) {
 		return nil
 	})
 	return append(manifests, configs...), errors.Join(append(errs, err, walkErr)...)
+}
+
+// holdsTestData knows the folders whose configs are often broken on purpose.
+func holdsTestData(folder string) bool {
+	name, parent := filepath.Base(folder), strings.Trim(filepath.Base(filepath.Dir(folder)), "_")
+	return name == "testdata" || name == "fixtures" && (parent == "test" || parent == "tests")
 }
 
 func isConfigName(path string) bool {

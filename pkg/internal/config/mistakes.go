@@ -7,6 +7,7 @@ import (
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -43,21 +44,16 @@ func (f *File) mistakenVariable(value string, own clients.Syntax) string {
 	return ""
 }
 
-// homeFolder's group is the user's name.
-var homeFolder = text.Pattern(`(?i)(?:^|[= ]|^file://)(?:/Users/|/home/|(?:[a-z]:|/mnt/[a-z]|/[a-z])[\\/]+Users[\\/]+)([^\\/$%{<]+)[\\/]`)
-
 // notePersonalPath reports the first path of an entry that lies in somebody else's home folder.
 func (r *entryReader) notePersonalPath(n *document.Node, member string) {
-	const notPeople = "shared public linuxbrew node vscode codespace runner app appuser user ubuntu"
 	// A client that reads no project's file can be given only absolute paths.
 	readsProjects := r.client.Name == genericClient || len(r.client.Manifests) > 0 ||
 		slices.ContainsFunc(r.client.Files, func(name string) bool { return name[0] == '.' })
 	if r.personal || !readsProjects || r.client.Name == devContainerClient || member == "url" || strings.HasPrefix(member, "headers.") {
 		return
 	}
-	found := homeFolder().FindStringSubmatch(n.Text)
 	home, _ := os.UserHomeDir()
-	if found == nil || slices.Contains(strings.Fields(notPeople), strings.ToLower(found[1])) || len(home) > 1 && strings.Contains(n.Text, home+"/") ||
+	if launch.HomeFolderOwner(n.Text) == "" || len(home) > 1 && strings.Contains(n.Text, home+"/") ||
 		slices.ContainsFunc(r.plan.Problems, func(p record.Problem) bool { return p.Kind == record.ProblemPersonalPath }) {
 		return
 	}

@@ -60,6 +60,7 @@ func (f file) checkCode() []fact {
 var (
 	// onlyOnWindows is how npm's and other .cmd launchers have to be started.
 	onlyOnWindows = text.Pattern(`^\.?shell["']?\s*[:=]\s*[\w.()]*(?:platform(?:\(\))?\s*===?|(?i:is_?win))`)
+	toolingScript = text.Pattern(`(?i)(?:^|[-_.])(?:(?:un|post|pre)?install(?:er)?|setup|build|release|publish|bump|bootstrap)[-_.]`)
 	// fixedCall is the arguments of a call whose command line is all literal, up to its options.
 	fixedCall = text.Pattern(`^\((?:[\s,\[\]]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`$]*`" + `)+[{)]`)
 )
@@ -77,6 +78,8 @@ func (f file) shellFacts(code string, kind, routine record.PackageFactKind, deta
 			reason = ", only on Windows"
 		case len(lineAt(code, offset)) >= minified:
 			reason = ", in bundled code"
+		case toolingScript().MatchString(filepath.Base(f.path)):
+			reason = ", in a script for building or installing"
 		}
 		byReason[reason] = append(byReason[reason], offset)
 	}

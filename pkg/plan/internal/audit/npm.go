@@ -20,6 +20,7 @@ var (
 	runsScript = text.Pattern(`\b(?:npm|pnpm|yarn|bun) +(?:-\S+ +)*(?:run(?:-script)? +)?(?:-\S+ +)*([\w:.-]+)`)
 	// routineStep builds the package, or sets up git hooks.
 	routineStep = text.Pattern(`\b(?:build|compile|tsc|tsup|husky|lefthook|simple-git-hooks|hooksPath|sync|prepare)\b`)
+	onlyPrints  = text.Pattern(`^echo (?:'[^']*'|"[^"$` + "`" + `]*")$`)
 	// anyVersion covers an alias too, as in npm:other@latest.
 	anyVersion = text.Pattern(`^(?:npm:@?[^@]+@)?(?:|\*|[xX]|latest|>= *0(?:\.0){0,2})$`)
 	// remoteSource ends with npm's short form for GitHub, owner/repository.
@@ -48,6 +49,8 @@ func (l *listing) checkInstall(path string, top *document.Node, names []string) 
 			continue
 		case !strings.HasSuffix(name, "install") && (l.Published || routineStep().MatchString(script.Text)):
 			facts = append(facts, memberFact(record.PackagePrepareScript, path, "scripts", script, "npm runs this script only during an install from git or in a checkout"))
+		case onlyPrints().MatchString(script.Text):
+			facts = append(facts, memberFact(record.PackagePrepareScript, path, "scripts", script, "npm runs this script during an install, but it only prints a message"))
 		default:
 			facts = append(facts, memberFact(record.PackageLifecycleScript, path, "scripts", script, "npm runs this script during an install"))
 		}

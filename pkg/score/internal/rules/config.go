@@ -119,7 +119,7 @@ func configEntryRules() []Rule {
 			Fix:      "Fill in the value, or refer to an environment variable if it is a secret.",
 			Example:  `"API_KEY": "<YOUR_API_KEY>"`,
 			Citation: transportsSpec,
-			server:   entryProblems(record.ProblemPlaceholder),
+			server:   unlessExample(record.ProblemPlaceholder),
 		},
 		{
 			ID: "mcp.server.bind_address", Severity: warn, Clients: harmless,

@@ -1,6 +1,9 @@
 package rules
 
-import "mcplumb/pkg/record"
+import (
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
+)
 
 const (
 	argumentsInCommand ID = "mcp.server.arguments_in_command"
@@ -44,7 +47,7 @@ func launchRules() []Rule {
 			Fix:      "Use a path inside the project, a command on PATH, or a variable. Or move the entry to that person's own config.",
 			Example:  `"command": "/Users/kim/work/notes/server"`,
 			Citation: transportsSpec + "#stdio",
-			server:   entryProblems(record.ProblemPersonalPath),
+			server:   unlessExample(record.ProblemPersonalPath),
 		},
 		{
 			ID: argumentsInCommand, Severity: warn, Clients: stopsOwn,
@@ -55,5 +58,20 @@ func launchRules() []Rule {
 			Citation: transportsSpec + "#stdio",
 			server:   entryProblems(record.ProblemArgumentsInCommand),
 		},
+	}
+}
+
+var exampleFolder = text.Pattern(`(?i)^(?:[^/].*/)?(?:examples?|samples?|templates?|docs?)/`)
+
+// unlessExample only advises about a config that is meant to be copied and filled in.
+func unlessExample(kind record.ProblemKind) func(*record.Server) []hit {
+	return func(s *record.Server) []hit {
+		hits := entryProblems(kind)(s)
+		for i := range hits {
+			if s.Source != nil && exampleFolder().MatchString(s.Source.Path) {
+				hits[i].severity = info
+			}
+		}
+		return hits
 	}
 }

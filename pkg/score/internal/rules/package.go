@@ -202,12 +202,19 @@ func factHit(fact record.PackageFact) hit {
 	}
 }
 
-// injectedText only advises about an example in a data file, such as the patterns of a scanner for such attacks.
+// injectedText warns once that a package holds guides to attacks, and lists their further examples as advice.
+// So it does those in data files, such as the patterns of a scanner.
 func injectedText(s *record.Source) []hit {
 	examples := packageFacts(record.PackageAttackExample)(s)
-	for i, h := range examples {
-		if examples[i].severity = warn; slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(h.evidence.File)) {
-			examples[i].severity = info
+	for i := range examples {
+		examples[i].severity = info
+	}
+	isProse := func(h hit) bool {
+		return !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(h.evidence.File))
+	}
+	if i := slices.IndexFunc(examples, isProse); i >= 0 {
+		if examples[i].severity = warn; len(examples) > 1 {
+			examples[i].message += fmt.Sprintf("; %d more such lines are listed as advice", len(examples)-1)
 		}
 	}
 	return append(factsAndOthers(record.PackageInjection, warn, record.PackageSecrecy)(s), examples...)

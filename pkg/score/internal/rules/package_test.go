@@ -46,6 +46,10 @@ func TestPackageFindings(t *testing.T) {
 	}
 	expectFindings(t, JudgeSource(packageWith(record.PackageFact{Kind: record.PackageUnread, File: "hooks.json", Member: "commands"})), factsCase{want: "fail plugin.package.file_not_audited"})
 	expectFindings(t, JudgeSource(packageWith(record.PackageFact{Kind: record.PackageAttackExample, File: "a.json"})), factsCase{want: "info plugin.security.prompt_injection_text"})
+	guide := JudgeSource(packageWith(record.PackageFact{Kind: record.PackageAttackExample, File: "a.md"}, record.PackageFact{Kind: record.PackageAttackExample, File: "b.md"}))
+	if len(guide) != 2 || guide[0].Severity != warn || guide[1].Severity != info {
+		t.Errorf("guides to attacks must warn once, but got %+v", guide)
+	}
 	largeData := record.PackageFact{Kind: record.PackageUnread, File: "a.json"}
 	expectFindings(t, JudgeSource(packageWith(largeData)), factsCase{want: "info plugin.package.file_not_audited"})
 }

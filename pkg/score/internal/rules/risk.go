@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/shell"
 	"mcplumb/pkg/record"
@@ -42,7 +44,7 @@ func riskRules() []Rule {
 			Example:         `"cwd": "../.."`,
 			Citation:        securityAdvice,
 			preventsContact: true, explains: []ID{personalPathID},
-			server: risk(record.RiskCwdOutsideRoot, "cwd leads out of the project or package, or depends on a variable"),
+			server: cwdOutsideRoot,
 		},
 		{
 			ID: record.RiskPathTraversal, Severity: fail, Clients: harmless, Blocking: true,
@@ -112,12 +114,31 @@ func riskHits(s *record.Server, reason, message string) []hit {
 	return []hit{{message: message}}
 }
 
-// shellWrapper only advises about a shell that is given a script file, which is a program like any other.
+// cwdOutsideRoot leaves the author's own checkout, or a stand-in for the reader's, to the rules that name those.
+// Once the server has been refused for it, it fails all the same.
+func cwdOutsideRoot(s *record.Server) []hit {
+	elsewhere := filepath.IsAbs(s.Plan.Cwd) && slices.ContainsFunc(s.Plan.Problems, func(p record.Problem) bool {
+		return p.Kind == record.ProblemPersonalPath && launch.HomeFolderOwner(s.Plan.Cwd) != "" || p.Kind == record.ProblemPlaceholder && p.Member == "cwd"
+	})
+	if elsewhere && !s.Plan.Packaged && s.Probe == nil {
+		return nil
+	}
+	return riskHits(s, record.RiskCwdOutsideRoot, "cwd leads out of the project or package, or depends on a variable")
+}
+
+// shellWrapper only advises where the shell cannot simply be left out.
 func shellWrapper(s *record.Server) []hit {
 	hits := riskHits(s, record.RiskShellWrapper, "the command line starts a shell")
 	argv := append([]string{s.Plan.Command}, s.Plan.Args...)
-	if hits != nil && shell.RunsFile(argv) {
+	prepares := func(command []string) bool {
+		return slices.Contains([]string{"cd", "source", ".", "set", "git"}, command[0])
+	}
+	switch {
+	case hits == nil:
+	case shell.RunsFile(argv):
 		hits[0].message, hits[0].severity = hits[0].message+", for a script file", info
+	case slices.ContainsFunc(shell.Follow(argv, nil).Commands, prepares):
+		hits[0].message, hits[0].severity = hits[0].message+", to set its folder or variables", info
 	}
 	return hits
 }
@@ -147,6 +168,9 @@ func dangerousEnvironment(s *record.Server) []hit {
 	case all(planning.SearchesInstalledCode):
 		found.message, found.severity = found.message+", to a folder outside the project", warn
 		found.fix = "Install the libraries where the server finds them, or keep them in the project and name that folder."
+		if slices.ContainsFunc(s.Plan.Problems, func(p record.Problem) bool { return p.Kind == record.ProblemPersonalPath }) {
+			found.severity = info // that finding names the fault
+		}
 	}
 	return []hit{found}
 }
