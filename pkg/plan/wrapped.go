@@ -25,8 +25,7 @@ import (
 func runWrapped(ctx context.Context, opts Options, wrapper *cli.Wrapper, streams cli.Streams) error {
 	var held bytes.Buffer
 	planErr := Run(ctx, opts, streams.In, &held, streams.Err)
-	// With consent, the next stage would contact the servers of a faulty input.
-	if held.Len() == 0 || ctx.Err() != nil || planErr != nil && wrapper.Consent == "given" {
+	if held.Len() == 0 || ctx.Err() != nil {
 		return planErr
 	}
 	if wrapper.Consent == "missing" {
@@ -48,8 +47,22 @@ func runWrapped(ctx context.Context, opts Options, wrapper *cli.Wrapper, streams
 			return err
 		}
 	}
+	if planErr != nil && wrapper.Consent == "given" {
+		return cmp.Or(writeWithoutServers(streams.Out, held.Bytes()), planErr)
+	}
 	_, err := held.WriteTo(streams.Out)
 	return cmp.Or(err, planErr)
+}
+
+// writeWithoutServers lets the report show what is wrong in the files, while no server is contacted.
+func writeWithoutServers(w io.Writer, plan []byte) error {
+	out := record.NewWriter(w)
+	_ = out.Write(record.New(record.KindBegin, nil)) // an error sticks, and Flush reports it
+	for r := range recordsOf(plan, record.KindSource) {
+		_ = out.Write(r)
+	}
+	_ = out.Write(record.New(record.KindEnd, record.End{}))
+	return out.Flush()
 }
 
 func recordsOf(plan []byte, kind record.Kind) iter.Seq[*record.Record] {

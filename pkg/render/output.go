@@ -77,7 +77,7 @@ func (d *destination) callOff(ctx context.Context, chosen format.Format, create 
 		_, err := os.Stat(path)
 		return (create || err == nil) && !outputs.IsForeign(path) && d.file(path).Check() == nil
 	}
-	if d.printsToFile() && mayWrite(d.opts.Output) {
+	if chosen.Write != nil && d.printsToFile() && mayWrite(d.opts.Output) {
 		err = d.print(nil, writer(chosen, format.Output{}, r))
 	}
 	return errors.Join(err, d.saveReports(r, mayWrite))

@@ -38,16 +38,16 @@ type Options struct {
 // Run writes the report, even of input that is incomplete. It returns
 // [record.ErrGateFailed] when the records say that the gate failed.
 func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.Writer) error {
-	chosen, err := opts.format()
-	if err != nil {
-		return err
-	}
+	chosen, formatErr := opts.format()
 	source := report.Loader{Brief: chosen.Shortens && !opts.All && opts.OutputDir == "", Selection: opts.Selection, Streams: cli.Streams{In: stdin, Out: stdout, Err: stderr}}
 	if chosen.WholeRecords || opts.OutputDir != "" {
 		source.Spool = new(spool.Spool)
 		defer source.Spool.Close()
 	}
 	to := newDestination(ctx, opts, stdin, source.Spool)
+	if formatErr != nil {
+		return errors.Join(formatErr, to.callOff(ctx, format.Format{}, false))
+	}
 	if err := to.check(); err != nil {
 		return errors.Join(err, to.callOff(ctx, chosen, false))
 	}

@@ -128,6 +128,9 @@ inputs:
   allow-calls:
     description: Allow the planned calls
     default: 'false'
+  plan-only:
+    description: Check only the plan. A URL target needs this or a consent input
+    default: 'false'
   allow-empty:
     description: Pass when there is nothing to check
     default: 'false'
@@ -217,6 +220,7 @@ runs:
         INPUT_FAIL_ON_DRIFT: ${{ inputs.fail-on-drift }}
         INPUT_KEY_ENV: ${{ inputs.key-env }}
         INPUT_ALLOW_CALLS: ${{ inputs.allow-calls }}
+        INPUT_PLAN_ONLY: ${{ inputs.plan-only }}
         INPUT_ALLOW_EMPTY: ${{ inputs.allow-empty }}
         INPUT_RECORD_NAMES: ${{ inputs.record-names }}
         INPUT_RECORD_CATALOG: ${{ inputs.record-catalog }}

@@ -110,7 +110,7 @@ func Say(w io.Writer, program string, message error) {
 		return
 	}
 	if !alreadySaid(message) {
-		fmt.Fprintf(w, "%s: %s\n", program, text.LogLine(message.Error()))
+		fmt.Fprintf(w, "%s: %s\n", program, text.LogLine(AsTyped(message.Error())))
 	}
 }
 

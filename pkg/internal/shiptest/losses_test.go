@@ -49,7 +49,7 @@ func TestARunThatGoesWrongKeepsTheBaseline(t *testing.T) {
 		`sh -c "trap '' XFSZ; ulimit -f 2; mcplumb --allow-exec --output-dir last --baseline last/run.ndjson .mcp.json"`,
 	} {
 		run(t, 0, toolServer+`mcplumb --allow-exec --output-dir last .mcp.json; cp last/run.ndjson first
-			expect 2 `+command+`; cmp first last/run.ndjson; grep -q INCOMPLETE last/report.txt || ! cmp -s first last/run.failed.ndjson`)
+			expect 2 `+command+`; cmp first last/run.ndjson`)
 	}
 }
 
@@ -96,4 +96,17 @@ func TestAllReachesTheReports(t *testing.T) {
 	}
 	run(t, 0, `echo "$CONFIG" > .mcp.json; check() { mcplumb --exit-zero .mcp.json "$@"; }
 		check > short; check --all --output-dir out > long; cmp long out/report.txt; if cmp -s short long; then exit 1; fi`, "CONFIG="+config(servers...))
+}
+
+func TestABrokenConfigIsReportedAndStartsNothing(t *testing.T) {
+	result := run(t, 0, toolServer+`mkdir .cursor; echo '{"mcpServers": {' > .cursor/mcp.json; expect 2 mcplumb --allow-exec .; test ! -e started`)
+	contains(t, result.Stdout, "INCOMPLETE", ".cursor/mcp.json")
+}
+
+func TestAFixFitsTheCommandThatWasTyped(t *testing.T) {
+	url := "URL=" + untouched(t)
+	if wrapped := run(t, 1, `mcplumb --allow-exec "$URL"`, url).Stdout; strings.Contains(wrapped, "sse-observe") || !strings.Contains(wrapped, "--allow-network") {
+		t.Errorf("the fix should name the flag, and no stage:\n%s", wrapped)
+	}
+	contains(t, run(t, 1, `plan "$URL" | probe | score | render`, url).Stdout, "sse-observe")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
@@ -48,7 +49,7 @@ func (r *reader) findings(list []record.Finding) []Finding {
 			f.Severity = record.SeverityFail
 		}
 		f.ID = cmp.Or(f.ID, "unknown")
-		rule := pointerTo(r.pool, Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, f.SuggestedFix, f.Reference, f.Severity})
+		rule := pointerTo(r.pool, Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, cli.AsTyped(f.SuggestedFix), f.Reference, f.Severity})
 		findings[i].Details = pointerTo(r.pool, Details{
 			Rule: rule, Message: cmp.Or(f.Message, rule.Title), Evidence: describeEvidence(f.Evidence),
 			Baseline: f.Baseline, Suppression: intern(r.pool, f.Suppression), Fixable: f.Fixable,
