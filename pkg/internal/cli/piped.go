@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"time"
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -77,31 +78,37 @@ func joinPipeline(stage string) *pipeline {
 	}
 	syscall.CloseOnExec(eventsDescriptor)
 	p := &pipeline{stage: stage, position: position, events: os.NewFile(eventsDescriptor, "events"), input: bufio.NewReader(os.Stdin)}
-	fmt.Fprintln(p.events, "started", stage, os.Getpid())
+	p.report("started")
 	return p
 }
 
-func (p *pipeline) reportReady() {
-	fmt.Fprintln(p.events, "ready", p.stage)
-	_ = p.events.Close()
+func (p *pipeline) report(event string) (heard bool) {
+	_, err := fmt.Fprintln(p.events, event, p.stage, os.Getpid())
+	return err == nil
 }
 
 // awaitOthers reports false when the wrapper has called the run off.
 func (p *pipeline) awaitOthers(ctx context.Context) bool {
 	start := make(chan os.Signal, 1)
 	signal.Notify(start, syscall.SIGUSR2)
-	p.ready.Do(p.reportReady)
-	select {
-	case <-start:
-		return true
-	case <-ctx.Done():
-		return false
+	defer p.events.Close()
+	// A signal can end the wrapper, or make its shell drop a line, so it is reminded of this stage.
+	for heard := p.report("ready"); heard; heard = p.report("started") {
+		select {
+		case <-start:
+			return true
+		case <-ctx.Done():
+			return false
+		case <-time.After(250 * time.Millisecond):
+		}
 	}
+	return false
 }
 
 func (p *pipeline) awaitInput() {
 	p.ready.Do(func() {
-		p.reportReady()
+		p.report("ready")
+		_ = p.events.Close()
 		_, err := p.input.Peek(1)
 		// Nothing has begun, and the stage that failed has said why. Only the last has reports to write.
 		if p.empty = err != nil; p.empty && p.position != "last" {
