@@ -95,7 +95,7 @@ func (t *Target) logIn(ctx context.Context, site netguard.Site, visit *record.Vi
 	}
 	t.Person = &oauth.Person{
 		OAuthClient: t.Plan.OAuth, Client: client, Browser: browser, Store: t.run.tokens, ReadSecret: t.readClientSecret,
-		Conceal: t.sent.addHeader, Say: t.Say, Thorough: t.Plan.Checks.Includes(record.LevelFull),
+		Conceal: t.sent.addHeader, Say: t.Say, ShowError: t.ShowError, Thorough: t.Plan.Checks.Includes(record.LevelFull),
 	}
 	visit.Login = &t.Person.Facts
 	return t.Person.SignIn(ctx, resource)

@@ -120,10 +120,17 @@ func (p *Person) ask(ctx context.Context, a authorization) *record.Authorization
 		passedOn := refusal == "" && next.Origin() == u.Origin() && query.Get("state") == state && query.Has("code_challenge")
 		if facts.SentBack || !passedOn || query.Has("error") || hops == 2 {
 			facts.Accepted = new(!query.Has("error"))
+			p.showRedirected("GET authorization request", query)
 			facts.Error, facts.Cause = knownError(query.Get("error")), causeIn(query.Get("error_description"))
 			return facts
 		}
 		u = next
+	}
+}
+
+func (p *Person) showRedirected(what string, query url.Values) {
+	if query.Has("error") {
+		p.ShowError(what, query.Get("error")+": "+query.Get("error_description"))
 	}
 }
 
@@ -161,6 +168,7 @@ func (p *Person) getCode(ctx context.Context, remark string) code {
 		facts.Outcome = record.CallbackWrongIssuer
 	case query.Has("error"):
 		facts.Outcome, facts.Error = record.CallbackError, knownError(query.Get("error"))
+		p.showRedirected("the callback", query)
 	case !query.Has("iss") && p.sendsIssuer:
 		facts.Outcome = record.CallbackNoIssuer
 	}

@@ -17,6 +17,8 @@ type keeper struct {
 	// Each of these gives a new token, or none. widen is given the scope that a 403 asks for.
 	renew func(context.Context) token
 	widen func(ctx context.Context, scope string) token
+	// shared, when set, gives the token as others who share it have left it.
+	shared func() token
 
 	mu      sync.Mutex
 	current token
@@ -53,6 +55,8 @@ func (k *keeper) Replace(ctx context.Context, answer netguard.Answer) bool {
 	switch {
 	case answer.Token != k.current.Access: // another request has replaced it meanwhile
 		return expired || narrow
+	case expired && k.takeShared():
+		return true
 	case narrow && !k.widened:
 		k.widened = true
 		return k.take(k.widen(ctx, challenge.scope))
@@ -62,6 +66,14 @@ func (k *keeper) Replace(ctx context.Context, answer netguard.Answer) bool {
 	}
 	k.worked = k.worked || answer.Accepted()
 	return false
+}
+
+func (k *keeper) takeShared() bool {
+	if k.shared == nil {
+		return false
+	}
+	t := k.shared()
+	return t.Access != k.current.Access && k.take(t)
 }
 
 func (k *keeper) take(t token) bool {

@@ -25,6 +25,8 @@ type Person struct {
 	Conceal func(credential string)
 	// Say tells the person something about this server.
 	Say func(format string, args ...any)
+	// ShowError is given the words of an error that came in a redirect.
+	ShowError func(what, text string)
 	// Thorough adds the requests that are wrong on purpose.
 	Thorough bool
 	Facts    record.Login
@@ -56,7 +58,7 @@ func (p *Person) SignIn(ctx context.Context, resource Resource) (netguard.Bearer
 			return nil, refusal
 		}
 	}
-	p.renew, p.widen = p.renewToken, p.stepUp
+	p.renew, p.widen, p.shared = p.renewToken, p.stepUp, p.storedToken
 	switch {
 	case p.resume():
 	case p.Browser == nil:
@@ -98,13 +100,9 @@ func (p *Person) Waited() time.Duration {
 
 // resume takes up the stored sign-in, if that is for the planned client and scope.
 func (p *Person) resume() bool {
-	stored, found := p.Store.read(p.key)
-	if !found || !p.suits(stored) {
-		return false
-	}
-	p.adopt(stored)
-	p.current, p.worked, p.Facts.Stored = stored.token, true, true
-	return true
+	p.Facts.Stored = p.take(p.storedToken())
+	p.worked = p.Facts.Stored
+	return p.Facts.Stored
 }
 
 func (p *Person) suits(stored session) bool {

@@ -60,43 +60,58 @@ func (p *Person) refresh(ctx context.Context, forced bool) (t token) {
 	return t
 }
 
+// storedToken is the store's token, which another stage or run may have refreshed.
+func (p *Person) storedToken() token {
+	stored, found := p.Store.read(p.key)
+	if !found || !p.suits(stored) {
+		return token{}
+	}
+	p.adopt(stored)
+	return stored.token
+}
+
 // CheckRefresh makes one refresh, unless the run has needed one already. It then tries
 // the new token, and the first one, which has expired or been replaced. try may be nil.
 func (p *Person) CheckRefresh(ctx context.Context, try mcp.TokenTrial) {
 	defer steady.Pause(ctx)()
+	p.Token(ctx)
 	p.mu.Lock()
-	before := p.current
-	if p.Facts.Refresh == nil && p.worked {
+	defer p.mu.Unlock()
+	before, worked := p.current, p.worked
+	if p.Facts.Refresh == nil && worked {
 		p.take(p.refresh(ctx, true))
 	}
-	p.mu.Unlock()
 	if try == nil {
 		return
 	}
 	if refresh := p.Facts.Refresh; refresh != nil && refresh.Issued {
-		if p.Facts.Refreshed = try(ctx, p.Token(ctx)); !p.Facts.Refreshed.Admitted() {
-			p.keepUsing(before)
-		}
+		p.tryRefreshed(ctx, try, before)
 	}
-	if left := time.Until(p.first.Expiry); p.worked || p.Facts.Refreshed.Admitted() {
-		if !p.first.Expiry.IsZero() && left <= shortLife {
-			netguard.Sleep(ctx, left+1100*time.Millisecond)
-		}
-		if p.first.expired() || p.first.Access != p.current.Access {
-			p.Facts.OldTokenExpired, p.Facts.OldToken = p.first.expired(), try(ctx, p.first.Access)
-		}
+	if !worked && !p.Facts.Refreshed.Admitted() {
+		return
+	}
+	if left := time.Until(p.first.Expiry); !p.first.Expiry.IsZero() && left <= shortLife {
+		netguard.Sleep(ctx, left+1100*time.Millisecond)
+	}
+	if p.first.expired() || p.first.Access != p.current.Access {
+		p.Facts.OldTokenExpired, p.Facts.OldToken = p.first.expired(), try(ctx, p.first.Access)
 	}
 }
 
-// keepUsing goes back to the access token that worked, so that a bad refresh does not fail the remaining checks too.
-func (p *Person) keepUsing(working token) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	working.Refresh = p.current.Refresh
-	p.current = working
+// tryRefreshed holds the store's lock, since another run's refresh may end the token. After a refusal
+// it goes back to the access token from before, so that the remaining checks do not fail too.
+func (p *Person) tryRefreshed(ctx context.Context, try mcp.TokenTrial, before token) {
 	p.Store.update(p.key, func(stored session) session {
-		working.Refresh = stored.Refresh
-		stored.token = working
+		if stored.Access == "" || !p.suits(stored) {
+			p.Facts.Refreshed = try(ctx, p.current.Access)
+			return stored
+		}
+		p.adopt(stored)
+		if p.Facts.Refreshed = try(ctx, stored.Access); !p.Facts.Refreshed.Admitted() {
+			before.Refresh = stored.Refresh
+			stored.token = before
+		}
+		p.current = stored.token
 		return stored
 	})
 }

@@ -73,6 +73,8 @@ func refreshFailed(v *view, l *record.Login) []hit {
 			if h.fix, h.clients = "Run again later.", unsure; l.SignedIn {
 				h.severity = warn
 			}
+		case refresh.Cause == record.CauseAudience || refresh.Cause == record.CauseResource || refresh.Error == record.OAuthInvalidTarget:
+			h.message, h.fix = h.message+"; the refusal is about the audience", "Let each client have the server's URL as its audience in a refresh too."
 		case l.Stored && l != v.stream.Login && refresh.Error == record.OAuthInvalidGrant:
 			h.fix, h.clients = "The sign-in in the token file may have been revoked. Delete the file, and run with --login to see whether a new one can be refreshed.", unsure
 		}
