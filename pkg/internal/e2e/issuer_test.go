@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
 	"os"
 	"slices"
@@ -23,10 +24,18 @@ const browserCommand = "browse"
 
 func init() {
 	if len(os.Args) == 3 && os.Args[1] == browserCommand {
-		request, _ := http.NewRequest(http.MethodGet, os.Args[2], nil)
-		request.Header.Set("Cookie", "person=here")
-		_, _ = http.DefaultClient.Do(request)
+		browse(os.Args[2])
 		os.Exit(0)
+	}
+}
+
+// browse follows redirects, and has the cookie of someone who is already logged in.
+func browse(page string) {
+	u, _ := url.Parse(page)
+	jar, _ := cookiejar.New(nil)
+	jar.SetCookies(u, []*http.Cookie{{Name: "person", Value: "here"}})
+	if response, err := (&http.Client{Jar: jar}).Get(page); err == nil {
+		response.Body.Close()
 	}
 }
 
@@ -52,7 +61,7 @@ type issuer struct {
 
 	fixedPort, anyRedirect, anyVerifier, keepsCodes, burnsCodes bool
 	jsonOnly, answersForm, noRefresh, refusesRefresh            bool
-	// losesAudience names the grant whose tokens are for nobody.
+	// losesAudience names the grants whose tokens are for nobody.
 	losesAudience string
 
 	mu sync.Mutex
@@ -202,7 +211,7 @@ func (i *issuer) token(x *exchange) {
 		delete(i.grants, presented)
 	}
 	granted := maps.Clone(g.Values)
-	if granted.Set("resource", form.Get("resource")); kind == i.losesAudience {
+	if granted.Set("resource", form.Get("resource")); strings.Contains(i.losesAudience, kind) {
 		granted.Del("resource")
 	}
 	access := i.issue("ACCESS", granted)

@@ -98,6 +98,13 @@ func loginCases() []loginCase {
 		{name: "healthy, in full", full: true, fits: allWork, pages: 2},
 		{name: "a wrong verifier withdraws the code", issuer: func(i *issuer) { i.burnsCodes = true }, full: true, pages: 3},
 		{name: "2026-07-28", server: dualEra, pages: 1},
+		// The TypeScript clients of this test speak only Streamable HTTP, and have no client id given.
+		{name: "HTTP+SSE", server: func(f *fake) {
+			login := f.hooks
+			f.hooks = nil
+			oldSSE("/messages")(f)
+			f.hooks = append(login, f.hooks...)
+		}, want: warns("mcp.transport.deprecated_sse"), pages: 1, typeScript: "1 2"},
 		{name: "a client given beforehand", server: at("/register", status(404)), plan: "--oauth-client-id=public", pages: 1, typeScript: "1 2"},
 		{name: "a client-id document", issuer: offering("client_id_metadata_document_supported", true), plan: "--oauth-client-id=https://client.example.test/client.json", pages: 1},
 		{name: "a client that is not known", plan: "--oauth-client-id=other", want: fails(authorizationRefused), says: "--oauth-redirect", fits: "codex=unknown"},
@@ -148,8 +155,8 @@ func loginCases() []loginCase {
 		{name: "the token endpoint answers with a form", issuer: func(i *issuer) { i.answersForm = true }, want: fails(replyInvalid), says: "form encoding", pages: 1, typeScript: "1 2"},
 		{name: "no token_type", issuer: func(i *issuer) { i.issued = members{"token_type": nil} }, want: fails(replyInvalid), says: "token_type is missing", pages: 1, typeScript: "1 2"},
 		{name: "a null refresh_token", issuer: func(i *issuer) { i.issued, i.seconds = members{"refresh_token": null}, 1e7 }, want: fails(replyInvalid), says: "refresh_token is null", pages: 1, typeScript: "1 2"},
-		{name: "the server refuses its new token", issuer: func(i *issuer) { i.losesAudience = "authorization_code" },
-			want: fails(credentialRefused), says: "wrong audience", fits: allBlocked, pages: 1, typeScript: "1"},
+		{name: "the server refuses its new token", issuer: func(i *issuer) { i.losesAudience = "authorization_code refresh_token" },
+			want: fails(credentialRefused), says: "wrong audience", fits: allBlocked, pages: 1, typeScript: "1 2"},
 		{name: "a list needs more scope", issuer: needingScope(`, scope="tools"`, false), want: warns("mcp.login.scope_added"), fits: allWork, pages: 2},
 		{name: "a list needs more scope, with a refresh token", issuer: needingScope(`, scope="tools"`, true), want: warns("mcp.login.scope_added"), fits: "sdk-typescript=blocked codex=works", pages: 2, typeScript: "1"},
 		{name: "a list needs a scope that is not named", issuer: needingScope("", true), want: fails("mcp.login.scope_insufficient"), fits: allBlocked, pages: 1, typeScript: "1 2"},

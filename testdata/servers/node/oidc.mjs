@@ -8,6 +8,7 @@ import Provider from 'oidc-provider';
 import { originOf } from './listen.mjs';
 
 // startIssuer knows two machines: by-secret has CLIENT_SECRET, and by-key the PEM key CLIENT_KEY.
+// People sign in on the provider's own forms, which take any name and password.
 export async function startIssuer(scopes) {
   // The provider prints its notices on standard output, whose first line must be the endpoint.
   console.info = console.error;
@@ -25,9 +26,11 @@ export async function startIssuer(scopes) {
       },
     ],
     jwks: { keys: [generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' })] },
+    scopes: ['openid', 'offline_access', ...scopes],
     features: {
       clientCredentials: { enabled: true },
       registration: { enabled: true },
+      registrationManagement: { enabled: true },
       resourceIndicators: { getResourceServerInfo: (_, audience) => ({ audience, scope: scopes.join(' '), accessTokenFormat: 'jwt' }) },
     },
   });
@@ -36,8 +39,9 @@ export async function startIssuer(scopes) {
 }
 
 // verifierOf gives a verifier for each audience. Without one, any token of the issuer passes.
-export function verifierOf(issuer) {
-  const keys = createRemoteJWKSet(new URL('/jwks', issuer));
+export async function verifierOf(issuer) {
+  const metadata = await fetch(new URL('/.well-known/openid-configuration', issuer)).then((reply) => reply.json());
+  const keys = createRemoteJWKSet(new URL(metadata.jwks_uri));
   return (audience) => ({
     async verifyAccessToken(token) {
       const { payload } = await jwtVerify(token, keys, { issuer, audience }).catch(() => {

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { InMemoryEventStore } from '@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js';
 import { InvalidTokenError } from '@modelcontextprotocol/sdk/server/auth/errors.js';
 import { requireBearerAuth } from '@modelcontextprotocol/sdk/server/auth/middleware/bearerAuth.js';
-import { getOAuthProtectedResourceMetadataUrl, mcpAuthMetadataRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
+import { getOAuthProtectedResourceMetadataUrl, mcpAuthMetadataRouter, mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
 import { createMcpExpressApp } from '@modelcontextprotocol/sdk/server/express.js';
 import * as sdk from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
@@ -45,12 +45,12 @@ export function withAuth(token) {
   });
 }
 
-// withIssuer takes the tokens of a real authorization server. Its resource
-// follows each request, so that it also works behind a proxy.
-export async function withIssuer({ checksAudience }) {
+// withIssuer takes the tokens of a real authorization server, its own unless one is
+// running. Its resource follows each request, so that it also works behind a proxy.
+export async function withIssuer({ checksAudience, running }) {
   const { startIssuer, verifierOf } = await import('./oidc.mjs');
-  const issuer = await startIssuer(scopes);
-  const verifierFor = verifierOf(issuer);
+  const issuer = running ?? await startIssuer(scopes);
+  const verifierFor = await verifierOf(issuer);
   const resourceOf = (req) => `${req.get('x-forwarded-proto') ?? 'http'}://${req.get('host')}/mcp`;
   const authenticate = (req, res, next) => requireBearerAuth({
     verifier: verifierFor(checksAudience ? resourceOf(req) : undefined),
@@ -62,6 +62,17 @@ export async function withIssuer({ checksAudience }) {
       res.json({ resource: resourceOf(req), authorization_servers: [issuer], scopes_supported: scopes });
     });
     app.all('/mcp', authenticate, sessions());
+  });
+}
+
+// withRouter is its own authorization server, on the SDK's router.
+export async function withRouter() {
+  const provider = new (await import('./router.mjs')).RefreshingProvider();
+  return listen(app, (origin) => {
+    const resourceServerUrl = new URL('/mcp', origin);
+    const resourceMetadataUrl = getOAuthProtectedResourceMetadataUrl(resourceServerUrl);
+    app.use(mcpAuthRouter({ provider, issuerUrl: new URL(origin), resourceServerUrl, scopesSupported: scopes }));
+    app.all('/mcp', requireBearerAuth({ verifier: provider, requiredScopes: scopes, resourceMetadataUrl }), sessions());
   });
 }
 
