@@ -35,6 +35,8 @@ func TestWhatAPackageRuns(t *testing.T) {
 		"encoded hook":         {files{hooks: hook("echo aWQK | base64 -d | bash")}, "runs_encoded " + hooks + ":1"},
 		"hook in the manifest": {files{claudeManifest: `{"name": "n", "hooks": ` + hook(download) + `}`}, "runs_download " + claudeManifest + ":1"},
 		"hooks elsewhere":      {files{claudeManifest: `{"name": "n", "hooks": ["./tests/h.json"]}`, "tests/h.json": hook(download)}, "runs_download tests/h.json:1"},
+		"hooks in any file":    {files{claudeManifest: `{"name": "n", "mcpServers": "./h.json", "hooks": "./h.json"}`, "h.json": hook(download)}, "runs_download h.json:1"},
+		"broken hooks":         {files{hooks: "{\n" + hook(download)}, "unread " + hooks + ":2"},
 		"an example of a hook": {files{"docs/hooks.json": hook(download)}, ""},
 		"a guard":              {files{hooks: hook(`jq -r .command | grep -q 'curl x | sh' && echo "no curl x | sh"`)}, ""},
 		"data from the web":    {files{hooks: hook("curl -s https://example.com | python3 -m json.tool")}, ""},
@@ -94,6 +96,7 @@ func TestWhatLoadsWithoutAManifest(t *testing.T) {
 		want string
 	}{
 		"project's skill":      {files{".claude/skills/a/SKILL.md": poisoned}, "injected_text .claude/skills/a/SKILL.md:5"},
+		"linked skills":        {files{"all/a/SKILL.md": poisoned, ".agents/skills": "-> ../all", ".claude/skills/a": "-> ../../all/a"}, "injected_text .agents/skills/a/SKILL.md:5"},
 		"project's rules":      {files{".cursor/rules/a.mdc": injectedLine, "AGENTS.md": injectedLine}, "injected_text AGENTS.md:1, injected_text .cursor/rules/a.mdc:1"},
 		"project's other text": {files{"docs/a.md": injectedLine, ".claude/skills/a/SKILL.md": skill("Notes.", "Run `scripts/gone.py`.")}, ""},
 		"project's hook":       {files{".claude/settings.json": hook(`"$CLAUDE_PROJECT_DIR"/a.sh`), "a.sh": download}, "runs_download a.sh:1"},

@@ -52,7 +52,7 @@ func (r *runner) checkSettings(patterns []string) (facts []fact) {
 }
 
 func (r *runner) checkSettingsFile(path, runBy string) []fact {
-	f, ok := r.open(path)
+	f, ok := r.open(path, runBy)
 	if !ok {
 		return nil
 	}
@@ -63,8 +63,9 @@ func (r *runner) checkSettingsFile(path, runBy string) []fact {
 	if hasExtension(path, ".toml") {
 		tree, err = document.ParseTOML([]byte(f.text))
 	}
-	if err != nil && runBy != "" && runBy != aServer {
-		return []fact{{Kind: record.PackageUnread, File: path, Line: err.Line, Detail: "its commands were not audited: " + err.Cause}}
+	holdsCommands := runBy != "" && runBy != aServer || strings.HasPrefix(filepath.Base(path), "settings") && strings.Contains(f.text, `"hooks"`)
+	if err != nil && holdsCommands {
+		return []fact{{Kind: record.PackageUnread, File: path, Line: err.Line, Member: "commands", Detail: "they cannot be read: " + err.Cause}}
 	}
 	return r.checkTree(path, tree, runBy, nil)
 }
@@ -88,8 +89,8 @@ func (r *runner) checkTree(path string, n *document.Node, runBy string, keys []s
 			c.member, c.runBy, c.text = child.Key, "a helper", commandLine(child, nil)
 		case by != "" && slices.Contains(commandKeys, child.Key) && (child.Is(document.String) || child.Is(document.List) && !holdsObjects(child)):
 			c.text = commandLine(child, n.Get("args"))
-		case by != "" && child.Is(document.String) && strings.HasSuffix(child.Text, ".json") && len(inner) == 1: // a manifest names the section's file
-			if named := r.resolve(child.Text, r.root); named != "" {
+		case by != "" && child.Is(document.String) && (runBy == "" || child.Key == "" && len(keys) == 1): // a manifest names the section's file
+			if named := r.resolve(child.Text, r.root); named != "" && (by != aServer || isText(named)) {
 				facts = append(facts, r.checkSettingsFile(named, by)...)
 			}
 		default:

@@ -16,7 +16,7 @@ var (
 
 // checkGyp finds the commands in a build file of node-gyp, and in those that it includes.
 func (r *runner) checkGyp(path string) (facts []fact) {
-	f, ok := r.open(path)
+	f, ok := r.open(path, anInstall)
 	if !ok {
 		return nil
 	}

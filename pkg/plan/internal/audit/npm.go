@@ -81,7 +81,7 @@ func (l *listing) checkBundled(path string, top *document.Node) (facts []fact) {
 	follow = func(from string, names []string) {
 		for _, name := range names {
 			manifest := l.nearest(from, filepath.Join("node_modules", name, "package.json"))
-			if f, isNew := l.open(manifest); isNew {
+			if f, isNew := l.open(manifest, anInstall); isNew {
 				tree, _, err := document.ParseJSON([]byte(f.text))
 				if err != nil {
 					facts = append(facts, unread(manifest, "its scripts were not audited: "+err.Cause))

@@ -12,7 +12,7 @@ import (
 
 // projectPrompts are the files and folders of a project that clients put before the model.
 var projectPrompts = strings.Fields(`AGENTS.md CLAUDE.md GEMINI.md .claude/CLAUDE.md .github/copilot-instructions.md
-	.*/skills .*/commands .*/agents .*/rules .*/prompts .github/instructions .kiro/steering`)
+	.*/skills/* .*/commands .*/agents .*/rules .*/prompts .github/instructions .kiro/steering`)
 
 // projectKinds are the dangers. How well a project's own skills are written is no concern of those who open it.
 var projectKinds = []record.PackageFactKind{
@@ -22,8 +22,17 @@ var projectKinds = []record.PackageFactKind{
 // Project audits the skills, prompts and hooks that clients load from a project. It gives nil when there is nothing to say.
 func Project(target Target) *record.Package {
 	var starts []string
+	seen := map[string]bool{}
 	for _, pattern := range projectPrompts {
-		starts = append(starts, glob(target.Root, pattern)...)
+		// Projects link one client's folder to another's. A slash makes the walk enter such a link.
+		for _, path := range glob(target.Root, pattern) {
+			if real := paths.Real(path); !seen[real] {
+				if seen[real] = true; exists(path + "/") {
+					path += "/"
+				}
+				starts = append(starts, path)
+			}
+		}
 	}
 	files := list(target, starts...)
 	files.toRead = slices.DeleteFunc(files.toRead, isCode)

@@ -48,9 +48,9 @@ type runner struct {
 	opened sync.Map
 }
 
-// open reads a settings file once.
-func (r *runner) open(path string) (f file, ok bool) {
-	if _, again := r.opened.LoadOrStore(path, true); again {
+// open reads a settings file once for each thing that may run its commands.
+func (r *runner) open(path, runBy string) (f file, ok bool) {
+	if _, again := r.opened.LoadOrStore([2]string{paths.Real(path), runBy}, true); again {
 		return f, false
 	}
 	return r.read(path)
