@@ -119,7 +119,7 @@ func (o *observer) followSession(ctx context.Context, c *mcp.Conversation) {
 	}
 	switch {
 	case last.Status == http.StatusNotFound && c.HasSession():
-		o.restart(ctx, c, nextDeadline())
+		o.restart(ctx, c, last, nextDeadline())
 	case o.thorough() && c.HasSession() && o.facts.Get.Beside == nil:
 		o.facts.Legacy.Trials = map[record.Trial]*record.Exchange{record.TrialPing: c.Request(ctx, c.LivenessCall()).Fact()}
 	}
@@ -155,20 +155,33 @@ func (o *observer) reconnect(ctx context.Context, c *mcp.Conversation, how watch
 	return w
 }
 
-func (o *observer) restart(ctx context.Context, lost *mcp.Conversation, deadline time.Time) {
+func (o *observer) restart(ctx context.Context, lost *mcp.Conversation, refused *record.Watch, deadline time.Time) {
 	left := steady.Until(deadline)
+	gone := o.pingAfter404(ctx, lost, refused)
 	c := mcp.NewConversation(o.http, false)
-	o.http.Lose(lost, false)
 	o.facts.Restart = &record.Restart{Legacy: c.Handshake(ctx, 0)}
 	if !o.facts.Restart.Legacy.Ready() {
 		return
 	}
-	o.http.Lose(lost, true)
+	if gone {
+		o.http.Lose(lost, true)
+	}
 	second := o.watch(ctx, c, watchOptions{deadline: steady.Now().Add(left), window: min(o.opts.Window, defaultWindow), withRequest: o.thorough()}).facts
 	o.facts.Restart.Get = second
 	if second.Status == http.StatusNotFound {
-		o.http.Lose(c, false)
+		o.pingAfter404(ctx, c, second)
 	} else {
 		requestAfterDrop(ctx, c, second)
 	}
+}
+
+// pingAfter404 reports whether the session is gone. One that still works is kept, so that it is deleted later.
+func (o *observer) pingAfter404(ctx context.Context, c *mcp.Conversation, refused *record.Watch) (gone bool) {
+	if o.thorough() {
+		refused.Ping = c.Request(ctx, c.LivenessCall()).Fact()
+	}
+	if gone = !spec.Alive(refused.Ping); gone {
+		o.http.Lose(c, false)
+	}
+	return gone
 }

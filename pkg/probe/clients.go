@@ -58,6 +58,7 @@ func (r remote) checkSecondClient(ctx context.Context, first *era) bool {
 	// One refusal is not yet a rule, so it must come again after the first client was served.
 	if spec.Conclusive(handshake) && !handshake.Answered() && pingFirst().Accepted() {
 		second, handshake = open()
+		handshake.Attempts = max(handshake.Attempts, 1) + 1
 	}
 	first.note(record.TrialSecondClient, handshake)
 	if !handshake.Answered() || !first.HasSession() {

@@ -21,6 +21,8 @@ const (
 // ClientVerdict is what one client makes of a server.
 type ClientVerdict struct {
 	Verdict Fit `json:"verdict"`
+	// Required says that the user named the client, with --require-client.
+	Required bool `json:"required,omitempty"`
 	// Reasons has the worst first.
 	Reasons []ClientReason `json:"reasons,omitempty"`
 }
@@ -35,6 +37,8 @@ type ClientReason struct {
 	Detail  string `json:"detail,omitempty"`
 	// Fix is a few words on what to change. A rule's fix is in its finding.
 	Fix string `json:"fix,omitempty"`
+	// Minor marks what is not worth acting on: harmless rewriting, a passing blip, or weak evidence.
+	Minor bool `json:"minor,omitempty"`
 	// Tool is the first tool concerned: its name, or else "index" and its position from 0.
 	Tool string `json:"tool,omitempty"`
 }

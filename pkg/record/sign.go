@@ -10,6 +10,7 @@ const (
 	SignRedirectUpgrade    Sign = "redirect_upgrade"
 	SignRedirectOrigin     Sign = "redirect_origin"
 	SignRedirectPath       Sign = "redirect_path"
+	SignEmptyBody          Sign = "empty_body"
 	SignHostRejected       Sign = "host_rejected"
 	SignBotChallenge       Sign = "bot_challenge"
 	SignAuthChallenge      Sign = "auth_challenge"

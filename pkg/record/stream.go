@@ -56,6 +56,8 @@ type Watch struct {
 	// Beside is a request made while the stream was open, After one made once it was dropped.
 	Beside *Exchange `json:"beside,omitempty"`
 	After  *Exchange `json:"after,omitempty"`
+	// Ping follows a 404, and tells a session that is gone from a GET that is not routed.
+	Ping *Exchange `json:"ping,omitempty"`
 	// Recheck is set when After failed.
 	Recheck    *Recheck    `json:"recheck,omitempty"`
 	Deviations []Deviation `json:"deviations,omitempty"`

@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,10 +55,53 @@ func withClients(s *record.Server, blocked ...record.ClientName) *record.Server 
 	return s
 }
 
+// works starts the line about clients when so many applications are left out of its count.
+func works(fewer int) string {
+	applications := slices.DeleteFunc(slices.Clone(clients.Judged()), func(c *clients.Client) bool { return c.Kind != clients.Application })
+	return fmt.Sprintf("Works in %d applications", len(applications)-fewer)
+}
+
+func TestLineAboutClientsIsWorthActingOn(t *testing.T) {
+	s := withClients(healthy("a"))
+	for name, reason := range map[record.ClientName]record.ClientReason{
+		clients.ChatGPT:   {Verdict: record.FitBlocked, Message: "stdio only", Fix: "serve Streamable HTTP"},
+		clients.GeminiAPI: {Verdict: record.FitBlocked, Message: "schemas use const"},
+		clients.Codex:     {Verdict: record.FitDegraded, Message: "1 schema losing constraints", Minor: true},
+		clients.Windsurf:  {Verdict: record.FitUnknown, Message: "2026-07-28 only", Minor: true},
+	} {
+		s.Score.Clients[name] = record.ClientVerdict{Verdict: reason.Verdict, Reasons: []record.ClientReason{reason}}
+	}
+	rest := []string{"blocked in Gemini API (schemas use const)", "degraded in Codex (1 schema losing constraints)", "unknown in Windsurf"}
+	expect(t, rendered("text", captureOf(&passedRun, s)), works(2)+"; blocked in ChatGPT (stdio only: serve Streamable HTTP)\n")
+	expect(t, run(Options{All: true}, captureOf(&passedRun, s)).out, rest...)
+	for name, v := range s.Score.Clients {
+		v.Required = v.Verdict != record.FitWorks
+		s.Score.Clients[name] = v
+	}
+	expect(t, rendered("text", captureOf(&passedRun, s)), rest...)
+}
+
+func TestLineAboutClientsLeadsWithTheFinding(t *testing.T) {
+	s := withClients(healthy("a"), clients.Cursor)
+	exited := record.ClientReason{Limit: "plugin.runtime.exited_early", Verdict: record.FitBlocked, Message: "The server exited"}
+	for name, v := range s.Score.Clients {
+		s.Score.Clients[name] = record.ClientVerdict{Verdict: record.FitBlocked, Reasons: append(v.Reasons, exited)}
+	}
+	expect(t, rendered("text", captureOf(&failedRun, s)), strings.Replace(works(0), "Works", "Blocked", 1)+" (The server exited)\n")
+}
+
+func TestLineAboutClientsAtASignIn(t *testing.T) {
+	s := withClients(healthy("a"), clients.Cursor)
+	for _, name := range []record.ClientName{clients.Codex, clients.VSCode} {
+		s.Score.Clients[name] = record.ClientVerdict{Verdict: record.FitUnknown, Reasons: []record.ClientReason{{Verdict: record.FitUnknown, Message: clients.BehindSignIn}}}
+	}
+	expect(t, rendered("text", captureOf(&passedRun, s)), "Sign-in looks right for 2 clients; tools not seen", "blocked in Cursor")
+}
+
 func TestClientVerdicts(t *testing.T) {
 	one := captureOf(&passedRun, withClients(healthy("a"), clients.Cursor))
 	for _, format := range []string{"text", "markdown", "html", "sarif", "junit", "github"} {
-		expect(t, rendered(format, one), "Works in 16 clients; blocked in Cursor (2 names too long)")
+		expect(t, rendered(format, one), works(1)+"; blocked in Cursor (2 names too long)")
 	}
 	expect(t, run(Options{All: true}, one).out, "The limit is 60.")
 	expect(t, rendered("prometheus", one), `client="cursor",verdict="blocked"} 1`)
@@ -69,7 +113,7 @@ func TestClientVerdicts(t *testing.T) {
 	}
 	withClients(servers[4], clients.Cursor, clients.Windsurf)
 	expect(t, rendered("text", captureOf(&failedRun, servers...)),
-		"server-1 and 4 others: Works in 17 clients\n", "server-4: Works in 15 clients; blocked in Cursor and Windsurf (2 names too long)")
+		"server-1 and 4 others: "+works(0)+"\n", "server-4: "+works(2)+"; blocked in Cursor and Windsurf (2 names too long)")
 	refute(t, rendered("text", captureOf(&passedRun, healthy("older"))), "Works in")
 }
 
@@ -79,7 +123,7 @@ func TestLineAboutClientsStaysShort(t *testing.T) {
 		s.Score.Clients[name] = record.ClientVerdict{Verdict: fit, Reasons: []record.ClientReason{{Verdict: fit, Message: "limit of " + string(name), Tool: "index 3"}}}
 	}
 	input := captureOf(&passedRun, s)
-	expect(t, rendered("text", input), "blocked in Cursor (2 names too long); blocked in Bedrock (limit of bedrock); "+
+	expect(t, rendered("text", input), "blocked in Cursor (2 names too long); "+
 		"degraded in Codex, Gemini CLI and VS Code (several reasons); render --all lists them\n")
 	for _, whole := range []string{run(Options{All: true}, input).out, rendered("html", input)} {
 		expect(t, whole, "limit of vscode (first tool: index 3; --record-names")

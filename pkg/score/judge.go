@@ -105,6 +105,11 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 		server.Probe, server.Stream = nil, nil
 	}
 	judged := rules.Judge(server)
+	if j.baseline != nil {
+		if former := j.baseline.ToolsGone(server); former > 0 {
+			judged.LoseTools(server, former)
+		}
+	}
 	score := &record.Score{Status: record.StatusSkipped, Gate: record.StatusPass, Scorecard: judged.Scorecard, Findings: judged.Findings}
 	o := outcome{record: r, server: server, score: score}
 	var expressionErr error
@@ -140,6 +145,11 @@ func (j *judge) addVerdicts(server *record.Server, judged rules.Verdict, score *
 	var more []record.Finding
 	score.Gaps = verdict.Gaps(server)
 	score.Clients, more = fit.Judge(server, judged)
+	for _, name := range j.clients {
+		v := score.Clients[name]
+		v.Required = true
+		score.Clients[name] = v
+	}
 	if j.opts.RequireAuthorization {
 		more = append(more, rules.RequireAuthorization(server)...)
 	}

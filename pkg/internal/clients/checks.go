@@ -126,19 +126,19 @@ func keywordsBeyond(allowed ...string) check {
 }
 
 func namesOver(most int) check {
-	return toolsThat("name", "too long", func(t *record.ToolFacts) bool { return t.NameLength > most }).mend("shorten it")
+	return toolsThat("name", "too long", func(t *record.ToolFacts) bool { return t.NameLength > most }).mend("use a shorter name")
 }
 
 // prefixedNames counts the names whose length, with the client's prefix, lies above least and at or below most.
 func prefixedNames(problem string, least, most int, prefix func(*Server) int) check {
-	return check{noun: "name", problem: problem, fix: "shorten it, or the server's name", Prefixed: true, tool: func(s *Server, t *record.ToolFacts) bool {
+	return check{noun: "name", problem: problem, fix: "use a shorter name for the tool or the server", Prefixed: true, tool: func(s *Server, t *record.ToolFacts) bool {
 		length := prefix(s) + t.NameLength
 		return length > least && length <= most
 	}}
 }
 
 func toolsOver(most int) check {
-	return check{mostTools: most, fix: "offer fewer", server: func(s *Server) string {
+	return check{mostTools: most, costly: true, fix: "offer fewer", server: func(s *Server) string {
 		if count := len(s.probe.Tools); count > most {
 			return fmt.Sprintf("%d tools, over %d", count, most)
 		}

@@ -66,6 +66,8 @@ type check struct {
 	noun, problem string
 	// fix is a few words on what to change. A limit that blocks an application needs them.
 	fix string
+	// costly marks a limit that is worth acting on even where it only degrades.
+	costly bool
 	// Prefixed marks a limit on the name that a client makes of the server's and the tool's.
 	Prefixed bool `json:"-"`
 	// mostTools is set by a limit on their number.
@@ -90,6 +92,7 @@ func (c *Client) Breaches(s *Server) (breaches []Breach) {
 	for i := range c.Limits {
 		l := &c.Limits[i]
 		b := Breach{Limit: l, Reason: record.ClientReason{Limit: l.ID, Verdict: l.Verdict, Detail: l.Text, Fix: l.fix}}
+		b.Reason.Minor = l.Weak() || l.Verdict == degraded && !l.costly
 		if l.server != nil {
 			b.Reason.Message = l.server(s)
 		} else if b.Count, b.First = s.countTools(l.tool); b.Count > 0 {

@@ -52,13 +52,16 @@ func Read(r *record.Server) *Server {
 	return s
 }
 
+// BehindSignIn is what is missing of a server that wants a credential, when none was sent.
+const BehindSignIn = "tools are behind the sign-in"
+
 // Missing says which facts are lacking for a verdict, if any are.
 func (s *Server) Missing() string {
 	switch p := s.probe; {
 	case s.Probe == nil || p.Refusal != nil:
 		return "not probed"
 	case p.Tools == nil && p.Auth != nil && (p.Credential == nil || !p.Credential.Sent):
-		return "tools are behind the sign-in"
+		return BehindSignIn
 	case p.Tools == nil:
 		return "tools were not listed"
 	case p.CutShort():

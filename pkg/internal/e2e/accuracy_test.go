@@ -54,7 +54,7 @@ func TestAccuracy(t *testing.T) {
 	var results []comparison
 	concurrently(t, cases, func(c accuracyCase) string { return strings.ReplaceAll(c.name, "/", " ") }, func(t *testing.T, c accuracyCase) {
 		result := run.compare(t, c, run.earlier[c.name])
-		if result.Disagreement != "" && result.timedOut() && exceptions.reasonFor(result) == "" { // a busy machine can do that
+		if result.timedOut() && (result.Disagreement != "" && exceptions.reasonFor(result) == "" || result.falselyWorks()) { // a busy machine can do that
 			c.seconds *= 2
 			result = run.compare(t, c, nil)
 		}
@@ -66,8 +66,9 @@ func TestAccuracy(t *testing.T) {
 		defer mu.Unlock()
 		results = append(results, result)
 	})
-	if len(results) == len(cases) && accuracyMode != "quick" {
+	if len(results) > len(cases)*9/10 && accuracyMode != "quick" {
 		exceptions.checkAllUsed(t, results)
+		checkVerdictsAreRight(t, results)
 	}
 	writeReport(t, os.Getenv("ACCURACY_REPORT"), results)
 	fmt.Print(summarize(results))
@@ -80,6 +81,7 @@ func faultServers() (servers []accuracyCase) {
 			if c.url != "" || c.plan != "" && c.plan != withToken || c.tls != nil && c.tls != trusted || c.base == nil && c.fault == nil {
 				continue
 			}
+			c.flags = strings.Replace(c.flags, " --retries 0", "", 1)
 			level := table.level
 			if level == record.LevelBasic { // which reads no lists
 				level = record.LevelStandard
@@ -114,7 +116,7 @@ func (r *accuracyRun) compare(t *testing.T, c accuracyCase, failures map[string]
 		t.Skip("mcplumb was not allowed to contact it, or to sign in")
 	}
 	if failures == nil {
-		failures = r.useWithClients(t, c, server.Get("probe.transport").Str == string(record.TransportSSE))
+		failures = r.useWithClients(t, c, server)
 	}
 	return compare(c.name, server, failures)
 }
@@ -168,7 +170,12 @@ func killJournaled(path string) {
 }
 
 // useWithClients gives each client a server of its own. One that lacks the server's only revision has no entry.
-func (r *accuracyRun) useWithClients(t *testing.T, c accuracyCase, oldSSE bool) map[string]string {
+func (r *accuracyRun) useWithClients(t *testing.T, c accuracyCase, server gjson.Result) map[string]string {
+	oldSSE := server.Get("probe.transport").Str == string(record.TransportSSE)
+	tools := int(server.Get("probe.tools.#").Int())
+	if server.Get(`probe.legacy.deviations.#(requirement=="cap.tools-declared")`).Exists() {
+		tools = max(tools, 1)
+	}
 	var mu sync.Mutex
 	var running sync.WaitGroup
 	failures := map[string]string{}
@@ -191,8 +198,14 @@ func (r *accuracyRun) useWithClients(t *testing.T, c accuracyCase, oldSSE bool) 
 				j.Token = token
 			}
 		}
+		j.Tools = tools
 		running.Go(func() {
 			failure := client.use(t, j)
+			// People have no token until they have signed in.
+			if failure == "" && j.Token != "" && server.Get("probe.auth.resource.found").Exists() {
+				j.Token = ""
+				failure = client.use(t, j)
+			}
 			mu.Lock()
 			defer mu.Unlock()
 			failures[client.name] = fmt.Sprintf("%.300s", failure)

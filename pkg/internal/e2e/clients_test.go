@@ -23,6 +23,9 @@ type job struct {
 	Seconds  int `json:"seconds"`
 	MaxPages int `json:"maxPages"`
 
+	// Tools is how many the server has. The TypeScript clients fail when they see fewer.
+	Tools int `json:"tools"`
+
 	URL string `json:"url,omitempty"`
 	// Without a Token, a client that gets a 401 goes through OAuth discovery.
 	Token  string `json:"token,omitempty"`

@@ -91,6 +91,29 @@ func (c comparison) timedOut() bool {
 	return regexp.MustCompile(`(?i)timed out|deadline|in time`).MatchString(fmt.Sprint(c.Failures, c.Advice))
 }
 
+func (c comparison) falselyWorks() bool {
+	return slices.ContainsFunc(c.broken(), func(client string) bool { return c.Verdicts[client] == "works" })
+}
+
+// checkVerdictsAreRight holds works and blocked to their targets, and keeps unknown from being the way to meet them.
+func checkVerdictsAreRight(t *testing.T, results []comparison) {
+	given, worked := map[string]float64{}, map[string]float64{}
+	for _, c := range results {
+		for client, verdict := range c.Verdicts {
+			verdict, _, _ = strings.Cut(verdict, " ")
+			given["any"]++
+			if given[verdict]++; c.Failures[client] == "" {
+				worked[verdict]++
+			}
+		}
+	}
+	works, blocked, unknown := 100*worked["works"]/given["works"], 100-100*worked["blocked"]/given["blocked"], 100*given["unknown"]/given["any"]
+	fmt.Printf("works is right %.2f times in 100, and blocked %.2f; %.1f in 100 verdicts are unknown\n", works, blocked, unknown)
+	if works < 99.5 || blocked < 97 || unknown > 21 {
+		t.Error("want at least 99.5, at least 97, and at most 21")
+	}
+}
+
 // exception excuses a disagreement: by the rule that fails, or by the case's name.
 type exception struct {
 	byRule  bool

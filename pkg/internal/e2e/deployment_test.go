@@ -89,7 +89,7 @@ func deploymentCases() []verdict {
 		{name: "one revision", base: negotiates("2025-06-18"), check: fact("probe.revisions.#.accepted", "[false,false,true,false,false]")},
 		{name: "no stream", base: answers("GET", status(405)), card: "sessionPropagation=pass disconnectSafety=skipped"},
 		{name: "resumed", base: answers("GET", openStream("id: 1\ndata:\n\n")), card: "resumability=pass disconnectSafety=pass"},
-		{name: "restarted", base: firstOnly("GET", expired), card: "sessionRestart=pass disconnectSafety=pass"},
+		{name: "restarted", base: firstOnly("GET", expired), want: advises("mcp.deployment.recovered"), card: "sessionRestart=pass disconnectSafety=pass"},
 		{name: "the downgrade", tls: trusted, fault: answers("*", redirect("http://"+publicName+"/mcp/")), want: fails("mcp.http.redirect"), says: "downgrade"},
 		{name: "421", fault: answers("*", status(421)), want: fails("mcp.deployment.host_rejected"), says: "allow-list"},
 		{name: "403 about Host", want: fails("mcp.deployment.host_rejected"), fault: answers("*", func(x *exchange) {

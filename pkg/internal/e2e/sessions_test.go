@@ -82,7 +82,7 @@ func TestSessionLimit(t *testing.T) {
 		cases[i].check = opened(3)
 	}
 	checkVerdicts(t, record.LevelStandard, append(cases,
-		verdict{name: "a lost session is replaced", flags: local, base: firstOnly("GET", expired), card: "gate=pass sessionRestart=pass", check: opened(4)},
+		verdict{name: "a lost session is replaced", flags: local, base: firstOnly("GET", expired), want: advises("mcp.deployment.recovered"), card: "gate=pass sessionRestart=pass", check: opened(4)},
 		verdict{name: "a 404 for a live session", flags: local, base: firstOnly("GET", status(404)), card: "gate=pass sessionRestart=pass", check: opened(4)},
 		verdict{name: "it is replaced once", flags: local, base: answers("GET", expired), want: fails(reliability + "session_restart.failed"), check: opened(4)},
 		verdict{name: "a second stream", flags: local, base: endsSessionWithStream(9), want: fails(reliability + "disconnect.failed"), says: "once the stream was dropped", check: opened(4)}))
@@ -117,7 +117,7 @@ func TestCauseNeedsEvidenceThatRepeats(t *testing.T) {
 			var stalled atomic.Bool
 			f.onIf("ping", func(*exchange) bool { return len(f.requests("GET")) > 0 && !stalled.Swap(true) }, (*exchange).hang)
 		}},
-		{name: "a refused client", base: func(f *fake) { f.onIf("initialize", func(x *exchange) bool { return x.nth == 2 }, status(500)) }},
+		{name: "a refused client", want: advises("mcp.deployment.recovered"), base: func(f *fake) { f.onIf("initialize", func(x *exchange) bool { return x.nth == 2 }, status(500)) }},
 		{name: "a displaced client", want: fails("mcp.session.refused"), says: "a second one was not", fault: tampering(func(x *exchange) {
 			if x.what == "initialize" && x.nth == 2 {
 				x.fake.forget("SESSION-MARKER-1")

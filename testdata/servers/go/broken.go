@@ -10,19 +10,17 @@ import (
 )
 
 // brokenHandler shakes hands like a healthy server, but has three common faults:
-// a schema says "int" for "integer" and true for "anything", and the web site's
+// one schema says "int" for "integer", another true for "anything", and the web site's
 // catch-all route answers the GET that should open the event stream.
 func brokenHandler() http.Handler {
 	s := goSDKServer()
-	s.AddTool(
-		&mcp.Tool{
-			Name:        "search",
-			Description: "Search the notes",
-			InputSchema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"},"limit":{"type":"int"},"filter":true}}`),
-		},
-		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "No note matches."}}}, nil
-		})
+	for name, properties := range map[string]string{"search": `"query":{"type":"string"},"limit":{"type":"int"}`, "filter": `"value":true`} {
+		s.AddTool(
+			&mcp.Tool{Name: name, Description: "Find notes", InputSchema: json.RawMessage(`{"type":"object","properties":{` + properties + `}}`)},
+			func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "No note matches."}}}, nil
+			})
+	}
 	mux := http.NewServeMux()
 	mux.Handle("/", mcp.NewStreamableHTTPHandler(always(s), nil))
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {

@@ -44,6 +44,9 @@ async function listAll(client, job) {
       cursor = page.nextCursor;
     }
   }
+  if (found.tools.length < job.tools) throw new Error(`it sees ${found.tools.length} of ${job.tools} tools`);
+  const task = found.tools.find((tool) => tool.execution?.taskSupport === 'required');
+  if (task && !client.getServerCapabilities().tasks) await client.callTool({ name: task.name, arguments: {} });
   if (client.getServerCapabilities()?.tasks?.list) await client.experimental?.tasks.listTasks();
   return found;
 }

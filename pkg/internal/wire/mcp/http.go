@@ -152,14 +152,14 @@ func readBody(c *Conversation, call Call, response *netguard.Response, reply *Re
 	switch {
 	case refused:
 		source = io.LimitReader(response, enoughForACause)
-	case call.ID == "":
+	case call.ID == "" || response.Media != record.MediaJSON:
 		source = io.LimitReader(response, 1)
-	case response.Media != record.MediaJSON:
-		return
 	}
 	body, err := io.ReadAll(source)
 	if refused {
 		reply.Sign = bodySign(response, body)
+	} else if err == nil && len(body) == 0 && call.ID != "" && response.Status == http.StatusOK {
+		reply.Sign = record.SignEmptyBody
 	}
 	switch {
 	case err != nil:
@@ -172,7 +172,7 @@ func readBody(c *Conversation, call Call, response *netguard.Response, reply *Re
 		if message, _ := ParseJSON(body); message.Get("error").IsObject() {
 			c.readResponse(message, call, reply)
 		}
-	default:
+	case response.Media == record.MediaJSON:
 		messages, broken := c.split(body)
 		reply.Reply, reply.Broken = record.ReplyMalformed, cmp.Or(broken, spec.RPCResultXorError).Name
 		for _, message := range messages {

@@ -40,6 +40,9 @@ func (d document) writeServers() {
 
 func (d document) writeClients(s *report.Subject) {
 	line := s.ClientLine()
+	if d.all {
+		line = s.FullClientLine()
+	}
 	if line == "" {
 		return
 	}

@@ -15,6 +15,10 @@ import (
 type Client struct {
 	Name record.ClientName
 	Fit  record.Fit
+	// Required says that the user named the client.
+	Required bool
+	// AtSignIn says that nothing stands in the client's way as far as the sign-in, where the run stopped.
+	AtSignIn bool
 	// Reasons holds those that decide the fit.
 	Reasons []record.ClientReason
 }
@@ -24,9 +28,9 @@ var Fits = []record.Fit{record.FitBlocked, record.FitDegraded, record.FitUnknown
 
 // newClients puts the verdicts in the order of a report, with clients of a later release last.
 func newClients(verdicts map[record.ClientName]record.ClientVerdict) []Client {
-	var clients []Client
+	var all []Client
 	for _, name := range inReportOrder(verdicts) {
-		c := Client{Name: name, Fit: verdicts[name].Verdict}
+		c := Client{Name: name, Fit: verdicts[name].Verdict, Required: verdicts[name].Required}
 		if !slices.Contains(Fits, c.Fit) {
 			c.Fit = record.FitUnknown
 		}
@@ -35,9 +39,12 @@ func newClients(verdicts map[record.ClientName]record.ClientVerdict) []Client {
 				c.Reasons = append(c.Reasons, reason)
 			}
 		}
-		clients = append(clients, c)
+		c.AtSignIn = len(c.Reasons) == 1 && c.Reasons[0].Message == clients.BehindSignIn && !slices.ContainsFunc(verdicts[name].Reasons, func(r record.ClientReason) bool {
+			return r.Message != clients.BehindSignIn && !r.Minor
+		})
+		all = append(all, c)
 	}
-	return clients
+	return all
 }
 
 func inReportOrder[Value any](byName map[record.ClientName]Value) []record.ClientName {
@@ -69,6 +76,15 @@ func (c Client) Why() string {
 	return strings.Join(slices.Compact(messages), ", ")
 }
 
+// whyAndFix also says what to change, where no finding does.
+func (c Client) whyAndFix() string {
+	var parts []string
+	for _, reason := range c.Reasons {
+		parts = append(parts, reason.Message+phrase.Labelled(": ", reason.Fix))
+	}
+	return strings.Join(slices.Compact(parts), ", ")
+}
+
 // Bounds that keep the line about clients short.
 const (
 	// mostNamed is how many clients a clause names. More are counted.
@@ -80,38 +96,75 @@ const (
 // SeveralReasons stands in a ClientLine for those that it leaves out.
 const SeveralReasons = "several reasons"
 
-// ClientLine sums the verdicts up, as in "Works in 14 clients; blocked in Cursor (2 names too long)".
-// It is empty for a server that was not checked.
+// ClientLine says what is worth acting on, as in "Works in 9 applications; blocked in Cursor
+// (2 names too long: use a shorter name)". It is empty for a server that was not checked.
 func (s *Subject) ClientLine() string {
+	var shown []Client
+	noun := "application"
+	for _, c := range s.Clients {
+		switch isApplication := clients.Named(c.Name).Kind == clients.Application; {
+		case c.Required && !isApplication:
+			noun = "client"
+		case c.Required:
+		case !isApplication:
+			continue
+		case !slices.ContainsFunc(c.Reasons, isMinor):
+		default:
+			c.Reasons = slices.DeleteFunc(slices.Clone(c.Reasons), isMinor)
+			if len(c.Reasons) == 0 && c.Fit != record.FitDegraded {
+				continue
+			} else if len(c.Reasons) == 0 {
+				c.Fit = record.FitWorks
+			}
+		}
+		// A finding, which has no Detail, is what to mend first.
+		if i := slices.IndexFunc(c.Reasons, func(r record.ClientReason) bool { return r.Limit != "" && r.Detail == "" }); i >= 0 {
+			c.Reasons = c.Reasons[i : i+1]
+		}
+		shown = append(shown, c)
+	}
+	return s.clientLine(shown, noun)
+}
+
+func isMinor(reason record.ClientReason) bool { return reason.Minor }
+
+// FullClientLine also covers model APIs, SDKs and minor reasons.
+func (s *Subject) FullClientLine() string { return s.clientLine(s.Clients, "client") }
+
+func (s *Subject) clientLine(shown []Client, noun string) string {
 	if s.WhyUnchecked() != "" {
 		return ""
 	}
-	byFit := maps.Collect(groupBy(s.Clients, func(c Client) record.Fit { return c.Fit }))
 	var clauses []string
+	others := slices.DeleteFunc(slices.Clone(shown), func(c Client) bool { return c.AtSignIn })
+	if n := len(shown) - len(others); n > 0 {
+		clauses = append(clauses, "sign-in looks right for "+text.Plural(n, "client")+"; tools not seen")
+	}
+	byFit := maps.Collect(groupBy(others, func(c Client) record.Fit { return c.Fit }))
 	if working := len(byFit[record.FitWorks]); working > 0 {
-		clauses = append(clauses, "works in "+text.Plural(working, "client"))
+		clauses = append(clauses, "works in "+text.Plural(working, noun))
 	}
 	for _, fit := range []record.Fit{record.FitBlocked, record.FitDegraded, record.FitUnknown} {
-		clauses = append(clauses, fitClauses(fit, byFit[fit])...)
+		clauses = append(clauses, fitClauses(fit, byFit[fit], noun)...)
 	}
 	return phrase.Sentence(strings.Join(clauses, "; "))
 }
 
 // fitClauses words the clients that have one verdict, with a clause for each reason.
-func fitClauses(fit record.Fit, clients []Client) []string {
+func fitClauses(fit record.Fit, clients []Client, noun string) []string {
 	var clauses []string
-	for why, group := range groupBy(clients, Client.Why) {
-		clauses = append(clauses, string(fit)+" in "+nameOrCount(group)+phrase.Brackets(why))
+	for why, group := range groupBy(clients, Client.whyAndFix) {
+		clauses = append(clauses, string(fit)+" in "+nameOrCount(group, noun)+phrase.Brackets(why))
 	}
 	if fit != record.FitBlocked && len(clauses) > mostMinorClauses {
-		return []string{string(fit) + " in " + nameOrCount(clients) + phrase.Brackets(SeveralReasons)}
+		return []string{string(fit) + " in " + nameOrCount(clients, noun) + phrase.Brackets(SeveralReasons)}
 	}
 	return clauses
 }
 
-func nameOrCount(clients []Client) string {
+func nameOrCount(clients []Client, noun string) string {
 	if len(clients) > mostNamed {
-		return text.Plural(len(clients), "client")
+		return text.Plural(len(clients), noun)
 	}
 	var titles []string
 	for _, c := range clients {

@@ -46,6 +46,29 @@ func (b *Baseline) CompareSource(source *record.Source, score *record.Score, run
 	return err
 }
 
+// ToolsGone counts the tools that the baseline had of a server which now declares tools and lists none.
+// A baseline that was made while they were gone remembers them in its finding.
+func (b *Baseline) ToolsGone(server *record.Server) int {
+	declares := func(era *record.Era) bool { return slices.Contains(era.Capabilities, "tools") }
+	if !drift.Listed(server) || len(server.Probe.Tools) > 0 || !slices.ContainsFunc(server.Probe.Eras(), declares) {
+		return 0
+	}
+	former, _ := b.counterpart(server)
+	if former == nil {
+		return 0
+	}
+	versions, _ := readAll(b, former.records, (*record.Record).Server) // CompareServer reports the error
+	count := 0
+	for _, before := range versions {
+		if i := slices.IndexFunc(before.Score.Findings, func(f record.Finding) bool { return f.ID == string(rules.ToolsGoneID) }); i >= 0 {
+			count = before.Score.Findings[i].Evidence.Count
+		} else if drift.Listed(before) {
+			count = len(before.Probe.Tools)
+		}
+	}
+	return count
+}
+
 // CompareServer does the same for a server, and adds its drift.
 func (b *Baseline) CompareServer(server *record.Server, checked bool, score *record.Score, run Rules) (Comparison, error) {
 	former, sameDestination := b.counterpart(server)

@@ -143,12 +143,9 @@ func ready(d record.Document) bool {
 	return d.Found != "" && !slices.ContainsFunc(d.Flaws, preventsSignIn)
 }
 
-// IssuerReady reports whether a client can sign in at an authorization server.
-func IssuerReady(d record.Document) bool { return ready(d) }
-
 func preventsSignIn(f record.Flaw) bool {
 	class, _ := classifyFlaw(f)
-	return class <= flawPKCE && f.Kind != record.FlawNoPKCE || f.Kind == record.FlawExtraSlash
+	return class <= flawPKCE && f.Kind != record.FlawNoPKCE && !overlooked(f) || f.Kind == record.FlawExtraSlash
 }
 
 func brokenIssuers(v *view) (hits []hit) {
@@ -182,23 +179,22 @@ func challengeMissing(v *view) []hit {
 	if a == nil || a.Resource.Found == "" {
 		return nil
 	}
-	var message string
-	var severity record.Severity
+	h := hit{evidence: record.Evidence{Status: a.Stranger.Status, Member: "WWW-Authenticate"}}
 	switch c := a.Challenge; {
 	case a.Stranger.Status != statusUnauthorized:
-		message = fmt.Sprintf("a request without a credential got HTTP %d, and not 401", a.Stranger.Status)
+		h.message = fmt.Sprintf("a request without a credential got HTTP %d, and not 401", a.Stranger.Status)
 		// The SDKs start signing in after a 403 only when it asks for more scope.
 		if v.probe.Credential == nil && !v.probe.Connected() && c.Error != record.OAuthInsufficientScope {
-			severity = fail
+			h.severity, h.clients = fail, stopsAll
 		}
 	case c.Renamed:
-		message = "a gateway renamed the WWW-Authenticate header, as in x-amzn-remapped-www-authenticate; the well-known URL works"
+		h.message = "a gateway renamed the WWW-Authenticate header, as in x-amzn-remapped-www-authenticate; the well-known URL works"
 	case !c.Present:
-		message = "the 401 has no WWW-Authenticate challenge; the well-known URL works"
+		h.message = "the 401 has no WWW-Authenticate challenge; the well-known URL works"
 	case !c.Bearer && !c.HasMetadata:
-		message = "the 401's challenge does not offer the Bearer scheme; the well-known URL works"
+		h.message = "the 401's challenge does not offer the Bearer scheme; the well-known URL works"
 	default:
 		return nil
 	}
-	return []hit{{message: message, severity: severity, evidence: record.Evidence{Status: a.Stranger.Status, Member: "WWW-Authenticate"}}}
+	return []hit{h}
 }

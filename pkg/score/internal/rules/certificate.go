@@ -12,7 +12,7 @@ var certificateFailures = []record.Failure{record.FailureTLS, record.FailureRese
 
 func certificateRules() []Rule {
 	const citation = "https://www.rfc-editor.org/rfc/rfc8446#section-4.4.2.4"
-	effects := []ID{transportFailedID, badStatusID, badContentTypeID, credentialRefusedID, metadataUnavailableID}
+	effects := []ID{transportFailedID, badStatusID, badContentTypeID, credentialRefusedID, filteredID, metadataUnavailableID}
 	return []Rule{{
 		ID: "mcp.tls.client_certificate_required", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartTransport}, explains: effects,
 		Summary:  "The server demands a client certificate",

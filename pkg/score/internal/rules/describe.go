@@ -36,6 +36,8 @@ func outcome(e *record.Exchange) string {
 	case e.Failure != "":
 		cause, _ := explainFailure(e.Failure)
 		return "failed: " + cause
+	case e.Sign == record.SignEmptyBody:
+		return "got HTTP 200 with an empty body"
 	case e.Reply == record.ReplyError && e.Code != 0:
 		return fmt.Sprintf("got %sJSON-RPC error %d", status, e.Code)
 	case e.Reply == record.ReplyError:

@@ -104,6 +104,8 @@ func explainMember(d record.Deviation, h *hit) {
 		h.clients = malformedTool(d)
 	}
 	switch {
+	case d.Found == record.JSONArray && isProperty: // the TypeScript SDKs take it for an object
+		h.severity, h.clients, h.fix = warn, refusedByModels, "Make the property's schema an object. Some languages write an empty one as []."
 	case d.Found == record.JSONBoolean && isProperty:
 		h.message += ", where a property's schema is a boolean"
 		h.fix = `Write {} in place of true, and {"not": {}} in place of false. JSON Schema allows booleans, but the TypeScript 1.x client does not.`

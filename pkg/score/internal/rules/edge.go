@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
@@ -10,6 +11,8 @@ import (
 )
 
 const httpSemantics = "https://www.rfc-editor.org/rfc/rfc9110"
+
+const filteredID ID = "mcp.deployment.filtered"
 
 // expiringDays is how close to its end a certificate is reported.
 const expiringDays = 14
@@ -41,6 +44,23 @@ func edgeRules() []Rule {
 		Example:  "403 with a \"Just a moment\" page",
 		Citation: httpSemantics + "#section-15.5.4",
 		seen:     signed(record.SignBotChallenge, "bot protection at the edge sent a challenge page"),
+	}, {
+		ID: filteredID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
+		explains: slices.Concat(notMCP, invalidListIDs(), []ID{initializedFailedID, terminationFailedID}),
+		Summary:  "A firewall or filter refuses signed-in requests",
+		Why:      "The request probably never reaches the server, so another credential will not help.",
+		Fix:      "Look in the log of the firewall or gateway for the rule that matched: an address list, a country, or a pattern in the body or a header.",
+		Example:  "403 with an HTML page, and no WWW-Authenticate",
+		Citation: httpSemantics + "#section-15.5.4",
+		seen: func(v *view) (hits []hit) {
+			v.eachRequest(func(method string, e *record.Exchange) {
+				// A refused GET alone costs only the stream, and has a rule of its own.
+				if v.signedIn() && filtered(e) && !strings.HasPrefix(method, "GET") {
+					hits = append(hits, about(method, e, method+" got HTTP 403 with an HTML page and no challenge, probably from a firewall or filter"))
+				}
+			})
+			return hits
+		},
 	}, {
 		ID: "mcp.http.rate_limited", Severity: warn, Clients: unsure, Blocking: true,
 		Summary:  "The server rate-limited the checks",

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -54,6 +55,8 @@ func (e Effect) spares(names ...record.ClientName) Effect { return e.but(works, 
 type Harm struct {
 	Rule   *Rule
 	Effect Effect
+	// Advice says that the finding is no more than that.
+	Advice bool
 	// modernOnly marks a fault that clients of the older revisions, which are served too, never meet.
 	modernOnly bool
 }
@@ -81,7 +84,7 @@ func (v *view) harms(matches []match) (harms []Harm) {
 	for _, m := range matches {
 		effect := m.effect()
 		if len(effect) > 1 || effect[otherClients] != works {
-			harms = append(harms, Harm{m.rule, effect, v.onlyInModernEra(m.evidence)})
+			harms = append(harms, Harm{m.rule, effect, cmp.Or(m.severity, m.rule.Severity) == info, v.onlyInModernEra(m.evidence)})
 		}
 	}
 	return harms
@@ -126,7 +129,20 @@ func malformedTool(d record.Deviation) Effect {
 		return stopsStrict.blocks(python).spares(goSDK)
 	case strings.HasSuffix(d.Pointer, "/outputSchema"), d.Found == record.JSONNull, d.Found == "":
 		return stopsStrict
+	case d.Found == record.JSONAbsent && d.Pointer == "/result/content":
+		return unsure.blocks(python).spares(ts1, ts2, goSDK)
 	case d.Found == record.JSONAbsent:
+		return stopsStrict.blocks(python)
+	}
+	return stopsAll
+}
+
+// unreadReply is the effect of a reply about tools that was no result.
+func unreadReply(broken string) Effect {
+	switch broken {
+	case spec.RPCUTF8.Name: // the others read on, with replacement characters
+		return hampersAll.blocks(python)
+	case spec.RPCResultObject.Name:
 		return stopsStrict.blocks(python)
 	}
 	return stopsAll

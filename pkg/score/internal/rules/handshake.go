@@ -221,7 +221,13 @@ func remoteOpenings(check func(opening) []hit) func(*view) []hit {
 			if o.era == &noEra && v.speaksOnlyNewer() || v.keyRefused(o.Exchange) {
 				return nil
 			}
-			return check(o)
+			hits := check(o)
+			nothingThere := o.Sign == record.SignEmptyBody || o.Reply == "" && (o.Status == statusNotFound || o.Status == statusMethodNotAllowed)
+			if hits != nil && nothingThere && !v.probe.Connected() {
+				hits[0].message = o.sentence() + ", so the URL's path is probably wrong; the usual ones are /mcp and /sse"
+				hits[0].fix = "Use the path at which the server mounts MCP, with any prefix that a proxy adds, and route POST to it."
+			}
+			return hits
 		})
 	}
 }
@@ -285,7 +291,9 @@ func invalidHandshake(o opening) []hit {
 		h.message, h.evidence.Pointer = "the result of "+o.method+" lacks a valid "+o.era.Missing, o.era.Missing
 		member := path.Base(o.era.Missing)
 		h.fix = memberFixes[member]
-		if !strings.Contains(member, "Version") { // the Go SDK reads on without the others
+		if member == "instructions" {
+			h.clients = stopsStrict
+		} else if !strings.Contains(member, "Version") { // the Go SDK reads on without the others
 			h.clients = stopsStrict.blocks(python)
 		}
 	case o.Broken != "":

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -63,7 +65,7 @@ func listRules() []Rule {
 			breach{spec.TaskListShape, "the tasks array is missing, or a task is malformed"},
 			breach{spec.TaskTimestamps, "a task lacks a valid timestamp"},
 			breach{spec.TaskIDUnique, "two tasks share an id"}),
-		paginationRules(), []Rule{uriRule(), replicasRule()}, textRules(), adviceRules())
+		paginationRules(), []Rule{uriRule(), replicasRule(), toolsGoneRule()}, textRules(), adviceRules())
 }
 
 // listEffects are the findings that follow from a list that cannot be read.
@@ -148,6 +150,9 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 				h := about(method, &l.Last, method+" "+problem)
 				h.evidence.Revision = era.Revision
 				h.fix = replyFix(&l.Last)
+				if method == "tools/list" {
+					h.clients = unreadReply(l.Last.Broken)
+				}
 				hits = append(hits, h)
 			}
 		}
@@ -179,6 +184,29 @@ func replicasRule() Rule {
 		Example:  "Two releases behind one balancer",
 		Citation: modernSpec + "server/tools#listing-tools",
 	}.withDeviations("", breach{spec.ListSameEverywhere, "a new connection got other items or arguments, perhaps from a replica that runs another version"})
+}
+
+// ToolsGoneID is the rule that [Verdict.LoseTools] applies.
+const ToolsGoneID ID = "mcp.catalog.tools_gone"
+
+func toolsGoneRule() Rule {
+	return Rule{
+		ID: ToolsGoneID, Severity: warn, Clients: stopsAll,
+		Summary:  "The server lists no tools, and did in the baseline",
+		Why:      "Clients connect, and have nothing to call.",
+		Fix:      "Look in the server's log for tools that failed to load, and check the credential's scopes. If they were removed on purpose, stop declaring the capability.",
+		Example:  "A backend is down at start-up, and no tool is registered",
+		Citation: legacySpec + "server/tools#listing-tools",
+	}
+}
+
+// LoseTools adds the finding for a server that declares tools and lists none, where a baseline had some.
+func (v *Verdict) LoseTools(s *record.Server, former int) {
+	rule := toolsGoneRule()
+	h := hit{message: "tools/list is empty, and the baseline had " + text.Plural(former, "tool"), evidence: record.Evidence{Method: "tools/list", Count: former}}
+	v.Findings = append(v.Findings, findings([]match{{&rule, h}}, s)...)
+	slices.SortStableFunc(v.Findings, verdict.WorstFirst)
+	v.Harms = append(v.Harms, Harm{Rule: &rule, Effect: rule.Clients})
 }
 
 // byMethod makes each finding set the scorecard entry of the method that it concerns.

@@ -61,7 +61,7 @@ func messageRules() []Rule {
 			h.clients = harmless.blocks(ts2)
 		}
 	}), Rule{
-		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, Clients: stopsStrict, parts: parts{spec.PartInitialize},
+		ID: "mcp.conformance.tasks.capability_invalid", Severity: fail, Clients: stopsStrict.spares(goSDK), parts: parts{spec.PartInitialize},
 		Summary:  "The tasks capability is malformed",
 		Why:      "Strict clients refuse the handshake.",
 		Fix:      "Make tasks, and each level below it, an object.",

@@ -119,6 +119,12 @@ func flawFix(f record.Flaw) string {
 	return ""
 }
 
+// overlooked reports an invalid member with which clients still sign in. None of them fetches the issuer's keys.
+func overlooked(f record.Flaw) bool {
+	return f.Kind == record.FlawLacksValue || f.Kind == record.FlawPlainHTTP && f.Member == "jwks_uri" ||
+		f.Kind == record.FlawFragment && (f.Member == "resource" || strings.HasSuffix(f.Member, "_endpoint"))
+}
+
 // flawEffect is nil where the rule's own effect suits the flaw.
 func flawEffect(f record.Flaw) Effect {
 	onlyOpenID := slices.Contains([]string{"jwks_uri", "userinfo_endpoint", "subject_types_supported", "id_token_signing_alg_values_supported"}, f.Member)
@@ -130,7 +136,7 @@ func flawEffect(f record.Flaw) Effect {
 			return harmless.blocks(ts2).but(unknown, goSDK)
 		}
 		return harmless.but(unknown, goSDK)
-	case record.FlawPlainHTTP, record.FlawFragment, record.FlawLacksValue:
+	case record.FlawPlainHTTP:
 		return unsure
 	case record.FlawNull, record.FlawOpenID, record.FlawIncomplete, record.FlawMachineOnly, record.FlawMisplaced, record.FlawNotFirst:
 		if class, _ := classifyFlaw(f); class == flawInvalid {
@@ -190,6 +196,10 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			switch {
 			case class == flawNotable, flaw.Kind == record.FlawNoPKCE:
 				h.severity = warn
+			case overlooked(flaw) && flaw.Member == "resource":
+				h.severity, h.clients = warn, harmless.blocks(goSDK)
+			case overlooked(flaw):
+				h.severity, h.clients = warn, harmless
 			case flaw.Kind == record.FlawExtraSlash:
 				h.severity = fail
 			case flaw.Kind == record.FlawMachineOnly && v.signedIn():

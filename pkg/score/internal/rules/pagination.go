@@ -92,8 +92,14 @@ func eachPagedList(check func(*record.List) hit) func(*view) []hit {
 				}
 				if h := check(l); h.message != "" {
 					h.subject, h.message, h.evidence = method, method+" "+h.message, record.Evidence{Method: method, Count: l.Pages}
-					if method != "tools/list" && h.severity == fail {
+					switch {
+					case method == "tools/list":
+					case h.severity == fail:
 						h.clients = hampersAll
+					case l.Pages > mostPages:
+						h.clients = harmless.but(degraded, ts2)
+					default:
+						h.clients = harmless
 					}
 					hits = append(hits, h)
 				}

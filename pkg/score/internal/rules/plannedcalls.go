@@ -189,6 +189,8 @@ func describeFailure(call record.PlannedCall, report record.CallReport) hit {
 			message: fmt.Sprintf("had no answer after %v", elapsed(e)) + unrepeated,
 			fix:     "Answer every call. For work that is merely slow, give the call a within, such as 60s.",
 		}
+	case filtered(e):
+		return hit{message: outcome(e) + " with an HTML page, probably from a firewall or filter", fix: "Look in the firewall's log for the rule that the call's arguments matched."}
 	case e.Unauthorized() || e.Status == statusForbidden:
 		return hit{message: outcome(e), fix: "Give probe a credential that may make this call, with the scope that it needs."}
 	case e.Failure == record.FailureTooLarge:

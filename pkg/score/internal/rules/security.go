@@ -40,6 +40,23 @@ func securityRules() []Rule {
 			return nil
 		},
 	}, {
+		ID: "mcp.auth.bad_token_not_401", Severity: warn, Clients: hampersAll, parts: parts{spec.PartAuthorization},
+		Summary:  "A bad token does not get 401",
+		Why:      "Clients refresh a token, or sign in again, only after a 401. Once a token expires, they stay broken.",
+		Fix:      `Catch every error from verifying a token, and answer 401 with WWW-Authenticate: Bearer error="invalid_token".`,
+		Example:  "The JWT library throws on a made-up token, and the server answers 500",
+		Citation: authSpec + "#token-handling",
+		seen: func(v *view) []hit {
+			a := v.probe.Auth
+			if a == nil || a.MadeUpToken == nil || throttled(*a.MadeUpToken) || a.MadeUpToken.Failure == record.FailureOutOfBudget || a.MadeUpToken.Admitted() || a.MadeUpToken.Status == a.Stranger.Status {
+				return nil
+			}
+			e := a.MadeUpToken
+			// A server that takes a fixed key has nothing to refresh, and may refuse a wrong one as it likes.
+			wrong := e.Status != statusUnauthorized && (v.oauth() != nil || down(e))
+			return when(wrong, "POST", e, func() string { return "a request with a made-up token " + outcome(e) + ", and not 401" })
+		},
+	}, {
 		ID: deletedSessionAcceptedID, Severity: fail, Clients: harmless, parts: parts{spec.PartTermination},
 		Summary:  "A deleted session does not get 404",
 		Why:      "Clients start a new session only after a 404, and an id that still works was never really revoked.",

@@ -57,7 +57,7 @@ func sessionRules() []Rule {
 	}, {
 		ID: restartFailedID, Severity: fail, Clients: stopsAll, parts: parts{spec.PartSessionRestart}, explains: []ID{terminationFailedID},
 		Summary:  "A new session did not help after a 404",
-		Why:      "A 404 tells clients to start again, so they loop or give up.",
+		Why:      "A 404 tells clients that their session is gone. If it is, they fail, and otherwise they go without notifications.",
 		Fix:      "Route GET to the MCP handler, or answer it with 405. Check that all replicas know each session.",
 		Example:  "Every GET answers 404",
 		Citation: sessionSpec,
@@ -146,7 +146,11 @@ func sessionRefused(v *view) []hit {
 	if e == nil && !alive(get.After) {
 		e = get.Beside
 	}
-	return when(spec.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
+	hits := when(spec.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
+	if hits != nil && v.probe.Tools != nil { // probe's own session lasted
+		hits[0].clients = hampersAll
+	}
+	return hits
 }
 
 func sessionsLeftOpen(v *view) []hit {
@@ -202,7 +206,16 @@ func restartFailed(v *view) []hit {
 		return nil
 	}
 	if second := restart.Get; second != nil {
-		return when(second.Status == statusNotFound, "GET", &second.Exchange, func() string { return "GET got HTTP 404 again, with a new session" })
+		h := about("GET", &second.Exchange, "GET got HTTP 404 again, with a new session")
+		switch {
+		case second.Status != statusNotFound:
+			return nil
+		case alive(second.Ping):
+			h.severity, h.clients, h.message = warn, harmless, h.message+" that other requests can use"
+		case !conclusive(second.Ping):
+			h.severity, h.clients = warn, unsure
+		}
+		return []hit{h}
 	}
 	e := &restart.Legacy.Handshake
 	if restart.Legacy.Initialized != nil {

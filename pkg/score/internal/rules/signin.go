@@ -105,9 +105,14 @@ func (v *view) refusedUnduly(e *record.Exchange) bool {
 	return e.Unauthorized() && (v.signedIn() || v.probe.Auth == nil)
 }
 
+// filtered reports a page of refusal, with no challenge. A server that checks credentials sends neither that way.
+func filtered(e *record.Exchange) bool {
+	return e != nil && e.Status == statusForbidden && e.Media == record.MediaHTML && e.Sign == ""
+}
+
 // keyRefused also counts a plain 403, which is how gateways refuse a key.
 func (v *view) keyRefused(e *record.Exchange) bool {
-	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == statusForbidden && e.Sign == "" && (v.probe.Auth != nil || !v.probe.Connected()))
+	return v.signedIn() && e != nil && (e.Unauthorized() || e.Status == statusForbidden && e.Sign == "" && !filtered(e) && (v.probe.Auth != nil || !v.probe.Connected()))
 }
 
 func credentialRefused(v *view) (hits []hit) {
@@ -131,23 +136,7 @@ func credentialRefused(v *view) (hits []hit) {
 			hits = append(hits, h)
 		}
 	}
-	for _, o := range v.openings {
-		check(o.method, o.Exchange)
-		check("notifications/initialized", o.era.Initialized)
-	}
-	for _, era := range v.eras {
-		for _, method := range listMethods {
-			if list := era.Lists[method]; list != nil {
-				check(method, &list.Last)
-			}
-		}
-		if ping := era.Trials[record.TrialPing]; ping.Unauthorized() {
-			check("ping", ping)
-		}
-	}
-	for _, w := range v.streams {
-		check(v.streamMethod(w), &w.Exchange)
-	}
+	v.eachRequest(check)
 	return hits
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -35,7 +36,7 @@ func unsteadyRules() []Rule {
 		Fix:      "If it shows in run after run, look in the logs of the proxy, and compare its keep-alive time with the server's.",
 		Example:  "One request in a run answers 502",
 		Citation: httpSemantics + "#section-15.6.3",
-		seen:     func(v *view) []hit { return v.blips().hits("") },
+		seen:     recovered,
 	}, {
 		ID: "mcp.deployment.slow_start", Severity: info, Clients: harmless,
 		Summary:  "The first answer took long",
@@ -57,6 +58,21 @@ func unsteadyRules() []Rule {
 			return nil
 		},
 	}}
+}
+
+func recovered(v *view) []hit {
+	hits := v.blips().hits("")
+	if restart := v.stream.Restart; restart != nil && restart.Get != nil && restart.Get.Status != statusNotFound {
+		if ping := cmp.Or(v.stream.Resume, v.stream.Get, restart.Get).Ping; spec.RefusesSession(ping) {
+			hits = append(hits, about("ping", ping, "a session was lost when its stream was opened, and a new one was not"))
+		}
+	}
+	if first := v.probe.Legacy; first != nil {
+		if e := first.Trials[record.TrialSecondClient]; e.Answered() && e.Attempts > 1 && v.probe.Retries == nil {
+			hits = append(hits, hit{message: "a second client's initialize failed, and worked when repeated"})
+		}
+	}
+	return hits
 }
 
 // blips sums up the attempts that failed where a later one got through.

@@ -130,3 +130,24 @@ func about(method string, e *record.Exchange, message string) hit {
 		Method: method, Status: e.Status, Media: e.Media, Failure: e.Failure, Code: e.Code, Requirement: e.Broken,
 	}}
 }
+
+// eachRequest visits the requests that every client makes. An exchange may be nil.
+func (v *view) eachRequest(check func(method string, e *record.Exchange)) {
+	for _, o := range v.openings {
+		check(o.method, o.Exchange)
+		check("notifications/initialized", o.era.Initialized)
+	}
+	for _, era := range v.eras {
+		for _, method := range listMethods {
+			if list := era.Lists[method]; list != nil {
+				check(method, &list.Last)
+			}
+		}
+		if ping := era.Trials[record.TrialPing]; ping.Unauthorized() {
+			check("ping", ping)
+		}
+	}
+	for _, w := range v.streams {
+		check(v.streamMethod(w), &w.Exchange)
+	}
+}
