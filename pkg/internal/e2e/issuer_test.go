@@ -53,7 +53,7 @@ type issuer struct {
 	// These change what is sent back. A nil member is left out.
 	registered, issued members
 	callback           func(query url.Values)
-	// seconds is a token's lifetime, and an hour when 0. needs is the scope of tools/list.
+	// seconds is a token's lifetime, and an hour when 0. needs is a method that needs the scope tools.
 	seconds int
 	needs   string
 	// The answers to a token that has ended, and to one with too little scope.
@@ -245,7 +245,7 @@ func (i *issuer) verify(x *exchange) (answered bool) {
 		challenge(http.StatusUnauthorized, `error="invalid_token"`)(x)
 	case g.Get("resource") != x.fake.url:
 		challenge(http.StatusUnauthorized, `error="invalid_token", error_description="wrong audience"`)(x)
-	case x.what == "tools/list" && !strings.Contains(g.Get("scope"), i.needs):
+	case x.what == i.needs && !strings.Contains(g.Get("scope"), "tools"):
 		i.narrow(x)
 	default:
 		x.Request = x.Clone(x.Context())

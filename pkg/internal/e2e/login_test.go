@@ -74,7 +74,7 @@ func callingBack(name string, values ...string) func(*issuer) {
 
 func needingScope(parameters string, refreshes bool) func(*issuer) {
 	return func(i *issuer) {
-		i.needs, i.noRefresh, i.seconds = "tools", !refreshes, 1e7
+		i.needs, i.noRefresh, i.seconds = "tools/list", !refreshes, 1e7
 		i.narrow = challenge(http.StatusForbidden, `error="insufficient_scope"`+parameters)
 	}
 }
@@ -118,6 +118,16 @@ func loginCases() []loginCase {
 				return robot
 			})
 		}, pages: 1},
+		{name: "registration is rate limited", server: func(f *fake) {
+			f.hooks = slices.Insert(f.hooks, 0, func(x *exchange) bool {
+				limited := x.URL.Path == "/register" && strings.Contains(x.sent, "chatgpt")
+				if limited {
+					x.set("Retry-After", "3600")
+					status(http.StatusTooManyRequests)(x)
+				}
+				return limited
+			})
+		}, full: true, want: advises("mcp.login.untried"), fits: "codex=works chatgpt=unknown cursor=unknown", pages: 2},
 
 		closed(http.StatusUnauthorized), closed(http.StatusForbidden), closed(http.StatusNotFound),
 		{name: "registration demands a scope", issuer: refusingClients(metadataError, func(sent gjson.Result) bool { return !sent.Get("scope").Exists() }), full: true,
@@ -207,6 +217,9 @@ func TestLogin(t *testing.T) {
 		}
 		if kept := map[bool]int{true: 1}[server.Get("probe.login.signedIn").Bool() && c.plan == ""]; len(i.clients) != kept {
 			t.Errorf("%d registrations are left, want %d", len(i.clients), kept)
+		}
+		if c.want == nil && f.liveSessions() > 0 {
+			t.Error("a session was left open")
 		}
 		if c.want == nil && (i.refreshes == 0 || server.Get("probe.login.refreshed.reply").Str != "result" || server.Get("score.scorecard.reliability.getSse").Str != "pass") {
 			t.Errorf("the refresh or the stream was not checked: %s", server)

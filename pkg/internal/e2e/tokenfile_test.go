@@ -17,7 +17,8 @@ import (
 	"mcplumb/pkg/record"
 )
 
-const checkAsJSON = "mcplumb " + consented + " --timeout 20s --query '.score.status + \" \" + ([.score.findings[]? | select(.severity != \"info\") | .id] | join(\" \"))' "
+// listFindings is a command that prints each status, with the ids of the warnings and failures.
+const listFindings = "mcplumb " + consented + " --timeout 20s --query '.score.status + \" \" + ([.score.findings[]? | select(.severity != \"info\") | .id] | join(\" \"))' "
 
 // logIn runs a script with a browser, a server's URL, and a folder that outlasts the script.
 func logIn(t *testing.T, f *fake, folder, script string) testkit.Result {
@@ -41,7 +42,7 @@ func TestNightlyJobNeedsNoBrowser(t *testing.T) {
 	tokens := filepath.Join(folder, "tokens")
 	step := func(name, flags, want string, pages int) {
 		t.Helper()
-		result := logIn(t, f, folder, checkAsJSON+flags+` --token-file "$KEPT/tokens" "$URL"`)
+		result := logIn(t, f, folder, listFindings+flags+` --token-file "$KEPT/tokens" "$URL"`)
 		i.locked(func() {
 			if !strings.Contains(result.Stdout, want) || i.pages != pages {
 				t.Fatalf("%s: want %q after %d pages, got %d:\n%s", name, want, pages, i.pages, result)
@@ -81,7 +82,7 @@ func TestNightlyJobNeedsNoBrowser(t *testing.T) {
 // The issuer takes each refresh token once, and ends the access token that came with it.
 func TestRunsShareATokenFile(t *testing.T) {
 	f, i := loginCase{}.start(t)
-	check := checkAsJSON + `--token-file "$KEPT/tokens" "$URL"`
+	check := listFindings + `--token-file "$KEPT/tokens" "$URL"`
 	result := logIn(t, f, t.TempDir(), check+" --login; "+strings.Repeat(check+" & ", 2)+"wait; "+check)
 	if strings.Count(result.Stdout, "pass") != 4 || i.pages != 1 || i.refreshes < 4 {
 		t.Errorf("%d pages and %d refreshes:\n%s", i.pages, i.refreshes, result)
@@ -101,9 +102,28 @@ func TestFleetShowsOnePageAtATime(t *testing.T) {
 		f, i := loginCase{}.start(t)
 		entries, issuers = append(entries, fmt.Sprintf(`"a%d":{"type":"http","url":%q},"b%[1]d":{"type":"http","url":%q}`, n, f.url, f.url)), append(issuers, i)
 	}
-	result := logIn(t, open, folder, `echo '{"mcpServers":{`+strings.Join(entries, ",")+`}}' >fleet.json; BROWSER=$KEPT/browser `+checkAsJSON+"--login --login-timeout 30s fleet.json")
+	result := logIn(t, open, folder, `echo '{"mcpServers":{`+strings.Join(entries, ",")+`}}' >fleet.json; BROWSER=$KEPT/browser `+listFindings+"--login --login-timeout 30s fleet.json")
 	if strings.Contains(result.Stdout, "mcp.login") || result.Code != 0 || slices.ContainsFunc(issuers, func(i *issuer) bool { return i.pages != 1 }) {
 		t.Error(result)
+	}
+}
+
+// The person takes longer than the call may, and the call is made only once with a token that may make it.
+func TestCallThatNeedsMoreScope(t *testing.T) {
+	f, i := loginCase{
+		issuer: func(i *issuer) { needingScope(`, scope="tools"`, false)(i); i.needs = "tools/call" },
+		server: all(returns("tools/call", `"content":[]`), func(f *fake) {
+			f.hooks = slices.Insert(f.hooks, 0, func(x *exchange) bool {
+				if x.header("Cookie") != "" && strings.Contains(x.URL.RawQuery, "tools") {
+					time.Sleep(4 * time.Second)
+				}
+				return false
+			})
+		}),
+	}.start(t)
+	result := logIn(t, f, "", listFindings+`--login --allow-calls --calls `+callsFile(t, "tool: search, mutates: true, within: 3s")+` "$URL"`)
+	if !strings.Contains(result.Stdout, "warn mcp.login.scope_added\n") || i.pages != 2 || len(f.requests("tools/call")) != 2 {
+		t.Errorf("%d pages, %d calls:\n%s", i.pages, len(f.requests("tools/call")), result)
 	}
 }
 
@@ -162,7 +182,7 @@ func TestForgedCallbackDoesNotEndTheSignIn(t *testing.T) {
 			return false
 		})
 	}}.start(t)
-	result := logIn(t, f, "", checkAsJSON+`--login "$URL"`)
+	result := logIn(t, f, "", listFindings+`--login "$URL"`)
 	if result.Code != 0 || refusal != http.StatusBadRequest || slices.ContainsFunc(f.requests("*"), func(x *exchange) bool { return x.form().Get("code") == "forged" }) {
 		t.Errorf("the forged callback got %d:\n%s", refusal, result)
 	}
@@ -172,7 +192,7 @@ func TestPageReachesTheBrowserAsOneArgument(t *testing.T) {
 	f, _ := loginCase{issuer: func(i *issuer) {
 		i.metadata = members{"authorization_endpoint": "$ISSUER/login?a=$(touch${IFS}ran);`touch${IFS}ran`'\""}
 	}}.start(t)
-	if result := logIn(t, f, "", checkAsJSON+`--login "$URL" && ! [ -e ran ]`); result.Code != 0 {
+	if result := logIn(t, f, "", listFindings+`--login "$URL" && ! [ -e ran ]`); result.Code != 0 {
 		t.Error(result)
 	}
 }
@@ -197,9 +217,9 @@ func TestLoginNeedsConsentAndItsOwnFile(t *testing.T) {
 	for script, want := range map[string]string{
 		`plan --login "$URL" | probe ` + consented + ` | score`:                                          "needs --allow-login",
 		`plan "$URL" | probe --allow-login ` + consented + ` | score`:                                    "behind the sign-in",
-		`echo '{"a":1}' >own; ` + checkAsJSON + `--login --token-file own "$URL"; cat own`:               `{"a":1}`,
-		`echo '{"a":1}' >own; ` + checkAsJSON + `--login --token-file own "$URL"`:                        "own is not a token file",
-		`printf '{"format":"mcplumb-tokens-1",\n"' >cut; ` + checkAsJSON + `--token-file cut "$URL"`:     "cut:2: not valid JSON",
+		`echo '{"a":1}' >own; ` + listFindings + `--login --token-file own "$URL"; cat own`:               `{"a":1}`,
+		`echo '{"a":1}' >own; ` + listFindings + `--login --token-file own "$URL"`:                        "own is not a token file",
+		`printf '{"format":"mcplumb-tokens-1",\n"' >cut; ` + listFindings + `--token-file cut "$URL"`:     "cut:2: not valid JSON",
 		`plan --login --oauth-redirect https://client.example.test/back "$URL"`:                          "on loopback",
 		`plan --login --oauth-client-id a --oauth-client-secret hunter2 "$URL"`:                          "never a literal",
 		`mcplumb ` + consented + ` --login --oauth-client-id a --oauth-client-secret '${HOME}' "$URL"`:   "--allow-env HOME=ISSUER_ORIGIN",

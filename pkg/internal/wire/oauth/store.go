@@ -96,7 +96,10 @@ func parseTokenFile(path string, data []byte) ([]session, error) {
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
 		return nil, fmt.Errorf("%s:%d: not valid JSON; restore the file as mcplumb wrote it, or delete it and sign in again", path, line)
 	}
-	if err != nil || file.Format != tokenFileFormat {
+	if err != nil && bytes.Contains(data, []byte(tokenFileFormat)) {
+		return nil, fmt.Errorf("%s has a value or a time of the wrong form; restore the file as mcplumb wrote it, or delete it and sign in again", path)
+	}
+	if file.Format != tokenFileFormat {
 		return nil, fmt.Errorf("%s is not a token file that mcplumb wrote; name a new file", path)
 	}
 	return file.Sessions, nil

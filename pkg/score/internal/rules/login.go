@@ -141,19 +141,43 @@ func wrongLoginRules() []Rule {
 			return []hit{{severity: warn, message: "a redirect address that was not registered led to a page and not to an error; it may be refused only after signing in"}}
 		}),
 	}, {
-		ID: "mcp.login.codes_untried", Severity: info, Clients: harmless,
-		Summary:  "The wrong requests of a sign-in were not tried",
-		Why:      "It is unknown whether the issuer checks the verifier, the code and the redirect address.",
+		ID: "mcp.login.untried", Severity: info, Clients: harmless,
+		Summary:  "Part of the sign-in could not be tried",
+		Why:      "A fault there would have gone unseen.",
 		Fix:      "Run with --login and without --token-file.",
 		Example:  "--checks full, with the tokens of an earlier run",
-		Citation: authSpec + "#authorization-code-protection",
-		seen: func(v *view) []hit {
-			if l := v.probe.Login; l != nil && l.SignedIn && l.ReusedCode == nil && v.Plan.Checks.Includes(record.LevelFull) {
-				return []hit{{message: "they need a new code, and the token came from an earlier sign-in"}}
-			}
-			return nil
-		},
+		Citation: authSpec + "#authorization-flow-steps",
+		seen:     loginUntried,
 	}}
+}
+
+func loginUntried(v *view) (hits []hit) {
+	l := v.probe.Login
+	if l == nil {
+		return nil
+	}
+	if l.SignedIn && l.ReusedCode == nil && v.Plan.Checks.Includes(record.LevelFull) {
+		hits = append(hits, hit{subject: "codes", message: "the requests that are wrong on purpose need a new code, and the token came from an earlier sign-in"})
+	}
+	if l.Refresh != nil && l.Refresh.Issued && (l.Refreshed == nil || !l.Refreshed.Admitted() && !v.turnedAway(l.Refreshed)) {
+		hits = append(hits, hit{
+			subject: "refreshed", message: "no request showed whether the server takes the refreshed token",
+			fix: "Plan a call that needs the token, and run twice with one --token-file.",
+		})
+	}
+	limited := Effect{otherClients: works}
+	for _, tried := range l.Clients {
+		if !tried.Older && (cutShort(&tried.Registration.Exchange) || tried.Authorization != nil && tried.Authorization.Accepted == nil) {
+			limited = limited.but(unknown, tried.Clients...)
+		}
+	}
+	if len(limited) > 1 {
+		hits = append(hits, hit{
+			subject: "clients", clients: limited, message: "a rate limit or a firewall kept some clients' registration or authorization request from being judged",
+			fix: "Run again later. A full check registers about ten clients.",
+		})
+	}
+	return hits
 }
 
 func eachLogin(check func(*view, *record.Login) []hit) func(*view) []hit {
