@@ -217,9 +217,9 @@ func TestLoginNeedsConsentAndItsOwnFile(t *testing.T) {
 	for script, want := range map[string]string{
 		`plan --login "$URL" | probe ` + consented + ` | score`:                                          "needs --allow-login",
 		`plan "$URL" | probe --allow-login ` + consented + ` | score`:                                    "behind the sign-in",
-		`echo '{"a":1}' >own; ` + listFindings + `--login --token-file own "$URL"; cat own`:               `{"a":1}`,
-		`echo '{"a":1}' >own; ` + listFindings + `--login --token-file own "$URL"`:                        "own is not a token file",
-		`printf '{"format":"mcplumb-tokens-1",\n"' >cut; ` + listFindings + `--token-file cut "$URL"`:     "cut:2: not valid JSON",
+		`echo '{"a":1}' >own; ` + listFindings + `--login --token-file own "$URL"; cat own`:              `{"a":1}`,
+		`echo '{"a":1}' >own; ` + listFindings + `--login --token-file own "$URL"`:                       "own is not a token file",
+		`printf '{"format":"mcplumb-tokens-1",\n"' >cut; ` + listFindings + `--token-file cut "$URL"`:    "cut:2: not valid JSON",
 		`plan --login --oauth-redirect https://client.example.test/back "$URL"`:                          "on loopback",
 		`plan --login --oauth-client-id a --oauth-client-secret hunter2 "$URL"`:                          "never a literal",
 		`mcplumb ` + consented + ` --login --oauth-client-id a --oauth-client-secret '${HOME}' "$URL"`:   "--allow-env HOME=ISSUER_ORIGIN",

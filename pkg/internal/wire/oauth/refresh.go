@@ -74,11 +74,13 @@ func (p *Person) storedToken() token {
 // the new token, and the first one, which has expired or been replaced. try may be nil.
 func (p *Person) CheckRefresh(ctx context.Context, try mcp.TokenTrial) {
 	defer steady.Pause(ctx)()
-	p.Token(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	before, worked := p.current, p.worked
-	if p.Facts.Refresh == nil && worked {
+	if left := time.Until(p.first.Expiry); worked && try != nil && !p.first.Expiry.IsZero() && left <= shortLife {
+		netguard.Sleep(ctx, left+1100*time.Millisecond)
+	}
+	if p.Facts.Refresh == nil && worked || p.current.due() && !p.exhausted {
 		p.take(p.refresh(ctx, true))
 	}
 	if try == nil {
@@ -87,13 +89,7 @@ func (p *Person) CheckRefresh(ctx context.Context, try mcp.TokenTrial) {
 	if refresh := p.Facts.Refresh; refresh != nil && refresh.Issued {
 		p.tryRefreshed(ctx, try, before)
 	}
-	if !worked && !p.Facts.Refreshed.Admitted() {
-		return
-	}
-	if left := time.Until(p.first.Expiry); !p.first.Expiry.IsZero() && left <= shortLife {
-		netguard.Sleep(ctx, left+1100*time.Millisecond)
-	}
-	if p.first.expired() || p.first.Access != p.current.Access {
+	if (worked || p.Facts.Refreshed.Admitted()) && (p.first.expired() || p.first.Access != p.current.Access) {
 		p.Facts.OldTokenExpired, p.Facts.OldToken = p.first.expired(), try(ctx, p.first.Access)
 	}
 }
