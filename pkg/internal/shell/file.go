@@ -43,9 +43,13 @@ var (
 	onlyText = text.Pattern(`(?i)^\s*(?:#|::|@?rem\b|["']|(?:@?echo|printf|throw|write-\w+)\b)`)
 )
 
-// Read traces a script one pipeline at a time. Unlike [Follow], it is for scripts of any length,
+// Read traces a script one pipeline at a time. Unlike [Follow], it is for whole files,
 // whose messages and search patterns often quote the very commands that are looked for.
 func Read(script string) Script {
+	// The parser recurses, so its input is bounded.
+	if len(script) > maxParsedBytes {
+		return ReadLines(script)
+	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {
 		return ReadLines(script)
@@ -58,12 +62,19 @@ func Read(script string) Script {
 		}
 		var line strings.Builder
 		_ = syntax.NewPrinter().Print(&line, statement) // to memory
-		return !r.pipeline(line.String(), int(statement.Pos().Offset()))
+		if offset := int(statement.Pos().Offset()); line.Len() > maxScriptBytes {
+			for _, risk := range ReadLines(script[offset:max(offset, int(statement.End().Offset()))]).Risks {
+				r.Risks = append(r.Risks, Risk{risk.Reason, offset + risk.Offset})
+			}
+		} else {
+			r.pipeline(line.String(), offset)
+		}
+		return false
 	})
 	return r.Script
 }
 
-// ReadLines is [Read] for PowerShell and cmd, of which only the words are known.
+// ReadLines is [Read] by words alone, for PowerShell, cmd, and what is too long to parse.
 func ReadLines(script string) (s Script) {
 	offset := 0
 	for line := range strings.Lines(script) {
@@ -90,14 +101,15 @@ func isPipeline(command syntax.Command) bool {
 type scriptReader struct {
 	Script
 	// earlier holds the assignments and downloads so far, which a later command may run.
-	earlier string
+	earlier  string
+	fetched  bool
+	retraced int
 	// verifies says that the script checks a digest or a signature, and so may run what it has saved.
 	verifies bool
 }
 
-// pipeline reports whether it found a risk.
-func (r *scriptReader) pipeline(line string, offset int) bool {
-	const maxEarlier = maxScriptBytes / 2
+func (r *scriptReader) pipeline(line string, offset int) {
+	const maxEarlier, maxRetraced = 4 << 10, 200
 	trace := Follow([]string{"sh", "-c", line}, nil)
 	commands := trace.Commands[1:] // after sh itself
 	starts := func(is func(string) bool) bool {
@@ -114,13 +126,17 @@ func (r *scriptReader) pipeline(line string, offset int) bool {
 	if inline := starts(isInterpreter) && inlineFetch().MatchString(line); !evaluates && !fetches && !inline {
 		risks = nil // the words are only quoted
 	}
-	if risks == nil && !r.verifies && fetchesOrDecodes().MatchString(r.earlier) && (evaluates || starts(func(program string) bool { return strings.HasSuffix(program, ".sh") })) {
+	runsScript := evaluates || starts(func(program string) bool { return strings.HasSuffix(program, ".sh") })
+	assigns := len(commands) == 0 && strings.Contains(line, "=") && !strings.Contains(line, " ")
+	switch {
+	case risks != nil || r.verifies:
+	case runsScript && r.fetched && r.retraced < maxRetraced:
+		r.retraced++
 		risks = ScriptRisks(r.earlier + line)
-	} else if risks == nil && (fetches || len(commands) == 0 && strings.Contains(line, "=") && !strings.Contains(line, " ")) && len(r.earlier)+len(line) < maxEarlier {
-		r.earlier += line + "\n"
+	case (fetches || assigns) && len(r.earlier)+len(line) < maxEarlier:
+		r.earlier, r.fetched = r.earlier+line+"\n", r.fetched || fetches
 	}
 	for _, reason := range risks {
 		r.Risks = append(r.Risks, Risk{reason, offset})
 	}
-	return risks != nil
 }

