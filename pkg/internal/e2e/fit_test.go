@@ -45,7 +45,7 @@ func TestClientVerdicts(t *testing.T) {
 			want: fails(runtime + "tools_list.invalid"), card: having(record.FitBlocked, "claude-code claude-desktop cursor gemini sdk-typescript sdk-typescript-2")},
 		{name: "no issuer", fault: protection{issuer: members{"issuer": nil}}.apply, want: invalidMetadata, card: having(record.FitBlocked, everySDK+" claude-code")},
 		{name: "a relative resource_metadata", fault: protection{challenge: `Bearer resource_metadata="` + pathDocument + `"`}.apply,
-			want: invalidMetadata, card: having(record.FitBlocked, "sdk-python sdk-go")},
+			want: invalidMetadata, card: having(record.FitBlocked, "sdk-python")},
 		{name: "a public name on another port", tls: trusted, base: func(*fake) {}, card: "status=pass" + having(record.FitBlocked, "claude-connectors")},
 		{name: "a made-up token gets 500", base: protection{}.apply, fault: badToken(status(500)), want: warns("mcp.auth.bad_token_not_401"), says: "HTTP 500"},
 		{name: "a made-up token gets 403", base: protection{}.apply, fault: badToken(status(403)), want: warns("mcp.auth.bad_token_not_401")},

@@ -65,7 +65,7 @@ func listRules() []Rule {
 			breach{spec.TaskListShape, "the tasks array is missing, or a task is malformed"},
 			breach{spec.TaskTimestamps, "a task lacks a valid timestamp"},
 			breach{spec.TaskIDUnique, "two tasks share an id"}),
-		paginationRules(), []Rule{uriRule(), replicasRule(), toolsGoneRule()}, textRules(), adviceRules())
+		paginationRules(), []Rule{uriRule(), replicasRule(), erasRule(), toolsGoneRule()}, textRules(), adviceRules())
 }
 
 // listEffects are the findings that follow from a list that cannot be read.
@@ -184,6 +184,29 @@ func replicasRule() Rule {
 		Example:  "Two releases behind one balancer",
 		Citation: modernSpec + "server/tools#listing-tools",
 	}.withDeviations("", breach{spec.ListSameEverywhere, "a new connection got other items or arguments, perhaps from a replica that runs another version"})
+}
+
+func erasRule() Rule {
+	return Rule{
+		ID: "mcp.catalog.modern_without_tools", Severity: warn, Clients: unsure.blocks(ts2, goSDK),
+		Summary:  "Clients of 2026-07-28 get none of the tools",
+		Why:      "A client that knows that revision prefers it, and never sees the tools that older clients get.",
+		Fix:      "Declare the tools capability in server/discover, and list the same tools in every revision.",
+		Example:  "initialize declares tools, and server/discover does not",
+		Citation: modernSpec + "server/tools#listing-tools",
+		seen: func(v *view) []hit {
+			legacy, modern := v.probe.Legacy, v.probe.Modern
+			if !legacy.Ready() || !modern.Ready() || legacy.Lists["tools/list"] == nil || legacy.Lists["tools/list"].Items == 0 {
+				return nil
+			}
+			list := modern.Lists["tools/list"]
+			empty := list != nil && list.Last.Answered() && list.Items == 0 || !slices.Contains(modern.Capabilities, "tools")
+			if !empty || len(modern.Deviations) > 0 { // a malformed reply has a finding of its own
+				return nil
+			}
+			return []hit{{message: "tools are listed after initialize, and none after server/discover", evidence: record.Evidence{Revision: spec.Rev20260728}}}
+		},
+	}
 }
 
 // ToolsGoneID is the rule that [Verdict.LoseTools] applies.

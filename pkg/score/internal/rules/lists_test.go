@@ -35,3 +35,11 @@ func TestListRules(t *testing.T) {
 		}},
 	})
 }
+
+func TestToolsInOneEraOnly(t *testing.T) {
+	const want = "warn mcp.catalog.modern_without_tools"
+	checkFacts(t, healthyDualEra, []factsCase{
+		{name: "an empty list", want: want, change: func(s *record.Server) { s.Probe.Modern.Lists["tools/list"].Items = 0 }},
+		{name: "no capability", want: want, change: func(s *record.Server) { s.Probe.Modern.Capabilities, s.Probe.Modern.Lists = nil, nil }},
+	})
+}

@@ -144,6 +144,10 @@ func flawEffect(f record.Flaw) Effect {
 		}
 	case record.FlawExtraSlash, record.FlawShadowed:
 		return stopsStrict.blocks(goSDK)
+	case record.FlawNotURL:
+		if f.Member == "resource_metadata" { // the other SDKs go on to the well-known URL, which may hold the document
+			return unsure.blocks(python)
+		}
 	case record.FlawQuery:
 		return unsure.blocks(ts2, goSDK)
 	case record.FlawWrongType, record.FlawMissing:

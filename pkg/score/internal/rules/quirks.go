@@ -82,6 +82,10 @@ func (v *view) eachQuirk(texts quirkTexts, otherwise record.Severity) (hits []hi
 		h := about(q.Request, &record.Exchange{Status: q.Status}, "the reply to "+q.Request+" has "+text.has)
 		if h.subject, h.fix = string(q.Sign), text.fix; !v.needed(q) {
 			h.severity, h.clients = otherwise, harmless
+		} else if q.Sign == record.SignTransferEncoding {
+			h.clients = harmless.blocks(goSDK, python)
+		} else if q.Sign == record.SignContentEncoding { // Python reads deflate, and br only with an extra package
+			h.clients = harmless.blocks(goSDK).but(unknown, python)
 		}
 		hits = append(hits, h)
 	}

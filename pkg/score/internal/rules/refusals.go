@@ -180,6 +180,8 @@ func trialHit(broken bool, name record.Trial, e *record.Exchange, remark string)
 	h.subject, h.fix = string(name), trialFixes[name]
 	if name == record.TrialProgressToken {
 		h.clients = harmless.blocks(clients.Codex)
+	} else if name == record.TrialStringID && down(e) { // its server/discover has such an id
+		h.clients = harmless.blocks(ts2)
 	}
 	return []hit{h}
 }
