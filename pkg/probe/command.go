@@ -36,6 +36,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 		p.facts.Legacy = &record.Era{Handshake: record.Exchange{Failure: failure}}
 		return
 	}
+	p.facts.Legacy = legacy
 	var discovery *mcp.Discovery
 	var modern *record.Era
 	if ctx.Err() == nil && p.facts.Processes[0].Port == 0 {
@@ -88,6 +89,7 @@ func (p *prober) withProcess(ctx context.Context, command *stdio.Command, modern
 	p.facts.Processes = append(p.facts.Processes, ending)
 	p.facts.Requests += process.Requests()
 	if e != nil {
+		e.callReadOnlyApart(ctx, command)
 		e.leave()
 	} else if facts != nil {
 		facts.Deviations = process.Conversation.Take()

@@ -23,8 +23,6 @@ type prober struct {
 	facts *record.Probe
 	// calls are the planned ones, with their variables filled in.
 	calls []record.PlannedCall
-	// Only the first era makes calls.
-	madeCalls, madeSampleCalls bool
 	// watched says that a process has been kept running for --window.
 	watched bool
 	// mu guards facts while checks run side by side.
@@ -47,12 +45,21 @@ func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
 		return nil
 	}
 	c.Strict = p.at(record.LevelFull)
-	return &era{p, c, facts, lists.New(c, lists.Options{
+	options := lists.Options{
 		RecordNames: p.opts.RecordNames, RecordCatalog: p.opts.RecordCatalog, ShowError: p.ShowError,
 		Mask: func(text string) string { return c.MaskSession(p.Mask(text)) },
 		// Half of a server's deadline, so that a slow list leaves time for the other checks.
 		Timeout: p.Settings.Timeout, PagingTime: 5 * max(p.Settings.Timeout, time.Second), Calls: p.calls,
-	})}
+	}
+	if p.Settings.ShowErrors {
+		options.ShowValue = func(what, part, value string) { p.ShowValue(what, part, c.MaskSession(value)) }
+	}
+	if p.mayCallReadOnly() {
+		options.ReadOnlyTools = spec.MaxReadOnlyTools
+	} else if !p.Plan.Remote() {
+		options.ReadOnlyTools = 8 // of which one is called
+	}
+	return &era{p, c, facts, lists.New(c, options)}
 }
 
 // ordinaryChecks are what any client does after the handshake.

@@ -11,6 +11,7 @@ import (
 
 	"mcplumb/pkg/internal/act"
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/record"
 )
 
@@ -37,10 +38,13 @@ type Options struct {
 	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error; only the credentials that they were given are masked"`
 	RecordNames    bool          `long:"record-names" description:"Record the names of each server, its tools and their arguments"`
 	RecordCatalog  bool          `long:"record-catalog" description:"Record the tools, prompts, resource templates and instructions as served; implies --record-names"`
-	AllowCalls     bool          `long:"allow-calls" description:"Permit the calls that plan --calls put in the plan"`
+	AllowCalls     bool          `long:"allow-calls" description:"Permit the calls of plan --calls and --call-read-only"`
+	Call           []string      `long:"call" value-name:"'NAME JSON'" unquote:"false" description:"Permit this one call of plan --call, and print its result"`
 
 	// patient says that StartupTimeout was raised, and so is waited out whatever the server seems to be.
 	patient bool
+	// typed holds each Call as a plan would.
+	typed []string
 }
 
 // Run reads plans, and writes each with its .probe member.
@@ -51,6 +55,13 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	}
 	if opts.StartupTimeout = cmp.Or(opts.StartupTimeout, defaultStartupTimeout); opts.StartupTimeout < 0 {
 		return errors.New("--startup-timeout must be above 0")
+	}
+	for _, flag := range opts.Call {
+		call, err := planning.TypedCall(flag)
+		if err != nil {
+			return err
+		}
+		opts.typed = append(opts.typed, call.String())
 	}
 	opts.RecordNames = opts.RecordNames || opts.RecordCatalog
 	stage := act.Stage[record.Probe]{

@@ -78,9 +78,14 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 	if spec.LacksAffinity(eras[0].era) {
 		return
 	}
-	eras[0].makeCalls(ctx)
+	for _, e := range eras {
+		e.makeCalls(ctx)
+	}
 	if r.at(record.LevelStandard) {
 		eras[0].tryClientTraits(ctx, streamable)
+	}
+	for _, e := range eras {
+		e.callReadOnly(ctx)
 	}
 	if r.at(record.LevelFull) {
 		for _, e := range eras {

@@ -18,7 +18,7 @@ func TestGapIsNamedWhereverTheVerdictIs(t *testing.T) {
 	unobserved, guarded := healthy("a"), healthy("b")
 	unobserved.Stream, guarded.Score.Gaps = nil, []record.Gap{record.GapSignIn}
 	input := captureOf(&passedRun, unobserved)
-	expect(t, rendered("text", input), "PASS  1 server passed; not checked: the stream\n")
+	expect(t, rendered("text", input), "PASS  1 server passed; not checked: the stream; no tool was called (0 of 2)\n")
 	for _, format := range []string{"markdown", "html", "json", "sarif", "junit", "github"} {
 		expect(t, rendered(format, input), "not checked: the stream")
 	}

@@ -22,7 +22,7 @@ import (
 
 // Options are the flags of render. The zero value prints text.
 type Options struct {
-	Format    string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, html, sarif, junit, github, prometheus, badge-json or badge-markdown"`
+	Format    string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, html, sarif, junit, github, prometheus, badge-json, badge-markdown or calls"`
 	Query     string `long:"query" value-name:"JQ" unquote:"false" description:"Print what this jq expression gives for each record, instead of a report"`
 	Output    string `short:"o" long:"output" value-name:"FILE" writes:"true" description:"Replace this file atomically, instead of printing"`
 	OutputDir string `long:"output-dir" value-name:"DIR" description:"Also keep the capture and every kind of report in this folder"`

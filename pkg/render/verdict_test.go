@@ -39,7 +39,7 @@ func TestVerdictAndExitCode(t *testing.T) {
 		"bare plan":             {Options{}, captureOf(nil, planned("a")), 0, "PLAN  1 server planned", `"not checked","color":"lightgrey"`},
 		"plan only":             {Options{}, captureOf(planOnly, advised), 0, "PLAN ONLY", `"plan only","color":"lightgrey"`},
 		"plan only, no summary": {Options{}, testkit.Unframed(unprobed("a")), 0, "PLAN ONLY", `"plan only, partial"`},
-		"one shard":             {Options{}, shard(1, 2, &passedRun, healthy("a")), 0, "PASS  1 server passed\nPartial: this holds 1 of 2 shards", `"pass, partial"`},
+		"one shard":             {Options{}, shard(1, 2, &passedRun, healthy("a")), 0, "PASS  1 server passed; no tool was called (0 of 2)\nPartial: this holds 1 of 2 shards", `"pass, partial"`},
 		"empty shard":           {Options{}, shard(1, 2, &passedRun), 0, "SKIPPED", `"skipped, partial"`},
 		"all shards":            {Options{}, shard(2, 2, &failedRun, broken("b")) + shard(1, 2, &passedRun, healthy("a")), 1, "FAIL", `"fail",`},
 		"unscored":              {Options{ExitZero: true}, captureOf(nil, unscored), 2, "UNSCORED", `"unscored","color":"red"`},

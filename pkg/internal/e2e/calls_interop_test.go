@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path"
 	"testing"
 
 	"mcplumb/pkg/internal/testkit"
@@ -51,4 +52,17 @@ func TestReplicasThatDifferBehindNginx(t *testing.T) {
 			t.Errorf("got %v, want %v: %s", found, want, server.Get("score.findings.#.message"))
 		}
 	}
+}
+
+func TestReadOnlyCallsFindTheFaultsOfTypeScriptServers(t *testing.T) {
+	node := "-- node '" + testkit.NodeServerPath(t) + "' "
+	targets := []string{node + "faulty1-stdio", node + "faulty2-stdio", testkit.NodeServer(t, "faulty1-http"), testkit.NodeServer(t, "faulty2-http")}
+	concurrently(t, targets, path.Base, func(t *testing.T, target string) { checkFaultyTools(t, target, eachToolFault...) })
+}
+
+func TestTypeScriptServersGetTheirAnswers(t *testing.T) {
+	const hello = `tool: hello, answers: {name: Ada}, expect: '.content[0].text == "Hello, Ada"'`
+	node := "-- node '" + testkit.NodeServerPath(t) + "' "
+	checkCalls(t, callsFile(t, hello, `tool: later, expect: '.content[0].text == "Hello, later"'`), testkit.NodeServer(t, "asking1-http"), node+"asking1-stdio")
+	checkCalls(t, callsFile(t, hello), testkit.NodeServer(t, "asking2-http"), node+"asking2-stdio")
 }

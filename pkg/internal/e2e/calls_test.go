@@ -66,7 +66,7 @@ func callCases() []callCase {
 	return []callCase{
 		{name: "it works", call: oslo + `, expect: .structuredContent.high > -60, within: 30s`, sent: 1},
 		{name: "at the basic level", call: oslo, level: "basic", sent: 1},
-		{name: "once on a server of both eras", call: oslo, change: dualEra, level: "standard", sent: 1},
+		{name: "in each era", call: oslo, change: dualEra, sent: 2},
 		{name: "without consent", call: oslo, flags: "--retries 2", want: fails("mcp.call.not_allowed"), says: "--allow-calls"},
 		{name: "a missing tool", call: `tool: gone`, want: fails("mcp.call.tool_missing"), says: "gone"},
 		{name: "a tool that may write", call: `tool: search`, want: fails("mcp.call.not_read_only"), says: "mutates"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
 )
 
@@ -30,6 +31,32 @@ func InCall(name, value string) bool {
 	}
 	return false
 }
+
+// MaskInCall masks what [InCall] finds, in a value of a call's result.
+func MaskInCall(name, value string) string {
+	if isCredentialArgument(name, value) {
+		return template.Mask
+	}
+	value = namedInText().ReplaceAllStringFunc(value, func(pair string) string {
+		if found := namedInText().FindStringSubmatch(pair); found != nil && isCredentialArgument(found[1]+found[2], found[3]) {
+			return strings.TrimSuffix(pair, found[3]) + template.Mask
+		}
+		return pair
+	})
+	previous := ""
+	return nonSpace().ReplaceAllStringFunc(value, func(word string) string {
+		afterBearer := previous == "Bearer"
+		previous = word
+		if masked := Named("id", word, true); masked.Credential {
+			return masked.Text
+		} else if afterBearer && looksLikeKey(word) {
+			return template.Mask
+		}
+		return word
+	})
+}
+
+var nonSpace = text.Pattern(`[^\s"']+`)
 
 func isCredentialArgument(name, value string) bool {
 	if !sensitiveName(name) || !Named(name, value, true).Credential {

@@ -12,7 +12,7 @@ const (
 	// MaxCallTime is the time that a planned call may be given.
 	MaxCallTime = 5 * time.Minute
 	// MaxQuestions is how often a call may ask for input, and MaxPolls how often its task is asked for.
-	MaxQuestions = 8
+	MaxQuestions = 10
 	MaxPolls     = 40
 	// MaxReadOnlyTools is how many tools --call-read-only calls, and MaxRestarts how often it starts a stdio server anew in one era.
 	MaxReadOnlyTools = 200

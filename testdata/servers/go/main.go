@@ -31,6 +31,7 @@ var modes = map[string]func() error{
 	"gosdk-sse":       func() error { return serveAt("/sse", mcp.NewSSEHandler(always(goSDKServer()), nil)) },
 	"gosdk-auth":      serveProtected,
 	"gosdk-stdio":     func() error { return goSDKServer().Run(context.Background(), &mcp.StdioTransport{}) },
+	"gosdk-faulty":    func() error { return faultyServer().Run(context.Background(), &mcp.StdioTransport{}) },
 	"mcpgo-default":   func() error { return serveAt("/mcp", mcpGoHandler()) },
 	"mcpgo-stateful":  func() error { return serveAt("/mcp", mcpGoHandler(server.WithStateful(true))) },
 	"mcpgo-stdio":     func() error { return server.ServeStdio(mcpGoServer()) },

@@ -5,6 +5,8 @@
 const ts1 = () => import('./ts1.mjs');
 const ts2 = () => import('./ts2.mjs');
 const weather = async () => (await import('./weather.mjs')).weatherServer;
+const faulty = async () => (await import('./faulty.mjs')).faultyServer;
+const asking = () => import('./asking.mjs');
 const everything = () => import('./everything.mjs');
 
 const modes = {
@@ -22,6 +24,14 @@ const modes = {
   'ts2-stdio-modern': async () => (await ts2()).stdio('reject'),
   'weather-http': async () => (await ts2()).http('reject', await weather()),
   'weather-stdio': async () => (await ts2()).stdio('reject', await weather()),
+  'faulty1-stdio': async () => (await ts1()).stdio(await faulty()),
+  'faulty1-http': async () => (await ts1()).stateful(await faulty()),
+  'faulty2-stdio': async () => (await ts2()).stdio('serve', await faulty()),
+  'faulty2-http': async () => (await ts2()).http('reject', await faulty()),
+  'asking1-http': async () => (await ts1()).stateful((await asking()).askingServer1),
+  'asking1-stdio': async () => (await ts1()).stdio((await asking()).askingServer1),
+  'asking2-http': async () => (await ts2()).http('reject', (await asking()).askingServer2),
+  'asking2-stdio': async () => (await ts2()).stdio('serve', (await asking()).askingServer2),
   'everything-http': async () => (await everything()).http('streamableHttp', '/mcp'),
   'everything-sse': async () => (await everything()).http('sse', '/sse'),
   'everything-stdio': async () => (await everything()).start('stdio'),

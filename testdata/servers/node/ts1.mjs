@@ -6,6 +6,7 @@ import { requireBearerAuth } from '@modelcontextprotocol/sdk/server/auth/middlew
 import { getOAuthProtectedResourceMetadataUrl, mcpAuthMetadataRouter, mcpAuthRouter } from '@modelcontextprotocol/sdk/server/auth/router.js';
 import { createMcpExpressApp } from '@modelcontextprotocol/sdk/server/express.js';
 import * as sdk from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import { listen } from './listen.mjs';
@@ -13,9 +14,14 @@ import { notesServer } from './notes.mjs';
 
 const app = createMcpExpressApp();
 const scopes = ['mcp:tools'];
+const bareShape = (shape) => shape;
 
-export function stateful() {
-  return listen(app, () => app.all('/mcp', sessions()));
+export function stdio(factory) {
+  return factory(sdk, bareShape).connect(new StdioServerTransport());
+}
+
+export function stateful(factory) {
+  return listen(app, () => app.all('/mcp', sessions(undefined, factory)));
 }
 
 export function withEventStore() {
@@ -100,7 +106,7 @@ function issuerMetadata(issuer) {
 }
 
 // sessions routes each request to its session's transport, which this SDK leaves to the application.
-function sessions(newEventStore) {
+function sessions(newEventStore, factory) {
   const open = new Map();
   return async (req, res) => {
     const id = req.get('mcp-session-id');
@@ -111,14 +117,14 @@ function sessions(newEventStore) {
       eventStore: newEventStore?.(),
       onsessioninitialized: (opened) => open.set(opened, transport),
       onsessionclosed: (closed) => open.delete(closed),
-    });
+    }, factory);
     await transport.handleRequest(req, res, req.body);
   };
 }
 
-async function connect(options) {
+async function connect(options, factory = notesServer) {
   const transport = new StreamableHTTPServerTransport(options);
-  await notesServer(sdk, (shape) => shape).connect(transport);
+  await factory(sdk, bareShape).connect(transport);
   return transport;
 }
 

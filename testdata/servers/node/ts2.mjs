@@ -8,14 +8,12 @@ import { z } from 'zod';
 import { listen } from './listen.mjs';
 import { notesServer } from './notes.mjs';
 
-const notes = () => notesServer(sdk, z.object);
-
-export function http(legacy, factory = notes) {
+export function http(legacy, factory = notesServer) {
   const app = createMcpExpressApp();
-  const handle = toNodeHandler(sdk.createMcpHandler(factory, { legacy }));
+  const handle = toNodeHandler(sdk.createMcpHandler(() => factory(sdk, z.object), { legacy }));
   return listen(app, () => app.all('/mcp', (req, res) => handle(req, res, req.body)));
 }
 
-export function stdio(legacy, factory = notes) {
-  serveStdio(factory, { legacy });
+export function stdio(legacy, factory = notesServer) {
+  serveStdio(() => factory(sdk, z.object), { legacy });
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/internal/wire/sse"
 )
@@ -27,7 +28,7 @@ func (c *Conversation) AnswerWith(fill func(form gjson.Result) Object) {
 	defer c.mu.Unlock()
 	c.fill = fill
 	if h, overHTTP := c.transport.(*HTTP); overHTTP && fill != nil {
-		h.answers.Store(0)
+		h.answers.Store(maxAnswers - spec.MaxQuestions) // which leaves each call that many
 	}
 }
 

@@ -186,3 +186,9 @@ func Each(value gjson.Result, visit func(position int, key string, item gjson.Re
 		return true
 	})
 }
+
+// HasType reports whether a schema's type is, or includes, the named one.
+func HasType(schema gjson.Result, name string) bool {
+	declared := schema.Get("type")
+	return declared.Str == name || slices.ContainsFunc(First(8, declared), func(one gjson.Result) bool { return one.Str == name })
+}

@@ -23,6 +23,10 @@ type Options struct {
 	Mask func(string) string
 	// ShowError is given the text of a tool's unexpected error.
 	ShowError func(what, text string)
+	// ShowValue, when set, is given the JSON that a part of an unmet expect stands for.
+	ShowValue func(what, part, value string)
+	// ReadOnlyTools is how many are held for made-up calls.
+	ReadOnlyTools int
 	// Timeout is the time for one request, and PagingTime for all the pages of one list.
 	Timeout, PagingTime time.Duration
 	// Calls are those of the plan.

@@ -31,6 +31,7 @@ func read(t testing.TB, options Options, server results) (*Reader, *mcp.Conversa
 		t.Fatal("no handshake")
 	}
 	options.Mask = strings.NewReplacer("s3cret", "***").Replace
+	options.ReadOnlyTools = 8
 	options.ShowError = func(string, string) {}
 	r := New(c, options)
 	for _, read := range r.Reads(t.Context()) {
@@ -103,7 +104,7 @@ func TestTheMadeUpCallIsHeldToTheOutputSchema(t *testing.T) {
 		server := tools(`{"name":"t","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"n":{"type":"number"}}}}`)
 		server["tools/call"] = `{"content":[],` + result + `}`
 		r, c := read(t, Options{}, server)
-		got := fmt.Sprint(r.CallSamples(t.Context())["tools/call"].IsError)
+		got := fmt.Sprint(r.CallSamples(t.Context(), nil)["tools/call"].IsError)
 		for _, d := range c.Take() {
 			got += " " + d.Requirement + " " + d.Pointer
 		}

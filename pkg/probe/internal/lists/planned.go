@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/base64"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -28,17 +27,15 @@ func Patience(call record.PlannedCall, timeout time.Duration) time.Duration {
 	return max(record.Duration(min(call.WithinMillis, record.Millis(spec.MaxCallTime))), timeout)
 }
 
-// MakeCalls makes the planned calls in their order, since one may rely on another.
-func (r *Reader) MakeCalls(ctx context.Context) (reports []record.CallReport) {
-	for _, call := range r.options.Calls {
-		report := record.CallReport{Outcome: r.obstacle(ctx, call)}
-		if report.Outcome == "" {
-			report = r.makeCall(ctx, call.Canonical())
-			r.mutated = r.mutated || call.Mutates
-		}
-		reports = append(reports, report)
+// MakeCall makes a planned call, if it may be sent. The answer is its result or error, as JSON.
+func (r *Reader) MakeCall(ctx context.Context, call record.PlannedCall) (report record.CallReport, answer string) {
+	if obstacle := r.obstacle(ctx, call); obstacle != "" {
+		return record.CallReport{Outcome: obstacle}, ""
 	}
-	return reports
+	r.mutated = r.mutated || call.Mutates
+	tool := r.tools.planned[call.Tool]
+	report, reply := r.send(ctx, r.conversation, call, tool, r.request(r.conversation, call, tool))
+	return report, cmp.Or(reply.Error.Raw, reply.Result.Raw)
 }
 
 // ReadTools reads the list of tools alone, if the server declared it.
@@ -66,84 +63,112 @@ func (r *Reader) obstacle(ctx context.Context, call record.PlannedCall) record.C
 	return ""
 }
 
-func (r *Reader) makeCall(ctx context.Context, call record.PlannedCall) record.CallReport {
-	tool := r.tools.planned[call.Tool]
-	var progress progressLog
+func (r *Reader) request(c *mcp.Conversation, call record.PlannedCall, tool gjson.Result) mcp.Call {
 	request := mcp.Call{
 		Method: call.Method(), Params: mcp.Object{"name": call.Target(), "arguments": mcp.Object{}},
-		Limit: mcp.MaxPageBytes, Patience: Patience(call, r.options.Timeout), Once: call.Mutates, Costly: true, OnProgress: progress.note,
+		Limit: mcp.MaxPageBytes, Patience: Patience(call, r.options.Timeout), Once: call.Mutates, Costly: true,
 	}
 	if call.Method() == "resources/read" {
 		request.Params = mcp.Object{"uri": call.Resource}
 	} else if call.Arguments != nil {
 		request.Params["arguments"] = call.Arguments
 	}
-	if r.conversation.Modern {
+	if c.Modern {
 		request.Header = callHeaders(call, tool)
+	} else if needsTask(tool) && c.Declares("tasks.requests.tools.call") {
+		request.Params["task"] = mcp.Object{"ttl": (request.Patience + time.Minute).Milliseconds()}
 	}
-	reply := r.conversation.Request(ctx, request)
-	report := record.CallReport{
-		Exchange: reply.Fact(), Revision: r.conversation.Revision(), Bytes: len(reply.Result.Raw), Progress: progress.summary(),
-	}
-	outcome, pointer := r.classify(call, tool, reply)
-	report.Outcome, report.Pointer = outcome, text.Bounded(pointer, 200)
-	if outcome == record.CallIsError {
-		r.showError(reply.Result)
-	}
-	return report
+	return request
 }
 
-// classify gives the first thing that is wrong with a reply.
-func (r *Reader) classify(call record.PlannedCall, tool gjson.Result, reply mcp.Reply) (outcome record.CallOutcome, pointer string) {
-	result := reply.Result
+// send follows a request to its end, and reports the first thing that is wrong with it.
+func (r *Reader) send(ctx context.Context, c *mcp.Conversation, call record.PlannedCall, tool gjson.Result, request mcp.Call) (record.CallReport, mcp.Reply) {
+	f := follower{conversation: c, answers: gjson.ParseBytes(call.Answers)}
+	reply := f.follow(ctx, request)
+	report, unanswered := f.report(reply)
+	report.Characters, report.Error = characters(reply.Result), classifyError(tool, reply)
+	overdue := reply.Failure == record.FailureTimeout || f.stopped == record.CallTaskUnfinished
 	switch {
-	case reply.Failure == record.FailureTimeout && call.WithinMillis > 0:
-		return record.CallLate, ""
+	case overdue && call.WithinMillis > 0:
+		report.Outcome = record.CallLate
+	case f.stopped != "":
+		report.Outcome = f.stopped
+	case reply.Code == spec.CodeMissingCapability, reply.Code == codeURLElicitation:
+		report.Outcome = record.CallInputRequired
 	case !reply.Answered():
-		return record.CallFailed, ""
-	case needsInput(result):
-		return record.CallInputRequired, ""
+		report.Outcome = record.CallFailed
+	default:
+		r.checkResult(call, tool, reply, &report)
 	}
+	// What follows a cancelled form is the server's way out, and not what the call was for.
+	expected := report.Outcome == record.CallOK && (call.Expect != "" || call.ExpectError)
+	if unanswered && !expected && reply.Failure == "" && f.stopped == "" && report.Outcome != record.CallMalformed {
+		report.Outcome, report.Pointer = record.CallInputRequired, ""
+	}
+	if report.Outcome == record.CallIsError || report.Outcome == record.CallTaskFailed {
+		r.showError(reply)
+	}
+	report.Pointer = text.Bounded(report.Pointer, maxPointerLength)
+	return report, reply
+}
+
+// codeURLElicitation is how 2025-11-25 asks for a person to open a page first.
+const codeURLElicitation = -32042
+
+const maxPointerLength = 200
+
+func (r *Reader) checkResult(call record.PlannedCall, tool gjson.Result, reply mcp.Reply, report *record.CallReport) {
+	result := reply.Result
 	at := r.conversation.Place(call.Method(), "/result")
-	at.Report = func(fault shape.Place) { pointer = cmp.Or(pointer, fault.Pointer) }
+	at.Report = func(fault shape.Place) { report.Pointer = cmp.Or(report.Pointer, fault.Pointer) }
 	resultShape(call.Method())(result, at)
 	switch {
-	case pointer != "":
-		return record.CallMalformed, pointer
+	case report.Pointer != "":
+		report.Outcome = record.CallMalformed
 	case call.Tool != "" && isError(result) && !call.ExpectError:
-		return record.CallIsError, ""
+		report.Outcome = record.CallIsError
 	case call.ExpectError && !isError(result):
-		return record.CallNoError, ""
+		report.Outcome = record.CallNoError
+	default:
+		report.Outcome, report.Pointer = r.checkOutput(tool, result, r.conversation.Modern)
+	}
+	if report.Outcome == record.CallOK && !r.conversation.Modern && toolschema.DependsOnDraft(tool.Get("outputSchema")) {
+		_, pointer := r.checkOutput(tool, result, true)
+		report.NewerPointer = text.Bounded(pointer, maxPointerLength)
 	}
 	// A result that could not be validated may still fail in a way that is certain.
-	outcome, pointer = r.checkOutput(tool, result)
-	if outcome != record.CallOK && outcome != record.CallOutputUnchecked {
-		return outcome, pointer
+	if report.Outcome != record.CallOK && report.Outcome != record.CallOutputUnchecked {
+		return
 	}
-	switch holds, err := evaluate(call.Expect, result); {
-	case err != nil: // its text may quote the result
-		return record.CallExpectFailed, ""
-	case !holds:
-		return record.CallExpectFalse, ""
-	case call.WithinMillis > 0 && reply.Millis > call.WithinMillis:
-		return record.CallLate, ""
+	if unmet := r.evaluate(call, result); unmet != "" {
+		report.Outcome = unmet
+	} else if call.WithinMillis > 0 && reply.Millis > call.WithinMillis {
+		report.Outcome = record.CallLate
 	}
-	return outcome, ""
 }
 
-func evaluate(expression string, result gjson.Result) (bool, error) {
-	if expression == "" {
-		return true, nil
+// evaluate gives no outcome when the call's expect holds.
+func (r *Reader) evaluate(call record.PlannedCall, result gjson.Result) record.CallOutcome {
+	if call.Expect == "" {
+		return ""
 	}
-	query, err := jq.Compile(expression)
-	if err != nil {
-		return false, err
+	query, compileErr := jq.Compile(call.Expect)
+	input, decodeErr := jq.Decode([]byte(result.Raw))
+	if compileErr != nil || decodeErr != nil {
+		return record.CallExpectFailed
 	}
-	input, err := jq.Decode([]byte(result.Raw))
-	if err != nil {
-		return false, err
+	holds, err := query.Holds(input)
+	if holds {
+		return ""
 	}
-	return query.Holds(input)
+	if r.options.ShowValue != nil {
+		part, value := jq.Met(call.Expect, input)
+		r.options.ShowValue(call.Method()+" "+text.Bounded(call.Target(), 80)+": expect met "+part, part, value)
+	}
+	if err != nil { // its text may quote the result
+		return record.CallExpectFailed
+	}
+	return record.CallExpectFalse
 }
 
 // callHeaders repeats parts of a call for the gateways of 2026-07-28.
@@ -164,30 +189,4 @@ func headerValue(value string) string {
 		return value
 	}
 	return prefix + base64.StdEncoding.EncodeToString([]byte(value)) + suffix
-}
-
-// progressLog hears of a call's progress, on whichever goroutine reads the transport.
-type progressLog struct {
-	mu    sync.Mutex
-	count int
-	first time.Time
-}
-
-func (p *progressLog) note() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.count == 0 {
-		p.first = time.Now()
-	}
-	p.count++
-}
-
-// summary must be asked as soon as the response has come.
-func (p *progressLog) summary() *record.Progress {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.count == 0 {
-		return nil
-	}
-	return &record.Progress{Count: p.count, LeadMillis: record.Millis(time.Since(p.first))}
 }

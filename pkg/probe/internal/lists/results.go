@@ -4,10 +4,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/probe/internal/toolschema"
 	"mcplumb/pkg/record"
@@ -17,8 +19,22 @@ func needsInput(result gjson.Result) bool { return result.Get("resultType").Str 
 
 func isError(result gjson.Result) bool { return result.Get("isError").Type == gjson.True }
 
-func (r *Reader) showError(result gjson.Result) {
-	r.options.ShowError("tools/call isError", result.Get(`content.#(type=="text").text`).Str)
+func needsTask(tool gjson.Result) bool { return tool.Get("execution.taskSupport").Str == "required" }
+
+func (r *Reader) showError(reply mcp.Reply) {
+	what := "tools/call isError"
+	if !isError(reply.Result) {
+		what = "tools/call task"
+	}
+	r.options.ShowError(what, errorText(reply))
+}
+
+// characters counts a tool's text, or its structuredContent if that is longer, since clients show the model one of the two.
+func characters(result gjson.Result) (count int) {
+	shape.Each(result.Get("content"), func(_ int, _ string, block gjson.Result) {
+		count += utf8.RuneCountInString(block.Get("text").Str) + utf8.RuneCountInString(block.Get("resource.text").Str)
+	})
+	return max(count, utf8.RuneCountInString(result.Get("structuredContent").Raw))
 }
 
 func resultShape(method string) shape.Shape {
@@ -72,7 +88,7 @@ func contentBlock(value gjson.Result, at shape.Place) {
 
 // checkOutput holds a result to the tool's outputSchema, if it has one. Like
 // the clients, it lets an error go without structuredContent.
-func (r *Reader) checkOutput(tool, result gjson.Result) (outcome record.CallOutcome, pointer string) {
+func (r *Reader) checkOutput(tool, result gjson.Result, ownDraft bool) (outcome record.CallOutcome, pointer string) {
 	schema, content := tool.Get("outputSchema"), result.Get("structuredContent")
 	switch {
 	case !schema.IsObject() || !content.Exists() && isError(result):
@@ -80,7 +96,7 @@ func (r *Reader) checkOutput(tool, result gjson.Result) (outcome record.CallOutc
 	case !content.Exists():
 		return record.CallOutputMissing, ""
 	}
-	err := toolschema.Validate(schema, content)
+	err := toolschema.Validate(schema, content, ownDraft)
 	if mismatch, found := errors.AsType[*toolschema.Mismatch](err); found {
 		pointer, _ = r.follow(schema, mismatch.Pointer)
 		return record.CallOutputMismatch, "/outputSchema" + pointer

@@ -24,14 +24,14 @@ type toolIndex struct {
 	// listed counts each name, by its digest.
 	listed map[string]int
 	tokens int
-	// samples holds the first few tools that may get a made-up call, by position.
-	samples map[int]gjson.Result
+	// readOnly holds the first tools that may get a made-up call.
+	readOnly []ReadOnlyTool
 	// planned holds the tools that the plan calls, by name.
 	planned map[string]gjson.Result
 }
 
 func newToolIndex() toolIndex {
-	return toolIndex{listed: map[string]int{}, samples: map[int]gjson.Result{}, planned: map[string]gjson.Result{}}
+	return toolIndex{listed: map[string]int{}, planned: map[string]gjson.Result{}}
 }
 
 // Tools returns nil unless the whole list is known. It was asked for if listed is true.
@@ -87,11 +87,10 @@ func isReadOnly(tool gjson.Result) bool {
 
 // holdForCalls copies a tool that may be called later.
 func (r *Reader) holdForCalls(tool gjson.Result) {
-	const mostSamples = 8
-	if len(r.tools.samples) < mostSamples && isReadOnly(tool) && tool.Get("execution.taskSupport").Str != "required" && len(tool.Raw) <= maxCanonicalBytes {
-		r.tools.samples[len(r.tools.recorded)] = gjson.Parse(strings.Clone(tool.Raw))
-	}
 	name := tool.Get("name").Str
+	if len(r.tools.readOnly) < r.options.ReadOnlyTools && name != "" && isReadOnly(tool) && len(tool.Raw) <= maxCanonicalBytes {
+		r.tools.readOnly = append(r.tools.readOnly, ReadOnlyTool{nameDigest(tool), len(r.tools.recorded), gjson.Parse(strings.Clone(tool.Raw))})
+	}
 	isPlanned := name != "" && slices.ContainsFunc(r.options.Calls, func(c record.PlannedCall) bool { return c.Tool == name })
 	// A call might reach either of two tools with one name, so the one that is not read-only counts.
 	if earlier, repeated := r.tools.planned[name]; isPlanned && (!repeated || isReadOnly(earlier)) {

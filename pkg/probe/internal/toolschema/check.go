@@ -142,12 +142,6 @@ func isType(v gjson.Result) bool {
 	return slices.Contains([]string{"array", "boolean", "integer", "null", "number", "object", "string"}, v.Str)
 }
 
-// HasType reports whether a schema's type is, or includes, the named one.
-func HasType(schema gjson.Result, name string) bool {
-	declared := schema.Get("type")
-	return declared.Str == name || slices.ContainsFunc(shape.First(8, declared), func(one gjson.Result) bool { return one.Str == name })
-}
-
 // distinct reports whether list is an array of at least fewest different items that all pass valid.
 func distinct(list gjson.Result, fewest int, valid func(gjson.Result) bool) bool {
 	seen, holds := map[string]bool{}, list.IsArray()

@@ -140,7 +140,7 @@ func (s *survey) checkType(n *node, declared gjson.Result) {
 	if declared.IsArray() {
 		s.add(record.TraitTypeArray)
 	}
-	if (declared.Str == "array" || declared.IsArray() && HasType(n.Result, "array")) && !n.Get("items").Exists() {
+	if (declared.Str == "array" || declared.IsArray() && shape.HasType(n.Result, "array")) && !n.Get("items").Exists() {
 		s.add(record.TraitArrayNoItems)
 		if !n.Get("prefixItems").Exists() {
 			n.at.At("items").Breaks(spec.ToolArrayItems)
@@ -157,7 +157,7 @@ func (s *survey) checkHeader(n *node, header string) {
 		at.Breaks(spec.ToolHeaderUnique)
 	case n.path() == nil:
 		at.Breaks(spec.ToolHeaderReachable)
-	case HasType(n.Result, "number") || !HasType(n.Result, "string") && !HasType(n.Result, "integer") && !HasType(n.Result, "boolean"):
+	case shape.HasType(n.Result, "number") || !shape.HasType(n.Result, "string") && !shape.HasType(n.Result, "integer") && !shape.HasType(n.Result, "boolean"):
 		at.Breaks(spec.ToolHeaderType)
 	}
 	s.headers[name] = true

@@ -106,7 +106,7 @@ func ajvAccepts(n *node, keyword string, value gjson.Result) bool {
 	case "id":
 		return false
 	case "nullable":
-		return value.IsBool() && n.Get("type").Exists() && (value.Bool() || !HasType(n.Result, "null"))
+		return value.IsBool() && n.Get("type").Exists() && (value.Bool() || !shape.HasType(n.Result, "null"))
 	case "type":
 		return value.Raw == `""` || isType(value) || value.IsArray() && !slices.ContainsFunc(value.Array(), func(v gjson.Result) bool { return !isType(v) })
 	case "enum":

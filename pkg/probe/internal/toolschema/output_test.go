@@ -107,7 +107,7 @@ func TestValidate(t *testing.T) {
 		{`{"pattern":"^(?!x)[\\u00C0-\\u{10FFFF}]\\p{Script=Greek}\\p{Letter}$"}`, `"😀αb"`, ""},
 		{`{"pattern":"^\\d$"}`, `"٣"`, "/pattern"},
 	} {
-		err := Validate(gjson.Parse(c.schema), gjson.Parse(c.value))
+		err := Validate(gjson.Parse(c.schema), gjson.Parse(c.value), false)
 		if mismatch, _ := errors.AsType[*Mismatch](err); c.want == "" && err != nil || c.want != "" && (mismatch == nil || mismatch.Pointer != c.want) {
 			t.Errorf("%s, %s: got %v, want %q", c.schema, c.value, err, c.want)
 		}
@@ -127,7 +127,7 @@ func TestValidationLoadsNothingAndEnds(t *testing.T) {
 	for _, schema := range []string{
 		`{"$ref":"file://` + file + `"}`, "{" + definitions, `{"$schema":"http://json-schema.org/draft-07/schema#",` + definitions,
 	} {
-		if err := Validate(gjson.Parse(schema), gjson.Parse(`"a"`)); !errors.Is(err, ErrUnchecked) {
+		if err := Validate(gjson.Parse(schema), gjson.Parse(`"a"`), true); !errors.Is(err, ErrUnchecked) {
 			t.Errorf("%.60s: got %v", schema, err)
 		}
 	}

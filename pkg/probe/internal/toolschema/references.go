@@ -83,6 +83,8 @@ func (r *references) target(n *node) *node {
 	return found
 }
 
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
 // child takes one step of a pointer.
 func (r *references) child(parent *node, step string) *node {
 	if r.children[parent] == nil {

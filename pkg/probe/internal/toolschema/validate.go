@@ -1,15 +1,17 @@
 package toolschema
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"net/url"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/text"
@@ -17,8 +19,8 @@ import (
 
 // The bounds on one validation, since a small schema can ask for exponential work.
 const (
-	// baseSteps is the number of subschemas that may be applied, beside one for each byte of the value.
-	baseSteps         = 20_000
+	// baseSteps is the number of subschemas that may be applied, beside two for each byte of the value.
+	baseSteps         = 40_000
 	maxValueBytes     = 4 << 20
 	maxCompiledBytes  = 256 << 10
 	maxValidationTime = 5 * time.Second
@@ -36,12 +38,12 @@ type Mismatch struct {
 
 func (m *Mismatch) Error() string { return "the value does not meet " + m.Pointer }
 
-// Validate returns nil, a *Mismatch or ErrUnchecked. Formats are asserted, as the TypeScript clients do.
-func Validate(schema, value gjson.Result) (err error) {
+// Validate returns nil, a *Mismatch or ErrUnchecked. It follows the TypeScript 1.x client, which reads
+// every schema as draft 7, or under ownDraft the 2.x client, which reads it in the draft that it declares.
+func Validate(schema, value gjson.Result, ownDraft bool) (err error) {
 	// Numbers become floats, as in those clients. Exact ones could have a million digits.
-	var document, instance any
-	if !Bounded(schema) || len(schema.Raw) > maxCompiledBytes || len(value.Raw) > maxValueBytes ||
-		json.Unmarshal([]byte(schema.Raw), &document) != nil || json.Unmarshal([]byte(value.Raw), &instance) != nil {
+	var instance any
+	if !Bounded(schema) || len(schema.Raw) > maxCompiledBytes || len(value.Raw) > maxValueBytes || json.Unmarshal([]byte(value.Raw), &instance) != nil {
 		return ErrUnchecked
 	}
 	// The library cannot be cancelled, so the budget stops it with a panic.
@@ -50,11 +52,15 @@ func Validate(schema, value gjson.Result) (err error) {
 			err = ErrUnchecked
 		}
 	}()
-	compiler := newCompiler(&budget{steps: baseSteps + len(value.Raw), deadline: time.Now().Add(maxValidationTime)})
-	if !validAs(draft2020, schema) {
-		compiler.DefaultDraft(jsonschema.Draft7)
+	draft := draft7
+	if declared, known := dialectOf(schema.Get(`\$schema`).Str); ownDraft && known {
+		draft = max(declared, draft7)
+	} else if ownDraft {
+		draft = draft2020
 	}
-	if compiler.AddResource(baseURI, document) != nil {
+	compiler := newCompiler(draft, &budget{steps: baseSteps + 2*len(value.Raw), deadline: time.Now().Add(maxValidationTime)})
+	document, nodes, ok := translate(schema, draft, compiler)
+	if !ok || compiler.AddResource(baseURI, document) != nil {
 		return ErrUnchecked
 	}
 	compiled, err := compiler.Compile(baseURI)
@@ -62,75 +68,54 @@ func Validate(schema, value gjson.Result) (err error) {
 		return ErrUnchecked
 	}
 	if fault, invalid := errors.AsType[*jsonschema.ValidationError](compiled.Validate(instance)); invalid {
-		return &Mismatch{byPosition(schema, firstCause(fault))}
+		return &Mismatch{firstCause(fault, nodes)}
 	}
 	return nil
 }
 
+var newerKeyword = text.Pattern(`"(?:prefixItems|unevaluated(?:Items|Properties)|dependent(?:Required|Schemas)|m(?:in|ax)Contains)"`)
+
+// DependsOnDraft reports whether a schema may have a keyword that draft 7 passes over.
+func DependsOnDraft(schema gjson.Result) bool { return newerKeyword().MatchString(schema.Raw) }
+
 // firstCause goes down to one keyword, the same one on every run. It stops at a
 // choice, since no one branch is the cause.
-func firstCause(fault *jsonschema.ValidationError) (pointer string) {
-	keyword := ""
-	if path := fault.ErrorKind.KeywordPath(); len(path) > 0 {
-		keyword = "/" + path[0]
+func firstCause(fault *jsonschema.ValidationError, nodes []*node) (pointer string) {
+	// The location is #/$defs/INDEX, and goes on with a keyword where that holds the schema false.
+	_, location, _ := strings.Cut(fault.SchemaURL, "#/$defs/")
+	steps := append(strings.Split(location, "/"), fault.ErrorKind.KeywordPath()...)
+	if format, isFormat := fault.ErrorKind.(*kind.Format); isFormat {
+		steps[1] = format.Err.Error()
 	}
-	if len(fault.Causes) == 0 || keyword == "/anyOf" || keyword == "/oneOf" {
-		location, _ := url.Parse(fault.SchemaURL) // the library made it of a URL
-		return location.Fragment + keyword
+	if len(fault.Causes) == 0 || len(steps) > 1 && (steps[1] == "anyOf" || steps[1] == "oneOf") {
+		index, _ := strconv.Atoi(steps[0])
+		if len(steps) == 1 {
+			return nodes[index].at.Pointer
+		}
+		return nodes[index].at.At(steps[1]).Pointer
 	}
 	for i, cause := range fault.Causes {
-		if next := firstCause(cause); i == 0 || next < pointer {
+		if next := firstCause(cause, nodes); i == 0 || next < pointer {
 			pointer = next
 		}
 	}
 	return pointer
 }
 
-// byPosition rewrites a pointer as far as it leads into the schema.
-func byPosition(schema gjson.Result, pointer string) string {
-	n := &node{Result: schema}
-	refs := newReferences(n)
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		child := refs.child(n, step)
-		if child == nil {
-			break
-		}
-		n = child
-	}
-	return n.at.Pointer
-}
-
-func newCompiler(b *budget) *jsonschema.Compiler {
+func newCompiler(draft dialect, b *budget) *jsonschema.Compiler {
 	compiler := jsonschema.NewCompiler()
+	if draft < draft2020 {
+		compiler.DefaultDraft(jsonschema.Draft2019) // which, like Ajv, reads the keywords beside a $ref
+	}
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default one reads files
 	compiler.UseRegexpEngine(b.compilePattern)
 	compiler.AssertFormat()
-	compiler.RegisterFormat(&jsonschema.Format{Name: "date-time", Validate: validateDateTime})
-	for _, unknownToClients := range []string{"iri", "iri-reference", "period", "semver"} {
-		compiler.RegisterFormat(&jsonschema.Format{Name: unknownToClients, Validate: func(any) error { return nil }})
-	}
 	compiler.AssertVocabs()
 	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
 		URL:     baseURI + "/budget",
 		Compile: func(*jsonschema.CompilerContext, map[string]any) (jsonschema.SchemaExt, error) { return b, nil },
 	})
 	return compiler
-}
-
-var dateTime = text.Pattern(`^(\d{4}-\d\d-\d\d)[Tt\s]([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]\d\d(:?\d\d)?)$`)
-
-// validateDateTime also allows a space before the time and a short offset, as the clients do.
-func validateDateTime(value any) error {
-	text, isString := value.(string)
-	if !isString {
-		return nil
-	}
-	parts := dateTime().FindStringSubmatch(text)
-	if parts == nil {
-		return errors.New("not a date and time with an offset")
-	}
-	_, err := time.Parse(time.DateOnly, parts[1])
-	return err
 }
 
 // budget is a keyword of every schema, so that the library calls it at each step.
@@ -157,8 +142,27 @@ func (b *budget) compilePattern(source string) (jsonschema.Regexp, error) {
 		}
 		return escape[:3] + name + "}"
 	})
+	if tokens, valid := tokenize(patternToken(), source); valid {
+		for i, token := range tokens {
+			tokens[i] = cmp.Or(asInECMAScript(token), token)
+		}
+		source = strings.Join(tokens, "")
+	}
 	compiled, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
 	return pattern{compiled, b}, err
+}
+
+// asInECMAScript spells out the tokens that regexp2 reads differently.
+func asInECMAScript(token string) string {
+	switch token {
+	case ".":
+		return `[^\n\r\u2028\u2029]`
+	case `\b`:
+		return `(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))`
+	case `\B`:
+		return `(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))`
+	}
+	return ""
 }
 
 type pattern struct {

@@ -38,6 +38,7 @@ var formats = map[string]Format{
 	"junit":          {Write: writeJUnit},
 	"github":         {Write: writeAnnotations},
 	"prometheus":     {Write: writeMetrics},
+	"calls":          {Write: writeCalls, WholeRecords: true},
 	"badge-json":     {Write: writeBadgeJSON},
 	"badge-markdown": {Write: writeBadgeMarkdown},
 }

@@ -121,6 +121,11 @@ func (m metrics) writeFacts() {
 			add(float64(s.Catalog.Tools))
 		}
 	})
+	m.serverGauge("tools_called", "Those of them that were called.", func(s *report.Subject, add sample) {
+		if s.Catalog != nil {
+			add(float64(s.Use.Called))
+		}
+	})
 	m.serverGauge("catalog_tokens", "The estimated tokens of a server's catalog.", func(s *report.Subject, add sample) {
 		if s.Catalog != nil && s.Catalog.Tokens > 0 {
 			add(float64(s.Catalog.Tokens))

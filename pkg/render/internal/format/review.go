@@ -131,7 +131,7 @@ func codeList(items []string) []span {
 }
 
 func (d document) writeScope() {
-	var remote, local, uncontained, requests, calls, mutating, signIns int
+	var remote, local, uncontained, requests, calls, mutating, guessed, signIns int
 	var leftAlone []*report.Subject
 	for _, s := range d.Servers {
 		if report.WhyExcluded(s.Plan) != "" {
@@ -143,6 +143,9 @@ func (d document) writeScope() {
 			if call.Mutates {
 				mutating++
 			}
+		}
+		if s.Plan.CallReadOnly {
+			guessed++
 		}
 		if s.Plan.OAuth != nil {
 			signIns++
@@ -170,13 +173,16 @@ func (d document) writeScope() {
 	if calls > 0 {
 		d.item(0, prose("Make "+text.Plural(calls, "planned call")), toned(phrase.If(mutating > 0, ", of which "+strconv.Itoa(mutating)+" may change data"), record.StatusWarn), prose("."))
 	}
+	if guessed > 0 {
+		d.item(0, prose("Call each tool that declares itself read-only, with made-up arguments, on "+text.Plural(guessed, "server")+"."))
+	}
 	if remote+local == 0 {
 		d.item(0, prose("Nothing."))
 	}
 	d.section("What will not be done")
 	d.item(0, prose("Nothing is contacted or started, and no credential is sent, without its consent."))
 	if remote > 0 {
-		d.item(0, prose("No remote server gets a tool call, a resource read or a prompt request"+phrase.If(calls > 0, ", apart from the planned calls")+". No redirect to another origin is followed."))
+		d.item(0, prose("No remote server gets a tool call, a resource read or a prompt request"+phrase.If(calls+guessed > 0, ", apart from the planned calls")+". No redirect to another origin is followed."))
 		d.item(0, prose("No session is deleted, unless "), code("--allow-session-lifecycle"), prose(" is given too."))
 	}
 	if local > 0 {

@@ -53,6 +53,7 @@ func (d document) writePlan(s *report.Subject) {
 	for _, call := range plan.Calls {
 		d.writePlannedCall(call)
 	}
+	d.field("Call", prose(phrase.If(plan.CallReadOnly, "each tool that declares readOnlyHint, with made-up arguments")))
 	d.field("Consents needed", codeList(plan.ApprovalRequirements)...)
 	if len(plan.ProbeMethods) > 0 {
 		d.field("Requests", prose(phrase.Join([]string{string(plan.Checks), "checks, " + text.Plural(plan.RequestCeiling, "request") + " at most"}, " ")))
@@ -79,7 +80,7 @@ func (d document) writePlannedCall(call record.PlannedCall) {
 	d.field("Call", code(call.Method()+" "+quote(call.Target())), nonASCIIMark(call.Target()),
 		prose(phrase.If(call.Mutates, " ")), toned(phrase.If(call.Mutates, "(may change data)"), record.StatusWarn))
 	d.details([][2]string{
-		{"arguments", string(call.Canonical().Arguments)}, {"expect", call.Expect}, {"expect an error", phrase.If(call.ExpectError, "yes")},
+		{"arguments", string(call.Canonical().Arguments)}, {"answers", string(call.Canonical().Answers)}, {"expect", call.Expect}, {"expect an error", phrase.If(call.ExpectError, "yes")},
 		{"within", phrase.If(call.WithinMillis > 0, record.Duration(call.WithinMillis).String())},
 	})
 }

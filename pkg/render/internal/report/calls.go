@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
 )
@@ -25,8 +26,10 @@ func newCalls(server *record.Server) []Call {
 	var calls []Call
 	for i, planned := range server.Plan.Calls {
 		c := Call{Method: planned.Method(), Target: planned.Target()}
-		if server.Probe != nil && i < len(server.Probe.Calls) {
-			made := server.Probe.Calls[i]
+		for _, made := range verdict.CallReports(server, i) {
+			if c.Outcome != "" && (c.Outcome != record.CallOK || made.Outcome == record.CallOK) {
+				break // the second era shows only where it alone has a fault
+			}
 			c.Outcome, c.Bytes = made.Outcome, made.Bytes
 			if made.Exchange != nil {
 				c.Sent, c.Millis = true, made.Exchange.Millis

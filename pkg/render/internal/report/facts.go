@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
 )
@@ -17,6 +18,7 @@ type Facts struct {
 	Revisions *Revisions
 	Catalog   *Catalog
 	Calls     []Call
+	Use       verdict.ToolUse
 	// Retries counts the attempts that failed and were repeated.
 	Retries int
 	// StartMillis is set when the first answer was slow to come.

@@ -70,7 +70,9 @@ func (o Outcome) Tone() record.Status {
 }
 
 // Headline is the sentence that follows the outcome's word.
-func (r *Report) Headline() string { return phrase.Join([]string{r.result(), r.notChecked()}, "; ") }
+func (r *Report) Headline() string {
+	return phrase.Join([]string{r.result(), r.notChecked(), r.toolsCalled()}, "; ")
+}
 
 func (r *Report) result() string {
 	servers, packages := text.Plural(len(r.Servers), "server"), text.Plural(r.Summary.Packages, "package")

@@ -72,7 +72,7 @@ func (r *reader) readFacts(s *Subject, server *record.Server) {
 		s.addVisit(server.Stream.Visit)
 		s.addStream(server.Stream)
 	}
-	s.Calls = newCalls(server)
+	s.Calls, s.Use = newCalls(server), verdict.CountTools(server)
 	if r.brief && r.servers > FewServers {
 		s.Connection, s.Steps = nil, nil
 	}

@@ -89,6 +89,7 @@ func probeCoverage(server *record.Server, card *record.Scorecard, statuses ...re
 	c.addIf(probe.Legacy.Ready(), "legacy era")
 	c.addIf(probe.Modern.Ready(), "modern era")
 	c.addIf(probe.Tools != nil, "tools")
+	c.addIf(len(probe.ReadOnlyCalls) > 0, "tools/call")
 	c.addIf(probe.Auth != nil, "OAuth discovery")
 	for _, era := range probe.Eras() {
 		for method, list := range era.Lists {

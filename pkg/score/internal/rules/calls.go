@@ -39,7 +39,7 @@ func callRules() []Rule {
 			Fix:      "Give required arguments a default or an example in the schema, or write a call of your own for plan --calls.",
 			Example:  "Error -32602 for a path that does not exist",
 			Citation: legacySpec + "server/tools#error-handling",
-			seen:     refusedSamples,
+			seen:     together(refusedSamples, eachReadOnlyCall(describeUnproven)),
 		}, {
 			ID: "mcp.call.large_content", Severity: info, Clients: harmless,
 			Summary:  "A result is very large",
@@ -56,7 +56,7 @@ func callRules() []Rule {
 				}
 				return ""
 			}, callMethods...),
-		}, outputRule()}, plannedCallRules())
+		}, outputRule()}, plannedCallRules(), readOnlyCallRules())
 }
 
 // What a finding says of structuredContent, for a made-up call and a planned one alike.
@@ -64,6 +64,8 @@ const (
 	outputMissing   = "the result has no structuredContent, although the tool declares an outputSchema"
 	outputMismatch  = "the result's structuredContent does not meet the tool's outputSchema"
 	outputUnchecked = "the result could not be held to the tool's outputSchema"
+
+	outputRefused = "gave an error in place of its result, since the server's own SDK found that invalid; --show-errors says where"
 
 	outputUncheckedFix = "Make the outputSchema valid, and keep it and the result small. A validation gets 4 MiB and 5 seconds."
 )
@@ -78,7 +80,12 @@ func outputRule() Rule {
 		Fix:      "Return structuredContent that meets the outputSchema, or correct or remove the schema.",
 		Example:  "A member that the schema calls a number is null",
 		Citation: legacySpec + "server/tools#output-schema",
-		seen:     eachPlannedCall(describeOutput),
+		seen: together(eachMadeCall(describeOutput), eachCall(func(c *record.Call) string {
+			if c.Error == record.CallErrorOutput {
+				return outputRefused
+			}
+			return ""
+		}, "tools/call")),
 	}.withAdjusted("", func(d record.Deviation, h *hit) {
 		if d.Requirement == spec.CallOutputChecked.Name {
 			h.severity, h.clients, h.fix = warn, harmless.but(unknown, ts1, ts2, python), outputUncheckedFix
@@ -91,6 +98,7 @@ func refusedSamples(v *view) []hit {
 	unproven := slices.DeleteFunc(slices.Clone(callMethods), v.plannedCallWorked)
 	return eachCall(func(c *record.Call) string {
 		switch {
+		case c.Error != "" || c.NoArguments && sampleError(c) != "":
 		case c.IsError:
 			return "returned isError, so no successful call was seen"
 		case refusedCall(c.Exchange):
@@ -136,6 +144,9 @@ func eachCall(describe func(*record.Call) string, methods ...string) func(*view)
 					h := about(method, c.Exchange, fmt.Sprintf("%s for %q %s", method, c.Name, describe(c)))
 					if c.Name == "" {
 						h.message = fmt.Sprintf("%s for the item at index %d %s%s", method, c.Position, describe(c), namesHint)
+					}
+					if era == v.probe.Modern && v.probe.Legacy.Ready() {
+						h.message, h.evidence.Revision = "in "+era.Revision+", "+h.message, era.Revision
 					}
 					h.subject, h.fix = method, envelopeFix(c.Exchange)
 					hits = append(hits, h)

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -28,6 +30,9 @@ func plannedCallRules() []Rule {
 				message := fmt.Sprintf("the plan has %s, which probe makes only under --allow-calls", text.Plural(n, "call"))
 				return []hit{{message: message, evidence: record.Evidence{Flag: "--allow-calls", Count: n}}}
 			}
+			if v.Plan.CallReadOnly && !v.probe.CallsAllowed {
+				return []hit{{message: "the plan has --call-read-only, which probe obeys only under --allow-calls", evidence: record.Evidence{Flag: "--allow-calls"}}}
+			}
 			return nil
 		},
 	}, {
@@ -43,7 +48,7 @@ func plannedCallRules() []Rule {
 				message := fmt.Sprintf("%d of %s could not be made, since the probe did not get that far", n, text.Plural(len(v.Plan.Calls), "planned call"))
 				return []hit{{message: message, evidence: record.Evidence{Count: n}}}
 			}
-			return nil
+			return untriedTools(v)
 		},
 	}, {
 		ID: "mcp.call.tool_missing", Severity: fail, Clients: stopsAll,
@@ -63,20 +68,46 @@ func plannedCallRules() []Rule {
 		seen:     callsWith(map[record.CallOutcome]string{record.CallNotReadOnly: "was not made, since the tool does not declare readOnlyHint and the call does not say mutates: true"}),
 	}, {
 		ID: "mcp.call.failed", Severity: fail, Clients: stopsAll,
-		Summary:  "A planned call failed",
+		Summary:  "A call failed",
 		Why:      "The same call fails for clients.",
 		Fix:      "Check the call's arguments, and the server's log. probe --show-errors prints the start of the error's text.",
 		Example:  "The result has isError, since a backend is down",
 		Citation: legacySpec + "server/tools#error-handling",
-		seen:     eachPlannedCall(describeFailure),
+		seen:     together(eachPlannedCall(describeFailure), eachReadOnlyCall(describeBreakdown)),
 	}, {
 		ID: "mcp.call.result_invalid", Severity: fail, Clients: stopsStrict,
-		Summary:  "A planned call's result breaks the protocol",
+		Summary:  "A call's result breaks the protocol",
 		Why:      "Clients validate the result, and fail the call.",
 		Fix:      "Give the member that the pointer names the type that the specification asks for. Leave an optional one out instead of sending null.",
 		Example:  "content is a string instead of an array",
 		Citation: legacySpec + "server/tools#tool-result",
-		seen:     callsWith(map[record.CallOutcome]string{record.CallMalformed: "got a malformed result"}),
+		seen:     eachMadeCall(describeMalformed),
+	}, {
+		ID: "mcp.call.too_large", Severity: fail, Clients: harmless.but(degraded, clients.ClaudeCode, clients.ClaudeConnectors),
+		Summary:  "A tool's result is too large for clients",
+		Why:      "They cut it short, or put it in a file, so the model does not get what it asked for.",
+		Fix:      "Return a summary, a page or a resource link, and give the tool a limit that is small by default.",
+		Example:  "A tool returns every row of a table",
+		Citation: legacySpec + "server/tools#tool-result",
+		seen: together(eachMadeCall(describeSize), eachReadOnlyCall(func(c record.ReadOnlyCall) hit {
+			if c.Exchange.Failure == record.FailureTooLarge {
+				return hit{message: "got a result over the size limit, which was not read"}
+			}
+			return hit{}
+		})),
+	}, {
+		ID: "mcp.call.output_draft", Severity: warn, Clients: harmless.blocks(ts2, python),
+		Summary:  "A tool's result meets its outputSchema only as draft 7",
+		Why:      "The TypeScript 1.x client passes over newer keywords, such as prefixItems. The 2.x and Python clients apply them, and fail the call.",
+		Fix:      "Return structuredContent that meets the whole outputSchema, or correct the schema.",
+		Example:  "A member that unevaluatedProperties forbids",
+		Citation: legacySpec + "server/tools#output-schema",
+		seen: eachMadeCall(func(report record.CallReport) hit {
+			if report.NewerPointer == "" {
+				return hit{}
+			}
+			return hit{message: "was answered, but " + outputMismatch + " in its own draft, at " + report.NewerPointer}
+		}),
 	}, {
 		ID: "mcp.call.unexpected_result", Severity: fail, Clients: hampersAll,
 		Summary:  "A planned call's result is not the expected one",
@@ -125,43 +156,52 @@ func (v *view) countCalls(outcome record.CallOutcome) (n int) {
 	return n
 }
 
-// plannedCallWorked reports whether a planned call of the method got a successful result.
+// plannedCallWorked reports whether a planned call of the method, or one under --call-read-only, got a successful result.
 func (v *view) plannedCallWorked(method string) bool {
 	for i, call := range v.Plan.Calls {
 		if call.Method() == method && !call.ExpectError && v.callReport(i).Outcome == record.CallOK {
 			return true
 		}
 	}
-	return false
+	return method == "tools/call" && slices.ContainsFunc(v.probe.ReadOnlyCalls, func(c record.ReadOnlyCall) bool { return c.Outcome == record.CallOK })
 }
 
 // eachPlannedCall reports the calls for which describe gives a message, which completes a sentence about the call.
 func eachPlannedCall(describe func(record.PlannedCall, record.CallReport) hit) func(*view) []hit {
 	return func(v *view) (hits []hit) {
 		for i, call := range v.Plan.Calls {
-			report := v.callReport(i)
-			report.Exchange = cmp.Or(report.Exchange, new(record.Exchange))
-			h := describe(call, report)
-			if h.message == "" {
-				continue
+			for _, report := range verdict.CallReports(v.Server, i) {
+				report.Exchange = cmp.Or(report.Exchange, new(record.Exchange))
+				h := describe(call, report)
+				if h.message == "" {
+					continue
+				}
+				v.completeCallHit(&h, fmt.Sprintf("%s %q (call %d)", call.Method(), text.Bounded(call.Target(), 80), i+1), call.Method(), report, false)
+				h.subject, h.evidence.Pointer = string(report.Outcome)+call.String(), fmt.Sprint("/calls/", i)
+				if call.Method() != "tools/call" {
+					h.clients = hampersAll
+				}
+				hits = append(hits, h)
 			}
-			h.message = fmt.Sprintf("%s %q (call %d) %s", call.Method(), text.Bounded(call.Target(), 80), i+1, h.message)
-			if report.Pointer != "" && report.Outcome != record.CallOK {
-				h.message += ", at " + report.Pointer
-			}
-			if strings.Contains(report.Pointer, "/#") {
-				h.message += namesHint
-			}
-			h.evidence = about(call.Method(), report.Exchange, "").evidence
-			h.evidence.Revision, h.evidence.Pointer = report.Revision, fmt.Sprint("/calls/", i)
-			if call.Method() != "tools/call" {
-				h.clients = hampersAll
-			}
-			h.subject, h.parts = string(report.Outcome)+call.String(), methodPart(call.Method())
-			hits = append(hits, h)
 		}
 		return hits
 	}
+}
+
+// completeCallHit names the era only for the second, since a fault of both gives one finding, the first's.
+func (v *view) completeCallHit(h *hit, label, method string, report record.CallReport, unnamed bool) {
+	if report.Revision == spec.Rev20260728 && v.probe.Legacy.Ready() {
+		label += " in " + spec.Rev20260728
+	}
+	h.message = label + " " + h.message
+	if report.Pointer != "" && report.Outcome != record.CallOK {
+		h.message += ", at " + report.Pointer
+	}
+	if unnamed || strings.Contains(report.Pointer+report.NewerPointer, "/#") {
+		h.message += namesHint
+	}
+	h.evidence, h.parts = about(method, report.Exchange, "").evidence, methodPart(method)
+	h.evidence.Revision = report.Revision
 }
 
 func callsWith(messages map[record.CallOutcome]string) func(*view) []hit {
@@ -176,10 +216,24 @@ func describeFailure(call record.PlannedCall, report record.CallReport) hit {
 		unrepeated = "; it was not repeated, and may have taken effect"
 	}
 	switch e := report.Exchange; {
+	case report.Error == record.CallErrorOutput:
+		return hit{}
 	case report.Outcome == record.CallIsError:
 		return hit{message: "returned isError"}
 	case report.Outcome == record.CallInputRequired:
-		return hit{message: "asked for more input, which the probe does not give", fix: "Give the call every argument that it needs, or choose one that asks for nothing."}
+		return hit{
+			message: "asked for input that the call's answers do not give", clients: unsure,
+			fix: "Give the call answers, with a value for each field of the server's form. A page to open, or a request for sampling, cannot be answered.",
+		}
+	case report.Outcome == record.CallEndless:
+		return hit{
+			message: fmt.Sprintf("still asked for input after %d rounds, where clients give up", spec.MaxQuestions),
+			fix:     "Read inputResponses and requestState when the call comes again, and check that the answers are ones that the tool accepts.",
+		}
+	case report.Outcome == record.CallTaskFailed:
+		return hit{message: "became a task that failed, or was cancelled"}
+	case report.Outcome == record.CallTaskUnfinished:
+		return hit{message: fmt.Sprintf("became a task that had not ended after %v", elapsed(e)), fix: "For work that is merely slow, give the call a within, such as 60s."}
 	case !slices.Contains(record.CallOutcomes(), report.Outcome):
 		return hit{message: "has an outcome that this release does not know", fix: "Use one release for probe and score."}
 	case report.Outcome != record.CallFailed:
@@ -198,10 +252,42 @@ func describeFailure(call record.PlannedCall, report record.CallReport) hit {
 	case e.Failure != "" || e.Status > statusInternalServerError:
 		return hit{message: outcome(e) + unrepeated, fix: "Look in the logs of the server, and of any proxy before it, for a crash or a timeout during the call."}
 	}
-	return hit{message: outcome(report.Exchange), fix: envelopeFix(report.Exchange)}
+	return hit{message: outcome(report.Exchange), fix: callReplyFix(report.Exchange)}
 }
 
-func describeOutput(_ record.PlannedCall, report record.CallReport) hit {
+// callReplyFix is empty for a well-formed error, the one reply that the arguments may be to blame for.
+func callReplyFix(e *record.Exchange) string {
+	switch {
+	case e.Broken != "" || e.Reply == record.ReplyError:
+		return envelopeFix(e)
+	case e.Reply == record.ReplyMissing:
+		return "Send the response before the stream ends, and check that no proxy closes it first."
+	case e.Status == statusOK:
+		return "Set Content-Type to application/json or text/event-stream on the reply to a call too, and check that no proxy replaces it."
+	case e.Status/100 == 2:
+		return "Answer a call with HTTP 200 and its response. 202 and 204 are for notifications."
+	case e.Status != 0:
+		return "Look in the logs of the server, and of any proxy before it. Report a tool's failure as isError or a JSON-RPC error, with HTTP 200."
+	}
+	return ""
+}
+
+func describeMalformed(report record.CallReport) hit {
+	switch {
+	case report.Outcome != record.CallMalformed:
+		return hit{}
+	case report.Pointer != "":
+		return hit{message: "got a malformed result"}
+	case report.Task:
+		return hit{message: "became a task without a taskId, or without a known status", fix: "Give each task a taskId, and answer tasks/get with one of the five statuses."}
+	}
+	return hit{message: "got input_required, with nothing to answer", fix: "Send inputRequests or requestState with input_required."}
+}
+
+func describeOutput(report record.CallReport) hit {
+	if report.Error == record.CallErrorOutput && report.Outcome != record.CallOK {
+		return hit{message: outputRefused, clients: stopsAll}
+	}
 	switch report.Outcome {
 	case record.CallOutputMissing:
 		return hit{message: "was answered, but " + outputMissing}
@@ -218,8 +304,11 @@ func describeLateness(call record.PlannedCall, report record.CallReport) hit {
 	switch {
 	case report.Outcome != record.CallLate:
 		return hit{}
-	case report.Exchange.Answered():
+	case report.Exchange.Answered() && !report.Task:
 		return hit{message: fmt.Sprintf("took %v, and is due within %v", took, within)}
+	}
+	if report.Task {
+		return hit{message: fmt.Sprintf("ran as a task for %v, and is due within %v", took, within)}
 	}
 	return hit{message: fmt.Sprintf("had no answer after %v, and is due within %v", took, within)}
 }
@@ -229,7 +318,7 @@ func describeLateness(call record.PlannedCall, report record.CallReport) hit {
 func describeBuffering(_ record.PlannedCall, report record.CallReport) hit {
 	const slowMillis, togetherMillis = 250, 25
 	p, e := report.Progress, report.Exchange
-	if p == nil || p.Count < 2 || e.Status == 0 || !e.Answered() || e.Millis < slowMillis || p.LeadMillis > max(togetherMillis, e.Millis/20) {
+	if p == nil || p.Count < 2 || report.Task || report.Questions > 0 || e.Status == 0 || !e.Answered() || e.Millis < slowMillis || p.LeadMillis > max(togetherMillis, e.Millis/20) {
 		return hit{}
 	}
 	return hit{message: fmt.Sprintf("took %v, and its %d progress notifications all came with the result, so a proxy probably buffers the stream",

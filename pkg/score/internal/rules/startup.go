@@ -102,6 +102,11 @@ func strayOutput(v *view) (hits []hit) {
 		if d.More > 0 {
 			h.message += fmt.Sprintf(" (and %d more)", d.More)
 		}
+		if d.Tool != "" && d.ToolName == "" {
+			h.message = "during a tool's call, " + h.message + namesHint
+		} else if d.Tool != "" {
+			h.message = fmt.Sprintf("during the call of %q, stdout held a line that is not a JSON-RPC message", d.ToolName)
+		}
 		if v.wroteHeaders() || !v.probe.Connected() {
 			h.severity, h.clients = fail, stopsAll
 		}

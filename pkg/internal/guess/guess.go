@@ -1,4 +1,5 @@
-package toolschema
+// Package guess makes up the arguments of a call from what a server lists.
+package guess
 
 import (
 	"cmp"
@@ -9,12 +10,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/shape"
 )
 
-// SampleText is the string that a made-up argument gets.
-const SampleText = "mcplumb"
+// anyText is the string that a made-up argument gets.
+const anyText = "mcplumb"
 
 // The bounds on made-up arguments, against schemas that refer to themselves.
 const (
@@ -29,11 +29,39 @@ type sampler struct {
 	made int
 }
 
-// Sample makes up the required arguments of an inputSchema.
-func Sample(schema gjson.Result) mcp.Object { return (&sampler{root: schema}).object(schema) }
+// Arguments makes up the required arguments of an inputSchema, unless it has an example of them all.
+func Arguments(schema gjson.Result) map[string]json.RawMessage {
+	var arguments map[string]json.RawMessage
+	s := &sampler{root: schema}
+	if example := schema.Get("examples.0"); example.IsObject() && json.Unmarshal([]byte(example.Raw), &arguments) == nil {
+		return arguments
+	}
+	return s.object(schema)
+}
 
-func (s *sampler) object(schema gjson.Result) mcp.Object {
-	members, size := mcp.Object{}, 0
+// PromptArguments makes up those that a prompt requires.
+func PromptArguments(prompt gjson.Result) map[string]string {
+	arguments := map[string]string{}
+	for _, argument := range shape.First(maxSampleWidth, prompt.Get("arguments")) {
+		if argument.Get("required").Type == gjson.True {
+			arguments[argument.Get("name").Str] = anyText
+		}
+	}
+	return arguments
+}
+
+func (s *sampler) object(schema gjson.Result) map[string]json.RawMessage {
+	members, size := map[string]json.RawMessage{}, 0
+	// More may be required by a $ref, or by the first of several choices.
+	if other := s.substitute(schema); other.IsObject() && s.made < maxSampleValues {
+		s.made++
+		members = s.object(other)
+		for name := range members {
+			if own := schema.Get("properties").Get(gjson.Escape(name)); own.Exists() && !other.Get("properties").Get(gjson.Escape(name)).Exists() {
+				members[name] = s.value(own)
+			}
+		}
+	}
 	for _, name := range shape.First(maxSampleWidth, schema.Get("required")) {
 		if s.made < maxSampleValues && size < maxSampleBytes {
 			value := s.value(schema.Get("properties").Get(gjson.Escape(name.Str)))
@@ -49,25 +77,25 @@ func (s *sampler) value(schema gjson.Result) json.RawMessage {
 	if s.made > maxSampleValues {
 		return json.RawMessage("null")
 	}
-	for _, given := range []string{"const", "default", "enum.0", "examples.0"} {
+	for _, given := range []string{"const", "examples.0", "example", "default", "enum.0"} {
 		if value := schema.Get(given); value.Exists() && value.Type != gjson.Null {
 			return json.RawMessage(value.Raw)
 		}
 	}
-	if other := s.substitute(schema); other.Exists() {
+	if other := s.substitute(schema); other.Exists() && (!schema.Get("type").Exists() || schema.Get(`\$ref`).Exists()) {
 		return s.value(other)
 	}
 	switch {
-	case HasType(schema, "object"):
+	case shape.HasType(schema, "object"):
 		encoded, _ := json.Marshal(s.object(schema)) // its members are valid JSON
 		return encoded
-	case HasType(schema, "array"):
+	case shape.HasType(schema, "array"):
 		item := "," + string(s.value(schema.Get("items")))
 		count := min(max(schema.Get("minItems").Int(), 0), int64(maxSampleBytes/len(item)), maxSampleWidth)
 		return json.RawMessage("[" + strings.TrimPrefix(strings.Repeat(item, int(count)), ",") + "]")
-	case HasType(schema, "integer"), HasType(schema, "number"):
+	case shape.HasType(schema, "integer"), shape.HasType(schema, "number"):
 		return json.RawMessage(strconv.FormatFloat(sampleNumber(schema), 'f', -1, 64))
-	case HasType(schema, "boolean"):
+	case shape.HasType(schema, "boolean"):
 		return json.RawMessage("false")
 	case schema.Get("type").Str == "null":
 		return json.RawMessage("null")
@@ -85,7 +113,7 @@ func (s *sampler) substitute(schema gjson.Result) gjson.Result {
 		return target
 	}
 	for _, choices := range []string{"anyOf.0", "oneOf.0", "allOf.0"} {
-		if first := schema.Get(choices); first.Exists() && !schema.Get("type").Exists() {
+		if first := schema.Get(choices); first.Exists() {
 			return first
 		}
 	}
@@ -117,10 +145,10 @@ func sampleString(schema gjson.Result) string {
 	if sample, known := formatted[schema.Get("format").Str]; known {
 		return sample
 	}
-	length := max(int64(len(SampleText)), schema.Get("minLength").Int())
+	length := max(int64(len(anyText)), schema.Get("minLength").Int())
 	if longest := schema.Get("maxLength"); longest.Exists() {
 		length = min(length, max(longest.Int(), 0))
 	}
 	length = min(length, 1<<10)
-	return strings.Repeat(SampleText, int(length))[:length]
+	return strings.Repeat(anyText, int(length))[:length]
 }
