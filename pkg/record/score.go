@@ -9,9 +9,11 @@ type Score struct {
 	// Gate is StatusPass or StatusFail.
 	Gate Status `json:"gate"`
 	// GateReasons says in words why the gate failed.
-	GateReasons []string   `json:"gateReasons,omitempty"`
-	Scorecard   *Scorecard `json:"scorecard,omitempty"`
-	Findings    []Finding  `json:"findings"`
+	GateReasons []string `json:"gateReasons,omitempty"`
+	// GateCauses has the same reasons in the same order, for a program to read.
+	GateCauses []GateCause `json:"gateCauses,omitempty"`
+	Scorecard  *Scorecard  `json:"scorecard,omitempty"`
+	Findings   []Finding   `json:"findings"`
 	// Resolved and Drift compare with a baseline.
 	Resolved []Finding `json:"resolved,omitempty"`
 	Drift    []Drift   `json:"drift,omitempty"`

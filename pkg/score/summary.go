@@ -120,7 +120,7 @@ func (j *judge) summarize(t *totals, end record.End, inputErr error) *record.Sum
 		}
 	}
 	for _, reason := range j.streamReasons(t, end, inputErr) {
-		summary.GateReasons = append(summary.GateReasons, string(reason))
+		summary.GateReasons = append(summary.GateReasons, reason.Text)
 	}
 	summary.Gate = record.StatusPass
 	if t.gateFailed || len(summary.GateReasons) > 0 {
@@ -135,7 +135,7 @@ func (j *judge) streamReasons(t *totals, end record.End, inputErr error) []verdi
 	emptyShard := t.active == 0 && end.Shards != nil
 	switch {
 	case inputErr != nil:
-		reasons = append(reasons, verdict.Reason(inputErr.Error()))
+		reasons = append(reasons, verdict.Because(record.GateIncomplete, inputErr.Error()))
 	case t.active == 0 && !emptyShard && !t.onlyPackages(end) && !j.opts.PlanOnly && !j.opts.AllowEmpty:
 		reasons = append(reasons, verdict.NoServer)
 	}

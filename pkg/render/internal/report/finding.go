@@ -105,7 +105,9 @@ func describeEvidence(e record.Evidence) string {
 	return strings.Join(parts, ", ")
 }
 
-func (f Finding) isCitedBy(reason string) bool { return verdict.Reason(reason).Cites(f.ID, f.Baseline) }
+func (f Finding) isCitedBy(reason verdict.Reason) bool {
+	return reason.Rule == f.ID && reason.Baseline == f.Baseline
+}
 
 // Blocks reports whether the finding is a failure that nothing waives.
 func (f Finding) Blocks() bool { return f.Severity == record.SeverityFail && f.Waiver() == "" }

@@ -99,7 +99,7 @@ func (r *reader) readScore(s *Subject, score *record.Score) {
 	if s.Status == record.StatusUnsupported {
 		s.Status = record.StatusSkipped
 	}
-	s.gateReasons = intern(r.pool, score.GateReasons)
+	s.gateReasons = intern(r.pool, verdict.StoredReasons(score))
 	s.Scorecard = intern(r.pool, score.Scorecard)
 	s.Clients = intern(r.pool, newClients(score.Clients))
 	s.drift = intern(r.pool, score.Drift)

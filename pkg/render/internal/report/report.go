@@ -50,13 +50,13 @@ func (r *Report) summarize(summaries []record.Summary) {
 	r.mergeSummaries(summaries)
 	r.Summary.PlanOnly = r.Summary.PlanOnly || len(summaries) == 0 && r.Scored && !r.Visited && !r.GateFailed
 
-	r.Run = &Subject{Name: "mcplumb", Status: record.StatusSkipped, drift: r.Summary.Drift, gateReasons: r.Summary.GateReasons}
+	r.Run = &Subject{Name: "mcplumb", Status: record.StatusSkipped, drift: r.Summary.Drift}
 	shown := slices.ContainsFunc(r.Subjects(), func(s *Subject) bool { return s.GateFailed })
-	if r.GateFailed && !shown && len(r.Run.gateReasons) == 0 {
-		r.Run.gateReasons = []string{"the gate failed on records that are left out of this report"}
+	if r.GateFailed && !shown && len(r.Summary.GateReasons) == 0 {
+		r.Summary.GateReasons = []string{"the gate failed on records that are left out of this report"}
 	}
+	r.Run.gateReasons = verdict.StoredReasons(&record.Score{GateReasons: r.Summary.GateReasons})
 	r.Run.GateFailed = r.GateFailed && len(r.Run.gateReasons) > 0
-	r.Summary.GateReasons = r.Run.gateReasons
 	r.Summary.Gate = record.StatusFail
 	if !r.GateFailed && r.Fault == nil {
 		r.Summary.Gate = record.StatusPass

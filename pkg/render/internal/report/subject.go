@@ -27,7 +27,7 @@ type Subject struct {
 	Problems []record.Problem
 
 	Status      record.Status
-	gateReasons []string
+	gateReasons []verdict.Reason
 	Scorecard   *record.Scorecard
 	Findings    []Finding
 	Resolved    []Finding
@@ -120,19 +120,21 @@ func whyInactive(plan *record.Plan) string {
 }
 
 // unexplainedGate gives the reasons for a failed gate that no failing finding explains.
-func (s *Subject) unexplainedGate() []string {
-	switch {
-	case !s.GateFailed:
+func (s *Subject) unexplainedGate() (sentences []string) {
+	if !s.GateFailed {
 		return nil
-	case slices.ContainsFunc(s.Findings, Finding.Blocks):
-		return slices.DeleteFunc(slices.Clone(s.gateReasons), func(reason string) bool {
-			return verdict.Reason(reason).Unchecked() ||
-				slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.Blocks() && f.isCitedBy(reason) })
-		})
-	case len(s.gateReasons) == 0:
+	}
+	blocked := slices.ContainsFunc(s.Findings, Finding.Blocks)
+	if !blocked && len(s.gateReasons) == 0 {
 		return []string{"no reason was recorded"}
 	}
-	return s.gateReasons
+	for _, reason := range s.gateReasons {
+		cited := slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.Blocks() && f.isCitedBy(reason) })
+		if !cited && !(blocked && reason.Kind == record.GateUnchecked) {
+			sentences = append(sentences, reason.Text)
+		}
+	}
+	return sentences
 }
 
 // Gate is skipped for a server that passed the gate without being checked.

@@ -29,13 +29,15 @@ func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) 
 	for _, c := range clients.Judged() {
 		var reasons []record.ClientReason
 		for _, b := range c.Breaches(facts) {
-			reasons = append(reasons, b.Reason)
 			if c == owner {
-				findings = append(findings, ownFindings(s, c, b, judged.Findings)...)
+				own := ownFindings(s, c, b, judged.Findings)
+				findings, b.Reason.Minor = append(findings, own...), b.Reason.Minor && own == nil
 			}
+			reasons = append(reasons, b.Reason)
 		}
 		for _, harm := range judged.Harms {
 			reason := record.ClientReason{Limit: string(harm.Rule.ID), Verdict: harm.On(c, owner), Message: harm.Rule.Summary}
+			reason.Minor = harm.Advice && reason.Verdict == degraded
 			if reason.Verdict != record.FitWorks && !slices.Contains(reasons, reason) {
 				reasons = append(reasons, reason)
 			}
