@@ -64,6 +64,8 @@ func (s *Server) Missing() string {
 		return BehindSignIn
 	case p.Tools == nil:
 		return "tools were not listed"
+	case s.Stream != nil && s.Stream.Get != nil && s.Stream.Get.Unauthorized() && s.Stream.Credential == nil:
+		return "the stream is behind a sign-in"
 	case p.CutShort():
 		return "the checks were cut short"
 	case slices.ContainsFunc(p.Tools, func(t record.Tool) bool { return t.Facts == nil }):
