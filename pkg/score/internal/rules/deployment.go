@@ -69,7 +69,7 @@ func deploymentRules() []Rule {
 		Citation: sessionSpec,
 		seen:     singleClient,
 	}, {
-		ID: compressedStreamID, Severity: fail, Clients: unsure.blocks(python, goSDK), parts: parts{spec.PartGetSSE}, explains: append(streamIDs("get"), disconnectFailedID),
+		ID: compressedStreamID, Severity: fail, Clients: hampersAll.blocks(python, goSDK), parts: parts{spec.PartGetSSE}, explains: append(streamIDs("get"), disconnectFailedID),
 		Summary:  "Compression in a proxy holds the stream back",
 		Why:      "Real clients offer gzip, and the compressor keeps events until its buffer fills.",
 		Fix:      "Exclude text/event-stream from compression, for example from nginx's gzip_types.",
