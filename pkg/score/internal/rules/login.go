@@ -59,7 +59,7 @@ func loginRules() []Rule {
 		Citation: oauthSpec + "#section-4.1.3",
 		seen:     eachLogin(codeRefused),
 	}, {
-		ID: "mcp.login.reply_invalid", Severity: fail, Clients: stopsStrict.but(unknown, ownSignIn...),
+		ID: "mcp.login.reply_invalid", Severity: fail, Clients: stopsStrict.blocks(clients.ClaudeCode, "opencode").but(unknown, ownSignIn...),
 		Summary:  "The reply to a registration or token request is invalid",
 		Why:      "Clients that validate it, as the TypeScript SDK does, give up the sign-in.",
 		Fix:      "Send the member, with the type that the RFC gives it.",
