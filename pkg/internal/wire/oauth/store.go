@@ -48,7 +48,7 @@ type tokenFile struct {
 
 // OpenStore checks that the file can hold tokens, and makes it private. With an empty path there is none.
 func OpenStore(path string) (*Store, error) {
-	s := &Store{file: safefile.File{Path: path, Mode: 0o600, MakeFolder: true}}
+	s := &Store{file: safefile.File{Path: path, Mode: 0o600}}
 	if path == "" {
 		return s, nil
 	}

@@ -131,7 +131,7 @@ func codeList(items []string) []span {
 }
 
 func (d document) writeScope() {
-	var remote, local, uncontained, requests, calls, mutating, guessed, signIns int
+	var remote, local, uncontained, requests, calls, mutating, guessed, signIns, logins int
 	var leftAlone []*report.Subject
 	for _, s := range d.Servers {
 		if report.WhyExcluded(s.Plan) != "" {
@@ -147,7 +147,9 @@ func (d document) writeScope() {
 		if s.Plan.CallReadOnly {
 			guessed++
 		}
-		if s.Plan.OAuth != nil {
+		if s.Plan.OAuth != nil && s.Plan.OAuth.Login {
+			logins++
+		} else if s.Plan.OAuth != nil {
 			signIns++
 		}
 		switch {
@@ -166,6 +168,9 @@ func (d document) writeScope() {
 	if local > 0 {
 		d.item(0, prose("Start "+text.Plural(local, "command")+phrase.Brackets(phrase.If(uncontained > 0, strconv.Itoa(uncontained)+" without a sandbox"))+
 			". Approval covers the command line, not the code behind it."))
+	}
+	if logins > 0 {
+		d.item(0, prose("Sign in as a person to "+text.Plural(logins, "server")+". That may register clients at each issuer, and opens its page in a browser."))
 	}
 	if signIns > 0 {
 		d.item(0, prose("Ask the planned issuer for a token, for "+text.Plural(signIns, "server")+". Only that issuer gets the client's secret."))

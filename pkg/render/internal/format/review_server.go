@@ -68,8 +68,10 @@ func (d document) writeSignIn(client *record.OAuthClient) {
 	switch {
 	case client == nil:
 		return
+	case client.Login && client.Issuer == "":
+		d.field("Signs in at", prose("the issuer that the server names (as a person, in a browser)"))
 	case client.Login:
-		d.setting("Signs in at", cmp.Or(client.Issuer, "the issuer that the server names"), "as a person, in a browser")
+		d.setting("Signs in at", client.Issuer, "as a person, in a browser")
 	default:
 		d.setting("Signs in at", cmp.Or(client.Issuer, "no issuer"), "OAuth client credentials")
 	}
