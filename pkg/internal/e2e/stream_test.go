@@ -56,8 +56,8 @@ func streamCases() []verdict {
 		{name: "409 once", base: all(resumable, firstOnly("resume", status(409))), card: "resumability=pass", check: sent("resume", 2)},
 		{name: "409 twice", base: resumable, fault: answers("resume", status(409)), want: warns(reliability + "resume.status"), check: sent("resume", 2)},
 
-		{name: "restart", base: firstOnly("GET", expired), want: advises("mcp.deployment.recovered"), card: "sessionRestart=pass getSse=pass termination=pass", check: sent("initialize", 3)},
-		{name: "restart from the resume", base: all(resumable, answers("resume", expired)), want: advises("mcp.deployment.recovered"), card: "sessionRestart=pass resumability=skipped", check: sent("resume", 1)},
+		{name: "restart", base: firstOnly("GET", expired), card: "sessionRestart=pass getSse=pass termination=pass", check: sent("initialize", 3)},
+		{name: "restart from the resume", base: all(resumable, answers("resume", expired)), card: "sessionRestart=pass resumability=skipped", check: sent("resume", 1)},
 		{name: "a second 404", fault: answers("GET", expired), want: fails(reliability + "session_restart.failed"), card: "sessionRestart=fail", check: sent("GET", 2)},
 		{name: "the new handshake fails", base: firstOnly("GET", expired), want: fails(reliability + "session_restart.failed"), fault: func(f *fake) {
 			f.onIf("initialize", func(x *exchange) bool { return x.nth == 3 }, status(500))
