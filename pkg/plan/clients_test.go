@@ -27,6 +27,8 @@ var clientCases = []struct {
 	{"claude-code", ".claude.json", `{"mcpServers": {"a": {"command": "user"}}, "projects": {
 		"/work/one": {"mcpServers": {"a": {"command": "one"}}, "disabledMcpServers": ["a"]},
 		"/work/two": {"mcpServers": {"a": {"command": "two"}}}}}`, []string{"a stdio user", "a stdio one off", "a stdio two"}},
+	{"copilot-cli", ".github/mcp.json", `{"mcpServers": {"a": {"type": "local", "command": "a", "args": ["$V"], "tools": ["*"]}}}`, []string{"a stdio a ${V}"}},
+	{"qwen", ".qwen/settings.json", `{"mcpServers": {"a": {"httpUrl": "https://a.test"}}}`, []string{"a http https://a.test"}},
 	{"claude-desktop", "claude_desktop_config.json", `{"mcpServers": {
 		"a": {"command": "npx", "args": ["-y", "mcp-remote@1.2.0", "https://a.test/mcp", "--header", "X-Who:${KEY}", "--header", "X-Team: ${TEAM}"],
 			"env": {"KEY": "hunter2"}},
@@ -219,8 +221,9 @@ func TestInstalled(t *testing.T) {
 		"home/.codex/plugins/cache/shop/kit/1.0/.mcp.json":                   `{"d": {"command": "d"}}`,
 		"home/src/app/.mcp.json":                                             oneServer(`{"command": "project"}`),
 	})
+	withPrograms(t, t.TempDir())
 	got := mustRun(t, plan.Options{Installed: true}, "")
-	got.expect(t, "b stdio b", "c stdio c", "a stdio a", "d stdio d")
+	got.expect(t, "b stdio b !path_missing", "c stdio c !path_missing", "a stdio a !path_missing", "d stdio d")
 	for _, s := range got.servers {
 		if s.Source.Personal != (s.Name != "d") {
 			t.Errorf("%s: personal is %t", s.Name, s.Source.Personal)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,20 +22,20 @@ type tally struct {
 func (p *planner) readFolder(folder string) {
 	found, err := config.Discover(folder)
 	seenBefore := slices.ContainsFunc(found, func(path string) bool { return p.seen[paths.Real(path)] })
-	if p.readFound(found, err) == 0 && !seenBefore {
+	if p.readFound(found, p.opts.Client, err) == 0 && !seenBefore {
 		p.say("%s: no MCP config was found", folder)
 	}
 	p.auditProjects(folder, found)
 }
 
 // readFound gives one message for all the files without a server, and returns how many configs there were.
-func (p *planner) readFound(found []string, err error) int {
+func (p *planner) readFound(found []string, client string, err error) int {
 	if err != nil {
 		p.in.Complain(err)
 	}
 	p.found = tally{}
 	for _, path := range found {
-		p.readConfig(config.Path{Name: path, Client: p.opts.Client}, false)
+		p.readConfig(config.Path{Name: path, Client: client}, false)
 	}
 	if empty := p.found.empty; len(empty) == 1 {
 		p.say("%s: the file holds no server", empty[0])
@@ -50,7 +51,7 @@ func (p *planner) readConfig(path config.Path, named bool) {
 	if p.seen[real] || p.stop != nil {
 		return
 	}
-	if file, err := config.Load(path); err != nil {
+	if file, err := p.load(path, real); err != nil {
 		p.seen[real] = true
 		p.in.Complain(err)
 	} else {
@@ -73,6 +74,10 @@ func (p *planner) addFile(file *config.File, named bool) {
 		p.stop = fmt.Errorf("%s: %w", file.Name(), errTooMany)
 		return
 	}
+	if named {
+		file.Claim()
+	}
+	file.Source.Origin = cmp.Or(file.Source.Origin, p.installed.origin)
 	servers := p.inspect(file, named)
 	isEmpty := len(file.Entries) == 0 && len(file.Errors) == 0 && file.Refers == nil && file.Source.Package == nil
 	if isEmpty && named {
@@ -86,6 +91,7 @@ func (p *planner) addFile(file *config.File, named bool) {
 	}
 	p.admitSource(file.Source)
 	for i := 0; i < len(servers) && p.stop == nil; i++ {
+		servers[i].Source.Origin = file.Source.Origin
 		p.addServer(servers[i])
 	}
 	for _, path := range file.Refers {

@@ -55,7 +55,7 @@ func TestExportBetweenEveryPairOfClients(t *testing.T) {
 	}
 	expresses := func(client, server string) bool {
 		if server == "default" {
-			return slices.Contains([]string{"claude-code", "gemini", "gemini-extension", "generic"}, client)
+			return slices.Contains([]string{"claude-code", "gemini", "gemini-extension", "qwen", "copilot-cli", "generic"}, client)
 		}
 		return !slices.Contains(strings.Fields(inexpressible[client]), server)
 	}

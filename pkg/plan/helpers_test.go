@@ -27,7 +27,9 @@ func project(t *testing.T, tree files) string {
 	t.Setenv("HOME", filepath.Join(root, "home"))
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
-	t.Setenv("CODEX_HOME", "")
+	for _, name := range []string{"CODEX_HOME", "CLAUDE_CONFIG_DIR", "COPILOT_HOME", "GEMINI_CLI_HOME"} {
+		t.Setenv(name, "")
+	}
 	for name, content := range tree {
 		err := os.MkdirAll(filepath.Dir(name), 0o755)
 		if target, isLink := strings.CutPrefix(content, "-> "); isLink {

@@ -24,8 +24,8 @@ import (
 type Options struct {
 	Checks       string   `long:"checks" value-name:"LEVEL" description:"How much to send: basic, standard (the default) or full"`
 	Name         string   `long:"name" value-name:"NAME" unquote:"false" description:"Give this name to the one URL or command, so that a baseline pairs it with another"`
-	Installed    bool     `long:"installed" description:"Also plan your own client configs and installed Codex plugins"`
-	Client       string   `long:"client" value-name:"NAME" description:"Read the configs as this client does, instead of telling it from their path and shape"`
+	Installed    bool     `long:"installed" description:"Also plan what your own clients load in this folder, and their plugins"`
+	Client       string   `long:"client" value-name:"NAME" description:"Read the configs as this client does, instead of telling it from their path and shape; with --installed, read only its own"`
 	Headers      []string `long:"header" short:"H" value-name:"'NAME: VALUE'" unquote:"false" description:"Send this header to every remote server; write a secret as ${VARIABLE}"`
 	ExpandEnv    []string `long:"expand-env" value-name:"NAME" description:"Declare this variable public, and fill its value into the plan"`
 	KeepURL      bool     `long:"keep-url" description:"Declare URL paths and queries public, and use them as written"`

@@ -37,8 +37,9 @@ type planner struct {
 	// reported holds what the audits have found, since two may cover one file.
 	reported map[record.PackageFact]bool
 	// seen holds the real paths of the configs that were read.
-	seen  map[string]bool
-	found tally
+	seen      map[string]bool
+	found     tally
+	installed installed
 	// digests covers the servers of every shard.
 	digests []string
 	begun   bool
@@ -97,11 +98,12 @@ func run(ctx context.Context, opts Options, file *calls.File, streams cli.Stream
 		}
 		arguments = []string{"-"}
 	}
+	p.findInstalled()
 	for _, argument := range arguments {
 		p.readArgument(argument)
 	}
 	if opts.Installed {
-		p.readFound(config.Installed())
+		p.addInstalled()
 	}
 	if command != nil {
 		p.addServer(command)

@@ -95,7 +95,7 @@ func TestSoundProjectsRaiseNoFailure(t *testing.T) {
 		"an empty URL":     projectEntry(`{"type": "http", "url": ""}`),
 		"blank configs":    {".mcp.json": "", ".vscode/mcp.json": "// none\n", ".cursor/mcp.json": "{}", ".roo/mcp.json": `{"mcpServers": null}`},
 		"cmd as launcher":  projectEntry(`{"command": "cmd", "args": ["/c", "npx", "-y", "a@1.0.0"]}`),
-		"a dependency":     {".mcp.json": oneServer(`{"command": "npx", "args": ["tsx"]}`), "package.json": `{"devDependencies": {"tsx": "4.0.0"}}`},
+		"a dependency":     {".cursor/mcp.json": oneServer(`{"command": "npx", "args": ["tsx"]}`), "package.json": `{"devDependencies": {"tsx": "4.0.0"}}`},
 		"a variable host":  projectEntry(`{"type": "http", "url": "https://${HOST}/mcp"}`),
 		"an empty default": projectEntry(`{"type": "http", "url": "${URL:-}"}`),
 		"a Codex override": {".codex/config.toml": "[mcp_servers.s.tools.a]\napproval_mode = 'approve'"},

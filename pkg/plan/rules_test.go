@@ -72,10 +72,10 @@ func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
 		"mcp.server.bind_address":        {projectEntry(`{"type": "http", "url": "http://0.0.0.0:1"}`), projectEntry(`{"type": "http", "url": "http://127.0.0.1:1"}`)},
 		"mcp.server.setting_not_applied": {projectEntry(`{"command": "run", "envFile": ".env"}`), command},
 
-		"mcp.security.unpinned_package":   {projectEntry(`{"command": "npx", "args": ["a"]}`), projectEntry(`{"command": "npx", "args": ["a@1.0.0"]}`)},
+		"mcp.security.unpinned_package":   {projectEntry(`{"command": "uvx", "args": ["a"]}`), projectEntry(`{"command": "uvx", "args": ["a@1.0.0"]}`)},
 		"mcp.security.broad_access":       {projectEntry(`{"command": "run", "args": ["~"]}`), projectEntry(`{"command": "run", "args": ["~/notes"]}`)},
 		"mcp.server.needs_terminal":       {projectEntry(`{"command": "docker", "args": ["run", "-it", "a:1"]}`), projectEntry(`{"command": "docker", "args": ["run", "-i", "a:1", "-t"]}`)},
-		"mcp.server.arguments_in_command": {projectEntry(`{"command": "node a.js"}`), projectEntry(`{"command": "/opt/My Tools/run"}`)},
+		"mcp.server.arguments_in_command": {projectEntry(`{"command": "node a.js"}`), projectEntry(`{"command": "./My Tools/run"}`)},
 
 		"plugin.manifest.name.missing":        {pluginManifest(`"name": "a",`, ""), plugin},
 		"plugin.manifest.version.missing":     {pluginManifest(`"1"`, "1"), plugin},

@@ -136,7 +136,8 @@ func protectInputs(output string, opts Options, wrapper *cli.Wrapper, plan []byt
 // foundConfigs includes those that hold no server or cannot be parsed. Planning has reported any error.
 func foundConfigs(opts Options) (configs []string) {
 	if opts.Installed {
-		configs, _ = config.Installed()
+		setup, _ := config.Installed("")
+		configs = setup.Paths()
 	}
 	folders := opts.Files
 	if len(folders) == 0 && opts.ChangedSince != "" {

@@ -11,6 +11,8 @@ type Problem struct {
 	Column int    `json:"column,omitempty"`
 	// Fixable says that plan fix repairs it.
 	Fixable bool `json:"fixable,omitempty"`
+	// Certain marks a refusal or a bad path in a config that is in use, and that is no sample or guess.
+	Certain bool `json:"certain,omitempty"`
 }
 
 // ProblemKind is one of a closed set.
@@ -23,6 +25,7 @@ const (
 	ProblemLenient    ProblemKind = "lenient_json"
 	ProblemForeignKey ProblemKind = "foreign_key"
 	ProblemDuplicate  ProblemKind = "duplicate_name"
+	ProblemNeverRead  ProblemKind = "never_read"
 )
 
 // The problems of a plugin package.
@@ -49,6 +52,7 @@ const (
 	ProblemPlaceholder       ProblemKind = "placeholder"
 	ProblemBindAddress       ProblemKind = "bind_address"
 	ProblemNotApplied        ProblemKind = "setting_not_applied"
+	ProblemOverridden        ProblemKind = "overridden"
 	ProblemPersonalPath      ProblemKind = "personal_path"
 	ProblemSecret            ProblemKind = "literal_secret"
 	// ProblemWithheldRisk is a risk in something that the plan leaves out. Its Member is
@@ -63,6 +67,9 @@ const (
 	ProblemBroadAccess        ProblemKind = "broad_access"
 	ProblemNeedsTerminal      ProblemKind = "needs_terminal"
 	ProblemArgumentsInCommand ProblemKind = "arguments_in_command"
+	ProblemPathMissing        ProblemKind = "path_missing"
+	ProblemPathRelative       ProblemKind = "path_relative"
+	ProblemShellPath          ProblemKind = "shell_path"
 )
 
 // The entries of [Plan.RiskReasons]. Each is the id of the rule that reports it.

@@ -22,13 +22,27 @@ type Location struct {
 	Personal bool `json:"personal,omitempty"`
 	// Archive marks a config inside an archive. Path goes on from the archive's own, as if that were a folder.
 	Archive bool `json:"archive,omitempty"`
+	// Stopped says why the config's own client does not load the entry, as far as files show.
+	Stopped string `json:"stopped,omitempty"`
+	Origin  Origin `json:"origin,omitempty"`
 }
+
+// Origin is where plan --installed found a config. It is empty for any other.
+type Origin string
+
+// The origins.
+const (
+	OriginUser    Origin = "user"
+	OriginProject Origin = "project"
+	OriginPlugin  Origin = "plugin"
+)
 
 // Source is one config file.
 type Source struct {
 	Path     string    `json:"path"`
 	Digest   string    `json:"digest,omitempty"`
 	Client   string    `json:"client,omitempty"`
+	Origin   Origin    `json:"origin,omitempty"`
 	Problems []Problem `json:"problems,omitempty"`
 	// Package is set when the file is the manifest of a package, and the package was audited.
 	Package *Package `json:"package,omitempty"`

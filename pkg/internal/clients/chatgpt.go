@@ -11,6 +11,7 @@ func chatGPT() Client {
 		Limits: []Limit{
 			{"chatgpt.stdio", "ChatGPT on the web reaches only remote servers, and starts no command.", blocked,
 				Evidence{"zuplo.com/learn/mcp/compatibility, developersdigest.tech/mcp-servers/clients/chatgpt", "2026-07", reported}, stdioOnly()},
+			notLocal("chatgpt.local", Evidence{"zuplo.com/learn/mcp/compatibility, developersdigest.tech/mcp-servers/clients/chatgpt", "2026-07", reported}),
 			{"chatgpt.sse", "Sources differ on whether it speaks HTTP+SSE.", degraded, zuplo, oldSSE()},
 			revisionUnknown(),
 			{"chatgpt.fixed_key", "It signs in with OAuth as a person, or not at all.", degraded, zuplo, fixedKey()},

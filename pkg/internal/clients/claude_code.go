@@ -19,12 +19,22 @@ func claudeCode() Client {
 	return Client{
 		Name: ClaudeCode, Title: "Claude Code", Kind: Application,
 		Configs: []Config{{
-			Name: "claude-code", Files: []string{".mcp.json", ".claude.json", ".claude/agents/**/*.md", ".claude-plugin/marketplace.json"},
+			Name: "claude-code", Files: []string{".mcp.json", ".claude/agents/**/*.md", ".claude-plugin/marketplace.json"},
 			Manifests: []string{".claude-plugin/plugin.json"}, Required: []string{"name"}, DefaultServers: []string{".mcp.json"},
 			HomeFiles: []string{".claude.json", ".claude/agents/*.md"}, HomePackages: ".claude/plugins/cache",
 			Containers: []string{"mcpServers"}, DirectMap: true,
 			Types: []string{"stdio", "http", "streamable-http", "sse", "ws"}, Untyped: auto, NeedsType: true,
-			Variables: Braced | ClaudeRoots | UserConfig, Ignores: DisabledKey | EnabledKey, StrictJSON: true, NoBOM: true,
+			Variables: Braced | ClaudeRoots | UserConfig, Ignores: DisabledKey | EnabledKey, StrictJSON: true,
+			ProjectFiles: []string{".mcp.json"}, Reach: UpToRoot,
+			NeverReads: []string{
+				".claude/mcp.json", ".claude/.mcp.json", ".claude/mcp_servers.json", ".claude/mcp-servers.json", ".claude/settings.json",
+				".claude/settings.local.json", ".claude/.claude.json", ".claude.json", "~/.claude/claude_desktop_config.json", "~/.claude/config.json",
+			},
+			Start: Start{Folder: WorkingFolder, PassesEnvironment: true, NeedsCmd: true},
+			Loader: &Loader{RefusesNull: true, Members: map[string]Type{
+				"args": Texts, "env": TextMap, "headers": TextMap, "timeout": Number, "headersHelper": Text,
+				"oauth": Settings, "oauth.clientId": Text, "oauth.callbackPort": Number,
+			}},
 			Dialect: &Dialect{Types: typed(), Variable: "${NAME}", HasDefaults: true, Own: []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}},
 		}},
 		SignIn: SignIn{Registers: dynamicOrDocument, TakesID: true, Sends: claudeCodeSends, Evidence: claudeCodeDocs},

@@ -14,6 +14,7 @@ func claudeConnectors() Client {
 			{"connectors.stdio", remoteOnly, blocked, connectorDocs, stdioOnly()},
 			{"connectors.port", "It connects only to port 443.", blocked, Evidence{"anthropics/claude-ai-mcp#521", "2026-12", reported},
 				serverThat("not on port 443", (*Server).publicOnOtherPort).mend("serve it there")},
+			notLocal("connectors.local", connectorDocs),
 			{"connectors.sse", "Its support for HTTP+SSE is being retired.", degraded, connectorDocs, oldSSE()},
 			revisionUnknown(),
 			{"connectors.resource", "The resource in the metadata must equal the URL that the user typed.", blocked, connectorDocs, serverThat("resource is not the URL", (*Server).namesOtherResource).mend("spell both alike")},

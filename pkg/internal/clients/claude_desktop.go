@@ -9,7 +9,8 @@ func claudeDesktop() Client {
 		Name: ClaudeDesktop, Title: "Claude Desktop", Kind: Application, Embeds: TypeScript,
 		Configs: []Config{{
 			Name: "claude-desktop", Files: []string{"claude_desktop_config.json"}, HomeFiles: []string{"@/Claude/claude_desktop_config.json"},
-			Containers: []string{"mcpServers"}, Untyped: auto, StdioOnly: true, NoBOM: true,
+			Containers: []string{"mcpServers"}, Untyped: auto, StdioOnly: true, NoBOM: true, StrictJSON: true,
+			NeverReads: []string{"@/Claude/mcp.json", "@/Claude/config.json"}, Start: Start{Folder: AnyFolder, Desktop: true},
 			Dialect: &Dialect{Types: Spellings{stdio: ""}, Global: true},
 		}, {
 			Name: "mcpb", Required: []string{"name", "version", "description"}, Untyped: auto, StdioOnly: true,

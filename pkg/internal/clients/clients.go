@@ -49,7 +49,7 @@ var All = sync.OnceValue(func() (all []*Client) {
 	for _, c := range []Client{
 		claudeCode(), claudeDesktop(), claudeConnectors(), codex(), chatGPT(), openAIAPI(), gemini(), geminiAPI(),
 		vscode(), cursor(), windsurf(), bedrock(), copilotStudio(), copilotCLI(), opencode(),
-		kiro(), cline(), roo(), zed(), continueDev(), goose(),
+		kiro(), qwen(), cline(), roo(), zed(), continueDev(), goose(),
 		typeScript(), typeScript2(), python(), goSDK(),
 	} {
 		c.Limits = append(c.SignIn.limits(c.Name), c.Limits...)

@@ -15,6 +15,16 @@ func codex() Client {
 		Configs: []Config{{
 			Name: "codex", Files: []string{".codex/config.toml", ".codex/agents/*.toml", "codex/config.toml"}, HomeFiles: []string{".codex/config.toml"},
 			Containers: []string{"mcp_servers"}, Untyped: http, NoSSE: true, CodexHeaders: true, Obeys: EnabledKey, Ignores: DisabledKey,
+			ProjectFiles: []string{".codex/config.toml"}, Reach: UpToRepository, Start: Start{Folder: WorkingFolder},
+			NeverReads: []string{".codex/mcp.json", ".codex/config.json", ".codex/config.yaml", ".codex/mcp.toml", "~/.config/codex/config.toml"},
+			Loader: &Loader{
+				FileStopsAll: true, EntryStopsAll: true, Names: `^[\w.:@/-]+$`,
+				Members: map[string]Type{
+					"args": Texts, "env": TextMap, "cwd": Text, "http_headers": TextMap, "required": Boolean, "enabled_tools": Texts, "disabled_tools": Texts,
+					"scopes": Texts, "startup_timeout_sec": Number, "startup_timeout_ms": Number, "tool_timeout_sec": Number,
+				},
+				Choices: map[string][]string{"default_tools_approval_mode": {"auto", "prompt", "writes", "approve"}},
+			},
 			Dialect: &Dialect{Extension: ".toml", Types: Spellings{stdio: "", http: ""}, HasCwd: true, PassKey: "env_vars"},
 		}, {
 			Name: "codex-plugin", Manifests: []string{".codex-plugin/plugin.json"}, Required: []string{"name", "version", "description"},

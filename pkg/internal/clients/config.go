@@ -18,6 +18,13 @@ type Config struct {
 	// @ stands for each system's folder of application settings.
 	HomeFiles    []string
 	HomePackages string
+	// ProjectFiles are those that it loads in a project, the strongest first, and Reach is where it looks for them.
+	// An entry there beats one of the same name in HomeFiles, unless it KeepsBoth.
+	ProjectFiles []string
+	Reach        Reach
+	KeepsBoth    bool
+	// NeverReads are where people put servers in vain, in a project or the home folder. With ~/ or @/, only the second.
+	NeverReads []string
 	// Containers are the keys that hold its servers, with > between levels.
 	Containers []string
 	// DirectMap allows servers at the top of the file.
@@ -40,17 +47,29 @@ type Config struct {
 	// Obeys and Ignores are the off switches that it is known to have, and known not to have.
 	Obeys, Ignores Switches
 	// StrictJSON refuses comments and trailing commas, and NoBOM a byte order mark.
-	StrictJSON, NoBOM bool
+	StrictJSON, NoTrailingComma, NoBOM bool
 	// OnlyKeys, when set, are all that an entry may hold.
 	OnlyKeys []string
 	// Packaged configs are part of a plugin, and may not reach outside it.
 	Packaged bool
 
+	Start Start
+	// Loader is nil unless the client was run on such configs.
+	Loader *Loader
 	// Dialect is nil for a config that is only read.
 	Dialect *Dialect
 	// Client is nil for a format that belongs to no one client. [All] sets it.
 	Client *Client
 }
+
+// Reach is the folders in which a client looks for a project's config, from the working folder up.
+type Reach uint8
+
+const (
+	OneFolder Reach = iota
+	UpToRepository
+	UpToRoot
+)
 
 // Syntax is a set of ways to write a variable.
 type Syntax uint

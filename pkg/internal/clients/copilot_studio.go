@@ -15,6 +15,7 @@ func copilotStudio() Client {
 		SignIn: SignIn{Registers: dynamic, TakesID: true, Evidence: studioTransports},
 		Limits: []Limit{
 			{"studio.stdio", remoteOnly, blocked, studioTransports, stdioOnly()},
+			notLocal("studio.local", studioTransports),
 			{"studio.sse", "Its support for HTTP+SSE ended in August 2025.", blocked, studioTransports, oldSSE()},
 			revisionUnknown(),
 			{"studio.reference", "A tool with $ref in its inputs is left out.", blocked, studioDocs, withKeyword("with $ref", "$ref").mend("write the definition in its place")},

@@ -10,6 +10,8 @@ func cursor() Client {
 		Configs: []Config{{
 			Name: "cursor", Files: []string{".cursor/mcp.json"}, HomeFiles: []string{".cursor/mcp.json"},
 			Containers: []string{"mcpServers"}, Untyped: auto, Variables: EnvPrefixed | EditorPaths,
+			ProjectFiles: []string{".cursor/mcp.json"}, NeverReads: []string{".cursor/settings.json", ".cursor/mcp_config.json", ".cursor/.mcp.json"},
+			Start:   Start{Folder: AnyFolder, Desktop: true, ExpandsTilde: true},
 			Dialect: &Dialect{Types: optionallyTyped(), Variable: "${env:NAME}", Root: "${workspaceFolder}", Own: editorValues()},
 		}, {
 			Name: "cursor-plugin", Manifests: []string{".cursor-plugin/plugin.json"}, Required: []string{"name"}, DefaultServers: []string{"mcp.json", ".mcp.json"},

@@ -11,8 +11,10 @@ func gemini() Client {
 	return Client{
 		Name: Gemini, Title: "Gemini CLI", Kind: Application, Embeds: TypeScript, LegacyOnly: true,
 		Configs: []Config{{
-			Name: "gemini", Files: []string{".gemini/settings.json", ".qwen/settings.json"},
-			HomeFiles:  []string{".gemini/settings.json", ".qwen/settings.json"},
+			Name: "gemini", Files: []string{".gemini/settings.json"}, HomeFiles: []string{".gemini/settings.json"},
+			ProjectFiles: []string{".gemini/settings.json"}, NeverReads: []string{".gemini/mcp.json", ".gemini/.mcp.json", ".gemini/config.json"},
+			NoTrailingComma: true, NoBOM: true, Start: Start{Folder: WorkingFolder, PassesEnvironment: true},
+			Loader:     &Loader{FileStopsAll: true, Prefers: "url", Members: map[string]Type{"env": TextMap, "headers": TextMap}},
 			Containers: []string{"mcpServers"}, URLKeys: []string{"httpUrl", "url"}, Untyped: auto, Variables: Braced | Bare, Ignores: DisabledKey | EnabledKey,
 			Dialect: &Dialect{Types: types, HTTPKey: "httpUrl", HasCwd: true, Variable: "${NAME}", HasDefaults: true},
 		}, {

@@ -14,10 +14,10 @@ func neutralConfigs() []Config {
 		Name: "registry",
 	}, {
 		Name: "generic", Files: []string{
-			".github/mcp.json", ".factory/mcp.json", ".copilot/mcp-config.json", ".amp/settings.json", "amp/settings.json", ".opencode.json",
+			".factory/mcp.json", ".amp/settings.json", "amp/settings.json", ".opencode.json",
 			"mcp.json", "mcp-config.json", "server.json", "plugin.json", "manifest.json",
 		},
-		HomeFiles:  []string{".copilot/mcp-config.json", ".factory/mcp.json", ".config/amp/settings.json"},
+		HomeFiles:  []string{".factory/mcp.json", ".config/amp/settings.json"},
 		Containers: []string{"mcpServers", "amp.mcpServers", "mcp_servers"}, DirectMap: true,
 		URLKeys: []string{"httpUrl", "url", "serverUrl", "uri"}, Untyped: auto, FallbackUnknown: true, Variables: CommonVariables,
 		Dialect: &Dialect{Types: optionallyTyped(), HasCwd: true, Variable: "${NAME}", HasDefaults: true},

@@ -18,7 +18,8 @@ func vscode() Client {
 			HomeFiles:  []string{"@/Code*/User/mcp.json", "@/Code*/User/settings.json", "@/Code*/User/profiles/*/mcp.json"},
 			Containers: []string{"servers", "mcp>servers", "mcp.servers", "settings>mcp>servers", "settings>mcp.servers"},
 			Types:      []string{"stdio", "http", "sse"}, Untyped: auto, FallsBack: true, Variables: EnvPrefixed | Inputs | EditorPaths,
-			Ignores: DisabledKey | EnabledKey,
+			Ignores: DisabledKey | EnabledKey, ProjectFiles: []string{".vscode/mcp.json", ".vscode/settings.json"}, KeepsBoth: true,
+			NeverReads: []string{"~/.vscode/mcp.json"}, Start: Start{ExpandsTilde: true},
 			Dialect: &Dialect{Types: typed(), HasCwd: true, Variable: "${env:NAME}", Root: "${workspaceFolder}", Own: append(editorValues(), "input")},
 		}, {
 			Name: "devcontainer", Files: []string{".devcontainer/**/devcontainer.json", ".devcontainer.json"},

@@ -11,6 +11,7 @@ func windsurf() Client {
 			Name: "windsurf", Files: []string{".devin/mcp_config.json", "mcp_config.json"},
 			HomeFiles:  []string{".codeium/windsurf/mcp_config.json", ".config/devin/mcp_config.json"},
 			Containers: []string{"mcpServers"}, URLKeys: []string{"serverUrl", "url"}, Untyped: auto, Variables: EnvPrefixed | FilePrefixed, Obeys: DisabledKey,
+			Start:   Start{Folder: AnyFolder, Desktop: true},
 			Dialect: &Dialect{Types: untyped(), URLKey: "serverUrl", Variable: "${env:NAME}", Own: []string{"file"}, Global: true},
 		}},
 		SignIn: SignIn{Registers: dynamicAtLeast, Evidence: nothingFound},

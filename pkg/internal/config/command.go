@@ -1,11 +1,13 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
@@ -14,6 +16,10 @@ import (
 
 func (r *entryReader) readCommand(command *document.Node) {
 	args := r.list(r.node.Get("args"))
+	if r.loader() != nil && r.client.Dialect.CommandList && command.Is(document.List) && len(args) > 0 {
+		r.note(record.ProblemIgnored, r.node.Get("args"), "args", r.client.Name+" reads the arguments from the list in command")
+		args = nil
+	}
 	if words := command.Items(); len(words) > 0 {
 		if r.client.Name != openCodeClient && r.client.Name != genericClient {
 			r.refused(command, "command", "needs the command as a string, and the rest in args")
@@ -29,6 +35,9 @@ func (r *entryReader) readCommand(command *document.Node) {
 	r.plan.Transport, r.plan.Root, r.plan.Packaged = stdio, r.root, r.client.Packaged
 	if r.client.Name == claudeCodeClient && filepath.IsAbs(r.Entry.Source.Scope) {
 		r.plan.Root, r.plan.FixedRoot = filepath.Clean(r.Entry.Source.Scope), true
+		if r.personal && r.elsewhere == "" && r.root != r.plan.Root && paths.Under(r.plan.Root, r.root) {
+			r.plan.Cwd = template.Part{Text: r.root}.String() // the working folder, inside that project
+		}
 	}
 	r.plan.Command = r.value(command, "command", r.client.Variables)
 	r.readEnvironment()
@@ -63,6 +72,19 @@ func (r *entryReader) readCwd() {
 		r.note(record.ProblemNotApplied, n, "cwd", "the folder is inside the container, so the project's is used")
 	default:
 		r.plan.Cwd = r.value(n, "cwd", r.client.Variables)
+		if r.loader() != nil && !r.client.Dialect.HasCwd {
+			r.dropCwd(n)
+		}
+	}
+}
+
+// dropCwd is for a client that ignores it. One that is denied stays, since other clients read the file too.
+func (r *entryReader) dropCwd(n *document.Node) {
+	resolved := r.plan
+	r.resolveCwd(&resolved)
+	if resolved.Cwd != r.plan.Root && !slices.Contains(planning.Risks(&resolved), record.RiskCwdOutsideRoot) {
+		r.note(record.ProblemIgnored, n, "cwd", r.client.Name+" starts the server in the project's folder, whatever cwd says; put the folder into the paths instead")
+		r.plan.Cwd = ""
 	}
 }
 
@@ -78,6 +100,10 @@ func (r *entryReader) readEnvironment() {
 		r.plan.Env = with(r.plan.Env, n.Text, r.reference(n, "env_vars"))
 	}
 	for _, key := range []string{"env", "envs", "environment"} {
+		if r.loader() != nil && key != cmp.Or(r.client.Dialect.EnvKey, "env") {
+			r.noteSecrets(key)
+			continue
+		}
 		for _, n := range r.object(r.node.Get(key)) {
 			if n.Key == "" || strings.ContainsAny(n.Key, "=\x00") {
 				r.fail(record.ProblemEntry, n, key, "a variable's name is not valid")

@@ -27,6 +27,8 @@ type group struct {
 	offUnconfirmed bool
 	// obeys replaces the client's own off switches when it is set.
 	obeys clients.Switches
+	// stopped and elsewhere are as in [Entry].
+	stopped, elsewhere string
 }
 
 func (f *File) readDocument() {
@@ -58,7 +60,7 @@ func (f *File) readConfig() {
 	case continueClient:
 		f.readProjects()
 		f.readOneServer()
-	case geminiClient:
+	case geminiClient, "qwen":
 		f.readServerCommand()
 	case genericClient:
 		if !found && locateByName(f.path).client == nil {
@@ -94,13 +96,17 @@ func (f *File) readServers() (found bool) {
 	for _, key := range commonContainers {
 		container := f.tree.Get(key)
 		if !slices.Contains(f.client.Containers, key) && slices.ContainsFunc(container.Members(), isEntry) {
-			f.problem(record.ProblemForeignKey, container, key, f.client.Name+" looks for servers under "+f.ownContainer())
-			g.path, g.scope = []string{key}, key
+			g.path, g.scope, g.stopped = []string{key}, key, f.client.Name+" looks for servers under "+f.ownContainer()
+			if !f.neverRead {
+				f.problem(record.ProblemForeignKey, container, key, g.stopped)
+			} else {
+				g.stopped = ""
+			}
 			f.readContainer(container, g)
 			found = true
 		}
 	}
-	if !found && f.client.DirectMap && !f.general && slices.ContainsFunc(f.tree.Members(), isEntry) {
+	if !found && (f.client.DirectMap || f.neverRead) && !f.general && slices.ContainsFunc(f.tree.Members(), isEntry) {
 		g.path = nil
 		return f.readDirectMap(g)
 	}
@@ -112,6 +118,10 @@ func (f *File) readDirectMap(g group) bool {
 	entries := slices.DeleteFunc(slices.Clone(f.tree.Children), func(n *document.Node) bool { return strings.HasPrefix(n.Key, "$") })
 	if f.client.Name == genericClient && slices.ContainsFunc(entries, (*document.Node).IsScalar) {
 		return false
+	}
+	if l := f.loader(); l != nil && (f.personal || !l.BareProject && !f.mayBePlugin()) {
+		g.stopped = f.client.Name + " looks for servers under " + f.ownContainer()
+		f.problem(record.ProblemForeignKey, nil, "", g.stopped)
 	}
 	f.readContainer(&document.Node{Kind: document.Object, Children: entries}, g)
 	return true

@@ -9,7 +9,9 @@ import (
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/shell"
+	"mcplumb/pkg/internal/text"
 )
 
 // readOneServer reads a file that is itself an entry, and names the server after the file.
@@ -56,10 +58,14 @@ func (f *File) readOpenCode(container *document.Node, g group, besideServers boo
 func (f *File) readProjects() {
 	for _, project := range f.tree.Get("projects").Members() {
 		if container := project.Get("mcpServers"); container != nil {
-			f.readContainer(container, group{
+			g := group{
 				path: []string{"projects", project.Key, "mcpServers"}, scope: project.Key,
 				off: project.Get("disabledMcpServers").Names(), offUnconfirmed: f.client.Name != claudeCodeClient,
-			})
+			}
+			if f.personal && len(container.Children) > 0 && !isThisProject(project.Key) {
+				g.elsewhere = "it belongs to the project " + text.Bounded(paths.FromHome(project.Key), 200)
+			}
+			f.readContainer(container, g)
 		}
 	}
 }

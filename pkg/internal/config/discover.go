@@ -3,12 +3,10 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/paths"
 )
 
@@ -62,31 +60,9 @@ func isInstalledCode(name string) bool {
 	return slices.Contains([]string{".git", "node_modules", "vendor", ".venv", "venv", "site-packages"}, name)
 }
 
-// Installed finds the user's own configs, and the packages that they installed.
-func Installed() (found []string, err error) {
-	if _, err := os.UserHomeDir(); err != nil {
-		return nil, err
-	}
-	var manifests []string
-	for _, c := range clients.Configs() {
-		found = append(found, slices.DeleteFunc(homeMatches(c.HomeFiles...), func(path string) bool { return !isFile(path) })...)
-		if c.HomePackages == "" {
-			continue
-		}
-		for _, folder := range homeMatches(c.HomePackages) {
-			inside, walkErr := Discover(folder)
-			err = errors.Join(err, walkErr)
-			manifests = append(manifests, slices.DeleteFunc(inside, func(path string) bool {
-				place := locateInProject(path)
-				return !place.isManifest || place.client != c
-			})...)
-		}
-	}
-	return append(found, manifests...), err
-}
-
 func homeMatches(files ...string) (found []string) {
-	for _, pattern := range homePatterns(files...) {
+	used, _ := homePatterns(files...)
+	for _, pattern := range used {
 		matches, _ := filepath.Glob(pattern) // the patterns are well formed
 		found = append(found, matches...)
 	}

@@ -31,6 +31,13 @@ type Entry struct {
 	trusted bool
 	// off says how the entry is switched off, if that may not keep a client from running it.
 	off doubtfulSwitch
+	// own entries are meant for this machine.
+	own bool
+	// stopped is a fault of its surroundings that keeps its client from loading it, and stopsAll marks the entry that is such a fault.
+	stopped  string
+	stopsAll bool
+	// elsewhere says why it does not apply here, and unchecked why else it is not to be started. offWhere names the list that switches it off.
+	elsewhere, unchecked, offWhere string
 	// bridge is the command line of a bridge that is planned as the server behind it.
 	bridge      []string
 	packageJSON func() *document.Node
@@ -52,15 +59,17 @@ func (f *File) newEntryReader(name string, n *document.Node, scope string) *entr
 	if len(name) > maxName {
 		name = text.Bounded(name, maxName)
 	}
-	entry := Entry{Name: name, Source: f.location(n.Line, scope), trusted: f.personal, packageJSON: f.packageJSON}
+	entry := Entry{Name: name, Source: f.location(n.Line, scope), trusted: f.personal, own: f.personal, packageJSON: f.packageJSON}
 	return &entryReader{File: f, Entry: entry, node: n}
 }
 
 func (f *File) readEntry(name string, n *document.Node, g group) Entry {
 	r := f.newEntryReader(name, n, g.scope)
+	r.stopped, r.elsewhere = g.stopped, g.elsewhere
 	if !n.Is(document.Object) {
 		r.fail(record.ProblemEntry, n, "", "the entry is not an object")
 		r.switchOffByName(g)
+		r.applyLoader()
 		return r.finish()
 	}
 	r.flattenTransport()
@@ -74,6 +83,7 @@ func (f *File) readEntry(name string, n *document.Node, g group) Entry {
 			break
 		}
 	}
+	r.applyLoader()
 	return r.finish()
 }
 
@@ -110,7 +120,11 @@ func (r *entryReader) note(kind record.ProblemKind, at *document.Node, member, d
 }
 
 func (r *entryReader) refused(at *document.Node, member, what string) {
-	r.note(record.ProblemClientRefuses, at, member, r.client.Name+" "+what)
+	problem := newProblem(record.ProblemClientRefuses, at, member, r.client.Name+" "+what)
+	problem.Certain = r.isCertain() && r.stopped == "" // under a wrong key, the client never sees it
+	if !slices.ContainsFunc(r.plan.Problems, func(p record.Problem) bool { return isRefusal(p) && p.Member == problem.Member }) {
+		r.plan.Problems = appendProblem(r.plan.Problems, problem)
+	}
 }
 
 // flattenTransport lifts the members of a nested "transport" object, and of Zed's oldest "command".
@@ -134,6 +148,15 @@ func (r *entryReader) readDestination() {
 	url := cmp.Or(r.first(r.client.URLKeys...), r.first("url", "httpUrl", "serverUrl", "uri"))
 	command := r.first("command", "cmd")
 	declared := r.declaredTransport()
+	if l := r.loader(); l != nil && l.Prefers != "" && url != nil && command != nil && declared == "" && !r.writesDeniedCommand() {
+		if l.Prefers == "url" {
+			r.note(record.ProblemIgnored, command, "command", r.client.Name+" connects to the URL, and does not start the command")
+			command = nil
+		} else {
+			r.note(record.ProblemIgnored, url, url.Key, r.client.Name+" starts the command, and does not connect to the URL")
+			url = nil
+		}
+	}
 	switch {
 	case r.plan.SkipReason != "" && command == nil:
 		r.plan.Transport = record.TransportNone

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,13 @@ type File struct {
 	general bool
 	// clientKnown says that the path or the operator named the client, and not the content.
 	clientKnown bool
+	// forced says that the operator named a client for a file that is not known to be its.
+	forced bool
+	// switches and trustsProject are what it says about the client's other files.
+	switches      []switchList
+	trustsProject bool
+	// names is the loader's pattern.
+	names *regexp.Regexp
 	// defaults holds the values of VS Code's inputs and of a package's user_config, by variable.
 	defaults    map[string]string
 	packageJSON func() *document.Node
@@ -75,6 +83,7 @@ func Parse(path Path, raw []byte) *File {
 		f.syntaxError(err)
 	}
 	f.Unrelated = f.isUnrelated(raw)
+	f.stopEntries()
 	f.tree, f.loadedBy = nil, nil
 	return f
 }
@@ -89,7 +98,7 @@ func newFile(path Path) *File {
 		f.client = nil // many clients use this name, so the content decides
 	}
 	if named := clients.ConfigNamed(path.Client); named != nil && named != f.client {
-		f.client, f.isManifest, f.loadedBy = named, false, nil
+		f.client, f.isManifest, f.loadedBy, f.neverRead, f.forced = named, false, nil, false, true
 	}
 	f.clientKnown = f.client != nil
 	if f.clientKnown && f.client.Name == codexPluginClient {
@@ -104,6 +113,8 @@ func (f *File) isUnrelated(raw []byte) bool {
 	switch name := filepath.Base(f.path); {
 	case f.isManifest:
 		return false
+	case f.neverRead && f.general:
+		return len(f.Entries) == 0
 	case len(f.Errors) > 0:
 		return f.general && !mentionsServers(raw) && (len(raw) <= document.MaxBytes || !f.clientKnown)
 	case !f.clientKnown && (name == pluginManifest || name == bundleManifest):
@@ -141,13 +152,14 @@ func (f *File) parse(data []byte, hasBOM bool) (err *document.Error) {
 		return err
 	}
 	f.detectClient(format)
-	if lenient && f.tree != nil && f.client.StrictJSON {
-		f.problem(record.ProblemLenient, nil, "", f.client.Name+" is reported to refuse comments and trailing commas")
+	if !f.neverRead && format != markdownFormat {
+		f.noteDialect(data, lenient, hasBOM)
 	}
-	if hasBOM && f.client.NoBOM && format != markdownFormat {
-		f.problem(record.ProblemLenient, nil, "encoding", f.client.Name+" is reported to refuse a byte order mark")
-	}
+	f.readSwitchLists()
 	f.readDocument()
+	if f.neverRead && len(f.Entries) > 0 {
+		f.noteNeverRead()
+	}
 	return nil
 }
 
@@ -161,6 +173,13 @@ func (f *File) detectClient(format Format) {
 		f.client = nil
 	}
 	f.client = cmp.Or(f.client, clientByShape(f.tree, format))
+}
+
+// Claim says that the user named the file, so that its paths are taken to be meant for this machine.
+func (f *File) Claim() {
+	for i := range f.Entries {
+		f.Entries[i].own = true
+	}
 }
 
 // Name is what messages call the file.

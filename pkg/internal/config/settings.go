@@ -31,7 +31,19 @@ func (e *Entry) Server(settings Settings) *record.Server {
 	if masked.Active() {
 		e.noteLaunch(&masked)
 	}
-	return &record.Server{Name: e.Name, Source: e.Source, Plan: masked}
+	if masked.Active() && e.elsewhere == "" {
+		e.noteStart(&masked)
+	}
+	s := &record.Server{Name: e.Name, Plan: masked}
+	if e.Source != nil {
+		s.Source = new(*e.Source)
+		s.Source.Stopped = e.whyStopped(&masked)
+	}
+	// What is denied is never started, and must still fail.
+	if reason := cmp.Or(e.elsewhere, e.unchecked); reason != "" && masked.Active() && !slices.ContainsFunc(planning.Risks(&masked), planning.Denies) {
+		s.Plan.SkipReason = reason
+	}
+	return s
 }
 
 // plans masks before it applies the settings, so that all they add shows in the masked plan.

@@ -27,7 +27,7 @@ const (
 func (f *File) switchedOff() group {
 	g := group{off: map[string]bool{}}
 	switch {
-	case f.client.Name == geminiClient, f.client.Name == genericClient:
+	case f.client.Name == geminiClient, f.client.Name == "qwen", f.client.Name == genericClient:
 		g.off, g.offUnconfirmed = f.tree.Get("mcp", "excluded").Names(), f.client.Name == genericClient
 	case f.client.Name == claudeCodeClient && filepath.Base(f.path) == ".mcp.json":
 		for _, settings := range []string{".claude/settings.json", ".claude/settings.local.json"} {
@@ -59,6 +59,7 @@ func (r *entryReader) readSwitch(g group) {
 	}{{clients.DisabledKey, "disabled", "true"}, {clients.EnabledKey, "enabled", "false"}} {
 		switch n := r.node.Get(setting.key); {
 		case n == nil:
+		case ignores&setting.kind != 0 && r.client.Loader != nil && n.Text != setting.off:
 		case !n.Is(document.Literal) || n.Text != "true" && n.Text != "false":
 			r.fail(record.ProblemEntry, n, n.Key, "it must be true or false")
 		case n.Text != setting.off:

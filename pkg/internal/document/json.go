@@ -47,6 +47,13 @@ func ParseJSON(data []byte) (root *Node, lenient bool, _ *Error) {
 	return root, lenient, nil
 }
 
+// HasTrailingComma tells one from a comment, which some clients allow alone.
+func HasTrailingComma(data []byte) bool {
+	// With no closing brackets, only the commas in comments are blanked.
+	followed := strings.NewReplacer("}", "0", "]", "0").Replace(string(data))
+	return bytes.Count(jsonc.ToJSON([]byte(followed)), []byte(",")) > bytes.Count(jsonc.ToJSON(data), []byte(","))
+}
+
 func describeJSONError(data, strict []byte) *Error {
 	err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(strict, new(json.RawMessage)))
 	if !ok || !strings.HasPrefix(err.Error(), "invalid character") {

@@ -16,3 +16,11 @@ func Display(path string) string {
 	}
 	return path
 }
+
+// FromHome writes ~ for the home folder.
+func FromHome(path string) string {
+	if home, _ := os.UserHomeDir(); len(home) > 1 && Under(home, path) {
+		return "~" + path[len(home):]
+	}
+	return path
+}

@@ -135,6 +135,9 @@ func (e *exporter) translate(d *draft) (err error) {
 	d.notes = append(d.notes, d.from.dropped()...)
 	if p.Transport == record.TransportStdio {
 		d.notes = append(d.notes, e.relocate(s, p, d.from)...)
+		if err := e.checkAnchored(p); err != nil {
+			return err
+		}
 	}
 	if d.entry, err = e.dialect.Entry(s.Name, p); err != nil && len(p.Withheld) > 0 {
 		return fmt.Errorf("%w, and a secret is never copied; add this server by hand", err)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/launch"
 	"mcplumb/pkg/record"
 )
 
@@ -57,6 +59,9 @@ func (t *Target) relocate(s *record.Server, p *record.Plan, from origin) (notes 
 
 // absolute leaves alone a word that names no file. In a package, ./ marks a path even before it is built.
 func absolute(word, cwd string, packaged bool) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(word, "~/") {
+		return home + word[1:]
+	}
 	if filepath.IsAbs(word) || !strings.ContainsAny(word, "./") {
 		return word
 	}
@@ -76,4 +81,24 @@ func referToRoot(n *document.Node, root, variable string) {
 	for _, child := range n.Children {
 		referToRoot(child, root, variable)
 	}
+}
+
+// checkAnchored refuses a relative path that relocate could not make absolute, for a client that has no project folder.
+func (t *Target) checkAnchored(p *record.Plan) error {
+	if !t.dialect.Global || p.Cwd != "" {
+		return nil
+	}
+	words := []string{p.Command}
+	if !strings.Contains(p.Command, "/") {
+		words = nil
+	}
+	if i := launch.Script(p.Command, p.Args); i >= 0 {
+		words = append(words, p.Args[i])
+	}
+	for _, word := range words {
+		if !filepath.IsAbs(word) && !strings.ContainsAny(word, `$~:\`) {
+			return fmt.Errorf("%s needs an absolute path, and %s does not exist here; build it first", t.dialect.Client, word)
+		}
+	}
+	return nil
 }

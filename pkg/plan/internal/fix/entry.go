@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcplumb/pkg/internal/config"
@@ -89,8 +90,19 @@ func (e *entry) repairRefusal(member string) *repair {
 	case member == "cwd" && e.plan.Command != "" && !e.has("cwd"):
 		return e.set("start the server in the plugin's folder", edit.Path{"cwd"}, ".")
 	}
-	if name, isVariable := strings.CutPrefix(member, "env."); isVariable && e.Get("env", name).Is(document.Literal) {
-		return e.set("make "+member+" a string", edit.Path{"env", name}, e.Get("env", name).Text)
+	return e.retype(member)
+}
+
+// retype puts quotes around a number or a boolean where a string must stand, and takes them off a timeout.
+func (e *entry) retype(member string) *repair {
+	key, inner, nested := strings.Cut(member, ".")
+	if n := (edit.Path{key, inner}).In(e.Node); nested && key != "oauth" && n.Is(document.Literal) {
+		return e.set("make "+member+" a string", edit.Path{key, inner}, n.Text)
+	}
+	if n := e.Get(member); strings.Contains(member, "timeout") && n.Is(document.String) {
+		if number, err := strconv.ParseUint(n.Text, 10, 32); err == nil {
+			return newRepair("make "+member+" a number", edit.Set(e.path.To(member), edit.Literal(strconv.FormatUint(number, 10))))
+		}
 	}
 	return nil
 }

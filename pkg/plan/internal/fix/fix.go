@@ -123,7 +123,7 @@ func (c *configFixer) noteProblems(file *config.File) {
 }
 
 // advice is no fault of the entry's form, so it is not listed as left.
-var advice = []record.ProblemKind{record.ProblemNotApplied, record.ProblemUnpinned, record.ProblemBroadAccess}
+var advice = []record.ProblemKind{record.ProblemNotApplied, record.ProblemPathMissing, record.ProblemUnpinned, record.ProblemBroadAccess}
 
 func (c *configFixer) noteEntryProblems(s *record.Server) {
 	where := c.at(s.Source.Line) + ": " + s.Name

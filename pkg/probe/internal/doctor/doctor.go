@@ -103,9 +103,9 @@ func (d doctor) checkSample(flags ...string) (cause string, ok bool) {
 }
 
 func (d doctor) listConfigs() {
-	names, _ := config.Installed() // what could not be listed is not found
+	setup, _ := config.Installed("") // what could not be listed is not found
 	found := false
-	for _, name := range names {
+	for _, name := range setup.Paths() {
 		if file, err := config.Load(config.Path{Name: name}); err == nil && !file.Unrelated {
 			found = true
 			d.item(file.Source.Client + ": " + file.Source.Path)

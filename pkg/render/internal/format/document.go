@@ -32,6 +32,7 @@ type document struct {
 
 func (d document) write() {
 	d.writeVerdict()
+	d.writeInstalled()
 	issues := d.Issues()
 	d.writeFixes(report.InSection(issues, report.SectionFix))
 	d.writeGateReasons()

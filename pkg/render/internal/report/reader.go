@@ -32,7 +32,7 @@ func (r *reader) newSubject(rec *record.Record) (*Subject, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.Name, s.Source = source.Path, record.Location{Path: source.Path, Client: source.Client}
+		s.Name, s.Source = source.Path, record.Location{Path: source.Path, Client: source.Client, Origin: source.Origin}
 		s.Digest, s.Problems, s.Package = source.Digest, source.Problems, source.IsPackage()
 		r.readScore(s, source.Score)
 	}

@@ -42,6 +42,10 @@ func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) 
 				reasons = append(reasons, reason)
 			}
 		}
+		isBlocked := slices.ContainsFunc(reasons, func(r record.ClientReason) bool { return r.Verdict == blocked })
+		if c == owner && s.Source.Stopped != "" && !isBlocked { // by its file, or by another entry
+			reasons = append(reasons, record.ClientReason{Verdict: blocked, Message: s.Source.Stopped})
+		}
 		if lacking != "" {
 			reasons = append(reasons, record.ClientReason{Verdict: unknown, Message: lacking})
 		}

@@ -23,13 +23,13 @@ func configFileRules() []Rule {
 			source:   fileProblems(record.ProblemShape),
 		},
 		{
-			ID: "mcp.config.strict_json", Severity: warn, Clients: stopsOwn,
+			ID: "mcp.config.strict_json", Severity: fail, Clients: stopsOwn,
 			Summary:  "The config's client needs plain JSON",
-			Why:      "The client is reported to refuse the whole file, although mcplumb could read it.",
+			Why:      "The client refuses the whole file, although mcplumb could read it. This only warns for a sample, or a client that was not run.",
 			Fix:      "Remove comments and trailing commas, and save the file as UTF-8 without a byte order mark.",
 			Example:  "A .mcp.json with a // comment.",
 			Citation: "https://github.com/anthropics/claude-code/issues/9906",
-			source:   fileProblems(record.ProblemLenient),
+			source:   func(s *record.Source) []hit { return gradedHits(s.Problems, record.ProblemLenient, warn, stopsOwn) },
 		},
 		{
 			ID: "mcp.config.wrong_key", Severity: warn, Clients: stopsOwn,
@@ -85,13 +85,13 @@ func configEntryRules() []Rule {
 			server:          entryFailures(record.ProblemTransportConflict),
 		},
 		{
-			ID: "mcp.server.client_refuses", Severity: warn, Clients: stopsOwn,
+			ID: "mcp.server.client_refuses", Severity: fail, Clients: stopsOwn,
 			Summary:  "The config's own client would skip or refuse the entry",
-			Why:      "The server may be healthy and still never appear in that client.",
+			Why:      "The server may be healthy and still never appear in that client. This only warns for a sample, or a client that was not run.",
 			Fix:      "Write the entry in that client's form, or pass plan --client if the file is meant for another.",
 			Example:  `A url without "type" in Claude Code's .mcp.json.`,
 			Citation: transportsSpec,
-			server:   entryProblems(record.ProblemClientRefuses),
+			server:   refusedEntries,
 		},
 		{
 			ID: "mcp.server.setting_ignored", Severity: warn, Clients: hampersOwn,
@@ -140,4 +140,13 @@ func configEntryRules() []Rule {
 			server:   entryProblems(record.ProblemNotApplied),
 		},
 	}
+}
+
+// refusedEntries only warns about a server that is not gated.
+func refusedEntries(s *record.Server) []hit {
+	hits := gradedHits(s.Plan.Problems, record.ProblemClientRefuses, warn, stopsOwn)
+	for i := 0; i < len(hits) && !s.Plan.Active(); i++ {
+		hits[i].severity = warn
+	}
+	return hits
 }

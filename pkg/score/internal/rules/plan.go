@@ -14,7 +14,7 @@ const (
 
 // planRules need nothing but the plan.
 func planRules() []Rule {
-	return slices.Concat(configFileRules(), configEntryRules(), pluginRules(), riskRules(), launchRules())
+	return slices.Concat(configFileRules(), configEntryRules(), pluginRules(), riskRules(), launchRules(), startRules())
 }
 
 func fileProblems(kind record.ProblemKind) func(*record.Source) []hit {
