@@ -58,7 +58,7 @@ func streamCases() []verdict {
 
 		{name: "restart", base: firstOnly("GET", expired), card: "sessionRestart=pass getSse=pass termination=pass", check: sent("initialize", 3)},
 		{name: "restart from the resume", base: all(resumable, answers("resume", expired)), card: "sessionRestart=pass resumability=skipped", check: sent("resume", 1)},
-		{name: "a second 404", fault: answers("GET", expired), want: fails(reliability + "session_restart.failed"), card: "sessionRestart=fail", check: sent("GET", 2)},
+		{name: "a second 404", fault: answers("GET", expired), want: warns(reliability + "session_restart.failed"), card: "sessionRestart=warn", check: sent("GET", 2)},
 		{name: "the new handshake fails", base: firstOnly("GET", expired), want: fails(reliability + "session_restart.failed"), fault: func(f *fake) {
 			f.onIf("initialize", func(x *exchange) bool { return x.nth == 3 }, status(500))
 		}},
