@@ -74,6 +74,9 @@ inputs:
   calls:
     description: A file of tool calls to plan; they are made only with allow-calls
     default: ''
+  call-read-only:
+    description: Plan a call to each tool that declares readOnlyHint; they are made only with allow-calls
+    default: 'false'
   oauth-issuer:
     description: The authorization server at which to sign in as a machine
     default: ''
@@ -202,6 +205,7 @@ runs:
         INPUT_OUTPUT_DIR: ${{ inputs.output-dir }}
         INPUT_NAME: ${{ inputs.name }}
         INPUT_CALLS: ${{ inputs.calls }}
+        INPUT_CALL_READ_ONLY: ${{ inputs.call-read-only }}
         INPUT_OAUTH_ISSUER: ${{ inputs.oauth-issuer }}
         INPUT_OAUTH_CLIENT_ID: ${{ inputs.oauth-client-id }}
         INPUT_OAUTH_CLIENT_SECRET: ${{ inputs.oauth-client-secret }}

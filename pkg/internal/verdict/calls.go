@@ -37,9 +37,11 @@ type ToolUse struct {
 	Listed, Called int
 	// Untried counts those that declare readOnlyHint, and were not called.
 	Untried int
+	// Unlisted says that the server has tools, and that their list was not read to its end.
+	Unlisted bool
 }
 
-// CountTools is zero for a server whose tools were not listed.
+// CountTools is zero for a server that has no tools, or was not reached.
 func CountTools(s *record.Server) (use ToolUse) {
 	if s.Probe == nil {
 		return use
@@ -54,6 +56,7 @@ func CountTools(s *record.Server) (use ToolUse) {
 		called[call.Tool] = true
 	}
 	for _, era := range s.Probe.Eras() {
+		use.Unlisted = use.Unlisted || tools == nil && slices.Contains(era.Capabilities, "tools")
 		switch call := era.Calls["tools/call"]; {
 		case call == nil || call.Exchange == nil:
 		case call.Tool != "":
@@ -61,6 +64,9 @@ func CountTools(s *record.Server) (use ToolUse) {
 		case call.Position >= 0 && call.Position < len(tools): // an older capture
 			called[tools[call.Position].NameDigest] = true
 		}
+	}
+	if use.Unlisted {
+		use.Called = len(called)
 	}
 	for _, tool := range tools {
 		if use.Listed++; called[tool.NameDigest] {

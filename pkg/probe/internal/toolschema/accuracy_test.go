@@ -30,6 +30,9 @@ type outputCase struct {
 
 // TestOutputAccuracy holds Validate to the real clients. A result that it leaves unchecked agrees with neither verdict.
 func TestOutputAccuracy(t *testing.T) {
+	if os.Getenv("ACCURACY") == "" {
+		t.Skip("make accuracy runs this")
+	}
 	servers := filepath.Dir(testkit.NodeServerPath(t))
 	cases := readOutputCases(t, filepath.Join(servers, "../outputs.tsv"))
 	input, _ := json.Marshal(cases)
