@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	statusTool = `{"name":"status","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","properties":{}}}`
+	statusTool = `{"name":"status","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","properties":{"region":{"type":"string"}}}}`
 	findTool   = `{"name":"find","annotations":{"readOnlyHint":true},"outputSchema":{"type":"object","properties":{"at":{"prefixItems":[{"type":"number"}]},"on":{"format":"date"}}},` +
 		`"inputSchema":{"type":"object","required":["q"],"properties":{"q":{"type":"string","examples":["milk"]}}}}`
 )
@@ -66,6 +66,7 @@ func readOnlyCases() []readOnlyCase {
 		{name: "with an error", change: find(rpcError(-32602)), want: refused},
 		{name: "a scope is missing", change: find(status(403)), want: refused, fix: "credential"},
 		{name: "nothing was guessed", change: toolAnswers("status", toolError("The database is down")), want: toolErr, says: "nothing was guessed"},
+		{name: "an optional argument is asked for", change: toolAnswers("status", toolError("Give a region")), want: refused},
 		{name: "an exception", change: find(toolError("Cannot read properties of undefined (reading 'id')")), want: toolErr, says: "exception"},
 		{name: "the SDK refuses the result", change: find(toolError("Output validation error: 'many' is not of type 'number'")), want: badOutput, says: "own SDK"},
 		{name: "a wrong result", change: find(replying(`"content":[],"structuredContent":{"on":"MARKER"}`)), want: badOutput, says: "/format"},

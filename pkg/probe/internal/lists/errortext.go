@@ -19,6 +19,9 @@ var (
 		`nil pointer dereference|index out of range|NullPointerException|NullReferenceException|Object reference not set`)
 )
 
+// maxErrorBytes is how much of an error is read.
+const maxErrorBytes = 4 << 10
+
 func errorText(reply mcp.Reply) string {
 	if isError(reply.Result) {
 		return reply.Result.Get(`content.#(type=="text").text`).Str
@@ -28,9 +31,8 @@ func errorText(reply mcp.Reply) string {
 
 // classifyError reads the start of a tool's error, if the reply is one.
 func classifyError(tool gjson.Result, reply mcp.Reply) record.CallError {
-	const enough = 4 << 10
 	message := errorText(reply)
-	message = message[:min(len(message), enough)]
+	message = message[:min(len(message), maxErrorBytes)]
 	// Pydantic names the model that it checked, which is also the schema's title.
 	model := " for " + tool.Get("outputSchema.title").Str + "\n"
 	switch {

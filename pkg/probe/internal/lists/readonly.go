@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/guess"
 	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/probe/internal/toolschema"
 	"mcplumb/pkg/record"
 )
@@ -35,9 +38,16 @@ func (t ReadOnlyTool) madeUpCall() record.PlannedCall {
 	return record.PlannedCall{Tool: t.tool.Get("name").Str, Arguments: arguments}
 }
 
-// nothingGuessed reports whether a call has no arguments, and the schema asks for none.
-func (t ReadOnlyTool) nothingGuessed(call record.PlannedCall) bool {
-	return string(call.Arguments) == "{}" && toolschema.Validate(t.tool.Get("inputSchema"), gjson.Parse("{}"), true) == nil
+// nothingGuessed reports whether a call has no arguments, and neither the schema nor its error asks for one.
+func (t ReadOnlyTool) nothingGuessed(call record.PlannedCall, errorText string) bool {
+	schema := t.tool.Get("inputSchema")
+	if string(call.Arguments) != "{}" {
+		return false
+	}
+	words := strings.FieldsFunc(errorText[:min(len(errorText), maxErrorBytes)], func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	named := false // as in "give either id or url"
+	shape.Each(schema.Get("properties"), func(_ int, name string, _ gjson.Result) { named = named || slices.Contains(words, name) })
+	return !named && toolschema.Validate(schema, gjson.Parse("{}"), true) == nil
 }
 
 // CallReadOnly calls a tool once, in a conversation of the era that listed it.
@@ -45,9 +55,9 @@ func (r *Reader) CallReadOnly(ctx context.Context, c *mcp.Conversation, t ReadOn
 	call := t.madeUpCall()
 	request := r.request(c, call, t.tool)
 	request.Once = true // a call that crashed one replica must not be sent to the next
-	report, _ := r.send(ctx, c, call, t.tool, request)
+	report, reply := r.send(ctx, c, call, t.tool, request)
 	return record.ReadOnlyCall{
 		CallReport: report, Tool: t.Digest, Name: r.Name(call.Tool), Position: t.position,
-		NoArguments: report.Outcome != record.CallOK && t.nothingGuessed(call),
+		NoArguments: report.Outcome != record.CallOK && t.nothingGuessed(call, errorText(reply)),
 	}
 }

@@ -21,10 +21,10 @@ func (r *Reader) CallSamples(ctx context.Context, skipped map[string]bool) map[s
 		calls["tools/call"] = r.callSampleTool(ctx)
 	}
 	if uri := resource.Get("uri"); uri.Type == gjson.String && !skipped["resources/read"] {
-		calls["resources/read"] = r.callSample(ctx, "resources/read", resource, mcp.Object{"uri": uri.Str})
+		calls["resources/read"], _ = r.callSample(ctx, "resources/read", resource, mcp.Object{"uri": uri.Str})
 	}
 	if name := prompt.Get("name"); name.Type == gjson.String && !skipped["prompts/get"] {
-		calls["prompts/get"] = r.callSample(ctx, "prompts/get", prompt, mcp.Object{"name": name.Str, "arguments": guess.PromptArguments(prompt)})
+		calls["prompts/get"], _ = r.callSample(ctx, "prompts/get", prompt, mcp.Object{"name": name.Str, "arguments": guess.PromptArguments(prompt)})
 	}
 	return calls
 }
@@ -33,9 +33,9 @@ func (r *Reader) callSampleTool(ctx context.Context) *record.Call {
 	for _, t := range r.ReadOnlyTools() {
 		if !needsTask(t.tool) {
 			made := t.madeUpCall()
-			call := r.callSample(ctx, "tools/call", t.tool, mcp.Object{"name": made.Tool, "arguments": made.Arguments})
-			call.Position, call.Tool = t.position, t.Digest
-			call.NoArguments = (call.IsError || call.Exchange.Reply == record.ReplyError) && t.nothingGuessed(made)
+			call, reply := r.callSample(ctx, "tools/call", t.tool, mcp.Object{"name": made.Tool, "arguments": made.Arguments})
+			call.Position, call.Tool, call.Error = t.position, t.Digest, classifyError(t.tool, reply)
+			call.NoArguments = (call.IsError || call.Exchange.Reply == record.ReplyError) && t.nothingGuessed(made, errorText(reply))
 			return call
 		}
 	}
@@ -48,19 +48,16 @@ var outputRequirements = map[record.CallOutcome]spec.Requirement{
 	record.CallOutputUnchecked: spec.CallOutputChecked,
 }
 
-func (r *Reader) callSample(ctx context.Context, method string, item gjson.Result, params mcp.Object) *record.Call {
+func (r *Reader) callSample(ctx context.Context, method string, item gjson.Result, params mcp.Object) (*record.Call, mcp.Reply) {
 	reply := r.conversation.Request(ctx, mcp.Call{Method: method, Params: params})
 	call := &record.Call{Exchange: reply.Fact(), Bytes: len(reply.Result.Raw), Name: r.Name(item.Get("name").Str)}
-	if method == "tools/call" {
-		call.Error = classifyError(item, reply)
-	}
 	if !reply.Answered() || needsInput(reply.Result) {
-		return call
+		return call, reply
 	}
 	origin := record.Deviation{Method: method}
 	shape.Under(spec.CallResultShape, resultShape(method))(reply.Result, r.within(reply.Result, r.conversation.Place(method, "/result"), origin))
 	if method != "tools/call" {
-		return call
+		return call, reply
 	}
 	if call.IsError = isError(reply.Result); call.IsError {
 		r.showError(reply)
@@ -70,5 +67,5 @@ func (r *Reader) callSample(ctx context.Context, method string, item gjson.Resul
 			Requirement: outputRequirements[outcome].Name, Method: method, Pointer: pointer, Tool: nameDigest(item), ToolName: call.Name,
 		})
 	}
-	return call
+	return call, reply
 }
