@@ -20,7 +20,7 @@ func released(t *testing.T, name string) (rows [][]string) {
 	return rows
 }
 
-// A remote server may now get a redirected request, so its digest holds in all but that.
+// A remote server may now get a redirected request, and a planned call is now followed, so their digests hold in all but that.
 func TestReleasedDigestsHold(t *testing.T) {
 	const script = `set -f; plan $ARGS > plan; render --query 'select(.plan) | "\(.name) \(.plan.digest) \(.plan.transport)"' plan
 		probe --runtime-approval-digest "$DIGEST" plan > /dev/null || echo refused`
@@ -33,14 +33,15 @@ func TestReleasedDigestsHold(t *testing.T) {
 	}
 	for args, digests := range want {
 		result := run(t, 0, inProject+script, "ARGS="+args, "DIGEST="+digests["(whole plan)"])
-		remote := false
+		remote, calls := false, strings.Contains(args, "--calls")
 		for line := range strings.Lines(strings.TrimSuffix(result.Stdout, "refused\n")) {
 			server := strings.Fields(line)
-			if remote = remote || server[2] != "stdio"; (server[1] == digests[server[0]]) != (server[2] == "stdio") {
+			if remote = remote || server[2] != "stdio"; (server[1] == digests[server[0]]) != (server[2] == "stdio" && !calls) {
 				t.Errorf("plan %s: %s was released with %s", args, line, digests[server[0]])
 			}
 		}
-		if remote != strings.HasSuffix(result.Stdout, "refused\n") || remote != strings.Contains(result.Stderr, "307 or 308") {
+		if (remote || calls) != strings.HasSuffix(result.Stdout, "refused\n") ||
+			remote != strings.Contains(result.Stderr, "307 or 308") || calls != strings.Contains(result.Stderr, "second era") {
 			t.Errorf("plan %s: %s", args, result)
 		}
 	}

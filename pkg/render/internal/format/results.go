@@ -31,6 +31,7 @@ func (d document) writeServers() {
 			d.field("Catalog", prose(s.Catalog.CostWithHint()))
 		}
 		d.field("Revisions", prose(s.Revisions.String()))
+		d.field("Tools", prose(s.ToolsCalled()))
 		for _, c := range s.Calls {
 			d.field("Call", code(c.Name()), prose(" "), toned(c.Result(), c.Status()))
 		}
