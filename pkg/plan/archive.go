@@ -38,7 +38,7 @@ func (p *planner) planArchive(name string) (io.Reader, error) {
 	defer remove()
 	u := unpacked{folder: filepath.Join(realPath(private), "archive")}
 	u.archive, _ = filepath.Abs(name)
-	if err := archive.Unpack(p.ctx, name, u.folder); err != nil {
+	if u.size, err = archive.Unpack(p.ctx, name, u.folder); err != nil {
 		return nil, err
 	}
 	var planned, messages bytes.Buffer
@@ -59,7 +59,10 @@ func (p *planner) planArchive(name string) (io.Reader, error) {
 }
 
 // unpacked is an archive and its temporary folder. Both paths are absolute.
-type unpacked struct{ folder, archive string }
+type unpacked struct {
+	folder, archive string
+	size            *record.ArchiveSize
+}
 
 // auditNPM writes the source of an npm package that has no other manifest, and reports whether there is one.
 func (u unpacked) auditNPM(out *record.Writer) bool {
@@ -107,6 +110,9 @@ func (u unpacked) relocate(reader *record.Reader) (io.Reader, error) {
 
 func (u unpacked) relocateSource(source *record.Source) *record.Source {
 	source.Path = u.shown(source.Path)
+	if source.Submission != nil {
+		source.Submission.Archive = u.size
+	}
 	if source.Package != nil {
 		for i, fact := range source.Package.Facts {
 			source.Package.Facts[i].File = u.shown(fact.File)

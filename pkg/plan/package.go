@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/plan/internal/audit"
 	"mcplumb/pkg/plan/internal/fix"
+	"mcplumb/pkg/plan/internal/submission"
 	"mcplumb/pkg/record"
 )
 
@@ -23,6 +24,7 @@ func (p *planner) inspect(file *config.File, named bool) []*record.Server {
 	if !p.opts.unpacked {
 		fix.Mark(file, servers)
 	}
+	file.Source.Submission = submission.Read(file, named)
 	if file.PackageRoot == "" {
 		return servers
 	}

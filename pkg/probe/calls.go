@@ -60,6 +60,9 @@ func (e *era) makeCalls(ctx context.Context) {
 	if spec.ListsToolsForCalls(&e.Plan) && (len(e.calls) > 0 || e.mayCallReadOnly()) {
 		e.catalog.ReadTools(ctx)
 	}
+	if e.mayCallReadOnly() {
+		e.catalog.ReadWidgets(ctx)
+	}
 	if len(e.calls) == 0 {
 		return
 	}

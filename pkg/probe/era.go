@@ -94,6 +94,7 @@ func (e *era) note(name record.Trial, outcome *record.Exchange) {
 func (e *era) leave() {
 	e.era.Lists = e.catalog.Lists()
 	e.era.Deviations = e.Take()
+	e.era.Extensions, e.era.Widgets = e.extensions(), e.catalog.Widgets()
 	e.facts.ServerName = cmp.Or(e.facts.ServerName, e.catalog.Name(e.ServerInfo().Get("name").Str))
 	// The catalog is that of the first era, unless only a later one gave the tools.
 	listed := e.at(record.LevelStandard)

@@ -12,6 +12,7 @@ import (
 	"mcplumb/pkg/internal/act"
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/planning"
+	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/record"
 )
 
@@ -75,6 +76,9 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		},
 		Visit: func(ctx context.Context, target *act.Target) (*record.Probe, *record.Visit) {
 			p := &prober{Target: target, opts: &opts, facts: new(record.Probe)}
+			if p.mayCallReadOnly() {
+				ctx = mcp.ShowingWidgets(ctx)
+			}
 			switch refusal := p.prepareCalls(); {
 			case refusal != nil:
 				p.facts.Refusal = refusal

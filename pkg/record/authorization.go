@@ -56,6 +56,8 @@ type Offers struct {
 	S256          bool `json:"s256"`
 	// AuthMethods lists those of the known methods that the token endpoint takes.
 	AuthMethods []AuthMethod `json:"authMethods,omitempty"`
+	// NamesIssuer says that responses carry iss, as in RFC 9207. It is absent from an older capture.
+	NamesIssuer *bool `json:"namesIssuer,omitempty"`
 }
 
 // Place is the kind of URL at which a document was found.

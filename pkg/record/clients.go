@@ -25,6 +25,8 @@ type ClientVerdict struct {
 	Required bool `json:"required,omitempty"`
 	// Reasons has the worst first.
 	Reasons []ClientReason `json:"reasons,omitempty"`
+	// Widgets is set for an application that is not blocked, when the server has any.
+	Widgets Rendering `json:"widgets,omitempty"`
 }
 
 // ClientReason is one limit of a client that a server breaks, or a fact that is missing.

@@ -121,6 +121,9 @@ type Era struct {
 	Calls      map[string]*Call    `json:"calls,omitempty"`
 	Trials     map[Trial]*Exchange `json:"trials,omitempty"`
 	Deviations []Deviation         `json:"deviations,omitempty"`
+	// Extensions are those that were declared, and Widgets those that the tools name.
+	Extensions Extensions `json:"extensions,omitzero"`
+	Widgets    []Widget   `json:"widgets,omitempty"`
 }
 
 // Ready reports whether the era was tried and its handshake completed.

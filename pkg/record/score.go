@@ -18,8 +18,11 @@ type Score struct {
 	Resolved []Finding `json:"resolved,omitempty"`
 	Drift    []Drift   `json:"drift,omitempty"`
 	// Gaps and Clients are set for an enabled server.
-	Gaps    []Gap                        `json:"gaps,omitempty"`
-	Clients map[ClientName]ClientVerdict `json:"clients,omitempty"`
+	Gaps       []Gap                        `json:"gaps,omitempty"`
+	Clients    map[ClientName]ClientVerdict `json:"clients,omitempty"`
+	Unexamined *Unexamined                  `json:"unexamined,omitempty"`
+	// Listings has a checklist for each directory of --listing that applies.
+	Listings []Checklist `json:"listings,omitempty"`
 }
 
 // Gap is a check that applies to a server, is not optional, and was not made.

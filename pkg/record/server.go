@@ -46,6 +46,8 @@ type Source struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Package is set when the file is the manifest of a package, and the package was audited.
 	Package *Package `json:"package,omitempty"`
+	// Submission is set for a manifest, and for a server.json.
+	Submission *Submission `json:"submission,omitempty"`
 	// Advisories come from score --advisories. The file is then a lock file.
 	Advisories []Advisory `json:"advisories,omitempty"`
 	Score      *Score     `json:"score,omitempty"`

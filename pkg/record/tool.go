@@ -34,6 +34,8 @@ type ToolFacts struct {
 	// properties, required and description. "other" stands for those that no draft defines.
 	Keywords []string `json:"keywords,omitempty"`
 	Traits   []Trait  `json:"traits,omitempty"`
+	// Members lists those that the tool has. It is absent from an older capture.
+	Members []ToolMember `json:"members,omitzero"`
 }
 
 // Has reports whether the tool has any of the traits.

@@ -36,6 +36,9 @@ func (j *judge) prepareGates() (err error) {
 	if j.clients, err = clients.Parse(j.opts.RequireClient); err != nil {
 		return fmt.Errorf("--require-client: %w", err)
 	}
+	if j.directories, err = clients.ParseDirectories(j.opts.Listing); err != nil {
+		return fmt.Errorf("--listing: %w", err)
+	}
 	switch level := j.opts.FailOnDrift; {
 	case level == "":
 	case level != breakingDrift && level != anyDrift:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
@@ -24,7 +25,8 @@ type judge struct {
 	gates    []expression
 	clients  []record.ClientName // those of --require-client
 	// advisories are the lock files of --advisories.
-	advisories []*record.Source
+	advisories  []*record.Source
+	directories []*clients.Directory // those of --listing
 }
 
 // runningRules tells a baseline which rules this run applies.
@@ -69,7 +71,7 @@ func newJudge(opts Options) (*judge, error) {
 		return nil, fmt.Errorf("--advisories: %w", err)
 	}
 	j.running = runningRules{j.policy, slices.DeleteFunc(j.policy.RuleIDs(), func(id string) bool {
-		return id == "mcp.auth.stranger_served" && !opts.RequireAuthorization
+		return id == "mcp.auth.stranger_served" && !opts.RequireAuthorization || id == string(rules.ListingID) && j.directories == nil
 	})}
 	if opts.Baseline != "" {
 		if j.baseline, err = baseline.Load(opts.Baseline); err != nil {
@@ -115,6 +117,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	var expressionErr error
 	if server.Plan.Active() {
 		j.addVerdicts(server, judged, score)
+		j.addChecklists(score, server, func(d *clients.Directory) []clients.Result { return d.Server(server) })
 		expressionErr = j.addTeamFindings(r, server, score)
 	}
 	comparison := baseline.NotCompared
@@ -126,6 +129,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	if server.Plan.Active() {
 		score.Status = status(score.Findings, judged.Checked)
 		j.policy.Gate(score)
+		verdict.Fail(score, j.listingReasons(score)...)
 		verdict.Fail(score, j.unmetRequirements(server, judged, score)...)
 		verdict.Fail(score, j.driftReasons(score.Drift, comparison)...)
 		if expressionErr == nil {
@@ -143,7 +147,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 // addVerdicts adds the gaps, the clients' verdicts, and the findings that the catalog does not make by itself.
 func (j *judge) addVerdicts(server *record.Server, judged rules.Verdict, score *record.Score) {
 	var more []record.Finding
-	score.Gaps = verdict.Gaps(server)
+	score.Gaps, score.Unexamined = verdict.Gaps(server), verdict.Unexamined(server.Probe)
 	score.Clients, more = fit.Judge(server, judged)
 	for _, name := range j.clients {
 		v := score.Clients[name]

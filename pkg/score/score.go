@@ -25,6 +25,7 @@ type Options struct {
 	RequireClient            []string `long:"require-client" value-name:"NAME" description:"Fail the gate when a server is blocked or unknown in this client; score clients lists them (repeatable)"`
 	RequireAuthorization     bool     `long:"require-authorization" description:"Fail a remote server that serves a client without a credential"`
 	RequireWhole             bool     `long:"require-whole" description:"Fail the gate when servers were filtered out or shards are missing"`
+	Listing                  []string `long:"listing" value-name:"claude|chatgpt|registry" description:"Add the checklist of this directory; a requirement that is not met fails the gate (repeatable)"`
 	Policy                   string   `long:"policy" value-name:"FILE|NAME" description:"A YAML or JSON policy, or one of mcp-strict, security and codex-publish"`
 	Now                      string   `long:"now" value-name:"YYYY-MM-DD" description:"The date against which suppressions expire, instead of today in UTC"`
 	Baseline                 string   `long:"baseline" value-name:"FILE" description:"An earlier scored capture: only new findings fail the gate, and drift is reported"`

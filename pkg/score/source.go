@@ -55,6 +55,7 @@ func (j *judge) lastSources(t *totals) (last []outcome) {
 func (j *judge) scoreSource(r *record.Record, source *record.Source, more []record.Finding) outcome {
 	score := &record.Score{Gate: record.StatusPass, Findings: append(rules.JudgeSource(source), more...)}
 	slices.SortStableFunc(score.Findings, verdict.WorstFirst)
+	j.addChecklists(score, &record.Server{Source: &record.Location{Path: source.Path}}, func(d *clients.Directory) []clients.Result { return d.Source(source) })
 	o := outcome{record: r, source: source, score: score}
 	if j.baseline != nil {
 		o.problem = j.baseline.CompareSource(source, score, j.running)
@@ -62,6 +63,7 @@ func (j *judge) scoreSource(r *record.Record, source *record.Source, more []reco
 	j.policy.Apply(score.Findings, nil, j.today)
 	score.Status = status(score.Findings, true)
 	j.policy.Gate(score)
+	verdict.Fail(score, j.listingReasons(score)...)
 	r.Set("score", score)
 	return o
 }

@@ -24,6 +24,7 @@ type totals struct {
 	active, configs int
 	postponed       []outcome
 	problems        []error
+	decided         decidedDirectories
 }
 
 func (t *totals) add(o outcome) {
@@ -34,6 +35,7 @@ func (t *totals) add(o outcome) {
 		return
 	}
 	t.gateFailed = t.gateFailed || o.score.Gate != record.StatusPass
+	t.decided.add(o.score)
 	if o.server != nil {
 		t.addServer(o)
 	} else {
@@ -72,7 +74,7 @@ func (t *totals) addServer(o outcome) {
 	}
 	t.active++
 	if source, probe := o.server.Source, o.server.Probe; source != nil && source.Client != listClient && probe != nil {
-		cost := record.ConfigCost{Path: source.Path, Scope: source.Scope, Servers: 1, Tools: len(probe.Tools)}
+		cost := record.ConfigCost{Path: source.Path, Scope: source.Scope, Servers: 1, Tools: probe.ModelTools()}
 		if probe.Summary != nil {
 			cost.Tokens = probe.Summary.Tokens
 		}
@@ -138,6 +140,9 @@ func (j *judge) streamReasons(t *totals, end record.End, inputErr error) []verdi
 		reasons = append(reasons, verdict.Because(record.GateIncomplete, inputErr.Error()))
 	case t.active == 0 && !emptyShard && !t.onlyPackages(end) && !j.opts.PlanOnly && !j.opts.AllowEmpty:
 		reasons = append(reasons, verdict.NoServer)
+	}
+	if !emptyShard {
+		reasons = append(reasons, t.decided.reasons(j.directories)...)
 	}
 	if j.opts.RequireWhole && end.Partial {
 		reasons = append(reasons, verdict.NotWhole)

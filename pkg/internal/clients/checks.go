@@ -139,7 +139,7 @@ func prefixedNames(problem string, least, most int, prefix func(*Server) int) ch
 
 func toolsOver(most int) check {
 	return check{mostTools: most, costly: true, fix: "offer fewer", server: func(s *Server) string {
-		if count := len(s.probe.Tools); count > most {
+		if count := s.probe.ModelTools(); count > most {
 			return fmt.Sprintf("%d tools, over %d", count, most)
 		}
 		return ""

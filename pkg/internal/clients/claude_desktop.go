@@ -6,7 +6,7 @@ const ClaudeDesktop record.ClientName = "claude-desktop"
 
 func claudeDesktop() Client {
 	return Client{
-		Name: ClaudeDesktop, Title: "Claude Desktop", Kind: Application, Embeds: TypeScript,
+		Name: ClaudeDesktop, Title: "Claude Desktop", Kind: Application, Widgets: claudeWidgets, Embeds: TypeScript,
 		Configs: []Config{{
 			Name: "claude-desktop", Files: []string{"claude_desktop_config.json"}, HomeFiles: []string{"@/Claude/claude_desktop_config.json"},
 			Containers: []string{"mcpServers"}, Untyped: auto, StdioOnly: true, NoBOM: true, StrictJSON: true,

@@ -24,6 +24,8 @@ type Client struct {
 
 	Configs []Config `json:"-"`
 	SignIn  SignIn   `json:"-"`
+	// Widgets is nil for a client that is not known to show any.
+	Widgets *Widgets `json:"-"`
 	Limits  []Limit  `json:"limits"`
 }
 
@@ -52,7 +54,7 @@ var All = sync.OnceValue(func() (all []*Client) {
 		kiro(), qwen(), cline(), roo(), zed(), continueDev(), goose(),
 		typeScript(), typeScript2(), python(), goSDK(),
 	} {
-		c.Limits = append(c.SignIn.limits(c.Name), c.Limits...)
+		c.Limits = slices.Concat(c.SignIn.limits(c.Name), c.Limits, c.Widgets.limits(c.Name))
 		for i := range c.Configs {
 			c.Configs[i].Client = &c
 		}

@@ -6,7 +6,7 @@ const Cursor record.ClientName = "cursor"
 
 func cursor() Client {
 	return Client{
-		Name: Cursor, Title: "Cursor", Kind: Application, Embeds: TypeScript,
+		Name: Cursor, Title: "Cursor", Kind: Application, Widgets: showsWidgets, Embeds: TypeScript,
 		Configs: []Config{{
 			Name: "cursor", Files: []string{".cursor/mcp.json"}, HomeFiles: []string{".cursor/mcp.json"},
 			Containers: []string{"mcpServers"}, Untyped: auto, Variables: EnvPrefixed | EditorPaths,

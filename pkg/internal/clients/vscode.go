@@ -12,7 +12,7 @@ var (
 func vscode() Client {
 	vscodePrefix := func(s *Server) int { return min(18, around("mcp__")(s)) }
 	return Client{
-		Name: VSCode, Title: "VS Code", Kind: Application, LegacyOnly: true,
+		Name: VSCode, Title: "VS Code", Kind: Application, Widgets: showsWidgets, LegacyOnly: true,
 		Configs: []Config{{
 			Name: "vscode", Files: []string{".vscode/mcp.json", ".vscode/settings.json", "User/mcp.json", "User/settings.json", "*.code-workspace"},
 			HomeFiles:  []string{"@/Code*/User/mcp.json", "@/Code*/User/settings.json", "@/Code*/User/profiles/*/mcp.json"},

@@ -33,7 +33,7 @@ func CallRequests(p *record.Plan) int {
 		requests += MaxPages
 	}
 	if p.CallReadOnly {
-		requests += 2 * MaxReadOnlyTools * perCall
+		requests += 2 * ((MaxReadOnlyTools+MaxWidgets)*perCall + MaxPages)
 	}
 	return requests
 }
@@ -66,6 +66,7 @@ func CallTraffic(p *record.Plan) (methods []string) {
 	}
 	if p.CallReadOnly {
 		methods = append(methods, verb+"tools/call (each tool that declares readOnlyHint, with --allow-calls)", verb+"ping (to see whether the server outlived a call)")
+		methods = append(methods, verb+"resources/list and resources/read (each widget that a tool names, with --allow-calls)")
 		if verb == "" {
 			methods = append(methods, "start the command again (for those calls, and after one that ends or stalls it)")
 		}

@@ -20,3 +20,6 @@ const (
 	ForeignResource = "https://mcplumb.invalid/mcp"
 	UnknownRedirect = "https://mcplumb.invalid/callback"
 )
+
+// MaxIssuers is how many of a server's authorization servers are read.
+const MaxIssuers = 4

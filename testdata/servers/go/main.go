@@ -35,6 +35,8 @@ var modes = map[string]func() error{
 	"mcpgo-default":   func() error { return serveAt("/mcp", mcpGoHandler()) },
 	"mcpgo-stateful":  func() error { return serveAt("/mcp", mcpGoHandler(server.WithStateful(true))) },
 	"mcpgo-stdio":     func() error { return server.ServeStdio(mcpGoServer()) },
+	"widgets-stdio":   func() error { return widgetServer().Run(context.Background(), &mcp.StdioTransport{}) },
+	"widgets":         serveWidgets,
 	"client":          runClient,
 	"broken":          func() error { return serveAt("/mcp", brokenHandler()) },
 }

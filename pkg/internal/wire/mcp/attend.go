@@ -12,11 +12,8 @@ import (
 	"mcplumb/pkg/internal/wire/sse"
 )
 
-// TasksExtension is how 2026-07-28 runs a call as a task.
-const TasksExtension = "io.modelcontextprotocol/tasks"
-
 func interactiveCapabilities() Object {
-	return Object{"elicitation": Object{"form": Object{}, "url": Object{}}, "roots": Object{}, "extensions": Object{TasksExtension: Object{}}}
+	return Object{"elicitation": Object{"form": Object{}, "url": Object{}}, "roots": Object{}, "extensions": Object{spec.TasksExtension: Object{}}}
 }
 
 // IsTask reports whether a result of 2026-07-28 is a task, to be asked for later.

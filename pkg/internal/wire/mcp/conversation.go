@@ -65,6 +65,8 @@ type Call struct {
 	Interactive bool
 	// OnProgress asks for progress, and is called for each report until the request ends.
 	OnProgress func()
+
+	showsWidgets bool
 }
 
 // Reply is what came of a call. Only its Exchange may enter a record.
@@ -184,6 +186,7 @@ func (c *Conversation) Request(ctx context.Context, call Call) Reply {
 			}
 		}
 	}
+	call.showsWidgets = showsWidgets(ctx)
 	call = c.prepare(call)
 	reply := c.transport.Send(ctx, c, call)
 	reply.ID = cmp.Or(reply.ID, call.ID) // a repeat has a new id
@@ -204,6 +207,9 @@ func (c *Conversation) prepare(call Call) Call {
 		meta = Meta()
 		if call.Interactive {
 			meta[metaCapabilities] = interactiveCapabilities()
+		}
+		if call.showsWidgets {
+			declareWidgets(meta[metaCapabilities].(Object))
 		}
 	}
 	if call.OnProgress != nil {

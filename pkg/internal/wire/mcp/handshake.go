@@ -70,6 +70,9 @@ func (c *Conversation) initialize(ctx context.Context, o offer) (*record.Era, Re
 func (c *Conversation) Handshake(ctx context.Context, patience time.Duration) *record.Era {
 	usual := usualOffer()
 	usual.Patience = patience
+	if showsWidgets(ctx) {
+		declareWidgets(usual.capabilities)
+	}
 	era, reply := c.initialize(ctx, usual)
 	if other := newestLegacy(revisions(reply.Error.Get("data.supported"))); other != "" && other != spec.Rev20251125 {
 		era, _ = c.Initialize(ctx, other, Call{})

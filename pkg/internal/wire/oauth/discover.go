@@ -11,14 +11,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/address"
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
 
 const (
-	maxIssuers = 4
-
 	resourceSuffix = "/.well-known/oauth-protected-resource"
 	oauthSuffix    = "/.well-known/oauth-authorization-server"
 	openIDSuffix   = "/.well-known/openid-configuration"
@@ -45,7 +44,7 @@ func Discover(ctx context.Context, client *netguard.Client, denial *mcp.Reply, p
 		return facts
 	}
 	issuers := d.checkResource(resource, &facts.Resource, link.url)
-	facts.Issuers = make([]record.Document, min(len(issuers), maxIssuers))
+	facts.Issuers = make([]record.Document, min(len(issuers), spec.MaxIssuers))
 	var searches []func()
 	for i := range facts.Issuers {
 		searches = append(searches, func() { facts.Issuers[i] = d.issuer(ctx, issuers[i]) })

@@ -55,6 +55,7 @@ func (doc document) offers() *record.Offers {
 		Registration:      doc.Get("registration_endpoint").Str != "",
 		ClientIDDocuments: doc.Get("client_id_metadata_document_supported").Type == gjson.True,
 		S256:              doc.lists(pkceMethods, "S256"),
+		NamesIssuer:       new(doc.Get("authorization_response_iss_parameter_supported").Type == gjson.True),
 	}
 	for _, method := range []record.AuthMethod{record.AuthSecretBasic, record.AuthSecretPost, record.AuthPrivateKey, record.AuthNone} {
 		if doc.lists(authMethods, string(method)) || method == record.AuthSecretBasic && !listed(authMethods) {

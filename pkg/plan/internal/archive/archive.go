@@ -14,6 +14,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"mcplumb/pkg/record"
 )
 
 // The limits on one archive.
@@ -31,18 +33,22 @@ func IsArchive(name string) bool {
 
 // Unpack writes an archive's files into a new folder, none of them executable.
 // It refuses the whole archive for one entry that is not plainly inside it.
-func Unpack(ctx context.Context, name, folder string) error {
+func Unpack(ctx context.Context, name, folder string) (*record.ArchiveSize, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
 	if err := os.Mkdir(folder, 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer root.Close()
 	w := &writer{ctx: ctx, root: root, room: maxBytes, folders: map[string]bool{}}
@@ -50,9 +56,9 @@ func Unpack(ctx context.Context, name, folder string) error {
 		err = w.makeLinks()
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return nil
+	return &record.ArchiveSize{Bytes: info.Size(), Unpacked: maxBytes - w.room, Entries: w.entries}, nil
 }
 
 func readEntries(file *os.File, w *writer) error {

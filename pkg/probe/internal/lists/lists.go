@@ -13,6 +13,7 @@ import (
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/shape"
+	"mcplumb/pkg/probe/internal/apps"
 	"mcplumb/pkg/record"
 )
 
@@ -42,6 +43,7 @@ type Reader struct {
 	options      Options
 	listings     []*listing
 	tools        toolIndex
+	widgets      apps.Index
 	// mutated says that a call was made that may have changed the lists.
 	mutated bool
 }
@@ -218,6 +220,9 @@ func (r *Reader) readItem(l *listing, item gjson.Result, at shape.Place) {
 	}
 	at = r.within(item, at, origin)
 	l.item(item, at)
+	if l.member == "resources" {
+		r.widgets.NoteResource(item)
+	}
 	if l.member != "tasks" {
 		checkText("", item, at)
 	}

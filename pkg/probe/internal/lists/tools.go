@@ -45,6 +45,7 @@ func (r *Reader) Tools(listed bool) []record.Tool {
 func (r *Reader) checkTool(tool gjson.Result, at shape.Place) {
 	name, input, output := tool.Get("name"), tool.Get("inputSchema"), tool.Get("outputSchema")
 	facts := describeTool(tool)
+	r.noteOptionalMembers(tool, facts)
 	identity := record.Tool{
 		NameDigest:        nameDigest(tool),
 		SchemaDigest:      record.Digest(append(canonical(input), canonical(output)...)),

@@ -36,6 +36,7 @@ func (d document) write() {
 	issues := d.Issues()
 	d.writeFixes(report.InSection(issues, report.SectionFix))
 	d.writeGateReasons()
+	d.writeChecklists()
 	d.writeChanges()
 	if d.Visited {
 		d.writeServers()

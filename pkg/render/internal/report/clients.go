@@ -98,7 +98,9 @@ const SeveralReasons = "several reasons"
 
 // ClientLine says what is worth acting on, as in "Works in 9 applications; blocked in Cursor
 // (2 names too long: use a shorter name)". It is empty for a server that was not checked.
-func (s *Subject) ClientLine() string {
+func (s *Subject) ClientLine() string { return s.withWidgets(s.applicationLine()) }
+
+func (s *Subject) applicationLine() string {
 	var shown []Client
 	noun := "application"
 	for _, c := range s.Clients {
@@ -129,7 +131,7 @@ func (s *Subject) ClientLine() string {
 func isMinor(reason record.ClientReason) bool { return reason.Minor }
 
 // FullClientLine also covers model APIs, SDKs and minor reasons.
-func (s *Subject) FullClientLine() string { return s.clientLine(s.Clients, "client") }
+func (s *Subject) FullClientLine() string { return s.withWidgets(s.clientLine(s.Clients, "client")) }
 
 func (s *Subject) clientLine(shown []Client, noun string) string {
 	if s.WhyUnchecked() != "" {

@@ -137,7 +137,7 @@ func (r *Report) Caveats() []string {
 	if r.GateFailed && r.Outcome() != OutcomeFail && r.Outcome() != OutcomeSkipped {
 		caveats = append(caveats, "The gate also failed.")
 	}
-	return caveats
+	return append(caveats, r.openCaveats()...)
 }
 
 // GateReason is one reason for a failed gate that no failing finding explains.

@@ -102,6 +102,7 @@ func (r *reader) readScore(s *Subject, score *record.Score) {
 	s.gateReasons = intern(r.pool, verdict.StoredReasons(score))
 	s.Scorecard = intern(r.pool, score.Scorecard)
 	s.Clients = intern(r.pool, newClients(score.Clients))
+	s.listings, s.unexamined, s.widgetLine = intern(r.pool, score.Listings), score.Unexamined, widgetLine(score.Clients)
 	s.drift = intern(r.pool, score.Drift)
 	s.Findings, s.Resolved = r.findings(score.Findings), r.findings(score.Resolved)
 	for i := range s.Findings {

@@ -43,6 +43,10 @@ type Subject struct {
 	Observed time.Time
 	Facts
 
+	listings   []record.Checklist
+	unexamined *record.Unexamined
+	widgetLine string
+
 	stored *storedRecord
 	// sum orders records that agree in everything else.
 	sum [sha256.Size]byte

@@ -50,6 +50,10 @@ func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) 
 			reasons = append(reasons, record.ClientReason{Verdict: unknown, Message: lacking})
 		}
 		all[c.Name] = verdict(reasons)
+		if v := all[c.Name]; v.Verdict != blocked {
+			v.Widgets = c.Rendering(facts)
+			all[c.Name] = v
+		}
 	}
 	return all, findings
 }

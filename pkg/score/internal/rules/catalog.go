@@ -9,5 +9,5 @@ import (
 var Catalog = sync.OnceValue(func() []Rule {
 	return slices.Concat(
 		planRules(), packageRules(), consentRules(), edgeRules(), quirkRules(), deploymentRules(), handshakeRules(), authorizationRules(), processRules(),
-		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), messageRules(), securityRules(), refusalRules(), clientRules())
+		streamRules(), sessionRules(), listRules(), callRules(), toolRules(), widgetRules(), messageRules(), securityRules(), refusalRules(), listingRules(), clientRules())
 })
