@@ -11,51 +11,72 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// firstConnections is how many of the new connections carry a ping before any
-// other check. The comparison of tool lists then opens the others.
-const firstConnections = 5
+// pings tries a session on so many new connections. Keep-alive would hold it to one replica.
+func pings(ctx context.Context, c *mcp.Conversation, count int) []func() {
+	ping := func() { c.Request(ctx, mcp.Call{Method: "ping", Fresh: true}) }
+	return slices.Repeat([]func(){ping}, max(count, 0))
+}
 
-// checkAffinity looks for replicas that do not share the first session.
-func (r remote) checkAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
-	lost := spec.LostAtOnce(facts)
-	if !lost && !(facts.Ready() && facts.Session == record.SessionValid && r.at(record.LevelStandard)) {
+// countConnections notes what the session has met on new connections so far.
+func (r remote) countConnections(c *mcp.Conversation, affinity *record.Affinity) {
+	met := r.http.Affinity(c)
+	affinity.Tried, affinity.Answered, affinity.Refused = met.Tried, met.Answered, met.Refused
+}
+
+// completeAffinity tries the session on all its remaining connections at once.
+func (r remote) completeAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
+	affinity := facts.Affinity
+	netguard.Concurrently(pings(ctx, c, spec.NewConnections-affinity.Tried)...)
+	r.countConnections(c, affinity)
+	// The first connection tells replicas from a server that refuses every ping.
+	if affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
+		affinity.Answered++
+	}
+}
+
+// replicaChecks read the tools again on new connections, and give the rest of those a ping.
+func (r remote) replicaChecks(ctx context.Context, e *era) []func() {
+	checks := e.catalog.Comparisons(ctx)
+	if affinity := e.era.Affinity; affinity != nil {
+		checks = append(checks, pings(ctx, e.Conversation, spec.NewConnections-affinity.Tried-len(checks))...)
+	}
+	return checks
+}
+
+// settleAffinity counts the replicaChecks. Those that ran beside a second
+// client are left out if that ended the session, since replicas are then not the cause.
+func (r remote) settleAffinity(ctx context.Context, e *era) {
+	affinity := e.era.Affinity
+	if affinity == nil || affinity.Refused > 0 {
 		return
 	}
+	met := r.http.Affinity(e.Conversation)
+	lost := e.lostToSecondClient()
+	if lost && met.Refused > 0 {
+		netguard.Concurrently(pings(ctx, e.Conversation, spec.NewConnections)...)
+		lost = r.http.Affinity(e.Conversation).Answered == met.Answered
+	}
+	if !lost {
+		r.countConnections(e.Conversation, affinity)
+	}
+	if lost || spec.LacksAffinity(e.era) {
+		e.forgetTraits()
+	}
+}
+
+// explainLostSession follows a first session that the server refused at once.
+func (r remote) explainLostSession(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
 	facts.Affinity = new(record.Affinity)
 	if r.at(record.LevelStandard) {
-		r.pingOnNewConnections(ctx, c, facts, firstConnections)
-	}
-	if facts.Affinity.Refused > 0 {
 		r.completeAffinity(ctx, c, facts)
 	}
-	if lost && facts.Affinity.Answered == 0 {
+	if facts.Affinity.Answered == 0 {
 		r.http.Lose(c, false)
 		r.seekKeptSession(ctx, c.Revision(), facts.Affinity)
 	}
 }
 
-// completeAffinity opens as many new connections as the other checks have left to open.
-func (r remote) completeAffinity(ctx context.Context, c *mcp.Conversation, facts *record.Era) {
-	affinity := facts.Affinity
-	if affinity == nil || affinity.Tried >= spec.NewConnections {
-		return
-	}
-	r.pingOnNewConnections(ctx, c, facts, spec.NewConnections)
-	// The first connection tells replicas from a server that refuses every ping.
-	if affinity.Refused > 0 && affinity.Answered == 0 && facts.Complete && c.Request(ctx, c.LivenessCall()).Fact().Accepted() {
-		affinity.Answered++
-	}
-}
-
-// pingOnNewConnections goes on until the session has been tried on so many. Keep-alive would hold it to one replica.
-func (r remote) pingOnNewConnections(ctx context.Context, c *mcp.Conversation, facts *record.Era, total int) {
-	ping := func() { c.Request(ctx, mcp.Call{Method: "ping", Fresh: true}) }
-	netguard.Concurrently(slices.Repeat([]func(){ping}, max(total-r.http.Affinity(c).Tried, 0))...)
-	*facts.Affinity = r.http.Affinity(c)
-}
-
-// seekKeptSession follows a first session that was lost at once. It tells a
-// balancer that loses some sessions from a server that keeps none.
+// seekKeptSession tells a balancer that loses some sessions from a server that keeps none.
 func (r remote) seekKeptSession(ctx context.Context, revision string, affinity *record.Affinity) {
 	r.http.SessionLimit = spec.MaxSessions // sse-observe skips a server whose handshake failed
 	tries := furtherSessions + 1

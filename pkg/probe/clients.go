@@ -15,9 +15,18 @@ import (
 // deleted. With that of sse-observe, a balancer that loses half escapes once in 4,096 runs.
 const furtherSessions = 10
 
-// checkOtherClients sends a second client, and then one for each other legacy revision.
-func (r remote) checkOtherClients(ctx context.Context, first *era) {
-	if !first.Modern && r.http.MayOpenSession() && !r.checkSecondClient(ctx, first) {
+// checkOtherClients sends a second client, beside the pending checks, and then one for each other legacy revision.
+func (r remote) checkOtherClients(ctx context.Context, first *era, pending []func()) {
+	served := true
+	if !first.Modern && r.http.MayOpenSession() {
+		served = r.checkSecondClient(ctx, first, pending)
+	} else {
+		netguard.Concurrently(pending...)
+	}
+	if pending != nil {
+		r.settleAffinity(ctx, first)
+	}
+	if !served || spec.LacksAffinity(first.era) {
 		return
 	}
 	r.http.EndSessions(ctx)
@@ -42,7 +51,7 @@ func (r remote) checkOtherClients(ctx context.Context, first *era) {
 }
 
 // checkSecondClient records how a second client and the first get on, and returns whether both were served.
-func (r remote) checkSecondClient(ctx context.Context, first *era) bool {
+func (r remote) checkSecondClient(ctx context.Context, first *era, pending []func()) bool {
 	open := func() (*mcp.Conversation, *record.Exchange) {
 		c := mcp.NewConversation(r.http, false)
 		reply := c.InitializeLike(ctx, first.Conversation)
@@ -54,19 +63,24 @@ func (r remote) checkSecondClient(ctx context.Context, first *era) bool {
 		first.note(record.TrialAfterSecond, after)
 		return after
 	}
-	second, handshake := open()
+	// The handshake takes two round trips, in which each of the other places serves two checks.
+	beside := min(len(pending), 2*(netguard.Parallel-1))
+	var second *mcp.Conversation
+	var handshake *record.Exchange
+	netguard.Concurrently(append([]func(){func() { second, handshake = open() }}, pending[:beside]...)...)
+	pending = pending[beside:]
 	// One refusal is not yet a rule, so it must come again after the first client was served.
 	if spec.Conclusive(handshake) && !handshake.Answered() && pingFirst().Accepted() {
 		second, handshake = open()
 		handshake.Attempts = max(handshake.Attempts, 1) + 1
 	}
 	first.note(record.TrialSecondClient, handshake)
-	if !handshake.Answered() || !first.HasSession() {
-		return handshake.Answered()
+	if handshake.Answered() && first.HasSession() {
+		pending = append(pending, func() { pingFirst() }, func() { first.catalog.CompareThrough(ctx, second) })
 	}
-	if !spec.RefusesSession(pingFirst()) || !spec.Alive(first.era.Trials[record.TrialPing]) {
-		first.compareReplicas(ctx, second)
-		return true
+	netguard.Concurrently(pending...)
+	if !handshake.Answered() || !first.lostToSecondClient() {
+		return handshake.Answered()
 	}
 	// The first session is gone. If newcomers are the cause, a third client ends the second session too.
 	r.http.Lose(first.Conversation, false)
@@ -77,6 +91,10 @@ func (r remote) checkSecondClient(ctx context.Context, first *era) bool {
 		}
 	}
 	return false
+}
+
+func (e *era) lostToSecondClient() bool {
+	return spec.Alive(e.era.Trials[record.TrialPing]) && spec.RefusesSession(e.era.Trials[record.TrialAfterSecond])
 }
 
 // tryFurtherSessions holds two sessions at a time, which the second client has shown to be possible.

@@ -71,11 +71,6 @@ func (e *era) ordinaryChecks(ctx context.Context) []func() {
 	return checks
 }
 
-// compareReplicas looks for replicas that list different tools. Other is a second client, or nil.
-func (e *era) compareReplicas(ctx context.Context, other *mcp.Conversation) {
-	e.catalog.CompareReplicas(ctx, other)
-}
-
 // trial returns a check that makes one request, and records its outcome.
 func (e *era) trial(ctx context.Context, name record.Trial, call mcp.Call) func() {
 	return func() { e.note(name, e.Request(ctx, call).Fact()) }

@@ -24,7 +24,7 @@ func (p *prober) probeRemote(ctx context.Context) {
 	}
 	client.AllowSlowStart()
 	// One session is left for sse-observe.
-	r := remote{p, &mcp.HTTP{Client: client, MayDelete: p.Settings.AllowSessionLifecycle, SessionLimit: spec.MaxSessions - 1}}
+	r := remote{p, &mcp.HTTP{Client: client, MayDelete: p.Settings.AllowSessionLifecycle, SessionLimit: spec.MaxSessions - 1, Eager: p.at(record.LevelStandard)}}
 	opening := r.http.Open(ctx, p.Plan.Transport)
 	p.noteOpening(opening.Discovery, opening.LegacyEra, opening.ModernEra)
 	p.facts.Endpoint, p.facts.Transport = opening.Endpoint, record.TransportHTTP
@@ -35,19 +35,20 @@ func (p *prober) probeRemote(ctx context.Context) {
 	eras := slices.DeleteFunc([]*era{legacy, modern}, func(e *era) bool { return e == nil })
 
 	streamable := opening.OldSSE == nil
-	if streamable {
-		r.checkAffinity(ctx, opening.Legacy, opening.LegacyEra)
+	if streamable && spec.LostAtOnce(opening.LegacyEra) {
+		r.explainLostSession(ctx, opening.Legacy, opening.LegacyEra)
 	}
 	usable := func() bool { return len(eras) > 0 && !spec.LacksAffinity(opening.LegacyEra) }
+	var pending []func()
 	if usable() {
-		r.checkEras(ctx, eras, streamable)
+		pending = r.checkEras(ctx, eras, streamable)
 	}
 	if !streamable {
 		opening.OldSSE.Hangup()
 	}
 	tryToken := r.checkAccess(ctx)
 	if usable() && streamable && p.at(record.LevelStandard) {
-		r.checkOtherClients(ctx, eras[0])
+		r.checkOtherClients(ctx, eras[0], pending)
 	}
 	r.checkLogin(ctx, tryToken)
 	r.http.EndSessions(ctx)
@@ -61,22 +62,42 @@ func (p *prober) probeRemote(ctx context.Context) {
 	p.facts.Connection = client.Close(&p.facts.Visit)
 }
 
-// checkEras goes from the harmless to what may upset a fragile server, so that
-// one fault does not pass for several.
-func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
-	var ordinary, wrong []func()
-	if r.at(record.LevelStandard) {
-		for _, e := range eras {
-			ordinary = append(ordinary, e.ordinaryChecks(ctx)...)
-		}
+// checkAsAClient does what any client does first. The places that this leaves
+// among the requests at a time go to pings on new connections.
+func (r remote) checkAsAClient(ctx context.Context, eras []*era) {
+	var checks []func()
+	for _, e := range eras {
+		checks = append(checks, e.ordinaryChecks(ctx)...)
 	}
-	netguard.Concurrently(ordinary...)
-	if r.at(record.LevelStandard) && streamable {
-		eras[0].compareReplicas(ctx, nil)
-		r.completeAffinity(ctx, eras[0].Conversation, eras[0].era)
+	first := eras[0]
+	if !first.HasSession() {
+		netguard.Concurrently(checks...)
+		return
+	}
+	netguard.Concurrently(append(checks, pings(ctx, first.Conversation, netguard.Parallel-len(checks)%netguard.Parallel)...)...)
+	first.era.Affinity = new(record.Affinity)
+	if r.countConnections(first.Conversation, first.era.Affinity); first.era.Affinity.Refused > 0 {
+		r.completeAffinity(ctx, first.Conversation, first.era)
+	}
+}
+
+// checkEras goes from the harmless to what may upset a fragile server, so that one fault
+// does not pass for several. It returns the checks that can run beside the second client,
+// which must otherwise wait, since it may end the first session.
+func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) (pending []func()) {
+	if r.at(record.LevelStandard) {
+		r.checkAsAClient(ctx, eras)
+	}
+	if r.at(record.LevelStandard) && streamable && !spec.LacksAffinity(eras[0].era) {
+		checks := r.replicaChecks(ctx, eras[0])
+		if !r.at(record.LevelFull) && len(r.Plan.Calls) == 0 && !r.Plan.CallReadOnly && len(r.http.Client.Credentials) == 0 {
+			return slices.Insert(checks, 0, func() { eras[0].tryClientTraits(ctx, true) })
+		}
+		netguard.Concurrently(checks...)
+		r.settleAffinity(ctx, eras[0])
 	}
 	if spec.LacksAffinity(eras[0].era) {
-		return
+		return nil
 	}
 	for _, e := range eras {
 		e.makeCalls(ctx)
@@ -88,6 +109,7 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 		e.callReadOnly(ctx)
 	}
 	if r.at(record.LevelFull) {
+		var wrong []func()
 		for _, e := range eras {
 			wrong = append(wrong, e.messageTrials(ctx)...)
 			if streamable {
@@ -96,4 +118,5 @@ func (r remote) checkEras(ctx context.Context, eras []*era, streamable bool) {
 		}
 		netguard.Concurrently(wrong...)
 	}
+	return nil
 }

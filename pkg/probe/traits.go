@@ -48,11 +48,20 @@ func (e *era) tryClientTraits(ctx context.Context, streamable bool) {
 	}
 }
 
+// forgetTraits is for a session that was lost meanwhile, which would get them blamed.
+func (e *era) forgetTraits() {
+	for _, name := range []record.Trial{record.TrialClientTraits, record.TrialStringID, record.TrialProgressToken, record.TrialCharset} {
+		delete(e.era.Trials, name)
+	}
+}
+
 // cheapRequest prefers tools/list, which every client needs, unless its pages are large.
 func (e *era) cheapRequest() (call mcp.Call, worked bool) {
 	const largePage = 256 << 10
 	if tools := e.catalog.Lists()["tools/list"]; tools != nil && tools.Last.Answered() && tools.Bytes/tools.Pages < largePage {
 		return mcp.Call{Method: "tools/list", Limit: mcp.MaxPageBytes}, true
 	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	return e.LivenessCall(), e.Modern || e.era.Trials[record.TrialPing].Answered()
 }

@@ -1,7 +1,6 @@
 package act
 
 import (
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -25,7 +24,7 @@ func (s *Settings) guard(variables *variables) (g *netguard.Guard, err error) {
 		return nil, err
 	}
 	if s.CAFile != "" {
-		if g.Roots, err = readAuthorities(s.CAFile); err != nil {
+		if g.Authorities, err = readAuthorities(s.CAFile); err != nil {
 			return nil, fmt.Errorf("--ca-file: %w", err)
 		}
 	}
@@ -69,19 +68,15 @@ func parseOverrides(values []string) (map[string][]netip.Addr, error) {
 	return overrides, nil
 }
 
-func readAuthorities(path string) (*x509.CertPool, error) {
+func readAuthorities(path string) (*netguard.Authorities, error) {
 	pem, err := document.ReadText(path)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := x509.SystemCertPool()
-	if err != nil {
-		pool = x509.NewCertPool()
+	if authorities := netguard.NewAuthorities(pem); authorities != nil {
+		return authorities, nil
 	}
-	if !pool.AppendCertsFromPEM(pem) {
-		return nil, fmt.Errorf("%s holds no PEM certificate", path)
-	}
-	return pool, nil
+	return nil, fmt.Errorf("%s holds no PEM certificate", path)
 }
 
 // parseProxy takes a password only as a reference, like any other secret.

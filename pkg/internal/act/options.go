@@ -16,7 +16,8 @@ const DefaultTimeout = 3 * time.Second
 
 const (
 	maxTimeout         = time.Minute
-	defaultConcurrency = 512
+	defaultConcurrency = 256
+	basicConcurrency   = 1024
 	defaultPerHost     = 16
 	defaultRetries     = 2
 	maxRetries         = 10
@@ -47,7 +48,7 @@ type Settings struct {
 	CAFile      string        `long:"ca-file" value-name:"FILE" description:"Also trust the certificate authorities in this PEM file"`
 	Resolve     []string      `long:"resolve" value-name:"HOST:PORT:ADDRESS" description:"Use this address in place of DNS"`
 	Proxy       string        `long:"proxy" value-name:"URL" description:"Tunnel through this HTTP proxy"`
-	Concurrency int           `long:"concurrency" value-name:"N" description:"Servers at once (default: 512, or 1024 at the basic level)"`
+	Concurrency int           `long:"concurrency" value-name:"N" description:"Servers at once (default: 256, or 1024 at the basic level)"`
 	PerHost     int           `long:"per-host" value-name:"N" description:"Servers, and requests, at once for one origin (default: 16)"`
 	Verbose     bool          `long:"verbose-runtime" description:"Print one redacted line for each exchange on standard error"`
 

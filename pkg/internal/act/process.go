@@ -11,5 +11,5 @@ import (
 func TuneProcess() {
 	// net/http logs what a server sends out of turn.
 	log.SetOutput(io.Discard)
-	cli.Pace{Bytes: 56 << 20, LeastPercent: 100, MostPercent: 300}.Apply()
+	cli.Pace{Bytes: 32 << 20, LeastPercent: 75, MostPercent: 150}.Apply()
 }

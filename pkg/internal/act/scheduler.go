@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"sync"
 	"syscall"
+	"time"
 
 	"mcplumb/pkg/internal/address"
 	"mcplumb/pkg/internal/wire/netguard"
@@ -15,40 +16,54 @@ const (
 	maxChildren = 4
 	// maxWaiting bounds how far the input is read ahead of the work.
 	maxWaiting = 4096
+	// For lookAhead, or until the input ends, only firstServers run. By then it shows which servers share an origin.
+	firstServers = 32
+	lookAhead    = 250 * time.Millisecond
 )
 
 // scheduler runs tasks side by side, in lanes of one origin each. A task that
-// waits for its lane holds no worker, so a slow origin delays no other.
+// waits for its lane takes no place, so a slow origin delays no other.
 type scheduler struct {
 	perHost int
-	room    chan struct{}
-	// thorough bounds the servers above the basic level, which hold several connections each.
-	thorough chan struct{}
-	workers  sync.WaitGroup
+	// Servers above the basic level hold several connections each, so fewer of them run.
+	most, mostThorough int
+	room               chan struct{}
+	tasks              sync.WaitGroup
+	beginLookAhead     func()
 
-	mu    sync.Mutex
-	idle  int
-	lanes map[string]*lane
-	ready []task
+	mu           sync.Mutex
+	running      int
+	lookingAhead bool
+	lanes        map[string]*lane
+	ready        []*batch
 }
 
 type lane struct {
 	free    int
 	waiting []task
+	// next is the lane's batch that has not begun, or nil.
+	next *batch
+}
+
+// batch holds tasks of one lane. They start together, so that they can share connections.
+type batch struct {
+	lane  *lane
+	tasks []task
 }
 
 type task struct {
-	lane     *lane
 	run      func()
 	thorough bool
 }
 
 func newScheduler(settings *Settings) *scheduler {
-	return &scheduler{
-		perHost: settings.PerHost, idle: fitDescriptorLimit(cmp.Or(settings.Concurrency, 2*defaultConcurrency)),
-		thorough: make(chan struct{}, cmp.Or(settings.Concurrency, defaultConcurrency)),
-		room:     make(chan struct{}, maxWaiting), lanes: map[string]*lane{},
+	s := &scheduler{
+		perHost: settings.PerHost, most: fitDescriptorLimit(cmp.Or(settings.Concurrency, basicConcurrency)),
+		mostThorough: cmp.Or(settings.Concurrency, defaultConcurrency),
+		room:         make(chan struct{}, maxWaiting), lookingAhead: true, lanes: map[string]*lane{},
 	}
+	s.beginLookAhead = sync.OnceFunc(func() { time.AfterFunc(lookAhead, s.endLookAhead) })
+	return s
 }
 
 // fitDescriptorLimit lowers the concurrency to what the descriptor limit allows.
@@ -68,7 +83,9 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 	} else if server.Plan.Remote() {
 		key = "refused"
 	}
+	s.beginLookAhead()
 	s.room <- struct{}{}
+	s.tasks.Add(1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l := s.lanes[key]
@@ -76,52 +93,72 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 		l = &lane{free: width}
 		s.lanes[key] = l
 	}
-	t := task{l, run, server.Plan.Checks != record.LevelBasic}
-	if l.free == 0 {
-		l.waiting = append(l.waiting, t)
+	l.waiting = append(l.waiting, task{run, server.Plan.Checks != record.LevelBasic})
+	s.admit(l)
+	s.startReady()
+}
+
+// admit makes the lane's next task ready, if the lane has a place for it.
+func (s *scheduler) admit(l *lane) {
+	if l.free == 0 || len(l.waiting) == 0 {
 		return
 	}
+	if l.next == nil {
+		l.next = &batch{lane: l}
+		s.ready = append(s.ready, l.next)
+	}
 	l.free--
-	s.ready = append(s.ready, t)
-	if s.idle > 0 {
-		s.idle--
-		s.workers.Go(s.work)
-	}
+	l.next.tasks = append(l.next.tasks, pop(&l.waiting))
 }
 
-func (s *scheduler) work() {
-	for t := s.next(nil); t.run != nil; t = s.next(t.lane) {
+func (s *scheduler) startReady() {
+	for len(s.ready) > 0 && s.hasPlaceFor(s.ready[0].tasks[0]) {
+		b := s.ready[0]
+		l, t := b.lane, pop(&b.tasks)
+		if l.next == b {
+			l.next = nil
+		}
+		if len(b.tasks) == 0 {
+			pop(&s.ready)
+		}
 		<-s.room
-		if t.thorough {
-			s.thorough <- struct{}{}
-		}
-		t.run()
-		if t.thorough {
-			<-s.thorough
-		}
+		s.running++
+		go s.run(l, t)
 	}
 }
 
-// next hands the finished lane's place to its next task, and takes the oldest that is ready.
-func (s *scheduler) next(finished *lane) task {
+func (s *scheduler) hasPlaceFor(t task) bool {
+	if t.thorough && (s.running >= s.mostThorough || s.lookingAhead && s.running >= firstServers) {
+		return false
+	}
+	return s.running < s.most
+}
+
+func (s *scheduler) run(l *lane, t task) {
+	defer s.tasks.Done()
+	t.run()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if finished != nil && len(finished.waiting) > 0 {
-		s.ready = append(s.ready, pop(&finished.waiting))
-	} else if finished != nil {
-		finished.free++
-	}
-	if len(s.ready) == 0 {
-		s.idle++
-		return task{}
-	}
-	return pop(&s.ready)
+	s.running--
+	l.free++
+	s.admit(l)
+	s.startReady()
 }
 
-func pop(queue *[]task) task {
-	first := (*queue)[0]
-	(*queue)[0], *queue = task{}, (*queue)[1:]
+func (s *scheduler) endLookAhead() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lookingAhead = false
+	s.startReady()
+}
+
+func pop[T any](queue *[]T) (first T) {
+	first, (*queue)[0] = (*queue)[0], first
+	*queue = (*queue)[1:]
 	return first
 }
 
-func (s *scheduler) wait() { s.workers.Wait() }
+func (s *scheduler) wait() {
+	s.endLookAhead()
+	s.tasks.Wait()
+}

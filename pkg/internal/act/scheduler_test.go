@@ -32,3 +32,21 @@ func TestSchedulerBoundsEachOriginAndTheWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestServersOfOneOriginStartTogether(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newScheduler(&Settings{Concurrency: 1, PerHost: 16})
+		release := make(chan struct{})
+		order := ""
+		for _, host := range []string{"x", "a", "b", "a", "b", "a"} {
+			s.submit(&record.Server{Plan: record.Plan{Transport: record.TransportHTTP, URL: "https://" + host + ".example.test/mcp"}}, func() {
+				<-release
+				order += host
+			})
+		}
+		close(release)
+		if s.wait(); order != "xaaabb" {
+			t.Errorf("they ran in the order %s", order)
+		}
+	})
+}

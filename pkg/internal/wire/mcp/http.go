@@ -38,6 +38,8 @@ type HTTP struct {
 	MayDelete bool
 	// SessionLimit is how many sessions may be opened that cannot be ended.
 	SessionLimit int
+	// Eager sends initialize without waiting for the answer to server/discover.
+	Eager bool
 
 	answers  atomic.Int32
 	mu       sync.Mutex

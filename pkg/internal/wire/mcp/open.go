@@ -64,8 +64,17 @@ func (h *HTTP) openStreamable(ctx context.Context, o *Opening) {
 	// the handshake beside it keeps a silent server from costing two timeouts.
 	handshake := sync.OnceValue(func() *record.Era { return o.Legacy.Handshake(ctx, 0) })
 	early := steady.AfterFunc(h.Client.Timeout()/4, func() { handshake() })
+	var eager bool
+	if h.Eager {
+		// Waiting for the connection spares a second one, and a server that is down a second request.
+		h.Client.OnceConnected(func() {
+			eager = true
+			go handshake()
+		})
+	}
 	discovery := o.Modern.Discover(ctx, 0)
-	if begun := !early.Stop(); begun || worthInitializing(discovery.Exchange) {
+	h.Client.OnceConnected(nil)
+	if begun := !early.Stop() || eager; begun || worthInitializing(discovery.Exchange) {
 		o.LegacyEra = handshake()
 	}
 	o.Discovery = &discovery

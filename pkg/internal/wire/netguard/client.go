@@ -44,6 +44,10 @@ type Client struct {
 	pool    *http.Transport
 	// moved holds the address.URL to which each route was redirected.
 	moved sync.Map
+	// spares guards the two counts.
+	spares                 *spares
+	firstSpare, sparesUsed int
+	connected              atomic.Pointer[func()]
 
 	// distrustsConnections is set once one was lost. From then on each request gets its own.
 	distrustsConnections atomic.Bool
@@ -88,14 +92,20 @@ func (g *Guard) Open(ctx context.Context, site Site) (*Client, record.RefusalRea
 	}
 	c := &Client{Site: site, guard: g, others: map[string]*destination{}, single: make(semaphore, 1), hanging: map[string]bool{}}
 	c.home = &destination{url: site.URL, answer: found}
-	c.tickets, c.pool = tls.NewLRUClientSessionCache(4), c.newTransport(c.home, true)
 	// Sessions are deleted after an interrupt, so connections outlive ctx.
 	c.life, c.end = context.WithCancel(context.WithoutCancel(ctx))
+	c.tickets, c.pool = tls.NewLRUClientSessionCache(4), c.newTransport(c.life, c.home, true)
+	shared, _ := g.limiters(site.URL.Origin())
+	c.spares, c.firstSpare = &shared.spares, shared.spares.join(max(g.PerHost/2, leastSpares))
+	context.AfterFunc(c.life, c.spares.leave)
 	return c, ""
 }
 
 // AlreadyReached says that an earlier stage has made the full TLS handshake with the site.
 func (c *Client) AlreadyReached() { c.reached.Store(true) }
+
+// OnceConnected has the next request that gets a connection call f, in place of any earlier one. It may be nil.
+func (c *Client) OnceConnected(f func()) { c.connected.Store(&f) }
 
 // Parallel is how many requests the checks of one server make side by side,
 // and Descriptors how many connections a client then holds at most.

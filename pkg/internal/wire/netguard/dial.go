@@ -18,6 +18,7 @@ import (
 )
 
 // connect opens a connection to one of the checked addresses, with TLS where the URL asks for it.
+// The connection is closed when ctx ends.
 func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) (net.Conn, error) {
 	facts := record.Connection{DNSMillis: record.Millis(to.took)}
 	start := steady.Now()
@@ -26,7 +27,7 @@ func (c *Client) connect(ctx context.Context, to *destination, offerHTTP2 bool) 
 		return nil, err
 	}
 	facts.Address, facts.ConnectMillis = address.Classify(ip), record.Millis(steady.Since(start))
-	socket = c.own(socket)
+	socket = own(ctx, socket)
 	conn := net.Conn(&headConn{Conn: socket})
 	if to.url.Scheme == "https" {
 		start = steady.Now()
@@ -116,14 +117,14 @@ func asciiName(host string) string {
 	return host
 }
 
-// ownedConn is closed with its client, whatever state net/http left it in.
+// ownedConn is closed when its life ends, whatever state net/http left it in.
 type ownedConn struct {
 	net.Conn
 	disown func() bool
 }
 
-func (c *Client) own(conn net.Conn) net.Conn {
-	return &ownedConn{conn, context.AfterFunc(c.life, func() { conn.Close() })}
+func own(life context.Context, conn net.Conn) net.Conn {
+	return &ownedConn{conn, context.AfterFunc(life, func() { conn.Close() })}
 }
 
 func (c *ownedConn) Close() error {

@@ -6,7 +6,6 @@ package netguard
 
 import (
 	"context"
-	"crypto/x509"
 	"errors"
 	"net"
 	"net/netip"
@@ -29,8 +28,8 @@ type Guard struct {
 	Retries int
 	// WaitUntil is how long servers that are still coming up are waited for.
 	WaitUntil time.Time
-	// Roots replaces the system's certificate authorities when set.
-	Roots *x509.CertPool
+	// Authorities, when set, are trusted beside the system's.
+	Authorities *Authorities
 	// Overrides answers for "host:port" in place of DNS.
 	Overrides map[string][]netip.Addr
 	Proxy     *Proxy

@@ -20,7 +20,8 @@ const (
 type origin struct {
 	slots semaphore
 	// head is held by the one request that waits for its time. The others queue behind it.
-	head semaphore
+	head   semaphore
+	spares spares
 
 	mu sync.Mutex
 	// rate is 0 until the origin has limited it.

@@ -39,7 +39,8 @@ type Request struct {
 	SignedIn, Anonymous bool
 	// Follow follows one 307 or 308 within the origin.
 	Follow bool
-	// Fresh uses a connection of its own. Plain does not offer gzip.
+	// Fresh uses a connection that the client has not used, for a request to the site that changes nothing.
+	// Plain does not offer gzip.
 	Fresh, Plain bool
 	// Stream lifts the timeout once an event stream has opened.
 	Stream bool
@@ -111,7 +112,8 @@ func (t *tries) attempt(ctx context.Context, u address.URL) *Response {
 	response.startClock(patience)
 	response.Queued = response.start.Sub(t.began)
 	reply, err := response.send(to, u)
-	if errors.Is(err, errNeedsFullTLS) {
+	// Once for the key exchange, and once for the authorities.
+	for again := 0; again < 2 && errors.Is(err, errNeedsFullTLS); again++ {
 		reply, err = response.send(to, u)
 	}
 	if err != nil {
@@ -134,6 +136,9 @@ func (r *Response) send(to *destination, u address.URL) (*http.Response, error) 
 		if conn, isHTTP1 := got.Conn.(*headConn); isHTTP1 {
 			conn.expected.Store(&r.quirks)
 		}
+		if connected := r.client.connected.Swap(nil); connected != nil && *connected != nil {
+			(*connected)()
+		}
 	}})
 	outgoing, err := http.NewRequestWithContext(ctx, r.request.Method, u.String(), bytes.NewReader(r.request.Body))
 	if err != nil {
@@ -143,7 +148,7 @@ func (r *Response) send(to *destination, u address.URL) (*http.Response, error) 
 	if r.request.Chunked {
 		outgoing.ContentLength = -1
 	}
-	return r.client.roundTrip(to, r.request, outgoing)
+	return r.roundTrip(to, outgoing)
 }
 
 func (c *Client) headers(request Request, atHome bool) http.Header {

@@ -26,6 +26,7 @@ type Response struct {
 	client        *Client
 	origin        *origin
 	request       *Request
+	spare         *spare
 	quirks        quirks
 	sentHeader    http.Header
 	renewable     bool
@@ -55,6 +56,9 @@ func (r *Response) transient() bool { return r.Transient() && !(r.Final && r.Acc
 // awaitTurn reports false when the context ended first.
 func (r *Response) awaitTurn() bool {
 	const refusalsBorne = 1
+	if r.client.thrifty(r.request) {
+		r.awaitSpare()
+	}
 	needed := []semaphore{r.client.single, r.origin.slots}
 	if r.client.refusals.Load() <= refusalsBorne {
 		needed = needed[1:]

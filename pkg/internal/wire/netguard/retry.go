@@ -174,6 +174,7 @@ func (t *tries) noteFailure(r *Response) {
 	}
 	if r.Failure != record.FailureTimeout {
 		t.refusals.Add(1)
+		t.spares.abandon()
 	}
 	if r.Failure != "" {
 		t.distrustsConnections.Store(true)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/pem"
 	"io"
 	"net"
 	"net/http"
@@ -88,8 +89,7 @@ func TestServerThatNeedsTheFullHandshake(t *testing.T) {
 		server.StartTLS()
 		defer server.Close()
 		guard := loopbackGuard()
-		guard.Roots = x509.NewCertPool()
-		guard.Roots.AddCert(server.Certificate())
+		guard.Authorities = NewAuthorities(certificateOf(server))
 		u, _ := address.Parse(server.URL)
 		client, _ := guard.Open(t.Context(), Site{URL: u, Ceiling: 8})
 		defer client.Close(new(record.Visit))
@@ -97,6 +97,25 @@ func TestServerThatNeedsTheFullHandshake(t *testing.T) {
 			if got, body := fetch(t, client, Request{Fresh: fresh}); body != "HTTP/2.0" {
 				t.Errorf("%s, fresh %v: got %+v", name, fresh, got)
 			}
+		}
+	}
+}
+
+func certificateOf(server *httptest.Server) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+}
+
+func TestSystemAuthoritiesCountBesideTheOperators(t *testing.T) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer server.Close()
+	u, _ := address.Parse(server.URL)
+	for system, want := range map[*x509.CertPool]record.Failure{NewAuthorities(certificateOf(server)).own: "", x509.NewCertPool(): record.FailureUntrusted} {
+		guard := loopbackGuard()
+		guard.Authorities = &Authorities{own: x509.NewCertPool(), all: func() *x509.CertPool { return system }}
+		client, _ := guard.Open(t.Context(), Site{URL: u, Ceiling: 8})
+		defer client.Close(new(record.Visit))
+		if got, _ := fetch(t, client, Request{}); got.Failure != want {
+			t.Errorf("got %+v, want the failure %q", got, want)
 		}
 	}
 }

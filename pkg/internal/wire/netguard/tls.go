@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"math"
 	"net"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcplumb/pkg/internal/address"
@@ -14,11 +17,41 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// errNeedsFullTLS is a handshake that may have failed only because it offered less than real clients do.
+// errNeedsFullTLS is a handshake that may have failed only because it offered or trusted less than real clients do.
 var errNeedsFullTLS = errors.New("the server refused a reduced TLS handshake")
 
+// Authorities are the operator's own. Reading the system's takes longer than a
+// handshake, so those are added only once these have not sufficed.
+type Authorities struct {
+	own          *x509.CertPool
+	all          func() *x509.CertPool
+	insufficient atomic.Bool
+}
+
+// NewAuthorities returns nil when pem holds no certificate.
+func NewAuthorities(pem []byte) *Authorities {
+	own := x509.NewCertPool()
+	if !own.AppendCertsFromPEM(pem) {
+		return nil
+	}
+	return &Authorities{own: own, all: sync.OnceValue(func() *x509.CertPool {
+		pool, err := x509.SystemCertPool()
+		if err != nil {
+			return own.Clone()
+		}
+		pool.AppendCertsFromPEM(pem)
+		return pool
+	})}
+}
+
 func (g *Guard) tlsConfig(u address.URL) *tls.Config {
-	return &tls.Config{ServerName: asciiName(u.Name()), RootCAs: g.Roots}
+	config := &tls.Config{ServerName: asciiName(u.Name())}
+	if a := g.Authorities; a != nil && (a.insufficient.Load() || g.Proxy != nil) {
+		config.RootCAs = a.all()
+	} else if a != nil {
+		config.RootCAs = a.own
+	}
+	return config
 }
 
 // tlsConfig offers the post-quantum key exchange on the first connection only, since it doubles the cost of a handshake.
@@ -45,6 +78,10 @@ func (c *Client) handshake(ctx context.Context, to *destination, socket net.Conn
 	secured, err := c.guard.secure(ctx, socket, config)
 	if config.CurvePreferences != nil && err == failure(record.FailureTLS) {
 		c.needsFullTLS.Store(true)
+		return nil, errNeedsFullTLS
+	}
+	if a := c.guard.Authorities; a != nil && config.RootCAs == a.own && (err == failure(record.FailureUntrusted) || err == failure(record.FailureExpired)) {
+		a.insufficient.Store(true)
 		return nil, errNeedsFullTLS
 	}
 	return secured, err

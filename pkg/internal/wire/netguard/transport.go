@@ -2,6 +2,7 @@ package netguard
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"slices"
@@ -11,27 +12,38 @@ import (
 
 const maxHeaderBytes = 64 << 10
 
+// thrifty reports whether a request may skip HTTP/2, which is a waste to set up
+// for one request, unless HTTP/1.1 may be what failed.
+func (c *Client) thrifty(request *Request) bool {
+	return request.Fresh && !request.Once && !c.distrustsConnections.Load() && !c.needsFullTLS.Load()
+}
+
 // roundTrip picks the connection for a request. One that must not be repeated gets
 // its own, because the server may have closed a pooled one.
-func (c *Client) roundTrip(to *destination, request *Request, outgoing *http.Request) (*http.Response, error) {
-	distrusts := c.distrustsConnections.Load()
-	if to == c.home && !request.Fresh && !request.Once && !request.Chunked && !distrusts {
-		return c.pool.RoundTrip(outgoing)
+func (r *Response) roundTrip(to *destination, outgoing *http.Request) (*http.Response, error) {
+	c, request := r.client, r.request
+	thrifty, transport := c.thrifty(request), c.pool
+	switch {
+	case thrifty && r.spare != nil:
+		transport = r.spare.Transport
+		outgoing.Header["Idempotency-Key"] = nil // is not sent, and lets net/http replace a connection that went stale
+	case to != c.home || request.Fresh || request.Once || request.Chunked || c.distrustsConnections.Load():
+		transport = c.newTransport(c.life, to, !thrifty && !request.Chunked)
+		transport.DisableKeepAlives = true
 	}
-	// Setting up HTTP/2 for one request is a waste, unless HTTP/1.1 may be what failed.
-	thrifty := to.url.Scheme == "https" && request.Fresh && !request.Once && !distrusts && !c.needsFullTLS.Load()
-	own := c.newTransport(to, !thrifty && !request.Chunked)
-	own.DisableKeepAlives = true
-	reply, err := own.RoundTrip(outgoing)
-	if thrifty && err != nil && slices.Contains([]record.Failure{record.FailureTLS, record.FailureNotHTTP}, classify(err)) {
+	reply, err := transport.RoundTrip(outgoing)
+	if thrifty && to.url.Scheme == "https" && err != nil &&
+		(errors.Is(err, errNeedsFullTLS) || slices.Contains([]record.Failure{record.FailureTLS, record.FailureNotHTTP}, classify(err))) {
 		c.needsFullTLS.Store(true)
 		return nil, errNeedsFullTLS
 	}
 	return reply, err
 }
 
-func (c *Client) newTransport(to *destination, offerHTTP2 bool) *http.Transport {
-	dial := func(context.Context, string, string) (net.Conn, error) { return c.connect(c.life, to, offerHTTP2) }
+// newTransport makes connections that end with life. A pool of our own in its
+// place saved a fleet only a tenth of its processor time, and a twentieth over TLS.
+func (c *Client) newTransport(life context.Context, to *destination, offerHTTP2 bool) *http.Transport {
+	dial := func(context.Context, string, string) (net.Conn, error) { return c.connect(life, to, offerHTTP2) }
 	return &http.Transport{
 		DialContext:            dial,
 		DialTLSContext:         dial,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -62,7 +63,7 @@ type listing struct {
 	first     gjson.Result
 	firstPage pageIdentity
 	// differs says that the first page was another when it was read again.
-	differs bool
+	differs atomic.Bool
 	// digests has one entry for each prompt or template.
 	digests []string
 	kept    keptItems

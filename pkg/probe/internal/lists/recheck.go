@@ -39,32 +39,32 @@ func readAgain(ctx context.Context, c *mcp.Conversation, l *listing, newConnecti
 	return identify(reply.Result.Get(l.member)), reply.Answered()
 }
 
-// compare notes a first page that differs from the one that was read, and returns whether it was the same.
-func (r *Reader) compare(ctx context.Context, c *mcp.Conversation, l *listing) bool {
-	if !l.whole() || l.differs || r.mutated {
-		return false
+// comparisons returns checks that may run side by side. Together they note once that a first page differs from the one that was read.
+func (r *Reader) comparisons(ctx context.Context, c *mcp.Conversation, l *listing, count int) []func() {
+	if !l.whole() || r.mutated {
+		return nil
 	}
-	page, answered := readAgain(ctx, c, l, c == r.conversation)
-	if l.differs = answered && page != l.firstPage; l.differs {
-		r.conversation.Place(l.method, "").Breaks(spec.ListSameEverywhere)
-	}
-	return answered && !l.differs
+	return slices.Repeat([]func(){func() {
+		if page, answered := readAgain(ctx, c, l, c == r.conversation); answered && page != l.firstPage && !l.differs.Swap(true) {
+			r.conversation.Place(l.method, "").Breaks(spec.ListSameEverywhere)
+		}
+	}}, count)
 }
 
-// CompareReplicas reads the first page of tools again, since a balancer may send
-// each new connection or session to another replica. It asks once through other,
-// a second client, or without one on a few new connections.
-func (r *Reader) CompareReplicas(ctx context.Context, other *mcp.Conversation) {
-	const connections, largePage = 3, 1 << 20
-	l := r.listingOf("tools")
-	if other != nil {
-		r.compare(ctx, other, l)
-		return
+// Comparisons read the first page of tools again on a few new connections, since a balancer may send each to another replica.
+func (r *Reader) Comparisons(ctx context.Context) []func() {
+	const largePage = 1 << 20
+	l, connections := r.listingOf("tools"), 3
+	if l.whole() && l.facts.Bytes/l.facts.Pages > largePage {
+		connections = 1
 	}
-	for range connections {
-		if !r.compare(ctx, r.conversation, l) || l.facts.Bytes/l.facts.Pages > largePage {
-			return
-		}
+	return r.comparisons(ctx, r.conversation, l, connections)
+}
+
+// CompareThrough reads it through a second client, whose session may lead to another replica.
+func (r *Reader) CompareThrough(ctx context.Context, other *mcp.Conversation) {
+	for _, compare := range r.comparisons(ctx, other, r.listingOf("tools"), 1) {
+		compare()
 	}
 }
 
@@ -82,7 +82,7 @@ func (r *Reader) Rechecks(ctx context.Context) []func() {
 				}
 			})
 		case c.Modern && l.whole() && l.facts.Pages == 1:
-			checks = append(checks, func() { r.compare(ctx, c, l) })
+			checks = append(checks, r.comparisons(ctx, c, l, 1)...)
 		}
 	}
 	return checks

@@ -35,7 +35,7 @@ func sessionEffects() []ID {
 func deploymentRules() []Rule {
 	return append([]Rule{{
 		ID: "mcp.deployment.no_session_affinity", Severity: fail, Clients: stopsAll, parts: parts{spec.PartSessionPropagation},
-		explains: slices.Concat([]ID{singleClientID}, sessionEffects()),
+		explains: slices.Concat([]ID{singleClientID}, invalidListIDs(), sessionEffects()),
 		Summary:  "Replicas do not share sessions",
 		Why:      "Each request that reaches another replica fails. Keep-alive hides this until a client opens a new connection.",
 		Fix:      "Run the server stateless, keep its sessions in a store that all replicas share, or have the balancer remember which replica issued each session.",
