@@ -44,7 +44,7 @@ screenshot: build
 	scripts/screenshot "$$BIN" docs/report.png
 
 bench: build $(node)/node_modules/.package-lock.json
-	go run ./scripts/bench --bin "$$BIN" $(BENCHFLAGS)
+	go run ./scripts/bench --bin "$$BIN" --peers "$$(scripts/install-inspector)" $(BENCHFLAGS)
 
 lint:
 	scripts/lint

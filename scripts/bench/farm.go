@@ -51,12 +51,15 @@ func (f *farm) endpoint(i int, name string) string {
 	return f.origins[i%len(f.origins)] + "/" + name + "/mcp"
 }
 
-// requests counts the requests since it was last called.
-func (f *farm) requests() (count int, err error) {
+// traffic is what a farm was sent.
+type traffic struct{ requests, connections int }
+
+// count gives the traffic since it was last called.
+func (f *farm) count() (t traffic, err error) {
 	if _, err = fmt.Fprintln(f.stdin); err == nil {
-		_, err = fmt.Fscanln(f.stdout, &count)
+		_, err = fmt.Fscanln(f.stdout, &t.requests, &t.connections)
 	}
-	return count, err
+	return t, err
 }
 
 // child is a server that prints where it listens, and ends when its input closes.

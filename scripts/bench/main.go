@@ -1,5 +1,5 @@
 // Command bench measures the built programs on loopback, each figure beside
-// its baseline. It exits 1 when a target is missed, and 2 when a verdict is
+// a peer or a limit. It exits 1 when a target is missed, and 2 when a verdict is
 // wrong or a row could not be measured.
 package main
 
@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"text/tabwriter"
 
 	"github.com/jessevdk/go-flags"
@@ -18,12 +17,10 @@ import (
 
 type options struct {
 	Bin     string   `long:"bin" default:"bin" description:"The folder with the built programs"`
-	Release string   `long:"release" default:"5904fd6" description:"The commit that is built as a baseline"`
-	Only    []string `long:"only" choice:"single" choice:"fleet" choice:"tls" choice:"scale" choice:"score" choice:"memory" choice:"sign" choice:"approval" choice:"unsteady" choice:"sdk" description:"Run only this benchmark (repeatable)"`
+	Only    []string `long:"only" choice:"single" choice:"trips" choice:"fleet" choice:"tls" choice:"scale" choice:"score" choice:"memory" choice:"sign" choice:"approval" choice:"unsteady" choice:"sdk" description:"Run only this benchmark (repeatable)"`
 	Servers int      `long:"servers" default:"1000" description:"The size of the fleet; the other sizes follow from it"`
-	Serial  int      `long:"serial" default:"100" description:"How many servers the serial baseline visits; its time is scaled to the fleet"`
 	Runs    int      `long:"runs" default:"3" description:"How many runs each median is taken from"`
-	Node    string   `long:"node" default:"node" description:"Node.js 22 or later, for the conformance suite"`
+	Peers   string   `long:"peers" description:"The folder that scripts/install-inspector prints, for the sdk benchmark"`
 	Serve   string   `long:"serve" hidden:"true"`
 }
 
@@ -31,8 +28,6 @@ type options struct {
 type bench struct {
 	options
 	dir string
-	// released builds the baseline when it is first needed, and returns its folder.
-	released func() (string, error)
 }
 
 // row is one line of the table. One without a target is only reported.
@@ -46,6 +41,7 @@ var benchmarks = []struct {
 	run  func(*bench) ([]row, error)
 }{
 	{"single", (*bench).single},
+	{"trips", (*bench).trips},
 	{"fleet", (*bench).fleet},
 	{"tls", (*bench).fleetOverTLS},
 	{"scale", (*bench).scale},
@@ -64,7 +60,7 @@ func main() {
 	case flags.WroteHelp(err):
 	case err != nil:
 		os.Exit(2)
-	case len(extra) > 0 || min(opts.Servers, opts.Serial, opts.Runs) < 1:
+	case len(extra) > 0 || min(opts.Servers, opts.Runs) < 1:
 		os.Exit(complain(errors.New("give only flags, and counts of at least 1")))
 	case opts.Serve != "":
 		os.Exit(complain(serve(opts.Serve)))
@@ -92,10 +88,9 @@ func measure(opts options) (code int) {
 	}
 
 	b := &bench{options: opts, dir: dir}
-	b.released = sync.OnceValues(b.buildRelease)
 
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Work\tmcplumb\tBaseline\tTarget\tHolds")
+	fmt.Fprintln(table, "Work\tmcplumb\tCompared with\tTarget\tHolds")
 	for _, benchmark := range benchmarks {
 		if len(opts.Only) > 0 && !slices.Contains(opts.Only, benchmark.name) {
 			continue

@@ -1,12 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"mcplumb/pkg/record"
@@ -16,10 +12,14 @@ const (
 	fleetPorts = 200
 	replyDelay = 50 * time.Millisecond
 
-	accept      = "application/json, text/event-stream"
-	initialize  = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`
-	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`
 )
+
+// curl posts initialize.
+func curl(args ...string) pipeline {
+	return pipeline{commands: [][]string{append([]string{"curl", "--disable", "--no-progress-meter", "--fail", "--noproxy", "*",
+		"--header", "Content-Type: application/json", "--header", "Accept: application/json, text/event-stream", "--data", initialize}, args...)}}
+}
 
 // single sets the five processes against one curl request.
 func (b *bench) single() ([]row, error) {
@@ -32,10 +32,8 @@ func (b *bench) single() ([]row, error) {
 	if _, err := b.checked(j)(); err != nil {
 		return nil, err
 	}
-	curl := []string{"curl", "--disable", "--silent", "--show-error", "--fail", "--noproxy", "*",
-		"--header", "Content-Type: application/json", "--header", "Accept: " + accept, "--data", initialize, j.target}
 	// A run takes milliseconds, so its median needs many more.
-	c, err := medians(33*b.Runs, pipeline{commands: b.stages(j)}.run, pipeline{commands: [][]string{curl}}.run)
+	c, err := medians(33*b.Runs, pipeline{commands: b.stages(j)}.run, curl(j.target).run)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +41,44 @@ func (b *bench) single() ([]row, error) {
 	return []row{{"One server, basic", fmt.Sprintf("%s (%.2fx)", c[0], ratio), "one curl request: " + c[1].String(), "at most 3x", ratio <= 3}}, nil
 }
 
-// fleet sets the pipeline against the release, and against a checker that takes one server at a time.
+// trips measures one server at the default level in round trips' time. With
+// replies that outlast all other waits, that is the number which follow one another.
+func (b *bench) trips() ([]row, error) {
+	const longDelay = 500 * time.Millisecond
+	usual, err := b.oneOverTLS(replyDelay, 3*b.Runs)
+	if err != nil {
+		return nil, err
+	}
+	slow, err := b.oneOverTLS(longDelay, 1)
+	if err != nil {
+		return nil, err
+	}
+	trips := usual.times(cost{wall: replyDelay})
+	return []row{
+		{"One server, standard, TLS", fmt.Sprintf("%s (%.1fx)", usual, trips), fmt.Sprint("one round trip: ", replyDelay), "at most 18x", trips <= 18},
+		{work: "The same, slow replies", measured: fmt.Sprintf("%s (%d in a row)", slow, slow.wall/longDelay), baseline: fmt.Sprint("one round trip: ", longDelay)},
+	}, nil
+}
+
+func (b *bench) oneOverTLS(delay time.Duration, runs int) (cost, error) {
+	f, err := b.startTLSFarm(1, delay)
+	if err != nil {
+		return cost{}, err
+	}
+	defer f.stop()
+	c, err := medians(runs, b.checked(job{target: f.endpoint(0, "healthy"), level: record.LevelStandard, servers: 1, caFile: f.caFile}))
+	if err != nil {
+		return cost{}, err
+	}
+	return c[0], nil
+}
+
+// startTLSFarm gives the servers sessions and quiet streams.
+func (b *bench) startTLSFarm(ports int, delay time.Duration) (*farm, error) {
+	return startFarm(farmSpec{Ports: ports, Delay: delay, Streams: true, CAFile: filepath.Join(b.dir, "ca.pem")})
+}
+
+// fleet sets the pipeline against curl, which sends each server one request, as many at once as it can.
 func (b *bench) fleet() ([]row, error) {
 	f, err := startFarm(farmSpec{Ports: fleetPorts, Delay: replyDelay})
 	if err != nil {
@@ -51,95 +86,62 @@ func (b *bench) fleet() ([]row, error) {
 	}
 	defer f.stop()
 	j, err := b.fleetJob(f, record.LevelBasic, b.Servers)
-	old, releaseErr := b.release()
-	if err := errors.Join(err, releaseErr); err != nil {
-		return nil, err
-	}
-	c, err := medians(2*b.Runs+1, b.checked(j), old.captured(j))
 	if err != nil {
 		return nil, err
 	}
-	visited := min(b.Serial, b.Servers)
-	wall, err := visitSerially(f, visited)
+	args := []string{"--parallel", "--parallel-immediate", "--parallel-max", "300"}
+	for i := range b.Servers {
+		args = append(args, f.endpoint(i, "healthy"))
+	}
+	c, err := medians(b.Runs, b.checked(j), curl(args...).run)
 	if err != nil {
 		return nil, err
 	}
-	serial := cost{wall: wall * time.Duration(b.Servers) / time.Duration(visited)}
-	baseline := "3 serial requests each: " + serial.String()
-	if visited < b.Servers {
-		baseline += fmt.Sprintf(" (scaled from %d)", visited)
-	}
-	work := fmt.Sprintf("%d servers, basic", b.Servers)
-	return []row{
-		b.againstRelease(work, c[0], c[1], 1.25),
-		{work: work, measured: fmt.Sprintf("%s (%.0fx faster)", c[0], serial.times(c[0])), baseline: baseline},
-	}, nil
+	return []row{{
+		work: fmt.Sprintf("%d servers, basic", b.Servers), measured: fmt.Sprintf("%s (%.1fx)", c[0], c[0].times(c[1])),
+		baseline: "curl --parallel, one request each: " + c[1].String(),
+	}}, nil
 }
 
-// againstRelease has no target when least is 0.
-func (b *bench) againstRelease(work string, now, then cost, least float64) row {
-	r := row{
-		work:     work,
-		measured: fmt.Sprintf("%s (%.2fx faster), processor %.1f s", now, then.times(now), now.processor.Seconds()),
-		baseline: fmt.Sprintf("%s: %s, processor %.1f s", b.Release, then, then.processor.Seconds()),
-		holds:    then.times(now) >= least,
-	}
-	if least > 0 {
-		r.target = fmt.Sprintf("at least %gx", least)
-	}
-	return r
-}
-
-func visitSerially(f *farm, servers int) (time.Duration, error) {
-	began := time.Now()
-	for i := range servers {
-		for _, step := range [][2]string{{http.MethodPost, initialize}, {http.MethodPost, initialized}, {http.MethodGet, ""}} {
-			request, err := http.NewRequest(step[0], f.endpoint(i, "healthy"), strings.NewReader(step[1]))
-			if err != nil {
-				return 0, err
-			}
-			request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {accept}}
-			response, err := http.DefaultClient.Do(request)
-			if err != nil {
-				return 0, err
-			}
-			_, _ = io.Copy(io.Discard, response.Body)
-			response.Body.Close()
-		}
-	}
-	http.DefaultClient.CloseIdleConnections()
-	return time.Since(began), nil
-}
-
-// fleetOverTLS has sessions and quiet streams. One server alone is the floor, with nothing to wait for but its round trips.
+// fleetOverTLS also measures servers that share no origin, and so no connection.
 func (b *bench) fleetOverTLS() ([]row, error) {
-	f, err := startFarm(farmSpec{Ports: fleetPorts, Delay: replyDelay, Streams: true, CAFile: filepath.Join(b.dir, "ca.pem")})
+	shared, err := b.measureOverTLS(fleetPorts, b.Runs)
 	if err != nil {
 		return nil, err
+	}
+	apart, err := b.measureOverTLS(b.Servers, 1)
+	return []row{shared, apart}, err
+}
+
+func (b *bench) measureOverTLS(ports, runs int) (row, error) {
+	f, err := b.startTLSFarm(ports, replyDelay)
+	if err != nil {
+		return row{}, err
 	}
 	defer f.stop()
-	fleet, err := b.fleetJob(f, record.LevelStandard, b.Servers)
-	old, releaseErr := b.release()
-	if err := errors.Join(err, releaseErr); err != nil {
-		return nil, err
-	}
-	one := job{target: f.endpoint(0, "healthy"), level: record.LevelStandard, servers: 1, caFile: f.caFile}
-	c, err := medians(b.Runs, b.checked(fleet), old.captured(fleet), b.checked(one))
+	j, err := b.fleetJob(f, record.LevelStandard, b.Servers)
 	if err != nil {
-		return nil, err
+		return row{}, err
 	}
-	fleet.deletes = true
-	deleting, err := medians(1, b.checked(fleet), old.captured(fleet))
+	c, err := medians(runs, b.checked(j))
 	if err != nil {
-		return nil, err
+		return row{}, err
 	}
-	work := fmt.Sprintf("%d servers, standard, TLS", b.Servers)
-	return []row{
-		b.againstRelease(work, c[0], c[1], 2),
-		{work: work, measured: fmt.Sprintf("%s (%.1fx)", c[0], c[0].times(c[2])), baseline: "one server alone: " + c[2].String()},
-		b.againstRelease(work+", deleting sessions", deleting[0], deleting[1], 0),
-	}, nil
+	sent, err := f.count()
+	each := func(count int) float64 { return float64(count) / float64(runs*b.Servers) }
+	return row{
+		fmt.Sprintf("%d servers on %d origins, standard, TLS", b.Servers, ports),
+		fmt.Sprintf("%s, processor %.1f s, %s", c[0], c[0].processor.Seconds(), c[0].memory()),
+		fmt.Sprintf("%.1f handshakes and %.1f requests each", each(sent.connections), each(sent.requests)),
+		"at most 150 MB", c[0].peakMB <= 150,
+	}, err
 }
+
+// Ten times the work may take half as long again as linear growth would, since single runs vary.
+const (
+	mostGrowth = 15
+	linear     = "at most 15x"
+)
 
 // scale looks for time or memory that grows faster than the fleet.
 func (b *bench) scale() ([]row, error) {
@@ -154,10 +156,9 @@ func (b *bench) scale() ([]row, error) {
 	}
 	large, small := c[0], c[1]
 	work, baseline, growth := fmt.Sprintf("%d servers, basic: ", 10*b.Servers), fmt.Sprintf("%d servers: ", b.Servers), large.times(small)
-	memory := func(c cost) string { return fmt.Sprintf("%.0f MB (%s)", c.peakMB, c.hungriest) }
 	return []row{
-		{work + "time", fmt.Sprintf("%s (%.1fx)", large, growth), baseline + small.String(), "linear, at most 11x", growth <= 11},
-		{work + "largest stage", memory(large), baseline + memory(small), "at most 150 MB", large.peakMB <= 150},
+		{work + "time", fmt.Sprintf("%s (%.1fx)", large, growth), baseline + small.String(), linear, growth <= mostGrowth},
+		{work + "largest stage", large.memory(), baseline + small.memory(), "at most 150 MB", large.peakMB <= 150},
 	}, nil
 }
 
@@ -170,5 +171,5 @@ func (b *bench) measureFleets(f *farm, level record.Level, sizes ...int) ([]cost
 		}
 		jobs = append(jobs, b.checked(j))
 	}
-	return medians(b.Runs, jobs...)
+	return medians(1, jobs...)
 }

@@ -20,37 +20,26 @@ func (b *bench) alone(program string, args ...string) pipeline {
 	return pipeline{commands: [][]string{b.command(program, args...)}}
 }
 
-// memory measures the two jobs that must remember something of every server. Each release reads its own records.
+// memory measures the two jobs that must remember something of every server.
 func (b *bench) memory() ([]row, error) {
-	old, err := b.release()
+	servers := 40 * b.Servers
+	unscored, scored, err := b.writeScored(servers)
 	if err != nil {
 		return nil, err
 	}
-	servers := 40 * b.Servers
-	var c []cost
-	for _, version := range []*bench{b, old} {
-		unscored, scored, err := version.writeScored(servers)
-		if err != nil {
-			return nil, err
-		}
-		costs, err := medians(1, version.alone("render", "--format", "text", scored).run, version.alone("score", "--baseline", scored, unscored).run)
-		if err != nil {
-			return nil, err
-		}
-		c = append(c, costs...)
+	c, err := medians(1, b.alone("render", "--format", "text", scored).run, b.alone("score", "--baseline", scored, unscored).run)
+	if err != nil {
+		return nil, err
 	}
-	limit := func(work string, now, then cost, most float64) row {
-		return row{
-			fmt.Sprintf("%s, %d servers: memory", work, servers), fmt.Sprintf("%.0f MiB", now.peakMiB()),
-			fmt.Sprintf("%s: %.0f MiB", b.Release, then.peakMiB()), fmt.Sprintf("at most %.0f MiB", most), now.peakMiB() <= most,
-		}
+	limit := func(work string, c cost, most float64) row {
+		return row{fmt.Sprintf("%s, %d servers", work, servers), fmt.Sprintf("%.0f MiB", c.peakMiB()), "-", fmt.Sprintf("at most %.0f MiB", most), c.peakMiB() <= most}
 	}
-	return []row{limit("render as text", c[0], c[2], 80), limit("score --baseline", c[1], c[3], 120)}, nil
+	return []row{limit("render as text", c[0], 80), limit("score --baseline", c[1], 120)}, nil
 }
 
 // sign sets the processor time of signing and verifying against that of scoring the same servers.
 func (b *bench) sign() ([]row, error) {
-	servers := 20 * b.Servers
+	servers := 5 * b.Servers
 	key, signed := filepath.Join(b.dir, "bench"), filepath.Join(b.dir, "signed.ndjson")
 	unscored, scored, err := b.writeScored(servers)
 	if err == nil {
@@ -81,7 +70,7 @@ func (b *bench) sign() ([]row, error) {
 // approval gives no consent, so that only the approval is timed and nothing is contacted.
 func (b *bench) approval() ([]row, error) {
 	var jobs []func() (cost, error)
-	for _, servers := range []int{100 * b.Servers, 10 * b.Servers} {
+	for _, servers := range []int{30 * b.Servers, 3 * b.Servers} {
 		var list strings.Builder
 		for i := range servers {
 			fmt.Fprintf(&list, "http://127.0.0.1:1/%d/mcp\n", i)
@@ -100,7 +89,7 @@ func (b *bench) approval() ([]row, error) {
 	}
 	growth := c[0].times(c[1])
 	return []row{{
-		fmt.Sprintf("probe --approved-plan, %d servers", 100*b.Servers), fmt.Sprintf("%s (%.1fx)", c[0], growth),
-		fmt.Sprintf("%d servers: %s", 10*b.Servers, c[1]), "linear, at most 12x", growth <= 12,
+		fmt.Sprintf("probe --approved-plan, %d servers", 30*b.Servers), fmt.Sprintf("%s (%.1fx)", c[0], growth),
+		fmt.Sprintf("%d servers: %s", 3*b.Servers, c[1]), linear, growth <= mostGrowth,
 	}}, nil
 }

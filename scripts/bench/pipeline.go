@@ -129,4 +129,6 @@ func (c cost) String() string {
 // times says how many times as long as other c took.
 func (c cost) times(other cost) float64 { return float64(c.wall) / float64(other.wall) }
 
+func (c cost) memory() string { return fmt.Sprintf("%.0f MB (%s)", c.peakMB, c.hungriest) }
+
 func (c cost) peakMiB() float64 { return c.peakMB * 1e6 / (1 << 20) }

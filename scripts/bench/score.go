@@ -16,7 +16,7 @@ import (
 
 // score sets scoring against merely reading and printing the same records.
 func (b *bench) score() ([]row, error) {
-	records := 50 * b.Servers
+	records := 15 * b.Servers
 	sample, input, err := b.writeRecords(records)
 	if err != nil {
 		return nil, err

@@ -23,8 +23,8 @@ import (
 	"time"
 )
 
-// serve is the farm's own side: it prints the origins on one line, and then a
-// request count for each line that it reads.
+// serve is the farm's own side: it prints the origins on one line, and then the
+// counts of requests and connections for each line that it reads.
 func serve(specJSON string) error {
 	var spec farmSpec
 	if err := json.Unmarshal([]byte(specJSON), &spec); err != nil {
@@ -39,8 +39,8 @@ func serve(specJSON string) error {
 		}
 		handler = httputil.NewSingleHostReverseProxy(&url.URL{Scheme: upstream.Scheme, Host: upstream.Host})
 	}
-	var requests atomic.Int64
-	origins, err := listen(spec, func(w http.ResponseWriter, r *http.Request) {
+	var requests, connections atomic.Int64
+	origins, err := listen(spec, &connections, func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		handler.ServeHTTP(w, r)
 	})
@@ -49,12 +49,12 @@ func serve(specJSON string) error {
 	}
 	fmt.Println(strings.Join(origins, " "))
 	for asked := bufio.NewScanner(os.Stdin); asked.Scan(); {
-		fmt.Println(requests.Swap(0))
+		fmt.Println(requests.Swap(0), connections.Swap(0))
 	}
 	return nil
 }
 
-func listen(spec farmSpec, handler http.HandlerFunc) (origins []string, err error) {
+func listen(spec farmSpec, connections *atomic.Int64, handler http.HandlerFunc) (origins []string, err error) {
 	var config *tls.Config
 	if spec.CAFile != "" {
 		if config, err = selfSigned(spec.CAFile); err != nil {
@@ -63,6 +63,11 @@ func listen(spec farmSpec, handler http.HandlerFunc) (origins []string, err erro
 	}
 	for range spec.Ports {
 		server := httptest.NewUnstartedServer(spec.disturb(handler))
+		server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+			if state == http.StateNew {
+				connections.Add(1)
+			}
+		}
 		if config == nil {
 			server.Start()
 		} else {

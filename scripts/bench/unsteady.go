@@ -1,12 +1,13 @@
 package main
 
 import (
-	"encoding/json"
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/time/rate"
 
@@ -34,77 +35,63 @@ func (spec farmSpec) disturb(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
+var disturbances = []struct {
+	name string
+	spec farmSpec
+}{{"a 502 or reset on 1 request in 30", farmSpec{FaultOneIn: 30}}, {"5 requests a second", farmSpec{PerSecond: 5}}}
+
 // unsteady counts the gates that pass for a healthy and a broken server on the Go SDK.
+// Each check has a port of its own, so that all run side by side and share no limit.
 func (b *bench) unsteady() (rows []row, err error) {
-	servers := filepath.Join(b.dir, "servers")
-	if err := goBuild("testdata/servers/go", servers, "."); err != nil {
+	const healthy, broken = "gosdk-events", "broken"
+	program := filepath.Join(b.dir, "servers")
+	if _, err := (pipeline{commands: [][]string{{"go", "-C", "testdata/servers/go", "build", "-o", program, "."}}}).run(); err != nil {
 		return nil, err
 	}
-	for _, disturbance := range []struct {
-		name string
-		spec farmSpec
-	}{{"a 502 or reset on 1 request in 30", farmSpec{FaultOneIn: 30}}, {"5 requests a second", farmSpec{PerSecond: 5}}} {
-		healthy, err := b.countPasses(servers, "gosdk-events", disturbance.spec)
+	var list []byte
+	for _, mode := range []string{healthy, broken} {
+		server, url, err := startChild(program, mode)
 		if err != nil {
 			return nil, err
 		}
-		broken, err := b.countPasses(servers, "broken", disturbance.spec)
-		if err != nil {
-			return nil, err
+		defer server.stop()
+		for _, d := range disturbances {
+			d.spec.Ports, d.spec.Upstream = checksEach, url
+			proxy, err := startFarm(d.spec)
+			if err != nil {
+				return nil, err
+			}
+			defer proxy.stop()
+			for i, origin := range proxy.origins {
+				list = fmt.Appendf(list, `{"name":"%s%s#%d","url":"%s/mcp"}`+"\n", mode, d.name, i, origin)
+			}
 		}
-		const passes = "healthy passes %d of %d, broken %d"
+	}
+	passes, err := b.countPasses(list)
+	for _, d := range disturbances {
+		good, bad := passes[healthy+d.name], passes[broken+d.name]
 		rows = append(rows, row{
-			"SDK server, " + disturbance.name, fmt.Sprintf(passes, healthy.now, checksEach, broken.now),
-			b.Release + ": " + fmt.Sprintf(passes, healthy.released, checksEach, broken.released),
-			"at least 99, and 0", healthy.now >= checksEach-1 && broken.now == 0,
+			"SDK server, " + d.name, fmt.Sprintf("healthy passes %d of %d", good, checksEach), fmt.Sprintf("broken passes %d", bad),
+			"at least 99, and 0", good >= checksEach-1 && bad == 0,
 		})
 	}
-	return rows, nil
+	return rows, err
 }
 
-type passes struct{ now, released int }
-
-// countPasses gives each check a port of its own, so that they run side by side and share no limit.
-func (b *bench) countPasses(program, mode string, spec farmSpec) (count passes, err error) {
-	server, url, err := startChild(program, mode)
-	if err != nil {
-		return count, err
+// countPasses checks a list of servers, and counts by the part of each name before "#".
+func (b *bench) countPasses(list []byte) (map[string]int, error) {
+	j := job{target: filepath.Join(b.dir, "checks.ndjson"), level: record.LevelStandard, servers: bytes.Count(list, []byte("\n")), deletes: true}
+	if err := os.WriteFile(j.target, list, 0o644); err != nil {
+		return nil, err
 	}
-	defer server.stop()
-	spec.Ports, spec.Upstream = checksEach, url
-	proxy, err := startFarm(spec)
-	if err != nil {
-		return count, err
-	}
-	defer proxy.stop()
-	var list []byte
-	for i, origin := range proxy.origins {
-		entry, _ := json.Marshal(map[string]string{"name": fmt.Sprint("check-", i), "url": origin + "/mcp"})
-		list = append(append(list, entry...), '\n')
-	}
-	j := job{target: filepath.Join(b.dir, "checks.ndjson"), level: record.LevelStandard, servers: checksEach, deletes: true}
-	old, err := b.release()
-	if err == nil {
-		err = os.WriteFile(j.target, list, 0o644)
-	}
-	if err == nil {
-		count.now, err = b.passingGates(j)
-	}
-	if err == nil {
-		count.released, err = old.passingGates(j)
-	}
-	return count, err
-}
-
-func (b *bench) passingGates(j job) (count int, err error) {
 	if _, err := b.captured(j)(); err != nil {
-		return 0, err
+		return nil, err
 	}
-	err = b.eachServer(j.servers, func(s *record.Server) error {
-		if s.Score.Gate == record.StatusPass {
-			count++
+	passes := map[string]int{}
+	return passes, b.eachServer(j.servers, func(s *record.Server) error {
+		if group, _, _ := strings.Cut(s.Name, "#"); s.Score.Gate == record.StatusPass {
+			passes[group]++
 		}
 		return nil
 	})
-	return count, err
 }

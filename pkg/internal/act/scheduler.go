@@ -18,7 +18,7 @@ const (
 	maxWaiting = 4096
 	// For lookAhead, or until the input ends, only firstServers run. By then it shows which servers share an origin.
 	firstServers = 32
-	lookAhead    = 250 * time.Millisecond
+	lookAhead    = 500 * time.Millisecond
 )
 
 // scheduler runs tasks side by side, in lanes of one origin each. A task that

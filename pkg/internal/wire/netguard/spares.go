@@ -4,18 +4,13 @@ import (
 	"context"
 	"net/http"
 	"sync"
-	"time"
 )
 
 // A Fresh request needs a connection that its own client has not used, and a
 // balancer picks the replica for a connection whoever opened it. So servers of
 // one origin that are checked together share spare connections, and each uses
 // a spare once. The handshakes would otherwise be most of a fleet's work.
-const (
-	leastSpares = 8
-	// spareWait bounds the wait for a spare that another server's request holds.
-	spareWait = time.Second
-)
+const leastSpares = 8
 
 // spares belong to one origin, and are closed with its last client.
 type spares struct {
@@ -85,7 +80,7 @@ func (r *Response) awaitSpare() {
 	if spare == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(r.ctx, spareWait)
+	ctx, cancel := context.WithTimeout(r.ctx, r.client.Timeout()/2)
 	defer cancel()
 	if spare.turn.acquire(ctx) {
 		r.spare, r.held = spare, append(r.held, spare.turn)
