@@ -115,13 +115,13 @@ func (b *Browser) await(wanted func(gjson.Result) bool) gjson.Result {
 // Eval gives the value of a JavaScript expression.
 func (b *Browser) Eval(expression string) gjson.Result {
 	b.t.Helper()
-	return b.call("Runtime.evaluate", params{"expression": expression, "returnByValue": true}).Get("result.value")
+	return b.call("Runtime.evaluate", params{"expression": expression, "returnByValue": true, "awaitPromise": true}).Get("result.value")
 }
 
 // Click presses the mouse on an element.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	box := b.Eval(fmt.Sprintf(`{const e = document.querySelector(%q); e.scrollIntoView({block: "center"}); e.getBoundingClientRect().toJSON()}`, selector))
+	box := b.Eval(fmt.Sprintf(`{const e = document.querySelector(%q); e.scrollIntoView({block: "center", inline: "center"}); e.getBoundingClientRect().toJSON()}`, selector))
 	x, y := box.Get("x").Num+box.Get("width").Num/2, box.Get("y").Num+box.Get("height").Num/2
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
@@ -146,4 +146,27 @@ func (b *Browser) Loading(action func()) {
 func (b *Browser) Type(selector, text string) {
 	b.Eval(fmt.Sprintf(`{const input = document.querySelector(%q); input.focus(); input.select()}`, selector))
 	b.call("Input.insertText", params{"text": text})
+}
+
+// Press types a key that has a name, Tab or Enter, with or without Shift.
+func (b *Browser) Press(key string, shift bool) {
+	event := map[string]params{"Tab": {"windowsVirtualKeyCode": 9}, "Enter": {"windowsVirtualKeyCode": 13, "text": "\r"}}[key]
+	event["key"] = key
+	if shift {
+		event["modifiers"] = 8
+	}
+	for _, event["type"] = range []string{"keyDown", "keyUp"} {
+		b.call("Input.dispatchKeyEvent", event)
+	}
+}
+
+// Reload loads the page again.
+func (b *Browser) Reload() { b.Loading(func() { b.call("Page.reload", params{}) }) }
+
+// Printing lays the page out for paper.
+func (b *Browser) Printing() { b.call("Emulation.setEmulatedMedia", params{"media": "print"}) }
+
+// WithoutScripts keeps the scripts of the next page from running.
+func (b *Browser) WithoutScripts() {
+	b.call("Emulation.setScriptExecutionDisabled", params{"value": true})
 }

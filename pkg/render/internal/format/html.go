@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -29,6 +30,7 @@ var templateFuncs = template.FuncMap{
 	"plain":     func(value any) string { return plain(fmt.Sprint(value)) },
 	"lines":     plainLines,
 	"sentence":  phrase.Sentence,
+	"join":      strings.Join,
 	"lower":     strings.ToLower,
 	"millis":    phrase.Millis,
 	"others":    phrase.Others,
@@ -57,13 +59,26 @@ func writeHTML(w Output, r *report.Report) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, htmlPage{r, r.Issues()})
+	issues := r.Issues()
+	return page.Execute(w, htmlPage{r, issues, issueKeys(issues)})
+}
+
+// issueKeys names each issue for the page's address. One rule can make several.
+func issueKeys(issues []*report.Issue) map[*report.Issue]string {
+	keys, seen := map[*report.Issue]string{}, map[string]int{}
+	for _, issue := range issues {
+		id := url.QueryEscape(issue.ID)
+		seen[id]++
+		keys[issue] = id + phrase.If(seen[id] > 1, fmt.Sprint("~", seen[id]))
+	}
+	return keys
 }
 
 // htmlPage is what the templates see.
 type htmlPage struct {
 	*report.Report
 	issues []*report.Issue
+	keys   map[*report.Issue]string
 }
 
 func (htmlPage) StyleSheet() template.CSS { return template.CSS(styleSheet) }
@@ -102,6 +117,7 @@ type issueList struct {
 
 type shownIssue struct {
 	*report.Issue
+	Key      string
 	Open     bool
 	Examples []report.Occurrence
 	// Where names the first subject and counts the others, in a report that has several.
@@ -119,7 +135,7 @@ func (p htmlPage) issueList(section report.Section) issueList {
 	list := issueList{Title: section.Title()}
 	for i, issue := range report.InSection(p.issues, section) {
 		list.Issues = append(list.Issues, shownIssue{
-			Issue: issue, Open: section == report.SectionFix && (i < unfolded || len(p.Servers) == 1),
+			Issue: issue, Key: p.keys[issue], Open: section == report.SectionFix && (i < unfolded || len(p.Servers) == 1),
 			Examples: issue.Cases[:min(len(issue.Cases), examples)],
 			Where:    phrase.If(len(p.Servers)+p.Summary.Packages > 1, issue.Cases[0].Subject.Name+phrase.Others(issue.Subjects)),
 		})

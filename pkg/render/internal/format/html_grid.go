@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"mcplumb/pkg/record"
@@ -15,17 +16,17 @@ type grid struct {
 	Groups  []columnGroup
 	Columns []report.Check
 	Clients []report.Client
-	// The reasons explain the cells of the clients' table. All but the first are folded away.
-	FirstReasons, MoreReasons []reason
+	// Reasons explain the cells of the clients' table.
+	Reasons []*reason
 	// Long tables scroll, and get a filter.
 	Long, Filtered bool
 }
 
+// reason holds for each of its clients on each of its rows, so it never contradicts the table.
 type reason struct {
 	*report.ClientProblem
 	Tone record.Status
-	// Where names the servers, in a report that has several.
-	Where string
+	Rows []gridRow
 }
 
 // columnGroup is a heading over several checks.
@@ -37,7 +38,10 @@ type columnGroup struct {
 
 type gridRow struct {
 	*report.Subject
-	grid *grid
+	Index int
+	// Findings has the keys of the issues that it is among.
+	Findings []string
+	grid     *grid
 }
 
 // Grid is nil when there is nothing to put in it.
@@ -50,27 +54,44 @@ func (p htmlPage) Grid() *grid {
 	}
 	slices.SortStableFunc(subjects, report.CompareSubjects)
 	g := &grid{Long: len(subjects) > mostRows, Filtered: len(subjects) > report.FewServers}
-	for _, s := range subjects {
-		g.Rows = append(g.Rows, gridRow{s, g})
+	findings := map[*report.Subject][]string{}
+	for _, issue := range p.issues {
+		for _, c := range issue.Cases {
+			findings[c.Subject] = append(findings[c.Subject], p.keys[issue])
+		}
+	}
+	for i, s := range subjects {
+		g.Rows = append(g.Rows, gridRow{s, i, slices.Compact(findings[s]), g})
 	}
 	g.addGroup("Protocol", report.MainChecks(p.Summary.Scorecard))
 	g.addGroup("Reliability", report.ReliabilityChecks(p.Summary.Scorecard))
 	g.addGroup("Content", report.ContentColumns(subjects))
 	if p.Visited {
 		g.Clients = p.JudgedClients()
-		g.addReasons(p.Servers)
+		g.addReasons()
 	}
 	return g
 }
 
-func (g *grid) addReasons(servers []*report.Subject) {
-	var reasons []reason
-	for _, problem := range report.ClientProblems(servers...) {
-		where := phrase.If(len(servers) > 1, problem.Servers[0].Name+phrase.Others(len(problem.Servers)))
-		reasons = append(reasons, reason{problem, fitCells[problem.Verdict].Tone, where})
+func (g *grid) addReasons() {
+	type key struct {
+		record.ClientReason
+		clients string
 	}
-	shown := min(len(reasons), mostCases)
-	g.FirstReasons, g.MoreReasons = reasons[:shown], reasons[shown:]
+	index := map[key]*reason{}
+	for _, row := range g.Rows {
+		for _, problem := range report.ClientProblems(row.Subject) {
+			k := key{problem.ClientReason, fmt.Sprint(problem.Clients)}
+			if index[k] == nil {
+				index[k] = &reason{ClientProblem: problem, Tone: fitCells[problem.Verdict].Tone}
+				g.Reasons = append(g.Reasons, index[k])
+			}
+			index[k].Rows = append(index[k].Rows, row)
+		}
+	}
+	slices.SortStableFunc(g.Reasons, func(a, b *reason) int {
+		return cmp.Or(slices.Index(report.Fits, a.Verdict)-slices.Index(report.Fits, b.Verdict), len(b.Rows)-len(a.Rows))
+	})
 }
 
 func (g *grid) addGroup(title string, columns []report.Check) {
@@ -101,8 +122,14 @@ var (
 	}
 )
 
-// Filterable says that the row's details must hold whatever the filter should find.
-func (r gridRow) Filterable() bool { return r.grid.Filtered }
+// Explained says that there is more to the cell than its mark, so it is a button.
+func (c cell) Explained() bool { return c.Tone != record.StatusPass }
+
+// Several says that the page has other rows, so its header cannot speak for this one.
+func (r gridRow) Several() bool { return len(r.grid.Rows) > 1 }
+
+// Later rows are left out of the first layout. The number is the script's pageSize.
+func (r gridRow) Later() bool { return r.Index >= 100 }
 
 func (r gridRow) CheckCells() []cell {
 	checks := slices.Concat(report.AllChecks(r.Scorecard), r.ContentChecks())
@@ -110,7 +137,7 @@ func (r gridRow) CheckCells() []cell {
 	for i, column := range r.grid.Columns {
 		if at := slices.IndexFunc(checks, func(c report.Check) bool { return c.Name == column.Name }); at >= 0 {
 			c := checks[at]
-			cells[i] = cell{c.Status, statusSymbols[c.Status], c.Title() + ": " + c.Value}
+			cells[i] = cell{c.Status, statusSymbols[c.Status], c.Title() + ": " + c.Value + phrase.Brackets(r.WhyNotRun(c))}
 		}
 	}
 	return cells

@@ -25,6 +25,8 @@ type Facts struct {
 	StartMillis float64
 	Steps       []Step
 	Watches     []Watch
+	// leftSessions says that sse-observe had no consent to delete its sessions.
+	leftSessions bool
 }
 
 // Step is one timed request.
@@ -75,6 +77,7 @@ func (f *Facts) addEra(opening string, era *record.Era) {
 }
 
 func (f *Facts) addStream(stream *record.Stream) {
+	f.leftSessions = stream.Sessions != nil && stream.Sessions.LeftOpen > 0
 	f.addWatch("GET stream", stream.Get)
 	f.addWatch("GET resume", stream.Resume)
 	f.addWatch("subscriptions/listen", stream.Listen)

@@ -28,6 +28,8 @@ type PastRun struct {
 	Outcome  Outcome
 	Partial  bool
 	Servers  record.Tally
+	// Worse and Better compare it with the run before.
+	Worse, Better []Turn
 }
 
 // capture is what a first look tells of one file, or of the files of one run.
@@ -62,12 +64,15 @@ func (l Loader) LoadHistory(ctx context.Context, files []string) (*Report, error
 	var fault error
 	for _, run := range groupRuns(captures) {
 		slices.SortFunc(run.files, func(a, b string) int { return slices.Index(files, a) - slices.Index(files, b) })
-		var err error
-		if newest, err = l.Load(ctx, run.files); err != nil {
+		r, err := l.Load(ctx, run.files)
+		if err != nil {
 			return nil, err
 		}
-		fault = cmp.Or(fault, newest.Fault)
-		history = append(history, PastRun{newest.Observed, newest.Outcome(), newest.End.Partial, newest.Summary.Servers})
+		point := PastRun{Observed: r.Observed, Outcome: r.Outcome(), Partial: r.End.Partial, Servers: r.Summary.Servers}
+		if newest != nil {
+			point.Worse, point.Better = r.turnsSince(newest)
+		}
+		newest, history, fault = r, append(history, point), cmp.Or(fault, r.Fault)
 	}
 	if len(history) > 1 {
 		newest.History = history
