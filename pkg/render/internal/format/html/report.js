@@ -204,8 +204,9 @@
     typing = false;
     render();
     const opened = servers.findLast(({ key }) => view.getAll("open").includes(key));
-    const target = document.querySelector(".why")?.parentElement ?? opened?.checks ?? (view.size > 0 ? tools.parentElement : null);
-    target?.scrollIntoView();
+    const target = document.querySelector(".cell [aria-expanded]") ?? opened?.checks.querySelector("button");
+    target?.scrollIntoView({ inline: "center" });
+    (target?.closest("section") ?? (view.size > 0 ? tools.parentElement : null))?.scrollIntoView();
   }
 
   /** @param {HTMLTableElement} table @param {HTMLTableCellElement} cell */
