@@ -35,7 +35,7 @@ func listingFinding(d *clients.Directory, r clients.Result, subject *record.Serv
 	if r.Spot.File != "" {
 		evidence.File = filepath.Join(filepath.Dir(subject.Source.Path), r.Spot.File)
 	}
-	f := rules.Report(rules.ListingID, subject, r.ID, "Required: "+r.Text+". Found: "+r.Detail+".", evidence)
+	f := rules.Report(rules.ListingID, subject, r.ID, r.Detail+"; required: "+r.Text, evidence)
 	f.Title, f.SuggestedFix, f.Reference = "A requirement of "+d.Title+" is not met", r.Fix, ""
 	return f
 }

@@ -95,25 +95,25 @@ func (v *view) toolsWith(trait record.Trait, fault string) (hits []hit) {
 		}
 		if hits == nil {
 			hits = []hit{{
-				subject: string(trait), message: "The " + widgetTool(tool.Name, i) + " " + fault + ".",
+				subject: string(trait), message: "the " + widgetTool(tool.Name, i) + " " + fault,
 				evidence: record.Evidence{Method: "tools/list", Tool: tool.Name, Position: i},
 			}}
 		}
 		hits[0].evidence.Count++
 	}
 	if hits != nil && hits[0].evidence.Count > 1 {
-		hits[0].message += " The same holds for " + text.Plural(hits[0].evidence.Count-1, "more tool") + "."
+		hits[0].message += " (and " + text.Plural(hits[0].evidence.Count-1, "more tool") + ")"
 	}
 	return hits
 }
 
-// eachWidget completes the hits of check, whose messages go on from "The widget of the tool".
+// eachWidget completes the hits of check, whose messages go on from "the widget of the tool".
 func (v *view) eachWidget(check func(*record.Widget) []hit) (hits []hit) {
 	for _, era := range v.eras {
 		for i := range era.Widgets {
 			w := &era.Widgets[i]
 			for _, h := range check(w) {
-				h.subject, h.message = w.Tool+h.subject, "The widget of the "+widgetTool(w.ToolName, w.Position)+" "+h.message+"."
+				h.subject, h.message = w.Tool+h.subject, "the widget of the "+widgetTool(w.ToolName, w.Position)+" "+h.message
 				h.evidence.Method, h.evidence.Revision, h.evidence.Tool, h.evidence.Position = "resources/read", era.Revision, w.ToolName, w.Position
 				if w.OpenAI && h.clients == nil {
 					h.clients = harmless.but(degraded, clients.ChatGPT)
