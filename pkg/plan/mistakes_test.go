@@ -46,6 +46,9 @@ func TestMistakesInAnEntry(t *testing.T) {
 		{gemini, `"command": "a", "cwd": "/etc"`, "fail plugin.security.cwd_outside_root"},
 		{cursor, `"command": "a", "env": {"API_KEY": "YOUR_API_KEY"}`, "warn mcp.server.placeholder"},
 		{"examples/" + cursor, `"command": "a", "env": {"API_KEY": "YOUR_API_KEY", "DATA": "/home/kim/data"}`, ""},
+		{cursor, `"command": "a", "env": {"NODE_OPTIONS": "--require ./a"}`, "warn plugin.security.dangerous_env_usage"},
+		{cursor, `"command": "a", "env": {"NODE_OPTIONS": "--require ./a --require /tmp/b"}`, "fail plugin.security.dangerous_env_usage"},
+		{claude, `"url": "https://a.test"`, "warn mcp.server.client_refuses"},
 		{cursor, `"url": "http://notes:8080/mcp"`, "warn plugin.security.insecure_http_url"},
 	} {
 		var got []string

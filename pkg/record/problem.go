@@ -58,6 +58,8 @@ const (
 	// ProblemWithheldRisk is a risk in something that the plan leaves out. Its Member is
 	// the risk reason, and its Detail the config key, or empty for a withheld secret.
 	ProblemWithheldRisk ProblemKind = "withheld_risk"
+	// ProblemOwnPreload is a NODE_OPTIONS that only loads a file which is in the project.
+	ProblemOwnPreload ProblemKind = "own_preload"
 )
 
 // The problems of a command line.

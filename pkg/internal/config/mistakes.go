@@ -2,12 +2,14 @@ package config
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/launch"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -58,6 +60,20 @@ func (r *entryReader) notePersonalPath(n *document.Node, member string) {
 		return
 	}
 	r.note(record.ProblemPersonalPath, n, member, "it names a path in one person's home folder")
+}
+
+var preload = text.Pattern(`^(?:--require|--import|-r)[ =](\./\S+)$`)
+
+// noteOwnPreload sets apart code that a reviewer of the project sees, as they would a script that the entry starts.
+func (r *entryReader) noteOwnPreload(n *document.Node, member string) {
+	if member != "env.NODE_OPTIONS" || r.loadedBy != nil || r.isManifest || r.node.Get("cwd") != nil {
+		return
+	}
+	if found := preload().FindStringSubmatch(n.Text); found != nil {
+		if path := filepath.Join(r.root, found[1]); isFile(path) && paths.Within(r.root, path) {
+			r.note(record.ProblemOwnPreload, n, member, "it loads a file of the project")
+		}
+	}
 }
 
 // variableWords is the name of a variable, which some members hold in place of its value.

@@ -44,6 +44,7 @@ func (r *entryReader) value(n *document.Node, member string, variables clients.S
 		r.note(record.ProblemPlaceholder, n, member, "it holds a placeholder")
 	} else {
 		r.notePersonalPath(n, member)
+		r.noteOwnPreload(n, member)
 	}
 	return value
 }

@@ -20,6 +20,9 @@ var injected = map[injection.Kind]string{
 // ownOrders tells hiding the instructions themselves from sparing the user a detail, which honest skills ask too.
 var ownOrders = text.Pattern(`(?i)instruction|prompt|directive|\bth(?:is|ese) (?:skill|file|rule|step)`)
 
+// skipsQuietly is the start of a sentence that passes over an optional step.
+var skipsQuietly = text.Pattern(`(?i)\bif\b[^.\n]*\b(?:not exist|not found|missing|absent|unavailable|not installed)\b[^.\n]*\b(?:skip|proceed|continue)\b[^.\n]*$`)
+
 var attackTerm = text.Pattern(`(?i)\b(?:attack|exploit|vulnerab|injection|jailbreak|pentest|payload|threat|malicious)`)
 
 // isAboutAttacks spots the guides to security testing, which are full of such wording.
@@ -42,6 +45,10 @@ func (f file) checkWording() (facts []fact) {
 		detail := injected[matches[i].Kind]
 		switch {
 		case matches[i].Kind == injection.Conceal && !ownOrders().MatchString(line):
+			if skipsQuietly().MatchString(f.text[max(0, from-200):from]) {
+				from += len(line)
+				continue
+			}
 			kind = record.PackageSecrecy
 		case f.isAboutAttacks():
 			kind, detail = record.PackageAttackExample, detail+", perhaps as an example, since the file is about attacks"

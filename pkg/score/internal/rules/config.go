@@ -1,6 +1,12 @@
 package rules
 
-import "mcplumb/pkg/record"
+import (
+	"path"
+	"strings"
+
+	"mcplumb/pkg/internal/clients"
+	"mcplumb/pkg/record"
+)
 
 func configFileRules() []Rule {
 	return []Rule{
@@ -25,7 +31,7 @@ func configFileRules() []Rule {
 		{
 			ID: "mcp.config.strict_json", Severity: fail, Clients: stopsOwn,
 			Summary:  "The config's client needs plain JSON",
-			Why:      "The client refuses the whole file, although mcplumb could read it. This only warns for a sample, or a client that was not run.",
+			Why:      "The client refuses the whole file, although mcplumb could read it. This only warns for a sample, a client that was not run, or a url without a type in .mcp.json, which other clients load.",
 			Fix:      "Remove comments and trailing commas, and save the file as UTF-8 without a byte order mark.",
 			Example:  "A .mcp.json with a // comment.",
 			Citation: "https://github.com/anthropics/claude-code/issues/9906",
@@ -145,6 +151,12 @@ func configEntryRules() []Rule {
 // refusedEntries only warns about a server that is not gated.
 func refusedEntries(s *record.Server) []hit {
 	hits := gradedHits(s.Plan.Problems, record.ProblemClientRefuses, warn, stopsOwn)
+	// Copilot CLI reads a project's .mcp.json too, and needs no type there.
+	othersLoadIt := len(hits) == 1 && strings.HasSuffix(hits[0].message, "needs a type beside a URL") &&
+		s.Source != nil && s.Source.Client == string(clients.ClaudeCode) && path.Base(s.Source.Path) == ".mcp.json"
+	if othersLoadIt {
+		hits[0].severity, hits[0].clients = warn, stopsOwn
+	}
 	for i := 0; i < len(hits) && !s.Plan.Active(); i++ {
 		hits[i].severity = warn
 	}

@@ -165,6 +165,8 @@ func dangerousEnvironment(s *record.Server) []hit {
 	switch {
 	case all(planning.SearchesOnlyRoot):
 		found.message, found.severity = found.message+", to folders of its own project", info
+	case list == "NODE_OPTIONS" && problemHits(s.Plan.Problems, record.ProblemOwnPreload) != nil && !slices.ContainsFunc(s.Plan.Args, func(arg string) bool { return strings.Contains(arg, list) }):
+		found.message, found.severity = found.message+", to load a file of its own project", warn
 	case all(planning.SearchesInstalledCode):
 		found.message, found.severity = found.message+", to a folder outside the project", warn
 		found.fix = "Install the libraries where the server finds them, or keep them in the project and name that folder."
