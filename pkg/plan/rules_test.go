@@ -65,7 +65,7 @@ func TestEveryPlanRuleFailsAndPasses(t *testing.T) {
 		"mcp.server.invalid":             {projectEntry(`{"command": "run", "env": []}`), command},
 		"mcp.server.transport.missing":   {projectEntry(`{"args": []}`), command},
 		"mcp.server.transport.conflict":  {projectEntry(`{"command": "run", "url": "https://a.test"}`), projectEntry(`{"command": "run", "url": ""}`)},
-		"mcp.server.client_refuses":      {projectEntry(`{"url": "https://a.test"}`), remote},
+		"mcp.server.client_refuses":      {projectEntry(`{"type": "http", "serverUrl": "https://a.test"}`), remote},
 		"mcp.server.setting_ignored":     {projectEntry(`{"command": "run", "disabled": true}`), projectEntry(`{"command": "run", "disabled": false}`)},
 		"mcp.server.variable_syntax":     {projectEntry(`{"command": "${env:A}"}`), projectEntry(`{"command": "${A}"}`)},
 		"mcp.server.placeholder":         {projectEntry(`{"command": "run", "env": {"API_KEY": "<your key>"}}`), command},
