@@ -66,7 +66,8 @@ func (p *prober) enter(c *mcp.Conversation, facts *record.Era) *era {
 func (e *era) ordinaryChecks(ctx context.Context) []func() {
 	checks := e.catalog.Reads(ctx)
 	if !e.Modern {
-		checks = append(checks, e.trial(ctx, record.TrialPing, e.LivenessCall()))
+		// In a session, the ping also serves as one of those on new connections.
+		checks = append(checks, e.trial(ctx, record.TrialPing, mcp.Call{Method: "ping", Fresh: e.HasSession()}))
 	}
 	return checks
 }

@@ -74,7 +74,8 @@ func (r remote) checkAsAClient(ctx context.Context, eras []*era) {
 		netguard.Concurrently(checks...)
 		return
 	}
-	netguard.Concurrently(append(checks, pings(ctx, first.Conversation, netguard.Parallel-len(checks)%netguard.Parallel)...)...)
+	free := (netguard.Parallel - len(checks)%netguard.Parallel) % netguard.Parallel
+	netguard.Concurrently(append(checks, pings(ctx, first.Conversation, free)...)...)
 	first.era.Affinity = new(record.Affinity)
 	if r.countConnections(first.Conversation, first.era.Affinity); first.era.Affinity.Refused > 0 {
 		r.completeAffinity(ctx, first.Conversation, first.era)
