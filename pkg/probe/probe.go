@@ -66,7 +66,7 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 	}
 	opts.RecordNames = opts.RecordNames || opts.RecordCatalog
 	stage := act.Stage[record.Probe]{
-		Name: "probe", Member: "probe", Derived: []string{"stream"},
+		Name: "probe", Member: "probe", SharesConnections: true, Derived: []string{"stream"},
 		Wants: func(*record.Server) bool { return true },
 		ExtraTime: func(s *record.Server) time.Duration {
 			if s.Plan.Remote() {

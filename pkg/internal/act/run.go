@@ -30,6 +30,8 @@ type Stage[Facts any] struct {
 	ExtraTime func(*record.Server) time.Duration
 	// Visit contacts the server. The returned visit is the one within the facts.
 	Visit func(context.Context, *Target) (*Facts, *record.Visit)
+	// SharesConnections says that servers of one origin are cheaper to visit together.
+	SharesConnections bool
 }
 
 // maxWaitingTime bounds what is not charged to a server: queueing, rate limits and the stage's own stalls.
@@ -134,6 +136,9 @@ func (stage Stage[Facts]) jobs(input *stream.Input, files []string, plan *planSu
 
 func (stage Stage[Facts]) work(ctx context.Context, r *run, jobs iter.Seq[job]) {
 	queue := newScheduler(r.settings)
+	if stage.SharesConnections {
+		queue.lookAhead()
+	}
 	progress := startProgress(r, stage.Column)
 	defer progress.finish()
 	defer queue.wait()

@@ -16,9 +16,6 @@ const (
 	maxChildren = 4
 	// maxWaiting bounds how far the input is read ahead of the work.
 	maxWaiting = 4096
-	// For lookAhead, or until the input ends, only firstServers run. By then it shows which servers share an origin.
-	firstServers = 32
-	lookAhead    = 500 * time.Millisecond
 )
 
 // scheduler runs tasks side by side, in lanes of one origin each. A task that
@@ -29,7 +26,6 @@ type scheduler struct {
 	most, mostThorough int
 	room               chan struct{}
 	tasks              sync.WaitGroup
-	beginLookAhead     func()
 
 	mu           sync.Mutex
 	running      int
@@ -57,13 +53,18 @@ type task struct {
 }
 
 func newScheduler(settings *Settings) *scheduler {
-	s := &scheduler{
+	return &scheduler{
 		perHost: settings.PerHost, most: fitDescriptorLimit(cmp.Or(settings.Concurrency, basicConcurrency)),
 		mostThorough: cmp.Or(settings.Concurrency, defaultConcurrency),
-		room:         make(chan struct{}, maxWaiting), lookingAhead: true, lanes: map[string]*lane{},
+		room:         make(chan struct{}, maxWaiting), lanes: map[string]*lane{},
 	}
-	s.beginLookAhead = sync.OnceFunc(func() { time.AfterFunc(lookAhead, s.endLookAhead) })
-	return s
+}
+
+// lookAhead lets only a few servers run until the input has been read, which
+// shows those that share an origin. It must be called before the first submit.
+func (s *scheduler) lookAhead() {
+	s.lookingAhead = true
+	time.AfterFunc(2*time.Second, s.endLookAhead)
 }
 
 // fitDescriptorLimit lowers the concurrency to what the descriptor limit allows.
@@ -83,7 +84,9 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 	} else if server.Plan.Remote() {
 		key = "refused"
 	}
-	s.beginLookAhead()
+	if len(s.room) == cap(s.room) {
+		s.endLookAhead()
+	}
 	s.room <- struct{}{}
 	s.tasks.Add(1)
 	s.mu.Lock()
@@ -128,6 +131,7 @@ func (s *scheduler) startReady() {
 }
 
 func (s *scheduler) hasPlaceFor(t task) bool {
+	const firstServers = 32
 	if t.thorough && (s.running >= s.mostThorough || s.lookingAhead && s.running >= firstServers) {
 		return false
 	}
