@@ -22,7 +22,7 @@ var causeTexts = map[record.Cause]causeText{
 	record.CauseOldRuntime: {"the runtime is probably too old for it", "Start it with a newer version of Node, Python or whatever runs it, by its absolute path."},
 	record.CauseWrongBuild: {"it, or a native module, was built for another system or runtime version", "Install or rebuild it on this machine, with the runtime that starts it."},
 	record.CauseNoVariable: {"an environment variable or setting that it needs is probably missing",
-		"Set the variable in the config's env, or pass it to a command after -- with --allow-env NAME. Clients do not pass on your shell's variables. --show-stderr names it."},
+		"Set the variable in the config's env, or pass it to a command after -- with --allow-env NAME. --show-stderr names it."},
 	record.CauseBadArgument:  {"it refused its arguments: a flag is unknown, or an argument is missing", "Compare the arguments with the command's --help. Each must be an item of its own."},
 	record.CausePortInUse:    {"a port that it listens on is already in use", "Stop the other copy, or give this one another port. Each client starts its own copy of a stdio server."},
 	record.CauseNoPermission: {"it was denied permission to a file, a socket or a port", "Give your user that access, or choose a path that it has. --show-stderr names it."},
@@ -113,6 +113,9 @@ func (v *view) explainExit(h *hit, p record.Process) {
 	case v.Plan.Sandbox != nil && p.Cause == record.CauseNoProgram:
 		h.message += ": " + text.what
 		h.fix = "A program is missing inside the sandbox, such as an interpreter in the home folder. Add --show-stderr to see which."
+	case p.Cause == record.CauseNoVariable && passesEnvironment(v.Source):
+		h.message += ": " + text.what
+		h.fix = "Its client passes on variables of your shell, and mcplumb does not. Refer to the variable in the entry's env, and add --allow-env NAME. --show-stderr names it."
 	case text.what != "":
 		h.message, h.fix = h.message+": "+text.what, text.fix
 	case killed:
