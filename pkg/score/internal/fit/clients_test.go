@@ -76,13 +76,14 @@ var cases = map[string]struct {
 	change            change
 	blocked, degraded string
 }{
-	"sound":           {func(*record.Server) {}, "", ""},
-	"stdio":           {over(record.TransportStdio), "claude-connectors chatgpt copilot-studio", ""},
-	"old SSE":         {over(record.TransportSSE), "codex copilot-studio", "claude-connectors chatgpt"},
-	"modern only":     {modernOnly, "gemini vscode sdk-typescript sdk-python", ""},
-	"modern on stdio": {both(modernOnly, over(record.TransportStdio)), "claude-code claude-connectors chatgpt gemini vscode copilot-studio sdk-typescript sdk-python", ""},
-	"starts in 12 s":  {func(s *record.Server) { s.Probe.StartMillis = 12_000 }, "", "codex"},
-	"starts in 61 s":  {func(s *record.Server) { s.Probe.Legacy.Handshake.Millis = 61_000 }, "claude-code codex sdk-typescript sdk-typescript-2", ""},
+	"localhost in a config": {change: both(onLocalhost, inCursor), blocked: "claude-connectors chatgpt copilot-studio"},
+	"sound":                 {func(*record.Server) {}, "", ""},
+	"stdio":                 {over(record.TransportStdio), "claude-connectors chatgpt copilot-studio", ""},
+	"old SSE":               {over(record.TransportSSE), "codex copilot-studio", "claude-connectors chatgpt"},
+	"modern only":           {modernOnly, "gemini vscode sdk-typescript sdk-python", ""},
+	"modern on stdio":       {both(modernOnly, over(record.TransportStdio)), "claude-code claude-connectors chatgpt gemini vscode copilot-studio sdk-typescript sdk-python", ""},
+	"starts in 12 s":        {func(s *record.Server) { s.Probe.StartMillis = 12_000 }, "", "codex"},
+	"starts in 61 s":        {func(s *record.Server) { s.Probe.Legacy.Handshake.Millis = 61_000 }, "claude-code codex sdk-typescript sdk-typescript-2", ""},
 	"port 8443": {func(s *record.Server) {
 		s.Plan.URL, s.Plan.NetworkClass = "https://mcp.example.com:8443/mcp", record.NetworkPublicHTTPS
 	}, "claude-connectors", ""},
