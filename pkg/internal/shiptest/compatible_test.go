@@ -21,6 +21,7 @@ func released(t *testing.T, name string) (rows [][]string) {
 }
 
 // A remote server may now get a redirected request, and a planned call is now followed, so their digests hold in all but that.
+// The server "script" has a cwd that Claude Code ignores, so it now starts in another folder, which no approval covered.
 func TestReleasedDigestsHold(t *testing.T) {
 	const script = `set -f; plan $ARGS > plan; render --query 'select(.plan) | "\(.name) \(.plan.digest) \(.plan.transport)"' plan
 		probe --runtime-approval-digest "$DIGEST" plan > /dev/null || echo refused`
@@ -36,12 +37,13 @@ func TestReleasedDigestsHold(t *testing.T) {
 		remote, calls := false, strings.Contains(args, "--calls")
 		for line := range strings.Lines(strings.TrimSuffix(result.Stdout, "refused\n")) {
 			server := strings.Fields(line)
-			if remote = remote || server[2] != "stdio"; (server[1] == digests[server[0]]) != (server[2] == "stdio" && !calls) {
+			if remote = remote || server[2] != "stdio"; (server[1] == digests[server[0]]) != (server[2] == "stdio" && !calls && server[0] != "script") {
 				t.Errorf("plan %s: %s was released with %s", args, line, digests[server[0]])
 			}
 		}
-		if (remote || calls) != strings.HasSuffix(result.Stdout, "refused\n") ||
-			remote != strings.Contains(result.Stderr, "307 or 308") || calls != strings.Contains(result.Stderr, "second era") {
+		moved := strings.Contains("\n"+result.Stdout, "\nscript ")
+		if (remote || calls || moved) != strings.HasSuffix(result.Stdout, "refused\n") ||
+			(remote && !moved) != strings.Contains(result.Stderr, "307 or 308") || (calls && !moved) != strings.Contains(result.Stderr, "second era") {
 			t.Errorf("plan %s: %s", args, result)
 		}
 	}
@@ -50,8 +52,8 @@ func TestReleasedDigestsHold(t *testing.T) {
 // Without consent, probe checks the approval and contacts nothing.
 func TestReleasedApprovalHolds(t *testing.T) {
 	const check = ` .mcp.json | probe --approved-plan "$RELEASED/approved.ndjson"`
-	run(t, 0, inProject+`plan --where '.plan.transport == "stdio"'`+check)
-	contains(t, run(t, 2, inProject+"plan"+check).Stderr, "public: this release adds traffic", "307 or 308", "approval refused")
+	run(t, 0, inProject+`plan --where '.plan.transport == "stdio" and .name != "script"'`+check)
+	contains(t, run(t, 2, inProject+"plan"+check).Stderr, "script: changed: cwd", "public: this release adds traffic", "307 or 308", "approval refused")
 	contains(t, run(t, 2, inProject+"plan --checks full"+check).Stderr, "public: changed: checks", "approval refused")
 }
 

@@ -3,12 +3,10 @@ package shiptest
 import (
 	"strings"
 	"testing"
-
-	"mcplumb/pkg/internal/testkit"
 )
 
 func TestInstalledAnswersForEachClient(t *testing.T) {
-	got := testkit.Shell(t, `mkdir -p home/.codex app
+	got := run(t, 0, `mkdir -p home/.codex app
 		echo 'echo "API_KEY must be set" >&2; exit 1' > app/server
 		echo '{"mcpServers": {"docs": {"command": "true"}, "notes": {"command": "sh", "args": ["server"]}}}' > home/.claude.json
 		printf '[mcp_servers.a]\ncommand = "true"\nargs = [1]\n[mcp_servers.b]\ncommand = "true"\n' > home/.codex/config.toml
@@ -16,15 +14,10 @@ func TestInstalledAnswersForEachClient(t *testing.T) {
 		home=$PWD/home; cd app
 		env -i HOME="$home" PATH="$PATH" mcplumb --installed --allow-exec | sed "s|$home|~|g"
 		ls`).Stdout
-	for _, want := range []string{
+	contains(t, got,
 		"Claude Code loads 2 of 3 servers\n  loads docs (.mcp.json:1)\n  not loaded docs (~/.claude.json:1): the entry of this name in .mcp.json wins\n  fails notes ",
 		"Its client passes on variables of your shell",
-		"Codex loads 0 of 2 servers", `not loaded b (~/.codex/config.toml:4): Codex does not start, because it refuses the entry "a"`,
-	} {
-		if !strings.Contains(got, want) {
-			t.Errorf("%q is missing from:\n%s", want, got)
-		}
-	}
+		"Codex loads 0 of 2 servers", `not loaded b (~/.codex/config.toml:4): Codex does not start, because it refuses the entry "a"`)
 	if strings.HasSuffix(got, "started\n") {
 		t.Error("the project's server was started, though nobody named the project")
 	}
