@@ -136,6 +136,12 @@ var cases = map[string]struct {
 	"128 tools": {tools(128), "", "cursor windsurf"},
 	"602 tools": {tools(602), "openai-api gemini gemini-api", "vscode cursor windsurf copilot-studio"},
 
+	"OpenAI's widget key": {trait(record.TraitWidgetOpenAI), "", "claude-desktop claude-connectors vscode cursor"},
+	"another widget domain": {func(s *record.Server) {
+		s.Probe.Legacy.Widgets = []record.Widget{{Read: &answered, Domain: "sha256:1"}}
+	},
+		"", "claude-desktop claude-connectors"},
+
 	"connection refused": {func(s *record.Server) {
 		s.Probe = &record.Probe{Legacy: &record.Era{Handshake: record.Exchange{Failure: record.FailureRefused}}}
 	}, "*", ""},
@@ -211,12 +217,12 @@ func TestFaultsReachTheClientsThatMeetThem(t *testing.T) {
 	}
 }
 
-// A rule about security or a package may fail a server that clients do use.
+// A rule about security, a package or a directory may fail a server that clients do use.
 func TestNoRuleFailsAServerThatEveryClientUses(t *testing.T) {
 	for _, rule := range rules.Catalog() {
 		id := string(rule.ID)
 		aboutPackage := strings.HasPrefix(id, "plugin.") && !strings.HasPrefix(id, "plugin.runtime.")
-		if rule.Severity != record.SeverityFail || aboutPackage || rules.Security(&record.Finding{ID: id}) {
+		if rule.Severity != record.SeverityFail || aboutPackage || rule.ID == rules.ListingID || rules.Security(&record.Finding{ID: id}) {
 			continue
 		}
 		for _, source := range []*record.Location{nil, {Client: "cline"}, {Client: "cursor"}} {
