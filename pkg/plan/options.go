@@ -36,6 +36,7 @@ type Options struct {
 	Calls        string   `long:"calls" value-name:"FILE" description:"Add the calls in this YAML or JSON file to the plan"`
 	Call         []string `long:"call" value-name:"'NAME JSON'" unquote:"false" description:"Call this tool of the one server, once, and print the result; probe takes the same flag as its consent"`
 	CallReadOnly bool     `long:"call-read-only" description:"Call each tool that declares readOnlyHint, with arguments from its schema; needs --allow-calls"`
+	TryClient    []string `long:"try-client" value-name:"NAME" description:"Also run this real client against each server: claude-code, codex, gemini, copilot-cli, opencode, or installed for each on PATH"`
 	Shard        string   `long:"shard" value-name:"I/N" description:"Keep the Ith of N stable parts of the plan, counted from 1"`
 	ChangedSince string   `long:"changed-since" value-name:"REF" description:"Plan only the packages and configs that differ from this git revision"`
 	// OAuthOptions adds OAuthIssuer (--oauth-issuer), OAuthClientID (--oauth-client-id), OAuthClientSecret

@@ -28,6 +28,7 @@ type planner struct {
 	oauth    *record.OAuthClient
 	calls    *calls.File
 	shard    shard
+	clients  []record.ClientName
 	in       *stream.Input
 	out      *record.Writer
 
@@ -118,6 +119,9 @@ func (p *planner) readOptions() (err error) {
 	if p.oauth, err = p.opts.oauthClient(p.settings.Headers); err != nil {
 		return err
 	}
+	if p.clients, err = p.opts.clientsToTry(); err != nil {
+		return err
+	}
 	if p.shard, err = parseShard(p.opts.Shard); err != nil {
 		return err
 	}
@@ -151,6 +155,9 @@ func (p *planner) derive(s *record.Server) {
 		s.Plan.Calls = p.calls.For(s.Name)
 	}
 	s.Plan.CallReadOnly = s.Plan.CallReadOnly || p.opts.CallReadOnly && s.Plan.Active()
+	if s.Plan.Active() {
+		s.Plan.TryClients = p.clients
+	}
 	signInWith(p.oauth, &s.Plan)
 	planning.Derive(s)
 	if len(p.opts.ExpandEnv) == 0 || !s.Plan.Active() {

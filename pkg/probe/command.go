@@ -7,6 +7,7 @@ import (
 
 	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/stdio"
+	"mcplumb/pkg/probe/internal/trial"
 	"mcplumb/pkg/record"
 )
 
@@ -47,6 +48,7 @@ func (p *prober) probeCommand(ctx context.Context) {
 		})
 	}
 	p.noteOpening(discovery, legacy, modern)
+	p.tryClients(ctx, trial.Server{Command: command})
 }
 
 func (p *prober) discoverTimeout(legacy *record.Era) time.Duration {

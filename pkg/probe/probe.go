@@ -13,6 +13,7 @@ import (
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/planning"
 	"mcplumb/pkg/internal/wire/mcp"
+	"mcplumb/pkg/probe/internal/trial"
 	"mcplumb/pkg/record"
 )
 
@@ -33,10 +34,10 @@ const (
 type Options struct {
 	act.Settings
 
-	AllowExec      bool          `long:"allow-exec" description:"Permit starting stdio servers"`
+	AllowExec      bool          `long:"allow-exec" description:"Permit starting stdio servers, and the clients of plan --try-client"`
 	StartupTimeout time.Duration `long:"startup-timeout" value-name:"DURATION" description:"Time for a stdio server's first answer (default: 30s)"`
 	Window         time.Duration `long:"window" value-name:"DURATION" description:"How long a stdio server must keep running after its handshake (default: 300ms, and none at the basic level)"`
-	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers write on standard error; only the credentials that they were given are masked"`
+	ShowStderr     bool          `long:"show-stderr" description:"Relay what stdio servers and tried clients write on standard error; only the credentials that they were given are masked"`
 	RecordNames    bool          `long:"record-names" description:"Record the names of each server, its tools and their arguments"`
 	RecordCatalog  bool          `long:"record-catalog" description:"Record the tools, prompts, resource templates and instructions as served; implies --record-names"`
 	AllowCalls     bool          `long:"allow-calls" description:"Permit the calls of plan --calls and --call-read-only"`
@@ -45,7 +46,8 @@ type Options struct {
 	// patient says that StartupTimeout was raised, and so is waited out whatever the server seems to be.
 	patient bool
 	// typed holds each Call as a plan would.
-	typed []string
+	typed  []string
+	trials *trial.Runner
 }
 
 // Run reads plans, and writes each with its .probe member.
@@ -65,20 +67,24 @@ func Run(ctx context.Context, opts Options, stdin io.Reader, stdout, stderr io.W
 		opts.typed = append(opts.typed, call.String())
 	}
 	opts.RecordNames = opts.RecordNames || opts.RecordCatalog
+	opts.trials = trial.NewRunner()
+	defer opts.trials.Close()
 	stage := act.Stage[record.Probe]{
 		Name: "probe", Member: "probe", SharesConnections: true, Derived: []string{"stream"},
 		Wants: func(*record.Server) bool { return true },
 		ExtraTime: func(s *record.Server) time.Duration {
+			trials := time.Duration(len(s.Plan.TryClients)) * trialLimit(s, &opts)
 			if s.Plan.Remote() {
-				return callTime(s, &opts)
+				return trials + callTime(s, &opts)
 			}
-			return 2*opts.StartupTimeout + opts.Window + callTime(s, &opts)
+			return trials + 2*opts.StartupTimeout + opts.Window + callTime(s, &opts)
 		},
 		Visit: func(ctx context.Context, target *act.Target) (*record.Probe, *record.Visit) {
 			p := &prober{Target: target, opts: &opts, facts: new(record.Probe)}
 			if p.mayCallReadOnly() {
 				ctx = mcp.ShowingWidgets(ctx)
 			}
+			p.prepareTrials()
 			switch refusal := p.prepareCalls(); {
 			case refusal != nil:
 				p.facts.Refusal = refusal

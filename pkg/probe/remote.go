@@ -7,6 +7,7 @@ import (
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/wire/mcp"
 	"mcplumb/pkg/internal/wire/netguard"
+	"mcplumb/pkg/probe/internal/trial"
 	"mcplumb/pkg/record"
 )
 
@@ -18,7 +19,7 @@ type remote struct {
 
 func (p *prober) probeRemote(ctx context.Context) {
 	ceiling, _ := spec.Ceilings(p.Plan.Checks)
-	client := p.Connect(ctx, &p.facts.Visit, ceiling+spec.CallRequests(&p.Plan))
+	client := p.Connect(ctx, &p.facts.Visit, ceiling+spec.CallRequests(&p.Plan)+spec.TrialCeiling(&p.Plan))
 	if client == nil {
 		return
 	}
@@ -59,6 +60,7 @@ func (p *prober) probeRemote(ctx context.Context) {
 		e.leave()
 	}
 	p.facts.Sessions = r.http.Sessions()
+	p.tryClients(ctx, trial.Server{HTTP: client})
 	p.facts.Connection = client.Close(&p.facts.Visit)
 }
 

@@ -75,12 +75,24 @@ type CallReport struct {
 	NewerPointer string `json:"newerPointer,omitempty"`
 	// Characters counts the part of the result that a model reads.
 	Characters int `json:"characters,omitempty"`
+	// Structured says how the structuredContent stands to the text. It is absent for a result without any.
+	Structured Structured `json:"structured,omitempty"`
 	// Error is what the text of an error points to.
 	Error CallError `json:"error,omitempty"`
 	// Questions counts the server's requests for input, and Task says that the call ran as a task.
 	Questions int  `json:"questions,omitempty"`
 	Task      bool `json:"task,omitempty"`
 }
+
+// Structured matters since some clients show the model only a result's text, and others only its structuredContent.
+type Structured string
+
+// A result has no text, has JSON as its text, or has other text beside its structuredContent.
+const (
+	StructuredAlone    Structured = "alone"
+	StructuredRepeated Structured = "repeated"
+	StructuredApart    Structured = "apart"
+)
 
 // CallError is the class of an error's text.
 type CallError string

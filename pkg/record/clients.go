@@ -20,7 +20,10 @@ const (
 
 // ClientVerdict is what one client makes of a server.
 type ClientVerdict struct {
-	Verdict Fit `json:"verdict"`
+	Verdict Fit   `json:"verdict"`
+	Basis   Basis `json:"basis,omitempty"`
+	// Version is the one that was run, or else the one that the profile was checked against.
+	Version string `json:"version,omitempty"`
 	// Required says that the user named the client, with --require-client.
 	Required bool `json:"required,omitempty"`
 	// Reasons has the worst first.

@@ -11,6 +11,8 @@ type List struct {
 	Truncated bool `json:"truncated,omitempty"`
 	// Slow says that the reading stopped for the time that the pages took.
 	Slow bool `json:"slow,omitempty"`
+	// EmptyCursor says that the last page has "" as its nextCursor.
+	EmptyCursor bool `json:"emptyCursor,omitempty"`
 	// EmptyPages counts the pages without items that were read last.
 	EmptyPages int `json:"emptyPages,omitempty"`
 }

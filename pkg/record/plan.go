@@ -41,6 +41,8 @@ type Plan struct {
 	Calls []PlannedCall `json:"calls,omitempty"`
 	// CallReadOnly has each tool that declares readOnlyHint called, with made-up arguments.
 	CallReadOnly bool `json:"callReadOnly,omitempty"`
+	// TryClients are the real clients to run against the server.
+	TryClients []ClientName `json:"tryClients,omitempty"`
 	// OAuth is the client that signs in to a remote server.
 	OAuth *OAuthClient `json:"oauth,omitempty"`
 

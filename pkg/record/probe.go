@@ -57,6 +57,8 @@ type Probe struct {
 	// ReadOnlyCalls are those of each era in turn. CallsAllowed says that probe had --allow-calls for them.
 	ReadOnlyCalls []ReadOnlyCall `json:"readOnlyCalls,omitempty"`
 	CallsAllowed  bool           `json:"callsAllowed,omitempty"`
+	// Clients has a run for each client that the plan tries.
+	Clients []ClientRun `json:"clients,omitempty"`
 	// ServerName is recorded under --record-names.
 	ServerName string    `json:"serverName,omitempty"`
 	Processes  []Process `json:"processes,omitempty"`

@@ -38,6 +38,8 @@ const (
 	GapLists Gap = "lists"
 	// GapStream is a remote server's event stream.
 	GapStream Gap = "stream"
+	// GapClients is a real client that the plan tries, and whose trial was not made or broke.
+	GapClients Gap = "clients"
 	// GapCutShort is whatever a rate limit, the deadline or the request ceiling left out.
 	GapCutShort Gap = "cut-short"
 )

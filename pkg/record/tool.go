@@ -48,11 +48,16 @@ type Trait string
 
 // The traits of a name. Letters are those of ASCII.
 const (
+	TraitNameDash  Trait = "name_dash"
 	TraitNameDot   Trait = "name_dot"
 	TraitNameSlash Trait = "name_slash"
 	TraitNameColon Trait = "name_colon"
-	// TraitNameOther is any character but those three, letters, digits, _ and -.
+	// TraitNameOther is any character but those four, letters, digits and _.
 	TraitNameOther Trait = "name_other"
+	// TraitNameRepeated is the name of an earlier tool. TraitNameClash only becomes
+	// that once both have _ for all but letters, digits and -.
+	TraitNameRepeated Trait = "name_repeated"
+	TraitNameClash    Trait = "name_clash"
 	// TraitNameStart is a first character that is neither a letter nor _.
 	TraitNameStart Trait = "name_start"
 )
@@ -74,6 +79,8 @@ const (
 	TraitRootCombinator  Trait = "root_combinator"
 	TraitRootNotOrEnum   Trait = "root_not_or_enum"
 	TraitRootConditional Trait = "root_conditional"
+	// TraitRootOpen is an additionalProperties that is not false.
+	TraitRootOpen Trait = "root_open"
 	// TraitArgumentName is an argument whose name is not 1 to 64 letters, digits, _, . and -.
 	TraitArgumentName Trait = "argument_name"
 )
@@ -95,6 +102,12 @@ const (
 	// TraitInvalidDraft7 one that is invalid when read as draft 7.
 	TraitInvalid       Trait = "invalid"
 	TraitInvalidDraft7 Trait = "invalid_draft7"
+	// TraitInvalid2020 names no other draft and is invalid as 2020-12, its patterns and the nulls at its root aside.
+	TraitInvalid2020 Trait = "invalid_2020"
+	// TraitMisshapen has a JSON value of the wrong type, and not null, for a keyword such as required, items or enum.
+	TraitMisshapen Trait = "misshapen"
+	// TraitUntyped is a property or item whose type is invalid, or that has a description and nothing from which a type follows.
+	TraitUntyped Trait = "untyped"
 	// TraitUnchecked is a schema too large or deep to look into.
 	TraitUnchecked Trait = "unchecked"
 )

@@ -63,6 +63,7 @@ func TestRequiredClientAgreesWithTheFindings(t *testing.T) {
 		}, "sdk-go", ""},
 		"type int": {func(s *record.Server) {
 			s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: "tool.schema-valid", Method: "tools/list", Pointer: "/tools/0/inputSchema/properties/#0/type"}}
+			s.Probe.Tools = []record.Tool{{Facts: &record.ToolFacts{Traits: []record.Trait{record.TraitInvalid, record.TraitInvalid2020}}}}
 		}, "claude-code", "sdk-typescript"},
 		"an entry that its client refuses": {func(s *record.Server) {
 			s.Source.Client, s.Plan.Problems = "cursor", []record.Problem{{Kind: record.ProblemClientRefuses, Member: "transport"}}

@@ -2,6 +2,7 @@ package act
 
 import (
 	"cmp"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	// maxChildren is how many stdio servers run at once.
+	// maxChildren is how many stdio servers, or real clients, run at once.
 	maxChildren = 4
 	// maxWaiting bounds how far the input is read ahead of the work.
 	maxWaiting = 4096
@@ -26,6 +27,8 @@ type scheduler struct {
 	most, mostThorough int
 	room               chan struct{}
 	tasks              sync.WaitGroup
+	// trials is how many servers are tried in real clients at once.
+	trials int
 
 	mu           sync.Mutex
 	running      int
@@ -55,6 +58,7 @@ type task struct {
 func newScheduler(settings *Settings) *scheduler {
 	return &scheduler{
 		perHost: settings.PerHost, most: fitDescriptorLimit(cmp.Or(settings.Concurrency, basicConcurrency)),
+		trials:       min(cmp.Or(settings.Concurrency, runtime.GOMAXPROCS(0)), maxChildren),
 		mostThorough: cmp.Or(settings.Concurrency, defaultConcurrency),
 		room:         make(chan struct{}, maxWaiting), lanes: map[string]*lane{},
 	}
@@ -86,6 +90,9 @@ func (s *scheduler) submit(server *record.Server, run func()) {
 	}
 	if len(s.room) == cap(s.room) {
 		s.endLookAhead()
+	}
+	if len(server.Plan.TryClients) > 0 {
+		key, width = "clients", min(width, s.trials)
 	}
 	s.room <- struct{}{}
 	s.tasks.Add(1)

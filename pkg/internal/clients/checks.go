@@ -37,8 +37,8 @@ func revisionUnknown() Limit {
 	return Limit{"revision.unknown", "Whether it speaks 2026-07-28 is not known.", unknown, nothingFound, modernOnly()}
 }
 
-func plainNames() check {
-	return withTrait("name", "with other characters", record.TraitNameDot, record.TraitNameSlash, record.TraitNameColon, record.TraitNameOther).mend("use letters, digits, _ and -")
+func plainNames(also ...record.Trait) check {
+	return withTrait("name", "with other characters", append(also, record.TraitNameDot, record.TraitNameSlash, record.TraitNameColon, record.TraitNameOther)...).mend("use letters, digits, _ and -")
 }
 
 func oddArgument() check {

@@ -27,6 +27,10 @@ type Client struct {
 	// Widgets is nil for a client that is not known to show any.
 	Widgets *Widgets `json:"-"`
 	Limits  []Limit  `json:"limits"`
+	// Reacts is what it was seen to do on a fault, where that is not what its SDK does.
+	Reacts func(Fault) record.Fit `json:"-"`
+	// Run is nil unless plan --try-client can run it.
+	Run *Recipe `json:"run,omitempty"`
 }
 
 // Kind tells a program that people use from a part that they build with.

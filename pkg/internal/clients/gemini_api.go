@@ -25,9 +25,9 @@ func geminiAPI() Client {
 }
 
 func geminiReference() Limit {
-	return Limit{"gemini.reference", "Every $ref must resolve.", blocked, Evidence{"anomalyco/opencode#12295, google-gemini/gemini-cli#13326", "2026-08", reported}, schemas("with a $ref to nothing", record.TraitDanglingRef).mend("define what it names")}
+	return Limit{"gemini.reference", "Every $ref must resolve.", blocked, Evidence{"anomalyco/opencode#12295, google-gemini/gemini-cli#13326", "2026-08", reported}, schemas("with a $ref to nothing", record.TraitDanglingRef).mend("define what it names").within(BeyondRun)}
 }
 
 func geminiTools() Limit {
-	return Limit{"gemini.tools", "A request takes at most 512 tools.", blocked, geminiTypes, toolsOver(512)}
+	return Limit{"gemini.tools", "A request takes at most 512 tools.", blocked, geminiTypes, toolsOver(512).within(BeyondRun)}
 }

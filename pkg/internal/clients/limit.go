@@ -69,13 +69,29 @@ type check struct {
 	// costly marks a limit that is worth acting on even where it only degrades.
 	costly bool
 	// Prefixed marks a limit on the name that a client makes of the server's and the tool's.
-	Prefixed bool `json:"-"`
+	Prefixed bool    `json:"-"`
+	Reach    RunPart `json:"-"`
 	// mostTools is set by a limit on their number.
 	mostTools int
 }
 
 func (c check) mend(fix string) check {
 	c.fix = fix
+	return c
+}
+
+// RunPart is the part of a client's run that puts a limit or a fault to the test, and so overrules it.
+type RunPart int
+
+// What a model's API refuses lies beyond a run, and so does signing in.
+const (
+	InListing RunPart = iota
+	InCalls
+	BeyondRun
+)
+
+func (c check) within(reach RunPart) check {
+	c.Reach = reach
 	return c
 }
 

@@ -33,7 +33,7 @@ func (s SignIn) limits(name record.ClientName) []Limit {
 	}
 	limit := Limit{string(name) + ".registration", "It registers " + string(s.Registers) + ".", blocked, s.Evidence,
 		offering("no way to register", func(o *record.Offers) bool { return !o.Registration && !s.usesDocument(o) }).mend("offer dynamic registration")}
-	limit.costly = true
+	limit.costly, limit.Reach = true, BeyondRun
 	switch {
 	case s.Registers == dynamicAtLeast:
 		limit.Verdict = unknown

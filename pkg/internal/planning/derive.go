@@ -53,6 +53,7 @@ func deriveActive(s *record.Server) {
 		p.ApprovalRequirements = consents
 		p.ProbeMethods, p.RequestCeiling = spec.Traffic(p)
 		addSignIn(p)
+		addTrials(p)
 	}
 }
 

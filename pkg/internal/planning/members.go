@@ -71,6 +71,11 @@ var members = []member{
 			e.text("callReadOnly")
 		}
 	}},
+	{"tryClients", setting, func(e *encoder, p *record.Plan) {
+		for _, name := range p.TryClients {
+			e.list("try", string(name))
+		}
+	}},
 
 	{"fixedRoot", setting, nil},    // covered by root
 	{"skipReason", setting, nil},   // by enabled

@@ -27,6 +27,12 @@ func Gaps(s *record.Server) []record.Gap {
 	if s.Plan.Remote() && s.Probe.Connected() && !streamTried(s.Stream) {
 		gaps = append(gaps, record.GapStream)
 	}
+	if probed && slices.ContainsFunc(s.Plan.TryClients, func(name record.ClientName) bool {
+		run := s.Probe.RunOf(name)
+		return run == nil && s.Probe.Connected() || run != nil && run.Fault != ""
+	}) {
+		gaps = append(gaps, record.GapClients)
+	}
 	if probed && s.Probe.CutShort() || observed && s.Stream.CutShort() {
 		gaps = append(gaps, record.GapCutShort)
 	}
@@ -74,6 +80,8 @@ func GapWords(gap record.Gap) string {
 		return "the lists in full"
 	case record.GapStream:
 		return "the stream"
+	case record.GapClients:
+		return "what a real client does"
 	case record.GapCutShort:
 		return "what a rate limit or deadline cut short"
 	}

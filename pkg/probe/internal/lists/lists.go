@@ -100,12 +100,18 @@ func HasTasks(c *mcp.Conversation) bool {
 	return c.Revision() == spec.Rev20251125 && c.Declares("tasks.list")
 }
 
-// Reads returns an independent check for each declared list.
+// Reads returns an independent check for each declared list, and for the tools in any case.
 func (r *Reader) Reads(ctx context.Context) []func() {
 	var reads []func()
 	for _, l := range r.listings {
 		if r.conversation.Declares(l.capability) {
 			reads = append(reads, func() { r.read(ctx, l) })
+		} else if l.member == "tools" { // some clients ask all the same, and the others miss them
+			reads = append(reads, func() {
+				if r.servesUndeclared(ctx, l) {
+					r.read(ctx, l)
+				}
+			})
 		}
 	}
 	return reads
@@ -166,6 +172,7 @@ func (r *Reader) read(ctx context.Context, l *listing) {
 		switch {
 		// Only 2026-07-28 says that an empty cursor is a real one.
 		case !next.Exists(), next.Raw == `""` && !r.conversation.Modern:
+			l.facts.EmptyCursor = next.Exists()
 			return
 		case next.Type != gjson.String:
 			at.At("nextCursor").Breaks(spec.ListCursorType)

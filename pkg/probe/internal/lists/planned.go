@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -86,6 +87,7 @@ func (r *Reader) send(ctx context.Context, c *mcp.Conversation, call record.Plan
 	f := follower{conversation: c, answers: gjson.ParseBytes(call.Answers)}
 	reply := f.follow(ctx, request)
 	report, unanswered := f.report(reply)
+	report.Structured = structuredOf(reply.Result)
 	report.Characters, report.Error = characters(reply.Result), classifyError(tool, reply)
 	overdue := reply.Failure == record.FailureTimeout || f.stopped == record.CallTaskUnfinished
 	switch {
@@ -189,4 +191,18 @@ func headerValue(value string) string {
 		return value
 	}
 	return prefix + base64.StdEncoding.EncodeToString([]byte(value)) + suffix
+}
+
+func structuredOf(result gjson.Result) record.Structured {
+	structured, text := result.Get("structuredContent"), result.Get(`content.#(type=="text").text`).Str
+	switch {
+	case len(structured.Map()) == 0:
+		return ""
+	case result.Get("content.#").Int() == 0:
+		return record.StructuredAlone
+	// An SDK that wraps a plain value as {"result": ...} repeats it too.
+	case text == "" || json.Valid([]byte(text)) || structured.Get("@values.0").Str == text:
+		return record.StructuredRepeated
+	}
+	return record.StructuredApart
 }

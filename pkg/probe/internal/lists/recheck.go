@@ -75,15 +75,20 @@ func (r *Reader) Rechecks(ctx context.Context) []func() {
 	for _, l := range r.listings {
 		switch c := r.conversation; {
 		case l.member != l.capability:
-		case !c.Declares(l.capability):
-			checks = append(checks, func() {
-				if page, _ := readAgain(ctx, c, l, true); page.items > 0 {
-					c.Place(l.method, "").Breaks(l.declared)
-				}
-			})
+		case !c.Declares(l.capability) && l.member != "tools":
+			checks = append(checks, func() { r.servesUndeclared(ctx, l) })
 		case c.Modern && l.whole() && l.facts.Pages == 1:
 			checks = append(checks, r.comparisons(ctx, c, l, 1)...)
 		}
 	}
 	return checks
+}
+
+// servesUndeclared asks for a list whose capability is missing, and reports whether it has items.
+func (r *Reader) servesUndeclared(ctx context.Context, l *listing) bool {
+	page, _ := readAgain(ctx, r.conversation, l, true)
+	if page.items > 0 {
+		r.conversation.Place(l.method, "").Breaks(l.declared)
+	}
+	return page.items > 0
 }

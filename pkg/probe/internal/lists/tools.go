@@ -23,7 +23,9 @@ type toolIndex struct {
 	recorded []record.Tool
 	// listed counts each name, by its digest.
 	listed map[string]int
-	tokens int
+	// rewritten holds each name as clients rewrite it, by its digest.
+	rewritten map[string]bool
+	tokens    int
 	// readOnly holds the first tools that may get a made-up call.
 	readOnly []ReadOnlyTool
 	// planned holds the tools that the plan calls, by name.
@@ -31,7 +33,7 @@ type toolIndex struct {
 }
 
 func newToolIndex() toolIndex {
-	return toolIndex{listed: map[string]int{}, planned: map[string]gjson.Result{}}
+	return toolIndex{listed: map[string]int{}, rewritten: map[string]bool{}, planned: map[string]gjson.Result{}}
 }
 
 // Tools returns nil unless the whole list is known. It was asked for if listed is true.
@@ -59,6 +61,16 @@ func (r *Reader) checkTool(tool gjson.Result, at shape.Place) {
 	r.holdForCalls(tool)
 	r.tools.recorded = append(r.tools.recorded, identity)
 	r.tools.listed[identity.NameDigest]++
+	rewritten := identity.NameDigest
+	if plain := strings.Map(portable, name.Str); plain != name.Str {
+		rewritten = record.Digest([]byte(plain))
+	}
+	if r.tools.listed[identity.NameDigest] > 1 {
+		facts.Traits = append(facts.Traits, record.TraitNameRepeated)
+	} else if r.tools.rewritten[rewritten] {
+		facts.Traits = append(facts.Traits, record.TraitNameClash)
+	}
+	r.tools.rewritten[rewritten] = true
 	r.tools.tokens += facts.Tokens
 
 	toolShape()(tool, at)
@@ -80,6 +92,13 @@ func (r *Reader) checkTool(tool gjson.Result, at shape.Place) {
 			at.Breaks(spec.TaskCapabilityUnused)
 		}
 	}
+}
+
+func portable(c rune) rune {
+	if strings.ContainsRune(toolschema.PortableCharacters, c) {
+		return c
+	}
+	return '_'
 }
 
 func isReadOnly(tool gjson.Result) bool {
@@ -118,6 +137,7 @@ func describeTool(tool gjson.Result) *record.ToolFacts {
 			facts.Traits = append(facts.Traits, trait)
 		}
 	}
+	note(record.TraitNameDash, strings.Contains(name, "-"))
 	note(record.TraitNameDot, strings.Contains(name, "."))
 	note(record.TraitNameSlash, strings.Contains(name, "/"))
 	note(record.TraitNameColon, strings.Contains(name, ":"))

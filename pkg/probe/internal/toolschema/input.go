@@ -39,6 +39,12 @@ func CheckInput(schema gjson.Result, at shape.Place, facts *record.ToolFacts) {
 	if !validAs(draft7, schema) {
 		s.add(record.TraitInvalidDraft7)
 	}
+	if invalidAsNewest(schema) {
+		s.add(record.TraitInvalid2020)
+	}
+	if misshapen(schema) {
+		s.add(record.TraitMisshapen)
+	}
 	s.checkRoot(root)
 	walk(root, s.visit)
 	slices.Sort(facts.Keywords)
@@ -61,8 +67,12 @@ func (s *survey) checkRoot(root *node) {
 	if !root.Get("properties").Exists() {
 		s.add(record.TraitRootNoProperties)
 	}
-	root.eachKeyword(func(keyword string, _ gjson.Result) {
+	root.eachKeyword(func(keyword string, value gjson.Result) {
 		switch keyword {
+		case "additionalProperties":
+			if value.Type != gjson.False {
+				s.add(record.TraitRootOpen)
+			}
 		case "oneOf", "anyOf", "allOf":
 			s.add(record.TraitRootCombinator)
 			root.at.At(keyword).Breaks(spec.ToolRootCombinator)
@@ -88,6 +98,9 @@ func (s *survey) visit(n *node) bool {
 	case n.IsBool() && (n.keyword == "properties" || n.keyword == "items"):
 		s.add(record.TraitNestedBoolean)
 	case n.IsObject():
+		if n.parent != nil && untyped(n.Result) {
+			s.add(record.TraitUntyped)
+		}
 		n.eachKeyword(func(keyword string, value gjson.Result) { s.visitKeyword(n, keyword, value) })
 	}
 	return true

@@ -81,7 +81,7 @@ func TestInputSchemasAreDescribed(t *testing.T) {
 		{`"properties":{"ids[]":{"type":["array","null"]}}`, "1 [] [argument_name type_array array_no_items]", "tool.argument-name /properties/#0, tool.array-items /properties/#0/items"},
 		{`"properties":{"a":{"properties":{"b<":{"items":{"enum":[1]}},"c":true}}}`, "3 [enum items] [non_string_enum nested_boolean]", ""},
 		{`"properties":{"const":{"$ref":"#/$defs/gone"}},"not":{}`, "1 [$ref not] [root_not_or_enum dangling_ref]", "tool.root-keyword /not, tool.input-ref /properties/#0/$ref"},
-		{`"properties":{"a":{"items":[{}]}},"anyOf":[{}]`, "2 [anyOf items] [invalid root_combinator tuple_items]", "tool.schema-valid /properties/#0/items"},
+		{`"properties":{"a":{"items":[{}]}},"anyOf":[{}]`, "2 [anyOf items] [invalid invalid_2020 misshapen root_combinator tuple_items]", "tool.schema-valid /properties/#0/items"},
 		{`"$schema":"http://json-schema.org/draft-04/schema","properties":{},"exclusiveMinimum":true`, "0 [$schema exclusiveMinimum] [invalid_draft7]", ""},
 	} {
 		var facts record.ToolFacts

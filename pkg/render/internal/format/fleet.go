@@ -44,6 +44,14 @@ func (d document) writeFleetClients() {
 	listUpTo(d, groups, mostRows/2, 0, func(g report.ClientGroup) {
 		d.item(0, code(g.Servers[0].Name), prose(phrase.Others(len(g.Servers))+": "+g.Line), d.reasonsHint(g.Line))
 	})
+	tried := slices.DeleteFunc(slices.Clone(d.Servers), func(s *report.Subject) bool { return len(s.Runs) == 0 })
+	listUpTo(d, tried, mostRows/2, 0, func(s *report.Subject) {
+		d.item(0, code(s.Name))
+		for _, run := range s.Runs {
+			d.item(1, prose(run))
+		}
+	})
+	d.item(0, faint(append(tried, groups[0].Servers...)[0].BasisNote()))
 }
 
 func (d document) subjectTable(subjects []*report.Subject, header []string, row func(*report.Subject) []span) {

@@ -144,8 +144,11 @@ func newJUnitSuite(r *report.Report, s *report.Subject, name string) junitSuite 
 		output = append(output, plain("resolved: "+f.ID))
 	}
 	suite.Cases = append(suite.Cases, checkCases(s)...)
+	for _, run := range s.Runs {
+		output = append(output, plain(run))
+	}
 	if line := s.ClientLine(); line != "" {
-		output = append(output, plain(line))
+		output = append(output, plain(line), s.BasisNote())
 	}
 	if s.Catalog != nil {
 		output = append(output, plain("catalog: "+s.Catalog.CostWithHint()))

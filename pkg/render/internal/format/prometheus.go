@@ -98,6 +98,13 @@ func (m metrics) writeVerdicts() {
 			add(1, "client", string(c.Name), "verdict", string(c.Fit))
 		}
 	})
+	m.serverGauge("client_run", "A client whose verdict on a server comes from running it. The others come from profiles.", func(s *report.Subject, add sample) {
+		for _, c := range s.Clients {
+			if c.Basis == record.BasisRun {
+				add(1, "client", string(c.Name))
+			}
+		}
+	})
 	m.serverGauge("findings", "A server's findings, by severity.", func(s *report.Subject, add sample) {
 		if s.Scored {
 			addFigures(add, "severity", report.FindingFigures(s.Counts()))

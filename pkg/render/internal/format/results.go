@@ -40,6 +40,9 @@ func (d document) writeServers() {
 }
 
 func (d document) writeClients(s *report.Subject) {
+	for _, run := range s.Runs {
+		d.item(0, prose(run))
+	}
 	line := s.ClientLine()
 	if d.all {
 		line = s.FullClientLine()
@@ -48,6 +51,7 @@ func (d document) writeClients(s *report.Subject) {
 		return
 	}
 	d.item(0, prose(line), d.reasonsHint(line))
+	d.item(0, faint(s.BasisNote()))
 	if d.all {
 		for _, problem := range report.ClientProblems(s) {
 			d.item(1, prose(phrase.Sentence(string(problem.Verdict))+" in "+problem.Titles()+": "+problem.Explanation()))

@@ -54,6 +54,9 @@ func (d document) writePlan(s *report.Subject) {
 		d.writePlannedCall(call)
 	}
 	d.field("Call", prose(phrase.If(plan.CallReadOnly, "each tool that declares readOnlyHint, with made-up arguments")))
+	for _, name := range plan.TryClients {
+		d.field("Runs the client", code(string(name)))
+	}
 	d.field("Consents needed", codeList(plan.ApprovalRequirements)...)
 	if len(plan.ProbeMethods) > 0 {
 		d.field("Requests", prose(phrase.Join([]string{string(plan.Checks), "checks, " + text.Plural(plan.RequestCeiling, "request") + " at most"}, " ")))

@@ -13,8 +13,9 @@ import (
 
 // Client is what one client makes of a server.
 type Client struct {
-	Name record.ClientName
-	Fit  record.Fit
+	Name  record.ClientName
+	Fit   record.Fit
+	Basis record.Basis
 	// Required says that the user named the client.
 	Required bool
 	// AtSignIn says that nothing stands in the client's way as far as the sign-in, where the run stopped.
@@ -30,7 +31,7 @@ var Fits = []record.Fit{record.FitBlocked, record.FitDegraded, record.FitUnknown
 func newClients(verdicts map[record.ClientName]record.ClientVerdict) []Client {
 	var all []Client
 	for _, name := range inReportOrder(verdicts) {
-		c := Client{Name: name, Fit: verdicts[name].Verdict, Required: verdicts[name].Required}
+		c := Client{Name: name, Fit: verdicts[name].Verdict, Basis: verdicts[name].Basis, Required: verdicts[name].Required}
 		if !slices.Contains(Fits, c.Fit) {
 			c.Fit = record.FitUnknown
 		}

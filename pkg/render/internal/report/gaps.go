@@ -19,6 +19,7 @@ type Gap struct {
 
 var gapNames = map[record.Gap]string{
 	record.GapProbe: "some servers", record.GapSignIn: "sign-in", record.GapLists: "lists", record.GapStream: "stream", record.GapCutShort: "some requests",
+	record.GapClients: "real clients",
 }
 
 // GapName is for a badge or a table, where there is little room.

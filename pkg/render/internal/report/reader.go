@@ -47,6 +47,7 @@ func (r *reader) readServer(s *Subject, server *record.Server) {
 	}
 	r.readFacts(s, server)
 	r.readScore(s, server.Score)
+	s.Runs = runLines(server.Probe, server.Score)
 	s.Gaps = intern(r.pool, verdict.StoredGaps(server))
 	if !s.contacted && s.Scorecard != nil && s.Scorecard.Initialize == record.StatusPass {
 		s.Visited, s.contacted = true, true // jq has cut the facts away

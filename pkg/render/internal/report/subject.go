@@ -34,6 +34,8 @@ type Subject struct {
 	drift       []record.Drift
 	Gaps        []record.Gap
 	Clients     []Client
+	// Runs has a line for each real client that was tried.
+	Runs []string
 
 	Scored, GateFailed bool
 	// Visited says that probe or sse-observe saw the record, and contacted that it tried the server.

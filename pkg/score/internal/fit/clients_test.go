@@ -69,6 +69,13 @@ func malformed(requirement spec.Requirement) change {
 	}
 }
 
+func called(report record.CallReport) change {
+	return func(s *record.Server) {
+		report.Outcome, report.Exchange = record.CallOK, &answered
+		s.Plan.Calls, s.Probe.Calls = []record.PlannedCall{{Tool: "read"}}, []record.CallReport{report}
+	}
+}
+
 func both(a, b change) change { return func(s *record.Server) { a(s); b(s) } }
 
 // cases name every client that is blocked or degraded. "*" is all of them.
@@ -80,20 +87,20 @@ var cases = map[string]struct {
 	"sound":                 {func(*record.Server) {}, "", ""},
 	"stdio":                 {over(record.TransportStdio), "claude-connectors chatgpt copilot-studio", ""},
 	"old SSE":               {over(record.TransportSSE), "codex copilot-studio", "claude-connectors chatgpt"},
-	"modern only":           {modernOnly, "gemini vscode sdk-typescript sdk-python", ""},
-	"modern on stdio":       {both(modernOnly, over(record.TransportStdio)), "claude-code claude-connectors chatgpt gemini vscode copilot-studio sdk-typescript sdk-python", ""},
-	"starts in 12 s":        {func(s *record.Server) { s.Probe.StartMillis = 12_000 }, "", "codex"},
-	"starts in 61 s":        {func(s *record.Server) { s.Probe.Legacy.Handshake.Millis = 61_000 }, "claude-code codex sdk-typescript sdk-typescript-2", ""},
+	"modern only":           {modernOnly, "codex gemini vscode opencode sdk-typescript sdk-python", ""},
+	"modern on stdio":       {both(modernOnly, over(record.TransportStdio)), "claude-connectors chatgpt gemini vscode copilot-studio opencode sdk-typescript sdk-python", ""},
+	"starts in 12 s":        {func(s *record.Server) { s.Probe.StartMillis = 12_000 }, "", ""},
+	"starts in 61 s":        {func(s *record.Server) { s.Probe.Legacy.Handshake.Millis = 61_000 }, "claude-code codex opencode sdk-typescript sdk-typescript-2", ""},
 	"port 8443": {func(s *record.Server) {
 		s.Plan.URL, s.Plan.NetworkClass = "https://mcp.example.com:8443/mcp", record.NetworkPublicHTTPS
 	}, "claude-connectors", ""},
-	"65 pages": {func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"].Pages = 65 }, "sdk-typescript-2", ""},
+	"65 pages": {func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"].Pages = 65 }, "claude-code gemini sdk-typescript-2", ""},
 
 	"sound OAuth": {signedIn(func(*record.Authorization, *record.Offers) {}), "", ""},
 	"client-id documents without none": {signedIn(func(_ *record.Authorization, o *record.Offers) { o.Registration, o.ClientIDDocuments = false, true }),
-		"claude-connectors", "codex gemini vscode copilot-studio"},
+		"claude-connectors", "codex gemini vscode copilot-studio opencode"},
 	"machines only": {signedIn(func(_ *record.Authorization, o *record.Offers) { *o = record.Offers{ClientCredentials: true} }),
-		"claude-connectors", "claude-code codex chatgpt gemini vscode copilot-studio sdk-typescript sdk-typescript-2"},
+		"claude-connectors", "claude-code codex chatgpt gemini vscode copilot-studio opencode sdk-typescript sdk-typescript-2"},
 	"first issuer broken": {signedIn(func(a *record.Authorization, _ *record.Offers) {
 		a.Issuers = append([]record.Document{{}}, a.Issuers...)
 	}),
@@ -104,29 +111,31 @@ var cases = map[string]struct {
 	"fixed key": {signedIn(func(a *record.Authorization, _ *record.Offers) { a.Resource, a.Issuers = record.Document{}, nil }), "", "chatgpt"},
 
 	"name of 53":               {nameOf(53), "", ""},
-	"name of 56":               {nameOf(56), "", "claude-code codex gemini vscode cursor"},
-	"name of 57":               {nameOf(57), "cursor", "claude-code codex gemini vscode"},
-	"name of 57, named by URL": {both(nameOf(57), func(s *record.Server) { s.Name = "mcp.example.com/mcp" }), "", "claude-code codex"},
-	"name of 129":              {nameOf(129), "claude-code claude-desktop claude-connectors openai-api gemini-api cursor bedrock", "codex chatgpt gemini vscode"},
-	"dot in a name":            {trait(record.TraitNameDot), "claude-desktop claude-connectors openai-api bedrock", "claude-code codex vscode"},
-	"slash in a name":          {trait(record.TraitNameSlash), "claude-desktop claude-connectors openai-api gemini-api bedrock", "claude-code codex gemini vscode"},
+	"name of 56":               {nameOf(56), "", "gemini vscode cursor"},
+	"name of 57":               {nameOf(57), "cursor", "gemini vscode"},
+	"name of 57, named by URL": {both(nameOf(57), func(s *record.Server) { s.Name = "mcp.example.com/mcp" }), "", ""},
+	"name of 129":              {nameOf(129), "claude-code claude-desktop claude-connectors openai-api gemini-api cursor bedrock", "codex chatgpt gemini vscode copilot-cli opencode"},
+	"dot in a name":            {trait(record.TraitNameDot), "claude-desktop claude-connectors openai-api bedrock", "claude-code codex vscode copilot-cli opencode"},
+	"slash in a name":          {trait(record.TraitNameSlash), "claude-desktop claude-connectors openai-api gemini-api bedrock", "claude-code codex gemini vscode copilot-cli opencode"},
 
 	"argument ids[]":      {trait(record.TraitArgumentName), "claude-code claude-desktop claude-connectors bedrock", ""},
-	"anyOf at the root":   {trait(record.TraitRootCombinator), "claude-desktop claude-connectors openai-api", "claude-code vscode"},
+	"anyOf at the root":   {trait(record.TraitRootCombinator), "claude-desktop claude-connectors openai-api", "claude-code vscode copilot-cli"},
 	"no properties":       {trait(record.TraitRootNoProperties), "openai-api", ""},
-	"array without items": {trait(record.TraitArrayNoItems), "openai-api vscode", "codex"},
+	"array without items": {trait(record.TraitArrayNoItems), "openai-api vscode", ""},
 	"tuple":               {trait(record.TraitTupleItems), "gemini-api", "vscode"},
-	"list of types":       {trait(record.TraitTypeArray), "gemini-api", "copilot-studio"},
+	"list of types":       {trait(record.TraitTypeArray), "gemini-api", "gemini copilot-studio"},
 	"integer enum":        {both(trait(record.TraitNonStringEnum), keywords("enum")), "gemini-api", "copilot-studio"},
-	"exclusiveMinimum":    {keywords("exclusiveMinimum"), "gemini-api copilot-studio", "codex"},
-	"dangling input $ref": {both(trait(record.TraitDanglingRef), keywords("$ref")), "gemini gemini-api copilot-studio", ""},
+	"exclusiveMinimum":    {keywords("exclusiveMinimum"), "gemini-api copilot-studio", "codex copilot-cli"},
+	"dangling input $ref": {both(trait(record.TraitDanglingRef), keywords("$ref")), "gemini gemini-api copilot-studio", "claude-code codex copilot-cli opencode"},
 	"invalid as draft 7":  {trait(record.TraitInvalidDraft7), "vscode", ""},
-	"root not an object":  {both(trait(record.TraitRootNotObject), malformed(spec.ToolInputRootObject)), "claude-code claude-desktop openai-api gemini cursor sdk-typescript sdk-typescript-2", ""},
-	"boolean property":    {both(trait(record.TraitBooleanProperty), malformed(spec.ToolSchemaMembers)), "claude-code claude-desktop gemini gemini-api cursor sdk-typescript", ""},
-	"null description":    {malformed(spec.ToolRequiredMembers), "claude-desktop gemini cursor sdk-typescript sdk-typescript-2", ""},
+	"root not an object":  {both(trait(record.TraitRootNotObject), malformed(spec.ToolInputRootObject)), "claude-code claude-desktop openai-api gemini cursor opencode sdk-typescript sdk-typescript-2", ""},
+	"boolean property":    {both(trait(record.TraitBooleanProperty), malformed(spec.ToolSchemaMembers)), "claude-desktop gemini gemini-api cursor opencode sdk-typescript", "codex copilot-cli"},
+	"null description": {both(malformed(spec.ToolRequiredMembers), func(s *record.Server) {
+		s.Probe.Legacy.Deviations[0].Pointer, s.Probe.Legacy.Deviations[0].Found = "/tools/0/description", record.JSONNull
+	}), "claude-desktop gemini cursor opencode sdk-typescript sdk-typescript-2", ""},
 	"broken outputSchema": {trait(record.TraitOutputUncompilable), "sdk-typescript sdk-typescript-2", "sdk-python"},
 	"output in draft 4":   {trait(record.TraitOutputDraft4), "sdk-typescript-2", ""},
-	"output in draft 7":   {trait(record.TraitOutputDraft7), "", "claude-code claude-desktop"},
+	"output in draft 7":   {trait(record.TraitOutputDraft7), "", "claude-desktop"},
 
 	"empty description": {trait(record.TraitEmptyDescription), "bedrock", ""},
 	"long texts": {both(tool(func(f *record.ToolFacts) { f.DescriptionLength = 6000 }), func(s *record.Server) { s.Probe.Summary.InstructionsLength = 3000 }),
@@ -141,6 +150,20 @@ var cases = map[string]struct {
 		s.Probe.Legacy.Widgets = []record.Widget{{Read: &answered, Domain: "sha256:1"}}
 	},
 		"", "claude-desktop claude-connectors"},
+	"one name twice":            {trait(record.TraitNameRepeated), "claude-code codex gemini copilot-cli opencode", ""},
+	"names that clash":          {trait(record.TraitNameClash), "claude-code opencode", ""},
+	"required: true":            {trait(record.TraitInvalid, record.TraitInvalid2020, record.TraitMisshapen), "claude-code codex", "gemini copilot-cli opencode"},
+	"open to further arguments": {trait(record.TraitRootOpen), "", "opencode"},
+	"empty cursor":              {func(s *record.Server) { s.Probe.Legacy.Lists["tools/list"].EmptyCursor = true }, "codex copilot-cli opencode", ""},
+	"GET gets 400": {func(s *record.Server) {
+		s.Stream = &record.Stream{Get: &record.Watch{Exchange: record.Exchange{Status: 400}}}
+	}, "gemini", ""},
+	"log line after the handshake": {both(over(record.TransportStdio), func(s *record.Server) {
+		s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: spec.StdioOnlyMessages.Name, Line: 2}}
+	}), "claude-connectors chatgpt gemini copilot-studio sdk-go", ""},
+	"long result":             {called(record.CallReport{Characters: 60_000}), "", "claude-code codex gemini copilot-cli opencode"},
+	"only structuredContent":  {called(record.CallReport{Structured: record.StructuredAlone}), "gemini", ""},
+	"prose beside structured": {called(record.CallReport{Structured: record.StructuredApart}), "", "claude-code codex"},
 
 	"connection refused": {func(s *record.Server) {
 		s.Probe = &record.Probe{Legacy: &record.Era{Handshake: record.Exchange{Failure: record.FailureRefused}}}
@@ -204,8 +227,8 @@ func TestFaultsReachTheClientsThatMeetThem(t *testing.T) {
 		change         change
 		blocked, works string
 	}{
-		"capabilities":        {malformed(spec.CapabilityShape), "claude-desktop gemini cursor sdk-typescript sdk-typescript-2", ""},
-		"in 2026-07-28 alone": {both(malformed(spec.ModernResultType), inModernEra), "sdk-typescript-2", "gemini vscode sdk-typescript sdk-python"},
+		"capabilities":        {malformed(spec.CapabilityShape), "claude-code claude-desktop gemini cursor opencode sdk-typescript sdk-typescript-2", ""},
+		"in 2026-07-28 alone": {both(malformed(spec.ModernResultType), inModernEra), "claude-code sdk-typescript-2", "gemini vscode opencode sdk-typescript sdk-python"},
 	} {
 		verdicts := judge(c.change)
 		if isBlocked, works := having(verdicts, blocked), having(verdicts, record.FitWorks); isBlocked != c.blocked || works != c.works {

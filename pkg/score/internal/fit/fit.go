@@ -4,6 +4,7 @@ package fit
 
 import (
 	"slices"
+	"strings"
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/record"
@@ -26,42 +27,81 @@ func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) 
 	owner, lacking := facts.Owner(), facts.Missing()
 	all := make(Verdicts, len(clients.Judged()))
 	var findings []record.Finding
+	var broken []string
 	for _, c := range clients.Judged() {
-		var reasons []record.ClientReason
+		var concerns []concern
 		for _, b := range c.Breaches(facts) {
 			if c == owner {
 				own := ownFindings(s, c, b, judged.Findings)
 				findings, b.Reason.Minor = append(findings, own...), b.Reason.Minor && own == nil
 			}
-			reasons = append(reasons, b.Reason)
+			concerns = append(concerns, concern{ClientReason: b.Reason, reach: b.Reach})
+			if b.Count > 0 {
+				concerns[len(concerns)-1].tool = s.Probe.Tools[b.First].NameDigest
+			}
 		}
 		for _, harm := range judged.Harms {
 			reason := record.ClientReason{Limit: string(harm.Rule.ID), Verdict: harm.On(c, owner), Message: harm.Rule.Summary}
 			reason.Minor = harm.Advice && reason.Verdict == degraded
-			if reason.Verdict != record.FitWorks && !slices.Contains(reasons, reason) {
-				reasons = append(reasons, reason)
+			if c.Reaction(harm.Fault) == blocked { // it was seen to stop there
+				harm.Reach = clients.InListing
+			}
+			if reason.Verdict != record.FitWorks {
+				concerns = append(concerns, concern{reason, harm.Reach, harm.Fault.Tool})
 			}
 		}
-		isBlocked := slices.ContainsFunc(reasons, func(r record.ClientReason) bool { return r.Verdict == blocked })
+		isBlocked := slices.ContainsFunc(concerns, func(c concern) bool { return c.Verdict == blocked && c.reach == clients.BeyondRun })
 		if c == owner && s.Source.Stopped != "" && !isBlocked { // by its file, or by another entry
-			reasons = append(reasons, record.ClientReason{Verdict: blocked, Message: s.Source.Stopped})
+			concerns = append(concerns, concern{ClientReason: record.ClientReason{Verdict: blocked, Message: s.Source.Stopped}, reach: clients.BeyondRun})
 		}
 		if lacking != "" {
-			reasons = append(reasons, record.ClientReason{Verdict: unknown, Message: lacking})
+			concerns = append(concerns, concern{ClientReason: record.ClientReason{Verdict: unknown, Message: lacking}})
 		}
-		all[c.Name] = verdict(reasons)
+		if run := s.Probe.RunOf(c.Name); run != nil && s.Probe.Refusal == nil {
+			all[c.Name] = withRun(s, run, concerns)
+		} else {
+			all[c.Name] = byProfile(c, concerns)
+		}
 		if v := all[c.Name]; v.Verdict != blocked {
 			v.Widgets = c.Rendering(facts)
 			all[c.Name] = v
 		}
+		broken = append(broken, breakage(c, all[c.Name], concerns)...)
 	}
-	return all, findings
+	return all, append(findings, mostBlocked(s, broken, judged.Findings)...)
+}
+
+func byProfile(c *clients.Client, concerns []concern) record.ClientVerdict {
+	v := decide(reasonsOf(concerns))
+	if v.Basis = record.BasisProfile; c.Run != nil {
+		v.Version = c.Run.Checked
+	}
+	return v
+}
+
+// breakage says why a client that can be run loses a tool or the server, as far as a run would show it.
+func breakage(c *clients.Client, v record.ClientVerdict, concerns []concern) []string {
+	for _, reason := range v.Reasons {
+		beyondRun := slices.ContainsFunc(concerns, func(c concern) bool { return c.ClientReason == reason && c.reach == clients.BeyondRun })
+		if c.Run != nil && reason.Verdict == blocked && !beyondRun {
+			return []string{c.Title + " (" + reason.Message + ")"}
+		}
+	}
+	return nil
+}
+
+// mostBlocked fails a server in which most of the clients that can be run break, unless it fails already.
+func mostBlocked(s *record.Server, broken []string, found []record.Finding) []record.Finding {
+	if 2*len(broken) <= len(clients.Runnable()) || slices.ContainsFunc(found, func(f record.Finding) bool { return f.Severity == record.SeverityFail }) {
+		return nil
+	}
+	return []record.Finding{rules.Report(rules.ClientMostID, s, "", "blocked in "+strings.Join(broken, ", "), record.Evidence{Count: len(broken)})}
 }
 
 // worstFirst puts unknown before degraded, since what is not known may block.
 var worstFirst = []record.Fit{blocked, unknown, degraded}
 
-func verdict(reasons []record.ClientReason) record.ClientVerdict {
+func decide(reasons []record.ClientReason) record.ClientVerdict {
 	if len(reasons) == 0 {
 		return record.ClientVerdict{Verdict: record.FitWorks}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/record"
 )
@@ -74,7 +75,7 @@ const outputInvalidID ID = "mcp.call.output_invalid"
 
 func outputRule() Rule {
 	return Rule{
-		ID: outputInvalidID, Severity: fail, Clients: stopsStrict.blocks(python), parts: methodPart("tools/call"),
+		ID: outputInvalidID, Severity: fail, Clients: stopsStrict.blocks(python).spares(clients.ClaudeCode, clients.Codex, clients.CopilotCLI), parts: methodPart("tools/call"),
 		Summary:  "A tool's result breaks its outputSchema",
 		Why:      "The TypeScript and Python clients validate structuredContent, and fail the call.",
 		Fix:      "Return structuredContent that meets the outputSchema, or correct or remove the schema.",

@@ -57,23 +57,28 @@ type Harm struct {
 	Effect Effect
 	// Advice says that the finding is no more than that.
 	Advice bool
+	// Fault is the finding's evidence, and Reach the part of a real client's run that meets it.
+	Fault clients.Fault
+	Reach clients.RunPart
 	// modernOnly marks a fault that clients of the older revisions, which are served too, never meet.
 	modernOnly bool
 }
 
 // On gives the verdict that the harm leaves a client. The owner is that of the server's config, or nil.
 func (h Harm) On(c, owner *clients.Client) record.Fit {
-	// An application breaks where its SDK does, and may also break where that does not.
+	// An application breaks where its SDK does, and may also break where that does not, unless it was run.
 	switch e := h.Effect; {
 	case h.modernOnly && c.LegacyOnly:
 		return works
+	case h.Rule.metByRuns && c.Reaction(h.Fault) != "":
+		return c.Reaction(h.Fault)
 	case e[c.Name] != "":
 		return e[c.Name]
 	case c == owner && e[ownClient] != "":
 		return e[ownClient]
 	case owner == nil && e[ownClient] == blocked && h.Rule.Severity == fail: // the config may be this client's
 		return unknown
-	case e[c.Embeds] != "" && e[c.Embeds] != works:
+	case e[c.Embeds] != "" && (e[c.Embeds] != works || c.Run != nil):
 		return e[c.Embeds]
 	}
 	return h.Effect[otherClients]
@@ -84,7 +89,7 @@ func (v *view) harms(matches []match) (harms []Harm) {
 	for _, m := range matches {
 		effect := m.effect()
 		if len(effect) > 1 || effect[otherClients] != works {
-			harms = append(harms, Harm{m.rule, effect, cmp.Or(m.severity, m.rule.Severity) == info, v.onlyInModernEra(m.evidence)})
+			harms = append(harms, Harm{m.rule, effect, cmp.Or(m.severity, m.rule.Severity) == info, v.fault(m.evidence), m.reach(), v.onlyInModernEra(m.evidence)})
 		}
 	}
 	return harms

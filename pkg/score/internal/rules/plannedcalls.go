@@ -75,7 +75,7 @@ func plannedCallRules() []Rule {
 		Citation: legacySpec + "server/tools#error-handling",
 		seen:     together(eachPlannedCall(describeFailure), eachReadOnlyCall(describeBreakdown)),
 	}, {
-		ID: "mcp.call.result_invalid", Severity: fail, Clients: stopsStrict,
+		ID: "mcp.call.result_invalid", Severity: fail, Clients: stopsStrict.blocks(clients.Codex).spares(clients.CopilotCLI),
 		Summary:  "A call's result breaks the protocol",
 		Why:      "Clients validate the result, and fail the call.",
 		Fix:      "Give the member that the pointer names the type that the specification asks for. Leave an optional one out instead of sending null.",

@@ -36,6 +36,8 @@ type Rule struct {
 	explains []ID
 	// preventsContact marks a fault in the plan, which explains every plugin.runtime finding.
 	preventsContact bool
+	// metByRuns marks a fault that a real client meets when it is tried.
+	metByRuns bool
 	// A rule has one or more of these checks. seen runs only once an acting stage has.
 	seen   func(*view) []hit
 	server func(*record.Server) []hit

@@ -1,0 +1,2 @@
+// Package trialtest tests plan --try-client, and compares the clients' profiles with their runs.
+package trialtest
