@@ -24,6 +24,7 @@ import (
 type Options struct {
 	Checks       string   `long:"checks" value-name:"LEVEL" description:"How much to send: basic, standard (the default) or full"`
 	Name         string   `long:"name" value-name:"NAME" unquote:"false" description:"Give this name to the one URL or command, so that a baseline pairs it with another"`
+	Columns      []string `long:"column" value-name:"NAME" unquote:"false" description:"Keep this column of the list of servers, such as owner, for reports to group by"`
 	Installed    bool     `long:"installed" description:"Also plan what your own clients load in this folder, and their plugins"`
 	Client       string   `long:"client" value-name:"NAME" description:"Read the configs as this client does, instead of telling it from their path and shape; with --installed, read only its own"`
 	Headers      []string `long:"header" short:"H" value-name:"'NAME: VALUE'" unquote:"false" description:"Send this header to every remote server; write a secret as ${VARIABLE}"`
@@ -62,6 +63,9 @@ func (o *Options) settings() (settings config.Settings, err error) {
 	}
 	if o.Client != "" && !slices.Contains(config.Clients(), o.Client) {
 		return settings, fmt.Errorf("--client must be one of %s", strings.Join(config.Clients(), ", "))
+	}
+	if settings.Columns, err = config.ColumnKeys(o.Columns); err != nil {
+		return settings, fmt.Errorf("--column: %w", err)
 	}
 	if settings.Headers, err = o.headers(); err != nil {
 		return settings, err

@@ -43,7 +43,9 @@ type planner struct {
 	installed installed
 	// digests covers the servers of every shard.
 	digests []string
-	begun   bool
+	// unseenColumns are those of --column that no server has had yet.
+	unseenColumns []string
+	begun         bool
 	// stop is what ends the run early: a failed write, or too many servers.
 	stop error
 }
@@ -116,6 +118,7 @@ func (p *planner) readOptions() (err error) {
 	if p.settings, err = p.opts.settings(); err != nil {
 		return err
 	}
+	p.unseenColumns = slices.Clone(p.settings.Columns)
 	if p.oauth, err = p.opts.oauthClient(p.settings.Headers); err != nil {
 		return err
 	}
@@ -176,6 +179,10 @@ func (p *planner) admitServer(s *record.Server, r *record.Record) {
 		return
 	}
 	p.digests = append(p.digests, s.Plan.Digest)
+	p.unseenColumns = slices.DeleteFunc(p.unseenColumns, func(key string) bool {
+		_, seen := s.Columns[key]
+		return seen
+	})
 	var source record.Location
 	if s.Source != nil {
 		source = *s.Source
@@ -207,6 +214,9 @@ func (p *planner) write(r *record.Record) {
 }
 
 func (p *planner) finish() error {
+	if len(p.unseenColumns) > 0 && len(p.digests) > 0 {
+		p.in.Complain(fmt.Errorf("--column: no server has a column or member called %s", p.unseenColumns[0]))
+	}
 	if p.shard.of > 0 && (len(p.digests) > 0 || p.opts.AllowEmpty) {
 		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: stream.PlanDigest(p.digests)}
 		p.admitFramed(record.End{Complete: true, Shards: shards}, func() {})

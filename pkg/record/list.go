@@ -7,6 +7,8 @@ type List struct {
 	Pages int      `json:"pages"`
 	Items int      `json:"items"`
 	Bytes int      `json:"bytes"`
+	// Millis is the time that all the answered pages took.
+	Millis float64 `json:"ms,omitempty"`
 	// Truncated says that more pages were left than are read.
 	Truncated bool `json:"truncated,omitempty"`
 	// Slow says that the reading stopped for the time that the pages took.
@@ -15,6 +17,14 @@ type List struct {
 	EmptyCursor bool `json:"emptyCursor,omitempty"`
 	// EmptyPages counts the pages without items that were read last.
 	EmptyPages int `json:"emptyPages,omitempty"`
+}
+
+// Took is zero for a list that was not answered. An older capture has the time of the last page only.
+func (l *List) Took() float64 {
+	if l == nil || !l.Last.Answered() {
+		return 0
+	}
+	return max(l.Millis, l.Last.Millis)
 }
 
 // Call is a tools/call, resources/read or prompts/get with made-up arguments.

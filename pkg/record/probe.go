@@ -190,3 +190,11 @@ type Sessions struct {
 	// Delete is the DELETE that went worst.
 	Delete *Exchange `json:"delete,omitempty"`
 }
+
+// ListMillis is how long a list took in the slower era, and zero if it was not answered.
+func (p *Probe) ListMillis(method string) (millis float64) {
+	for _, era := range p.Eras() {
+		millis = max(millis, era.Lists[method].Took())
+	}
+	return millis
+}

@@ -123,8 +123,8 @@ func (r *Record) AppendJSON(dst []byte) []byte {
 // Server decodes a server record.
 func (r *Record) Server() (*Server, error) {
 	s := new(Server)
-	err := errors.Join(r.decode("name", &s.Name), r.decode("source", &s.Source), r.decode("plan", &s.Plan),
-		r.decode("probe", &s.Probe), r.decode("stream", &s.Stream), r.decode("score", &s.Score))
+	err := errors.Join(r.decode("name", &s.Name), r.decode("source", &s.Source), r.decode("columns", &s.Columns),
+		r.decode("plan", &s.Plan), r.decode("probe", &s.Probe), r.decode("stream", &s.Stream), r.decode("score", &s.Score))
 	if err == nil && s.Plan.Transport == "" {
 		err = r.errorf("the server has no .plan.transport; make records with plan")
 	}

@@ -4,10 +4,12 @@ package record
 type Server struct {
 	Name   string    `json:"name"`
 	Source *Location `json:"source,omitempty"`
-	Plan   Plan      `json:"plan"`
-	Probe  *Probe    `json:"probe,omitempty"`
-	Stream *Stream   `json:"stream,omitempty"`
-	Score  *Score    `json:"score,omitempty"`
+	// Columns holds what the server's list says of it under the names given to plan --column. No digest covers it.
+	Columns map[string]string `json:"columns,omitempty"`
+	Plan    Plan              `json:"plan"`
+	Probe   *Probe            `json:"probe,omitempty"`
+	Stream  *Stream           `json:"stream,omitempty"`
+	Score   *Score            `json:"score,omitempty"`
 }
 
 // Location is where a server was configured.

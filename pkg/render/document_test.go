@@ -18,10 +18,10 @@ func TestHealthyServerIsShort(t *testing.T) {
 	if n := strings.Count(text, "\n"); n > 20 {
 		t.Errorf("%d lines:\n%s", n, text)
 	}
-	expect(t, strings.Join(strings.Fields(text), " "), "Scorecard: pass", "session present-valid", "authorization skipped", "Reliability: pass", "termination skipped")
+	expect(t, strings.Join(strings.Fields(run(Options{All: true}, input).out), " "), "Scorecard: pass", "session present-valid", "authorization skipped", "Reliability: pass", "termination skipped")
 	expect(t, text, "Revisions: 2025-11-25\n")
-	refute(t, text, "\x1b", "Fix first")
-	expect(t, rendered("markdown", input), "# PASS", "| Scorecard | transport", "| Reliability | getSse")
+	refute(t, text, "\x1b", "Fix first", "Scorecard", "sha256:")
+	expect(t, run(Options{Format: "markdown", All: true}, input).out, "# PASS", "| Scorecard | transport", "| Reliability | getSse")
 }
 
 func TestFailuresComeFirstAndAdviceLast(t *testing.T) {
@@ -39,8 +39,8 @@ func TestFleetIsSummedUpUnlessAllIsAsked(t *testing.T) {
 		if n := strings.Count(short, "\n"); n > 100 {
 			t.Errorf("%s has %d lines", format, n)
 		}
-		expect(t, short, "59 of 1000", "and 54 more", "and 980 more", "Scorecard", "Reliability", "2025-11-25")
-		expect(t, run(Options{Format: format, All: true}, input).out, "HTTP 404", "server-999")
+		expect(t, short, "59 of 1000", "and 54 more", "and 980 more", "2025-11-25")
+		expect(t, run(Options{Format: format, All: true}, input).out, "HTTP 404", "Scorecard", "Reliability", "server-999")
 	}
 }
 
@@ -62,7 +62,7 @@ func TestStdioScorecardAndLongWatch(t *testing.T) {
 	local.Plan.Transport, local.Plan.Command = record.TransportStdio, "node"
 	local.Score.Scorecard = &record.Scorecard{Initialize: pass, ToolsList: pass, ToolsCall: skipped, PromptGet: record.StatusUnsupported, Overall: pass}
 	*watched.Stream.Get = record.Watch{OpenMillis: 42000, KeepAliveMillis: 15000, LongestSilenceMillis: 15200, Cut: true}
-	text := strings.Join(strings.Fields(rendered("text", captureOf(&passedRun, local))), " ")
+	text := strings.Join(strings.Fields(run(Options{All: true}, captureOf(&passedRun, local)).out), " ")
 	expect(t, text, "initialize pass toolsList pass toolsCall skipped promptGet unsupported")
 	refute(t, text, "Reliability")
 	for _, format := range []string{"text", "markdown", "html"} {
@@ -102,7 +102,7 @@ func TestFindingThatFailsTheGateIsNotShelved(t *testing.T) {
 	blocking.Score.Findings[0].Baseline = record.NoveltyKnown
 	blocking.Score.GateReasons = []string{"fail finding test.affinity prevents probing, so the baseline does not waive it"}
 	advised.Score.Gate, advised.Score.GateReasons, advised.Score.Findings = fail, []string{"info finding test.description"}, []record.Finding{advice("b")}
-	expect(t, rendered("text", captureOf(&failedRun, blocking, advised)), "Fix first", "test.affinity", "Describe each tool", "Why the gate failed", "info finding")
+	expect(t, rendered("text", captureOf(&failedRun, blocking, advised)), "Fix first", "Describe each tool", "Why the gate failed", "info finding", "Still failing", "test.affinity")
 }
 
 func TestReviewHidesNothing(t *testing.T) {

@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	formats   = []string{"text", "markdown", "json", "html", "sarif", "junit", "github", "prometheus", "badge-json", "badge-markdown"}
+	formats   = []string{"text", "markdown", "json", "findings", "html", "sarif", "junit", "github", "prometheus", "badge-json", "badge-markdown"}
 	someDay   = time.Date(2026, 3, 14, 9, 30, 0, 0, time.UTC)
 	passedRun = record.Summary{Status: pass, Gate: pass}
 	failedRun = record.Summary{Status: fail, Gate: fail}

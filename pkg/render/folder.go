@@ -193,4 +193,7 @@ func (c *capture) stream(r *report.Report, attestation []byte) func(io.Writer) e
 	}
 }
 
-const incompleteStream = `{"v":1,"kind":"begin"}` + "\n" + `{"v":1,"kind":"end","complete":false}` + "\n"
+const (
+	incompleteEnd    = `{"v":1,"kind":"end","complete":false}` + "\n"
+	incompleteStream = `{"v":1,"kind":"begin"}` + "\n" + incompleteEnd
+)

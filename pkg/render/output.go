@@ -60,27 +60,44 @@ func (d *destination) print(stdout io.Writer, fill func(io.Writer) error) error 
 	if !d.printsToFile() {
 		return fill(stdout)
 	}
-	return d.file(d.opts.Output).Write(fill)
+	err := d.file(d.opts.Output).Write(fill)
+	switch {
+	case d.opts.Query == "":
+	case err == nil:
+		outputs.Mark(d.opts.Output)
+	default:
+		_ = d.withdrawAnswers() // the first error is the one to tell
+	}
+	return err
+}
+
+// withdrawAnswers replaces the last run's results of --query. An empty file could be read as "nothing failed".
+func (d *destination) withdrawAnswers() error {
+	return d.file(d.opts.Output).WriteBytes([]byte(incompleteEnd))
 }
 
 // callOff makes the report files say that the wrapper's run is incomplete, so that no earlier pass
 // stays. Not all inputs are known when a run stops early, so only mcplumb's own files are replaced.
 func (d *destination) callOff(ctx context.Context, chosen format.Format, create bool) error {
+	mayWrite := func(path string) bool {
+		_, err := os.Stat(path)
+		return (create || err == nil) && !outputs.IsForeign(path) && d.file(path).Check() == nil
+	}
+	var withdrawErr error
+	if d.opts.Query != "" && d.printsToFile() && mayWrite(d.opts.Output) {
+		withdrawErr = d.withdrawAnswers()
+	}
 	if d.wrapper == nil {
-		return nil
+		return withdrawErr
 	}
 	r, err := report.Loader{Streams: cli.Streams{In: strings.NewReader(incompleteStream), Err: io.Discard}, Spool: new(spool.Spool)}.Load(ctx, nil)
 	if err != nil {
 		return err
 	}
-	mayWrite := func(path string) bool {
-		_, err := os.Stat(path)
-		return (create || err == nil) && !outputs.IsForeign(path) && d.file(path).Check() == nil
-	}
-	if chosen.Write != nil && d.printsToFile() && mayWrite(d.opts.Output) {
+	if chosen.Write != nil && d.opts.Query == "" && d.printsToFile() && mayWrite(d.opts.Output) {
 		err = d.print(nil, writer(chosen, format.Output{}, r))
 	}
-	return errors.Join(err, d.saveReports(r, mayWrite))
+	return errors.Join(withdrawErr, err, d.saveReports(r, mayWrite))
 }
 
 func writer(chosen format.Format, out format.Output, r *report.Report) func(io.Writer) error {

@@ -26,7 +26,7 @@ func TestOutputIsReplacedWholeOrNotAtAll(t *testing.T) {
 	if err := os.Symlink(path, alias); err != nil {
 		t.Fatal(err)
 	}
-	if got := run(Options{Query: ".name, error", Output: path}, input); got.code != 2 || content(t, path) != "old" {
+	if got := run(Options{Query: ".name, error", Output: path}, input); got.code != 2 || content(t, path) != incompleteEnd {
 		t.Errorf("a failed query gave exit %d and left %q", got.code, content(t, path))
 	}
 	before, _ := os.Stat(path)

@@ -15,7 +15,7 @@ func TestReportsOfARealRun(t *testing.T) {
 	if text.code != 1 {
 		t.Fatalf("exit %d after %v", text.code, capture)
 	}
-	expect(t, text.out, "FAIL  the gate failed for 1 of 2 servers", "Fix first", "get.content_type", "Fix: ", brokenURL, healthyURL, "Revisions: ", "2025-11-25", "Reliability: pass")
+	expect(t, text.out, "FAIL  the gate failed for 1 of 2 servers", "Fix first", "get.content_type", "Fix: ", brokenURL, healthyURL, "Revisions: ", "2025-11-25")
 	refute(t, text.out, "Why the gate failed")
 	failures := fmt.Sprint(parseJUnit(t, rendered("junit", capture.Stdout)).outcomes["failure"])
 	expect(t, failures, "tools_list.invalid")

@@ -22,11 +22,11 @@ import (
 
 // Options are the flags of render. The zero value prints text.
 type Options struct {
-	Format    string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, html, sarif, junit, github, prometheus, badge-json, badge-markdown or calls"`
+	Format    string `short:"f" long:"format" value-name:"NAME" description:"text (default), markdown, json, findings, html, sarif, junit, github, prometheus, badge-json, badge-markdown or calls"`
 	Query     string `long:"query" value-name:"JQ" unquote:"false" description:"Print what this jq expression gives for each record, instead of a report"`
 	Output    string `short:"o" long:"output" value-name:"FILE" writes:"true" description:"Replace this file atomically, instead of printing"`
 	OutputDir string `long:"output-dir" value-name:"DIR" description:"Also keep the capture and every kind of report in this folder"`
-	All       bool   `long:"all" description:"Shorten nothing in text and markdown, and leave no finding out of sarif"`
+	All       bool   `long:"all" description:"Shorten nothing in text and markdown, and leave no finding out of sarif and findings"`
 	ExitZero  bool   `long:"exit-zero" description:"Exit 0 when the gate failed; other errors still exit 2"`
 	// Selection adds the options Where (string), a jq expression that picks
 	// servers, and AllowEmpty (bool), which accepts input without a server.

@@ -49,7 +49,7 @@ func (j *judge) prepareGates() (err error) {
 	return nil
 }
 
-// unmetRequirements are the reasons that no policy or baseline can waive.
+// unmetRequirements are the reasons that no baseline can waive, nor any policy for a server that answers.
 func (j *judge) unmetRequirements(server *record.Server, judged rules.Verdict, score *record.Score) []verdict.Reason {
 	var reasons []verdict.Reason
 	switch {

@@ -111,6 +111,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 		if former := j.baseline.ToolsGone(server); former > 0 {
 			judged.LoseTools(server, former)
 		}
+		judged.SlowDown(server, j.baseline.Probe)
 	}
 	score := &record.Score{Status: record.StatusSkipped, Gate: record.StatusPass, Scorecard: judged.Scorecard, Findings: judged.Findings}
 	o := outcome{record: r, server: server, score: score}
@@ -129,6 +130,10 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 	if server.Plan.Active() {
 		score.Status = status(score.Findings, judged.Checked)
 		j.policy.Gate(score)
+	}
+	// Nothing can be asked of a server whose outage is waived.
+	isWaivedOutage := judged.Contacted && !judged.Checked && j.policy.WaivesOutage(score.Findings, server, j.today)
+	if server.Plan.Active() && !isWaivedOutage {
 		verdict.Fail(score, j.listingReasons(score)...)
 		verdict.Fail(score, j.unmetRequirements(server, judged, score)...)
 		verdict.Fail(score, j.driftReasons(score.Drift, comparison)...)

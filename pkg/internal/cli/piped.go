@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -140,18 +139,4 @@ func CalledOff(stdin io.Reader) bool {
 		p.awaitInput()
 	}
 	return wrapped && p.empty
-}
-
-var (
-	isWrapped = sync.OnceValue(func() bool { return os.Getenv(positionVariable) != "" })
-	// stageForFlag matches the words after a flag, and after its value, that say which stage takes it.
-	stageForFlag = text.Pattern(`((?:--[a-z-]+|the flag)(?: \S+)??) to (?:(?:both )?probe and sse-observe|probe|plan|score)\b`)
-)
-
-// AsTyped fits advice to the command that was typed: the wrapper's user gives flags to no stage.
-func AsTyped(advice string) string {
-	if !isWrapped() || !strings.Contains(advice, "--") && !strings.Contains(advice, "flag") {
-		return advice
-	}
-	return stageForFlag().ReplaceAllString(advice, "$1")
 }

@@ -26,7 +26,8 @@ type Entry struct {
 	// It is nil for an entry that is no member of a container.
 	Path []string
 
-	plan record.Plan
+	plan  record.Plan
+	cells []cell
 	// trusted entries are the operator's own, and may run from anywhere.
 	trusted bool
 	// off says how the entry is switched off, if that may not keep a client from running it.
@@ -72,6 +73,7 @@ func (f *File) readEntry(name string, n *document.Node, g group) Entry {
 		r.applyLoader()
 		return r.finish()
 	}
+	r.cells = memberCells(n)
 	r.flattenTransport()
 	r.readDestination()
 	r.readSwitch(g)

@@ -23,6 +23,8 @@ type Settings struct {
 	Public  map[string]string
 	KeepURL bool
 	Sandbox *record.Sandbox
+	// Columns come from ColumnKeys.
+	Columns []string
 }
 
 // Server gives the entry without its secrets. The derived members are left to [planning.Derive].
@@ -34,7 +36,7 @@ func (e *Entry) Server(settings Settings) *record.Server {
 	if masked.Active() && e.elsewhere == "" {
 		e.noteStart(&masked)
 	}
-	s := &record.Server{Name: e.Name, Plan: masked}
+	s := &record.Server{Name: e.Name, Columns: e.columns(settings.Columns), Plan: masked}
 	if e.Source != nil {
 		s.Source = new(*e.Source)
 		s.Source.Stopped = e.whyStopped(&masked)

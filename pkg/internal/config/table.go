@@ -21,7 +21,7 @@ const (
 	maxTitleLines = 20
 )
 
-// The names of the two columns that are read, the most telling first. No other column enters a record.
+// The names of the two columns that are read, the most telling first. Any other enters a record only if it is asked for.
 var (
 	urlColumns  = []string{"url", "serverurl", "mcpurl", "mcpserverurl", "endpointurl", "endpoint", "uri"}
 	nameColumns = []string{"name", "servername", "server"}
@@ -34,6 +34,8 @@ type header struct {
 	offset, line int
 	// columns are in lower case, and hold only letters.
 	columns []string
+	// titles are the columns as written.
+	titles []string
 }
 
 func findHeader(data []byte) *header {
@@ -42,7 +44,7 @@ func findHeader(data []byte) *header {
 		var best *header
 		for _, h.separator = range tableSeparators {
 			cells, _ := h.reader(line).Read() // a line that is no row is no header
-			h.columns = columnNames(cells)
+			h.titles, h.columns = cells, columnNames(cells)
 			if h.column(urlColumns) >= 0 && (best == nil || len(h.columns) > len(best.columns)) {
 				best = new(h)
 			}
@@ -147,6 +149,7 @@ func (f *File) readRow(h *header, row []string, line int, names *Namer) {
 			name = ""
 		}
 		entry.Name, entry.Source = cmp.Or(text.Bounded(name, maxName), entry.Name), f.location(line, "")
+		entry.cells = rowCells(h.titles, row)
 		f.Entries = append(f.Entries, entry)
 	}
 }

@@ -2,9 +2,13 @@
 package outputs
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"io"
 	"os"
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"mcplumb/pkg/internal/text"
 )
@@ -42,5 +46,35 @@ func IsForeign(path string) bool {
 	}
 	defer file.Close()
 	head, err := io.ReadAll(io.LimitReader(file, 2<<10))
-	return err != nil || !opening().Match(head)
+	return err != nil || !opening().Match(head) && !isMarked(path)
+}
+
+// markAttribute holds the digest of a file whose content has no opening of ours, so that an edit voids the mark.
+const markAttribute = "user.mcplumb.digest"
+
+// Mark makes the file count as mcplumb's while it stays as it is, if its file system has extended attributes.
+func Mark(path string) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		_ = unix.Setxattr(path, markAttribute, digest(path), 0)
+	}
+}
+
+func isMarked(path string) bool {
+	mark := make([]byte, sha256.Size)
+	_, err := unix.Getxattr(path, markAttribute, mark)
+	return err == nil && bytes.Equal(mark, digest(path))
+}
+
+// digest is nil for a file that cannot be read.
+func digest(path string) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return nil
+	}
+	return hash.Sum(nil)
 }

@@ -156,6 +156,7 @@ func (r *Reader) read(ctx context.Context, l *listing) {
 			return
 		}
 		spent += record.Duration(reply.Millis)
+		l.facts.Millis = record.Millis(spent)
 		at := r.conversation.Place(l.method, "")
 		if l.facts.Pages == 0 {
 			scope = strings.Clone(reply.Result.Get("cacheScope").Str)

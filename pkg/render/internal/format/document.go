@@ -2,9 +2,11 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -34,10 +36,14 @@ func (d document) write() {
 	d.writeVerdict()
 	d.writeInstalled()
 	issues := d.Issues()
-	d.writeFixes(report.InSection(issues, report.SectionFix))
+	toFix := report.InSection(issues, report.SectionFix)
+	fresh := slices.DeleteFunc(slices.Clone(toFix), func(i *report.Issue) bool { return i.Lasting })
+	d.writeFixes(report.SectionFix.Title(), fresh)
 	d.writeGateReasons()
 	d.writeChecklists()
 	d.writeChanges()
+	d.writeLasting(toFix[len(fresh):])
+	d.writeGroups()
 	if d.Visited {
 		d.writeServers()
 		d.writeCosts()
@@ -71,7 +77,7 @@ func firstOf[Item any](d document, items []Item, limit int) []Item {
 	return items[:limit]
 }
 
-func andMore(n int) span { return faint(fmt.Sprintf("and %d more; render --all lists them", n)) }
+func andMore(n int) span { return hint(fmt.Sprintf("and %d more; render --all lists them", n)) }
 
 func (d document) writeVerdict() {
 	outcome := d.Outcome()
@@ -79,7 +85,7 @@ func (d document) writeVerdict() {
 	for _, caveat := range d.Caveats() {
 		d.item(0, toned(caveat, record.StatusWarn))
 	}
-	for _, line := range []string{phrase.If(d.Scored, d.Totals()), d.TrustLine(), d.RepairLine()} {
+	for _, line := range []string{phrase.If(d.Scored, d.Totals()), phrase.If(d.all || len(d.Summary.TrustReasons) > 0, d.TrustLine()), d.RepairLine()} {
 		if line != "" {
 			d.item(0, prose(line))
 		}
@@ -89,13 +95,13 @@ func (d document) writeVerdict() {
 	}
 }
 
-func (d document) writeFixes(issues []*report.Issue) {
+func (d document) writeFixes(title string, issues []*report.Issue) {
 	if len(issues) > 0 {
-		d.section(report.SectionFix.Title())
+		d.section(title)
 	}
 	for i, issue := range issues {
 		if i >= mostExplained && issue.Severity != record.SeverityFail && !d.all {
-			d.subsection(prose(text.Plural(len(issues)-i, "more fault")), faint(" (render --all gives each its fix)"))
+			d.subsection(prose(text.Plural(len(issues)-i, "more fault")), hint(" (render --all gives each its fix)"))
 			for _, rest := range issues[i:] {
 				d.writeInOneLine(rest)
 			}
@@ -103,10 +109,19 @@ func (d document) writeFixes(issues []*report.Issue) {
 		}
 		d.subsection(prose(strconv.Itoa(i+1)+". "), severitySpan(issue.Severity), prose(" "), strong(issue.Title), prose(" ("), code(issue.ID), prose(")"))
 		listUpTo(d, issue.Cases, mostCases, 0, func(o report.Occurrence) { d.writeCase(0, o) })
+		d.field("Blocks", prose(issue.Blocked()))
 		d.field("Why", prose(issue.Impact))
 		d.field("Fix", prose(issue.Fix))
 		d.field("Repair", prose(issue.Repair()))
 		d.field("See", link(issue.Link()))
+	}
+}
+
+// writeLasting has the faults that prevent probing, which a baseline does not waive.
+func (d document) writeLasting(issues []*report.Issue) {
+	d.writeFixes("Still failing, as in the baseline", issues)
+	if slices.ContainsFunc(issues, func(i *report.Issue) bool { return i.Cases[0].Subject.Plan != nil }) {
+		d.field("To waive an outage", code(cli.AsTyped("score suppress add --policy FILE --server NAME --reason TEXT --expires DATE")))
 	}
 }
 
@@ -117,7 +132,7 @@ func severitySpan(severity record.Severity) span {
 func (d document) writeCase(depth int, o report.Occurrence) {
 	spans := []span{code(o.Place())}
 	if o.Subject.Plan != nil {
-		spans = []span{code(o.Subject.Name), faint(phrase.Brackets(o.Place()))}
+		spans = []span{code(o.Subject.Name), faint(phrase.Brackets(o.Place(), o.Subject.ColumnLine()))}
 	}
 	spans = append(spans, prose(": "+o.Text()))
 	if d.all && o.Evidence != "" {

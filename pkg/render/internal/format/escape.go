@@ -57,7 +57,7 @@ func escapeJSON(encoded []byte) []byte {
 // findingDetails are the lines that follow a finding's message.
 func findingDetails(f report.Finding) []string {
 	var lines []string
-	for _, detail := range [][2]string{{"Standing", f.Disposition()}, {"Evidence", f.Evidence}, {"Why", f.Impact}, {"Fix", f.Fix}, {"Repair", phrase.If(f.Fixable, report.CanRepair)}, {"See", f.Link()}} {
+	for _, detail := range [][2]string{{"Standing", f.Disposition()}, {"Evidence", f.Evidence}, {"Why", f.Impact}, {"Fix", f.Fix}, {"Repair", phrase.If(f.Fixable, report.CanRepair())}, {"See", f.Link()}} {
 		if detail[1] != "" {
 			lines = append(lines, detail[0]+": "+plain(detail[1]))
 		}

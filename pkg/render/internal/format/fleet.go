@@ -2,6 +2,7 @@ package format
 
 import (
 	"slices"
+	"strconv"
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/render/internal/phrase"
@@ -10,11 +11,11 @@ import (
 
 // writeFleet gives a line to each server, and sums the rest up.
 func (d document) writeFleet() {
-	d.section("Servers, worst first")
-	d.subjectTable(d.Servers, []string{"Status", "Server", "Findings", "Destination"}, func(s *report.Subject) []span {
+	d.section("Servers, " + phrase.If(d.Servers[0].HasNews(), "new and ") + "worst first")
+	table(d, d.Servers, []string{"Status", "Server", "Findings", "Destination"}, func(s *report.Subject) []span {
 		return []span{statusSpan(s.Status), code(s.Name), prose(s.Standing()), code(text.Bounded(s.Destination(), longestDestination))}
 	})
-	if d.Summary.Scorecard != nil {
+	if d.Summary.Scorecard != nil && d.all {
 		d.section("Worst result of each check")
 		d.writeScorecards(d.Summary.Scorecard)
 	}
@@ -30,6 +31,19 @@ func (d document) writeFleet() {
 			for _, w := range s.Watches {
 				d.item(0, code(s.Name), prose(": "+w.String()))
 			}
+		})
+	}
+}
+
+// writeGroups tells who must act, by each column that was kept from the list of servers.
+func (d document) writeGroups() {
+	if len(d.Servers) < 2 {
+		return
+	}
+	for _, column := range d.ColumnNames() {
+		d.section("By " + column)
+		table(d, d.Groups(column), []string{"Status", "Group", "Servers", "To fix"}, func(g report.Group) []span {
+			return []span{statusSpan(g.Status), code(g.Value), prose(strconv.Itoa(g.Servers)), prose(g.Names())}
 		})
 	}
 }
@@ -54,13 +68,13 @@ func (d document) writeFleetClients() {
 	d.item(0, faint(append(tried, groups[0].Servers...)[0].BasisNote()))
 }
 
-func (d document) subjectTable(subjects []*report.Subject, header []string, row func(*report.Subject) []span) {
+func table[Item any](d document, items []Item, header []string, row func(Item) []span) {
 	var rows [][]span
-	for _, s := range firstOf(d, subjects, mostRows) {
-		rows = append(rows, row(s))
+	for _, item := range firstOf(d, items, mostRows) {
+		rows = append(rows, row(item))
 	}
 	d.table(header, rows)
-	if left := len(subjects) - len(rows); left > 0 {
+	if left := len(items) - len(rows); left > 0 {
 		d.paragraph(andMore(left))
 	}
 }

@@ -33,6 +33,7 @@ var formats = map[string]Format{
 	"text":           {Write: writeText, Shortens: true},
 	"markdown":       {Write: writeMarkdown, Shortens: true},
 	"json":           {Write: writeJSON, WholeRecords: true},
+	"findings":       {Write: writeFindings},
 	"html":           {Write: writeHTML, Trend: true},
 	"sarif":          {Write: writeSARIF},
 	"junit":          {Write: writeJUnit},

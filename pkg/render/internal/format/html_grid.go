@@ -167,7 +167,7 @@ func (r gridRow) FirstByte() float64 {
 }
 
 func (r gridRow) About() string {
-	return phrase.Join([]string{r.Destination(), r.Place(), r.Outline()}, " · ")
+	return phrase.Join([]string{r.Destination(), r.Place(), r.ColumnLine(), phrase.If(r.HasNews(), "new since the baseline"), r.Outline()}, " · ")
 }
 
 // waterfall is a run of steps, each of whose bars starts where the one before it ends.

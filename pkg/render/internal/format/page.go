@@ -1,6 +1,7 @@
 package format
 
 import (
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/report"
 )
@@ -42,6 +43,9 @@ func code(s string) span   { return span{text: s, style: styleCode} }
 func strong(s string) span { return span{text: s, style: styleStrong} }
 func faint(s string) span  { return span{text: s, style: styleFaint} }
 func link(url string) span { return span{text: url, style: styleLink} }
+
+// hint is advice on what to type.
+func hint(s string) span { return faint(cli.AsTyped(s)) }
 
 // toned is s in the colour of a status. Failures and warnings stand out without colour too.
 func toned(s string, tone record.Status) span {

@@ -23,11 +23,14 @@ type sample func(value float64, labels ...string)
 
 func writeMetrics(w Output, r *report.Report) error {
 	m := metrics{w: w, servers: r.Servers}
-	seen := map[string]int{}
+	seen, columns := map[string]int{}, r.ColumnNames()
 	for _, s := range r.Servers {
 		labels := formatLabels("server", s.Name, "source", s.Source.Path, "target", text.Bounded(s.Destination(), longestDestination))
 		if seen[labels]++; seen[labels] > 1 {
 			labels += "," + formatLabels("copy", strconv.Itoa(seen[labels]))
+		}
+		for _, name := range columns {
+			labels += "," + formatLabels(columnLabel(name), s.Columns[name])
 		}
 		m.labels = append(m.labels, labels)
 	}
@@ -116,6 +119,11 @@ func (m metrics) writeFacts() {
 	m.serverGauge("phase_seconds", "The phases of the first request.", func(s *report.Subject, add sample) {
 		for _, phase := range s.Phases() {
 			add(phase.Millis/1000, "phase", strings.ReplaceAll(phase.Label, " ", "_"))
+		}
+	})
+	m.serverGauge("list_seconds", "How long all the pages of a list took.", func(s *report.Subject, add sample) {
+		for _, list := range s.ListMillis {
+			add(list.Millis/1000, "method", list.Label)
 		}
 	})
 	m.serverGauge("certificate_days", "Days for which the certificate chain stayed valid when observed.", func(s *report.Subject, add sample) {

@@ -2,9 +2,11 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/render/internal/phrase"
 	"mcplumb/pkg/render/internal/report"
 )
@@ -47,6 +49,28 @@ func formatLabels(namesAndValues ...string) string {
 		labels = append(labels, namesAndValues[i]+`="`+value+`"`)
 	}
 	return strings.Join(labels, ",")
+}
+
+// takenLabels are those of the metrics about a server, and of Prometheus itself.
+const takenLabels = "server source target copy status check gap client verdict severity phase stream method name index job instance le quantile"
+
+var plainLabel = text.Pattern(`^[a-z][a-z0-9_]*$`)
+
+// columnLabel gives each column a valid label of its own: its name if it can, and otherwise an escaped one.
+func columnLabel(name string) string {
+	const prefix = "column_"
+	if plainLabel().MatchString(name) && !slices.Contains(strings.Fields(takenLabels), name) && !strings.HasPrefix(name, prefix) {
+		return name
+	}
+	label := prefix
+	for _, c := range []byte(name) {
+		if c == '_' || isAlphanumeric(c) && c != 'X' {
+			label += string(c)
+		} else {
+			label += fmt.Sprintf("X%02x", c)
+		}
+	}
+	return label
 }
 
 func oneIf(condition bool) float64 {

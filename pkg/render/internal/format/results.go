@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/text"
@@ -11,6 +12,9 @@ import (
 
 // longestDestination bounds a command line in results. A plan shows it whole.
 const longestDestination = 100
+
+// heavyCatalog is the number of tokens from which a catalog is worth breaking down.
+const heavyCatalog = 1000
 
 func (d document) writeServers() {
 	if len(d.Servers) > report.FewServers {
@@ -27,15 +31,19 @@ func (d document) writeServers() {
 			d.item(0, prose(w.String()))
 		}
 		d.writeClients(s)
-		if s.Catalog != nil {
-			d.field("Catalog", prose(s.Catalog.CostWithHint()))
+		if c := s.Catalog; c != nil && (d.all || !c.Unnamed || c.Tokens >= heavyCatalog) {
+			d.field("Catalog", prose(c.CostWithHint()))
+		} else if c != nil {
+			d.field("Catalog", prose(c.Size()))
 		}
 		d.field("Revisions", prose(s.Revisions.String()))
 		d.field("Tools", prose(s.ToolsCalled()))
 		for _, c := range s.Calls {
 			d.field("Call", code(c.Name()), prose(" "), toned(c.Result(), c.Status()))
 		}
-		d.writeScorecards(s.Scorecard)
+		if d.all || s.FailsOnReliability() {
+			d.writeScorecards(s.Scorecard)
+		}
 	}
 }
 
@@ -61,7 +69,7 @@ func (d document) writeClients(s *report.Subject) {
 
 // reasonsHint follows a line about clients that leaves reasons out.
 func (d document) reasonsHint(line string) span {
-	return faint(phrase.If(!d.all && strings.Contains(line, report.SeveralReasons), "; render --all lists them"))
+	return hint(phrase.If(!d.all && strings.Contains(line, report.SeveralReasons), "; render --all lists them"))
 }
 
 // writeCosts gives what the details of the servers have not.
@@ -69,7 +77,7 @@ func (d document) writeCosts() {
 	configs := d.ConfigCosts()
 	var servers []*report.Subject
 	if len(d.Servers) > report.FewServers && !d.all {
-		servers = firstOf(d, d.Costliest(), mostCases)
+		servers = firstOf(d, slices.DeleteFunc(d.Costliest(), func(s *report.Subject) bool { return s.Catalog.Tokens < heavyCatalog }), mostCases)
 	}
 	if len(configs)+len(servers) > 0 {
 		d.section("Context cost")
@@ -90,7 +98,7 @@ func (d document) writeOutline(s *report.Subject) {
 	if destination := s.Destination(); destination != "" && destination != s.Name {
 		spans = append(spans, code(text.Bounded(destination, longestDestination)), prose(" "))
 	}
-	if about := phrase.Join([]string{s.Place(), s.Outline()}, ", "); about != "" {
+	if about := phrase.Join([]string{s.Place(), s.ColumnLine(), s.Outline()}, ", "); about != "" {
 		spans = append(spans, faint("("+about+")"))
 	}
 	if len(spans) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -19,7 +20,7 @@ func (d document) writeReview() {
 	whole.all = d.all || d.wholePlan
 	brief := d.Scored && !whole.all
 	if len(d.Servers) > 0 {
-		d.writeApproval()
+		d.writeApproval(brief)
 		if !brief {
 			whole.writeScope()
 		}
@@ -41,12 +42,12 @@ func (d document) writePlans() {
 	})
 	detailed := d.all || len(servers) <= report.FewServers && !d.Scored
 	if len(servers) > 1 || !detailed {
-		d.subjectTable(servers, []string{"Decision", "Risk", "Server", "Transport", "Destination"}, func(s *report.Subject) []span {
+		table(d, servers, []string{"Decision", "Risk", "Server", "Transport", "Destination"}, func(s *report.Subject) []span {
 			return []span{decisionSpan(s.Plan.Decision), prose(string(s.Plan.RiskLevel)), code(s.Name), prose(string(s.Plan.Transport)), code(commandOrURL(s.WholePlan()))}
 		})
 	}
 	if !detailed {
-		d.paragraph(faint("This is an overview. Review with render --all, or render --format markdown."))
+		d.paragraph(hint("This is an overview. For a review, with the digest to approve, use render --all or --format markdown."))
 		return
 	}
 	for _, s := range servers {
@@ -61,7 +62,7 @@ func (d document) writeFilesWithFaults() {
 		return
 	}
 	d.section("Packages and configs, worst first")
-	d.subjectTable(faulty, []string{"Status", "Findings", "File"}, func(s *report.Subject) []span {
+	table(d, faulty, []string{"Status", "Findings", "File"}, func(s *report.Subject) []span {
 		return []span{statusSpan(s.Status), prose(s.Standing()), code(s.Name)}
 	})
 }
@@ -82,7 +83,7 @@ func (d document) writeConfigFiles() {
 		}
 	})
 	if len(bareManifests) > 0 {
-		d.item(0, faint(text.Plural(len(bareManifests), "package manifest")+" that declare no server themselves; render --all lists them"))
+		d.item(0, hint(text.Plural(len(bareManifests), "package manifest")+" that declare no server themselves; render --all lists them"))
 	}
 }
 
@@ -100,7 +101,7 @@ func decisionSpan(decision record.Decision) span {
 	return prose(cmp.Or(string(decision), "none"))
 }
 
-func (d document) writeApproval() {
+func (d document) writeApproval(brief bool) {
 	d.section("Approval")
 	d.field("Decision", decisionSpan(d.End.Decision))
 	var consents []string
@@ -110,12 +111,15 @@ func (d document) writeApproval() {
 		}
 	}
 	d.field("Consents needed", codeList(report.SortedSet(consents))...)
+	if brief {
+		return
+	}
 	d.field("Plan digest", code(d.End.PlanDigest))
 	switch {
 	case !d.End.Complete:
 		d.item(0, toned("Do not approve this digest: the plan is incomplete.", record.StatusFail))
 	case d.End.PlanDigest != "":
-		d.item(0, prose("To approve, give that digest to "), code("--runtime-approval-digest"), prose(" of probe and sse-observe."))
+		d.item(0, prose(cli.AsTyped("To approve, give that digest to --runtime-approval-digest of probe and sse-observe.")))
 	}
 }
 

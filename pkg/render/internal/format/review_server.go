@@ -34,7 +34,7 @@ func (d document) writePlan(s *report.Subject) {
 	d.setting("Root folder", plan.Root, phrase.If(plan.Packaged, "a plugin package"), phrase.If(plan.FixedRoot, "the digest covers this path"))
 	d.settings("Headers", plan.Headers)
 	if len(plan.AddedHeaders) > 0 {
-		d.field("Headers added by plan --header", codeList(plan.AddedHeaders)...)
+		d.field("Headers added by --header", codeList(plan.AddedHeaders)...)
 	}
 	d.writeSignIn(plan.OAuth)
 	d.settings("Environment", plan.Env)

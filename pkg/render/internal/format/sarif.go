@@ -74,7 +74,7 @@ func selectAlerts(r *report.Report, all bool) (alerts []report.Occurrence, omiss
 	slices.SortStableFunc(alerts, func(a, b report.Occurrence) int {
 		return cmp.Or(cmp.Compare(a.Section(), b.Section()), verdict.Weight(b.Severity)-verdict.Weight(a.Severity))
 	})
-	cut := fmt.Sprintf("The %d least urgent results are left out, since GitHub accepts at most %d; render --all keeps them.", len(alerts)-mostSARIFResults, mostSARIFResults)
+	cut := fmt.Sprintf("The %d least urgent results are left out, since GitHub accepts at most %d; --all keeps them.", len(alerts)-mostSARIFResults, mostSARIFResults)
 	return alerts[:mostSARIFResults], append(omissions, report.Note{Severity: record.SeverityWarn, Text: cut})
 }
 
@@ -126,7 +126,7 @@ func newSARIFResult(alert report.Occurrence, ruleIndex int) sarifResult {
 	}
 	result := sarifResult{
 		RuleID: plain(f.ID), RuleIndex: ruleIndex, Level: sarifLevel(f.Severity),
-		Message:       sarifMessage(alert.Line() + phrase.Labelled(" Fix: ", f.Fix) + phrase.If(f.Fixable, " "+report.CanRepair)),
+		Message:       sarifMessage(alert.Line() + phrase.Labelled(" Fix: ", f.Fix) + phrase.If(f.Fixable, " "+report.CanRepair())),
 		Locations:     []sarifLocation{location},
 		BaselineState: map[record.Novelty]string{record.NoveltyNew: "new", record.NoveltyKnown: "unchanged"}[f.Baseline],
 		Fingerprints:  map[string]string{ownFingerprint: cmp.Or(f.Fingerprint, s.Fingerprint(f.ID, f.Message))},

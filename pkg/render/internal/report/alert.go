@@ -14,7 +14,7 @@ var (
 	gateRule = Rule{
 		ID: "mcplumb.gate", Title: "The gate failed", Severity: record.SeverityFail,
 		Impact: "A condition that was set for this run is not met.",
-		Fix:    "Meet the condition that the message names, or change the flags of score.",
+		Fix:    "Meet the condition that the message names, or change the flag that sets it.",
 	}
 	driftRule = Rule{
 		ID: "mcplumb.drift", Title: "Changed since the baseline", Severity: record.SeverityInfo,

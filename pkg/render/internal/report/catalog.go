@@ -120,3 +120,12 @@ func DescribeCost(c record.ConfigCost) string {
 	return text.Plural(c.Servers, "server") + ", " + sizeOf(c.Tools, c.Tokens) +
 		phrase.If(c.Unlisted > 0, ", and more for "+text.Plural(c.Unlisted, "server")+" whose tools were not all read")
 }
+
+func listTimes(probe *record.Probe) (times []Step) {
+	for _, method := range []string{"tools/list", "resources/list", "resources/templates/list", "prompts/list"} {
+		if millis := probe.ListMillis(method); millis > 0 {
+			times = append(times, Step{method, millis})
+		}
+	}
+	return times
+}

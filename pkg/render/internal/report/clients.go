@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
@@ -81,7 +82,7 @@ func (c Client) Why() string {
 func (c Client) whyAndFix() string {
 	var parts []string
 	for _, reason := range c.Reasons {
-		parts = append(parts, reason.Message+phrase.Labelled(": ", reason.Fix))
+		parts = append(parts, reason.Message+phrase.Labelled(": ", cli.AsTyped(reason.Fix)))
 	}
 	return strings.Join(slices.Compact(parts), ", ")
 }

@@ -129,7 +129,7 @@ func (s *Subject) Outline() string {
 
 // Standing counts the subject's findings, and adds what its status does not tell.
 func (s *Subject) Standing() string {
-	return phrase.Join([]string{s.GateRemark(), ListFigures("", FindingFigures(s.Counts())), s.WhyUnchecked(), s.listGaps(GapName)}, "; ")
+	return phrase.Join([]string{phrase.If(s.HasNews(), "new"), s.GateRemark(), ListFigures("", FindingFigures(s.Counts())), s.WhyUnchecked(), s.listGaps(GapName)}, "; ")
 }
 
 func (w Watch) String() string {

@@ -51,7 +51,7 @@ func (r *reader) findings(list []record.Finding) []Finding {
 		f.ID = cmp.Or(f.ID, "unknown")
 		rule := pointerTo(r.pool, Rule{f.ID, cmp.Or(f.Title, f.ID), f.Impact, cli.AsTyped(f.SuggestedFix), f.Reference, f.Severity})
 		findings[i].Details = pointerTo(r.pool, Details{
-			Rule: rule, Message: cmp.Or(f.Message, rule.Title), Evidence: describeEvidence(f.Evidence),
+			Rule: rule, Message: cmp.Or(cli.AsTyped(f.Message), rule.Title), Evidence: describeEvidence(f.Evidence),
 			Baseline: f.Baseline, Suppression: intern(r.pool, f.Suppression), Fixable: f.Fixable,
 			File: f.Evidence.File, pointer: f.Evidence.Pointer, line: f.Evidence.Line, column: f.Evidence.Column,
 			aboutCatalog: isAboutCatalog(f),
@@ -125,10 +125,7 @@ func (f Finding) Waiver() string {
 	return ""
 }
 
-// Disposition is the waiver, or "new" for a finding that the baseline lacks.
+// Disposition is the waiver, or else how the finding stands to a baseline.
 func (f Finding) Disposition() string {
-	if f.Waiver() == "" && f.Baseline == record.NoveltyNew {
-		return "new"
-	}
-	return f.Waiver()
+	return cmp.Or(f.Waiver(), map[record.Novelty]string{record.NoveltyNew: "new", record.NoveltyKnown: "as in the baseline"}[f.Baseline])
 }

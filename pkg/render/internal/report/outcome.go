@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,7 +88,7 @@ func (r *Report) result() string {
 		failedPackages := count(r.Sources, func(s *Subject) bool { return s.GateFailed && s.Package })
 		return "the gate failed" + phrase.Labelled(" for ", phrase.Join([]string{
 			share(failedServers, len(r.Servers), "server"), share(failedPackages, r.Summary.Packages, "package"),
-		}, " and "))
+		}, " and ")) + r.news()
 	case OutcomeSkipped:
 		if len(r.Servers)+r.Summary.Packages == 0 && !r.End.Partial {
 			return "no MCP config with a server was found, so no server was checked"
@@ -110,6 +111,19 @@ func (r *Report) result() string {
 		return share(passed, len(r.Servers), "server") + " passed; the rest were not checked"
 	}
 	return servers + " passed"
+}
+
+// news tells a failure since the baseline from one that has lasted.
+func (r *Report) news() string {
+	failed := slices.DeleteFunc(slices.Clone(r.Servers), func(s *Subject) bool { return !s.GateFailed })
+	switch fresh := count(failed, (*Subject).HasNews); {
+	case r.Summary.Baseline == "" || fresh == len(failed):
+		return ""
+	case fresh == 0:
+		return ", with no new fault"
+	default:
+		return fmt.Sprintf(", %d with a new fault", fresh)
+	}
 }
 
 // share words a part of a whole, as in "2 of 5 servers". It is empty for no part.

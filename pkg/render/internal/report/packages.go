@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/render/internal/phrase"
 )
@@ -32,7 +33,7 @@ func (r *Report) RepairLine() string {
 	for _, s := range r.Subjects() {
 		fixable += count(s.Findings, func(f Finding) bool { return f.Fixable && f.Suppression == nil })
 	}
-	return phrase.If(fixable > 0, "plan fix can repair "+text.Plural(fixable, "finding")+"; it shows a diff, and writes it under --apply")
+	return phrase.If(fixable > 0, cli.AsTyped("plan fix can repair ")+text.Plural(fixable, "finding")+"; it shows a diff, and writes it under --apply")
 }
 
 // ConfigFiles splits off the manifests of packages that declare no server

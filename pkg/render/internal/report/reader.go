@@ -45,6 +45,7 @@ func (r *reader) readServer(s *Subject, server *record.Server) {
 	if server.Source != nil {
 		s.Source = *server.Source
 	}
+	s.Columns = intern(r.pool, server.Columns)
 	r.readFacts(s, server)
 	r.readScore(s, server.Score)
 	s.Runs = runLines(server.Probe, server.Score)
@@ -66,6 +67,7 @@ func (r *reader) readFacts(s *Subject, server *record.Server) {
 	if probe := server.Probe; probe != nil {
 		s.addVisit(probe.Visit)
 		s.addProbe(probe)
+		s.ListMillis = listTimes(probe)
 		s.Catalog = intern(r.pool, newCatalog(probe, !r.brief))
 		s.Revisions = intern(r.pool, newRevisions(probe))
 	}

@@ -1,7 +1,11 @@
 package report
 
 import (
+	"slices"
+	"strings"
+
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 )
 
@@ -74,4 +78,9 @@ func AllChecks(card *record.Scorecard) []Check {
 // Ran reports whether the check gave a result.
 func (c Check) Ran() bool {
 	return c.Status != record.StatusSkipped && c.Status != record.StatusUnsupported
+}
+
+// FailsOnReliability reports whether the gate asked for a scorecard that the server does not have.
+func (s *Subject) FailsOnReliability() bool {
+	return slices.ContainsFunc(s.gateReasons, func(r verdict.Reason) bool { return strings.HasPrefix(r.Text, verdict.Unreliable("").Text) })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -18,6 +19,10 @@ import (
 type Subject struct {
 	Name   string
 	Source record.Location
+	// Columns are those that the user kept from the list of servers.
+	Columns map[string]string
+	// ListMillis has the time that each list took.
+	ListMillis []Step
 	// Plan is nil for all but servers. It is shared between them, so it lacks
 	// the URL and the digest: WholePlan has those.
 	Plan *record.Plan
@@ -66,7 +71,7 @@ func KnownStatus(status record.Status) record.Status {
 	return record.StatusSkipped.Worst(status)
 }
 
-// CompareSubjects puts the worst first, and is a total order.
+// CompareSubjects puts the news first and then the worst, and is a total order.
 func CompareSubjects(a, b *Subject) int {
 	if order := cmp.Or(cmp.Compare(a.urgency(), b.urgency()), strings.Compare(a.Name, b.Name)); order != 0 {
 		return order
@@ -81,7 +86,16 @@ func (s *Subject) urgency() int {
 	if !s.GateFailed {
 		rank += len(order)
 	}
+	if !s.HasNews() {
+		rank += 2 * len(order)
+	}
 	return rank
+}
+
+// HasNews reports whether a baseline lacks one of the subject's faults, or a change that breaks callers.
+func (s *Subject) HasNews() bool {
+	return slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.Baseline == record.NoveltyNew && f.Section() == SectionFix }) ||
+		slices.ContainsFunc(s.drift, record.Drift.Breaks)
 }
 
 func (s *Subject) Destination() string {
@@ -112,6 +126,8 @@ func (s *Subject) WhyUnchecked() string {
 		return "not contacted"
 	case !s.Scored:
 		return "probed, but not scored"
+	case s.Status == record.StatusSkipped && !s.GateFailed && s.Counts().Suppressed > 0:
+		return "not checked, under a waiver"
 	case s.Status == record.StatusSkipped:
 		return "not checked"
 	}
@@ -122,7 +138,7 @@ func whyInactive(plan *record.Plan) string {
 	if plan.Enabled != nil && !*plan.Enabled {
 		return "switched off"
 	}
-	return cmp.Or(plan.SkipReason, "nothing to probe")
+	return cmp.Or(cli.AsTyped(plan.SkipReason), "nothing to probe")
 }
 
 // unexplainedGate gives the reasons for a failed gate that no failing finding explains.
@@ -137,7 +153,7 @@ func (s *Subject) unexplainedGate() (sentences []string) {
 	for _, reason := range s.gateReasons {
 		cited := slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.Blocks() && f.isCitedBy(reason) })
 		if !cited && !(blocked && reason.Kind == record.GateUnchecked) {
-			sentences = append(sentences, reason.Text)
+			sentences = append(sentences, cli.AsTyped(reason.Text))
 		}
 	}
 	return sentences

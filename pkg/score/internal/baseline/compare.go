@@ -69,6 +69,19 @@ func (b *Baseline) ToolsGone(server *record.Server) int {
 	return count
 }
 
+// Probe returns what the baseline saw of a server, or nil.
+func (b *Baseline) Probe(server *record.Server) *record.Probe {
+	former, _ := b.counterpart(server)
+	if former == nil {
+		return nil
+	}
+	versions, err := readAll(b, former.records, (*record.Record).Server)
+	if err != nil { // CompareServer reports it
+		return nil
+	}
+	return versions[len(versions)-1].Probe
+}
+
 // CompareServer does the same for a server, and adds its drift.
 func (b *Baseline) CompareServer(server *record.Server, checked bool, score *record.Score, run Rules) (Comparison, error) {
 	former, sameDestination := b.counterpart(server)

@@ -17,8 +17,9 @@ var answered = record.Exchange{Status: 200, Media: record.MediaJSON, Reply: reco
 
 func sound() *record.Server {
 	return &record.Server{
-		Name: "docs",
-		Plan: record.Plan{Transport: record.TransportHTTP, Checks: record.LevelStandard, URL: "https://mcp.example.com/mcp"},
+		Name:   "docs",
+		Plan:   record.Plan{Transport: record.TransportHTTP, Checks: record.LevelStandard, URL: "https://mcp.example.com/mcp"},
+		Stream: &record.Stream{Get: &record.Watch{Exchange: record.Exchange{Status: 405}}},
 		Probe: &record.Probe{
 			Transport: record.TransportHTTP, Summary: &record.CatalogSummary{Tokens: 50},
 			Legacy: &record.Era{

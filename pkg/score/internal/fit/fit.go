@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mcplumb/pkg/internal/clients"
+	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/score/internal/rules"
 )
@@ -56,6 +57,8 @@ func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) 
 		}
 		if lacking != "" {
 			concerns = append(concerns, concern{ClientReason: record.ClientReason{Verdict: unknown, Message: lacking}})
+		} else if c.Kind != clients.ModelAPI && streamUnseen(s) {
+			concerns = append(concerns, concern{ClientReason: record.ClientReason{Verdict: unknown, Message: "the stream was not checked", Fix: "run sse-observe too"}})
 		}
 		if run := s.Probe.RunOf(c.Name); run != nil && s.Probe.Refusal == nil {
 			all[c.Name] = withRun(s, run, concerns)
@@ -96,6 +99,13 @@ func mostBlocked(s *record.Server, broken []string, found []record.Finding) []re
 		return nil
 	}
 	return []record.Finding{rules.Report(rules.ClientMostID, s, "", "blocked in "+strings.Join(broken, ", "), record.Evidence{Count: len(broken)})}
+}
+
+// streamUnseen reports whether nobody opened the GET stream that applications and SDKs open as they connect,
+// and that can hang them or end their session. A model's API sees only the tools. Clients of 2026-07-28 listen
+// only if they choose to, and over HTTP+SSE probe has used the stream itself.
+func streamUnseen(s *record.Server) bool {
+	return slices.Contains(verdict.Gaps(s), record.GapStream) && s.Probe.Legacy.Ready() && s.Probe.Transport != record.TransportSSE
 }
 
 // worstFirst puts unknown before degraded, since what is not known may block.

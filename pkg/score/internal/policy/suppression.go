@@ -12,6 +12,7 @@ import (
 
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // Waiver is a suppression as a policy spells it. It waives the findings that match all of its selectors.
@@ -109,4 +110,22 @@ func (p *Policy) Notices(today string, whole bool) []string {
 		}
 	}
 	return notices
+}
+
+// WaivesOutage reports whether every fault that prevents probing has a waiver that picks this server out.
+// One for a rule alone, or for every server, would also hide the next outage.
+func (p *Policy) WaivesOutage(findings []record.Finding, server *record.Server, today string) (waived bool) {
+	for i := range findings {
+		f := &findings[i]
+		if !rules.Blocking(f.ID) {
+			continue
+		}
+		waived = slices.ContainsFunc(p.Suppressions, func(s *Suppression) bool {
+			return (s.Fingerprint != "" || strings.Trim(s.Server, "*?") != "") && !s.Expired(today) && s.Matches(f, server)
+		})
+		if !waived {
+			return false
+		}
+	}
+	return waived
 }

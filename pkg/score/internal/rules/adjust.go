@@ -30,6 +30,7 @@ func (r Rule) warnsWhen(tolerated func(*view, record.Evidence) bool) Rule {
 	return r.adjusted(func(v *view, h *hit) {
 		if tolerated(v, h.evidence) {
 			h.severity, h.clients = warn, harmless
+			h.why = "Clients of 2026-07-28 fall back to initialize, or wait for a timeout first, and so lose that revision."
 		}
 	})
 }

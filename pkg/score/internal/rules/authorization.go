@@ -69,7 +69,7 @@ func authorizationRules() []Rule {
 	}, {
 		ID: "mcp.auth.issuer_broken", Severity: warn, Clients: harmless,
 		Summary:  "One of several authorization servers is broken",
-		Why:      "Clients take the first issuer and try no other, so a broken first one fails.",
+		Why:      "Clients take the first issuer and try no other, but a user who picks this one cannot sign in.",
 		Fix:      "Repair that authorization server, or remove it from authorization_servers.",
 		Example:  "The second of two issuers publishes no metadata",
 		Citation: issuerSpec,
@@ -168,6 +168,7 @@ func brokenIssuers(v *view) (hits []hit) {
 		}
 		if i == 0 {
 			h.severity, h.clients, h.fix = fail, stopsAll, "Repair that authorization server, or list a working one first in authorization_servers."
+			h.why = "Clients take the first issuer and try no other, so nobody can sign in."
 		}
 		hits = append(hits, h)
 	}
@@ -186,6 +187,7 @@ func challengeMissing(v *view) []hit {
 		// The SDKs start signing in after a 403 only when it asks for more scope.
 		if v.probe.Credential == nil && !v.probe.Connected() && c.Error != record.OAuthInsufficientScope {
 			h.severity, h.clients = fail, stopsAll
+			h.why = "Clients do not start signing in after this refusal, so nobody gets in."
 		}
 	case c.Renamed:
 		h.message = "a gateway renamed the WWW-Authenticate header, as in x-amzn-remapped-www-authenticate; the well-known URL works"

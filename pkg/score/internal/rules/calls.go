@@ -73,6 +73,8 @@ const (
 
 const outputInvalidID ID = "mcp.call.output_invalid"
 
+const outputUncheckedWhy = "The TypeScript and Python clients validate structuredContent, and it is not known whether this result passes."
+
 func outputRule() Rule {
 	return Rule{
 		ID: outputInvalidID, Severity: fail, Clients: stopsStrict.blocks(python).spares(clients.ClaudeCode, clients.Codex, clients.CopilotCLI), parts: methodPart("tools/call"),
@@ -90,6 +92,7 @@ func outputRule() Rule {
 	}.withAdjusted("", func(d record.Deviation, h *hit) {
 		if d.Requirement == spec.CallOutputChecked.Name {
 			h.severity, h.clients, h.fix = warn, harmless.but(unknown, ts1, ts2, python), outputUncheckedFix
+			h.why = outputUncheckedWhy
 		}
 	}, breach{spec.CallOutputPresent, outputMissing}, breach{spec.CallOutputMatches, outputMismatch}, breach{spec.CallOutputChecked, outputUnchecked})
 }

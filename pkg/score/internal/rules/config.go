@@ -31,7 +31,7 @@ func configFileRules() []Rule {
 		{
 			ID: "mcp.config.strict_json", Severity: fail, Clients: stopsOwn,
 			Summary:  "The config's client needs plain JSON",
-			Why:      "The client refuses the whole file, although mcplumb could read it. This only warns for a sample, a client that was not run, or a url without a type in .mcp.json, which other clients load.",
+			Why:      "A client that reads only plain JSON refuses the whole file.",
 			Fix:      "Remove comments and trailing commas, and save the file as UTF-8 without a byte order mark.",
 			Example:  "A .mcp.json with a // comment.",
 			Citation: "https://github.com/anthropics/claude-code/issues/9906",
@@ -93,7 +93,7 @@ func configEntryRules() []Rule {
 		{
 			ID: "mcp.server.client_refuses", Severity: fail, Clients: stopsOwn,
 			Summary:  "The config's own client would skip or refuse the entry",
-			Why:      "The server may be healthy and still never appear in that client. This only warns for a sample, or a client that was not run.",
+			Why:      "The server may be healthy and still never appear in that client.",
 			Fix:      "Write the entry in that client's form, or pass plan --client if the file is meant for another.",
 			Example:  `A url without "type" in Claude Code's .mcp.json.`,
 			Citation: transportsSpec,
@@ -159,6 +159,7 @@ func refusedEntries(s *record.Server) []hit {
 	}
 	for i := 0; i < len(hits) && !s.Plan.Active(); i++ {
 		hits[i].severity = warn
+		hits[i].why = "The entry is switched off or has nothing to check, so its client misses nothing yet."
 	}
 	return hits
 }

@@ -153,7 +153,7 @@ func (v *view) credentialRefusal(r *record.Refusal) []hit {
 		h.message, h.evidence.Flag = "a secret that is written in the config needs --allow-config-secrets", "--allow-config-secrets"
 		h.fix = "Give the flag to both probe and sse-observe, or replace the secret with a variable."
 	case record.RefusedConfigChanged:
-		h.message, h.fix = "the config's entry is no longer the one that was planned, so its secret was not used", "Run plan again, from the same folder as probe."
+		h.message, h.fix = "the config's entry is no longer the one that was planned, so its secret was not used", "Run plan again, from the folder in which the server is checked."
 	default:
 		return nil
 	}

@@ -143,6 +143,7 @@ func rateLimited(v *view) []hit {
 	if count == 0 {
 		return []hit{{
 			severity: info, clients: hampersAll, message: text.Plural(all, "request") + " got HTTP 429 and had to be sent again; everything was checked",
+			why:      "A client that meets the limit gets an error, and most do not try again.",
 			fix:      "Allow a burst of at least ten requests: a client sends several at once when it connects.",
 			evidence: record.Evidence{Status: statusTooManyRequests, Count: all},
 		}}

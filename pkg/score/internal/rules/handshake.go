@@ -112,7 +112,7 @@ func handshakeRules() []Rule {
 	}.warnsWhen(fallsBackToLegacy), {
 		ID: initializedFailedID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartProtocolHeaders}, explains: []ID{terminationFailedID},
 		Summary:  "notifications/initialized was not accepted",
-		Why:      "After an error no client finishes the handshake, and after a 200 Codex does not.",
+		Why:      "No client finishes the handshake.",
 		Fix:      "Answer every notification with 202 and no body.",
 		Example:  "The notification answers 200 with {}",
 		Citation: sendingSpec, Requirements: []string{"http.notification-202"},
@@ -128,8 +128,10 @@ func handshakeRules() []Rule {
 			case e.Failure != "" || !e.Accepted():
 			case e.Status == statusAccepted || e.Status == statusNoContent:
 				h.severity, h.clients, h.evidence.Requirement = info, harmless, "http.notification-202"
+				h.why = "The specification asks for an empty 202, though every known client takes this answer."
 			default:
 				h.severity, h.clients = warn, harmless.blocks(clients.Codex)
+				h.why = "Codex does not finish the handshake. The other clients do."
 			}
 			return []hit{h}
 		}),
@@ -226,6 +228,7 @@ func remoteOpenings(check func(opening) []hit) func(*view) []hit {
 			if hits != nil && nothingThere && !v.probe.Connected() {
 				hits[0].message = o.sentence() + ", so the URL's path is probably wrong; the usual ones are /mcp and /sse"
 				hits[0].fix = "Use the path at which the server mounts MCP, with any prefix that a proxy adds, and route POST to it."
+				hits[0].why = "No client finds an MCP server at this URL."
 			}
 			return hits
 		})

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,13 +81,31 @@ func Fingerprint(rule string, s *record.Server, subject string) string {
 	return record.Digest([]byte(strings.Join([]string{rule, source.Path, source.Scope, s.Name, s.Plan.Destination(), subject}, "\x00")))
 }
 
+// reason never lets a hit of another severity than its rule's keep a Why that says the opposite.
+func (m match) reason() string {
+	if m.why != "" || m.severity == "" || m.severity == m.rule.Severity {
+		return cmp.Or(m.why, m.rule.Why)
+	}
+	switch graver := verdict.Weight(m.severity) > verdict.Weight(m.rule.Severity); {
+	case graver && maps.Equal(m.clients, stopsAll):
+		return "In this form the fault stops every client."
+	case !graver && maps.Equal(m.clients, harmless):
+		return "No client is known to fail on the fault in this form, though a strict one may."
+	case !graver && maps.Equal(m.clients, refusedByModels):
+		return modelsRefuse
+	}
+	return m.rule.Why
+}
+
+const modelsRefuse = "Clients pass the schema on, and model APIs refuse the request."
+
 // findings puts failures first, and gives one finding for a fault that several eras share.
 func findings(matches []match, s *record.Server) []record.Finding {
 	list := make([]record.Finding, len(matches))
 	for i, m := range matches {
 		list[i] = record.Finding{
 			ID: string(m.rule.ID), Severity: cmp.Or(m.severity, m.rule.Severity), Title: m.rule.Summary,
-			Message: m.message, Impact: m.rule.Why, SuggestedFix: cmp.Or(m.fix, m.rule.Fix),
+			Message: m.message, Impact: m.reason(), SuggestedFix: cmp.Or(m.fix, m.rule.Fix),
 			Evidence: m.evidence, Reference: m.rule.Citation, Fingerprint: Fingerprint(string(m.rule.ID), s, m.subject),
 			Fixable: m.fixable,
 		}

@@ -70,6 +70,7 @@ func unlessExample(kind record.ProblemKind) func(*record.Server) []hit {
 		for i := range hits {
 			if s.Source != nil && exampleFolder().MatchString(s.Source.Path) {
 				hits[i].severity = info
+				hits[i].why = "This looks like an example, and whoever copies it meets the fault."
 			}
 		}
 		return hits

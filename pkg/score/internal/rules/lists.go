@@ -65,7 +65,7 @@ func listRules() []Rule {
 			breach{spec.TaskListShape, "the tasks array is missing, or a task is malformed"},
 			breach{spec.TaskTimestamps, "a task lacks a valid timestamp"},
 			breach{spec.TaskIDUnique, "two tasks share an id"}),
-		paginationRules(), []Rule{uriRule(), replicasRule(), erasRule(), toolsGoneRule()}, textRules(), adviceRules())
+		paginationRules(), []Rule{uriRule(), replicasRule(), erasRule(), slowListRule(), toolsGoneRule()}, textRules(), adviceRules())
 }
 
 // listEffects are the findings that follow from a list that cannot be read.
@@ -150,6 +150,9 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 				h := about(method, &l.Last, method+" "+problem)
 				h.evidence.Revision = era.Revision
 				h.fix = replyFix(&l.Last)
+				if !l.Last.Answered() && l.Last.Failure != record.FailureTimeout && l.Last.Code != spec.CodeUnknownMethod {
+					h.why = "Clients ask for the list when they connect, and get none of it."
+				}
 				if method == "tools/list" {
 					h.clients = unreadReply(l.Last.Broken)
 				}
@@ -164,7 +167,7 @@ func uriRule() Rule {
 	return Rule{
 		ID: "mcp.catalog.uri_invalid", Severity: warn, Clients: harmless.but(degraded, python),
 		Summary:  "A listed URI is not well formed",
-		Why:      "The Python client refuses the whole list when a resource's uri has no scheme. The other faults are only advice.",
+		Why:      "The Python client refuses the whole list when a resource's uri has no scheme.",
 		Fix:      "Give each URI a scheme, such as file: or note:, and percent-encode spaces and the like.",
 		Example:  `"uri": "my notes"`,
 		Citation: legacySpec + "server/resources#common-uri-schemes",

@@ -138,7 +138,7 @@ func wrongLoginRules() []Rule {
 			case r.SentBack:
 				return []hit{about("GET", &r.Exchange, "the authorization endpoint redirected to "+spec.UnknownRedirect+", which was not registered")}
 			}
-			return []hit{{severity: warn, message: "a redirect address that was not registered led to a page and not to an error; it may be refused only after signing in"}}
+			return []hit{{severity: warn, why: "If the address is accepted after signing in, a link can send a user's code to someone else's site.", message: "a redirect address that was not registered led to a page and not to an error; it may be refused only after signing in"}}
 		}),
 	}, {
 		ID: "mcp.login.untried", Severity: info, Clients: harmless,

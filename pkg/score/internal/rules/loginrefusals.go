@@ -108,6 +108,7 @@ func (all loginRefusals) hits() (hits []hit) {
 		// The specification lets an issuer take only https and loopback.
 		case r.cause == record.CauseRedirect && !slices.ContainsFunc(r.redirects, func(address string) bool { return strings.HasPrefix(address, "http") }):
 			r.severity = info
+			r.why = "Only clients with a URL scheme of their own are stopped, which the specification allows."
 		default:
 			r.severity = warn
 		}

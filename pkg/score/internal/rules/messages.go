@@ -111,6 +111,7 @@ func messageRules() []Rule {
 	}).adjusted(func(_ *view, h *hit) {
 		if h.evidence.Method == "server/discover" {
 			h.severity, h.clients = warn, harmless.but(unknown, goSDK)
+			h.why = "Most clients read server/discover leniently, or fall back to initialize."
 		}
 	}).lowered(warn, spec.CacheScopeSamePages), Rule{
 		ID: "mcp.modern.subscription_invalid", Severity: warn, Clients: hampersAll, parts: parts{spec.PartGetSSE},

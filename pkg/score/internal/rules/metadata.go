@@ -199,17 +199,21 @@ func (v *view) flaws(want flawClass) (hits []hit) {
 			h.fix, h.clients = flawFix(flaw), flawEffect(flaw)
 			switch {
 			case class == flawNotable, flaw.Kind == record.FlawNoPKCE:
+				h.why = "Lenient clients sign in all the same, and strict ones refuse to."
 				h.severity = warn
 			case overlooked(flaw) && flaw.Member == "resource":
 				h.severity, h.clients = warn, harmless.blocks(goSDK)
+				h.why = "The Go client discards the document. The others overlook the fault."
 			case overlooked(flaw):
 				h.severity, h.clients = warn, harmless
 			case flaw.Kind == record.FlawExtraSlash:
 				h.severity = fail
 			case flaw.Kind == record.FlawMachineOnly && v.signedIn():
+				h.why = "A machine can sign in, as this run did, but no person can."
 				h.severity = warn
 			case document == resourceDocument && flaw.Discards() && fallsBack(a):
 				h.severity, h.clients, h.message = warn, harmless, h.message+"; clients then use the issuer at the server's origin"
+				h.why = "Clients discard the document, and sign in only because the older layout is served too."
 			}
 			hits = append(hits, h)
 		}

@@ -208,6 +208,7 @@ func injectedText(s *record.Source) []hit {
 	examples := packageFacts(record.PackageAttackExample)(s)
 	for i := range examples {
 		examples[i].severity = info
+		examples[i].why = "The text seems to describe an attack and not to make one, but a model that reads it may not tell."
 	}
 	isProse := func(h hit) bool {
 		return !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(h.evidence.File))
@@ -251,6 +252,7 @@ func unreadFiles(s *record.Source) []hit {
 		file := strings.ToLower(h.evidence.File)
 		skillText := path.Ext(file) == ".txt" && strings.Contains("/"+file, "/skills/")
 		if slices.Contains(dataAndCode, path.Ext(file)) && path.Base(file) != "package.json" && !skillText && h.evidence.Member == "" {
+			hits[i].why = "Whatever it holds is in no finding, but data and bundles seldom steer a model."
 			hits[i].severity = info
 		}
 	}
@@ -272,6 +274,7 @@ func advisories(s *record.Source) (hits []hit) {
 		}
 		if a.Unreached {
 			h.message += "; the scanner found that it does not apply"
+			h.why = "The scanner found no call of the vulnerable code, though a later change may add one."
 		}
 		if a.Unreached || a.Rating != record.RatingCritical && a.Rating != record.RatingHigh {
 			h.severity = warn

@@ -53,6 +53,7 @@ func tooManyPages(l *record.List) (h hit) {
 		h.message = fmt.Sprintf("still gave a new cursor after %s in a row", text.Plural(emptyPages(l), "empty page"))
 		if emptyPages(l) > mostPages { // such a list never ends, so no client can read it
 			h.severity, h.clients = fail, stopsAll
+			h.why = "The list never ends, so clients give up on it or follow its cursor for ever."
 		}
 	case l.Pages > mostPages:
 		h.message = fmt.Sprintf("has more than %d pages", mostPages)

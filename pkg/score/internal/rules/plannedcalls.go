@@ -294,7 +294,7 @@ func describeOutput(report record.CallReport) hit {
 	case record.CallOutputMismatch:
 		return hit{message: "was answered, but " + outputMismatch}
 	case record.CallOutputUnchecked:
-		return hit{message: "was answered, but " + outputUnchecked, severity: warn, clients: harmless.but(unknown, ts1, ts2, python), fix: outputUncheckedFix}
+		return hit{message: "was answered, but " + outputUnchecked, severity: warn, clients: harmless.but(unknown, ts1, ts2, python), why: outputUncheckedWhy, fix: outputUncheckedFix}
 	}
 	return hit{}
 }

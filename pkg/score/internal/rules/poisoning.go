@@ -12,7 +12,7 @@ func textRules() []Rule {
 	return []Rule{Rule{
 		ID: "mcp.catalog.hidden_characters", Severity: fail, Clients: harmless,
 		Summary:  "The catalog holds characters that hide text",
-		Why:      "A model or a terminal acts on them, while the person who reviews the text does not see them. Zero-width ones only warn, since pasted text has them too.",
+		Why:      "A model or a terminal acts on them, while the person who reviews the text does not see them.",
 		Fix:      "Remove them. If the server is not yours, do not connect it until you know what they say: probe --record-catalog keeps the text.",
 		Example:  "A description ends in Unicode tag characters",
 		Citation: citation,
@@ -21,7 +21,11 @@ func textRules() []Rule {
 		breach{spec.TextBidiOverride, "has text with a bidirectional override"},
 		breach{spec.TextTerminalEscape, "has text with a terminal escape"},
 		breach{spec.TextZeroWidth, "has text with zero-width characters that no script or emoji needs"},
-	).lowered(warn, spec.TextZeroWidth), Rule{
+	).lowered(warn, spec.TextZeroWidth).adjusted(func(_ *view, h *hit) {
+		if h.severity == warn {
+			h.why = "Zero-width characters can hide text from the person who reviews it, though pasted text has them too."
+		}
+	}), Rule{
 		ID: "mcp.catalog.suspicious_wording", Severity: warn, Clients: harmless,
 		Summary:  "The catalog's wording looks like an attack on the model",
 		Why:      "Models follow what descriptions and instructions tell them, and users seldom read either. This check is a heuristic.",

@@ -82,6 +82,7 @@ func (v *view) eachQuirk(texts quirkTexts, otherwise record.Severity) (hits []hi
 		h := about(q.Request, &record.Exchange{Status: q.Status}, "the reply to "+q.Request+" has "+text.has)
 		if h.subject, h.fix = string(q.Sign), text.fix; !v.needed(q) {
 			h.severity, h.clients = otherwise, harmless
+			h.why = "Some HTTP clients refuse such a reply, but none needs this one in order to work."
 		} else if q.Sign == record.SignTransferEncoding {
 			h.clients = harmless.blocks(goSDK, python)
 		} else if q.Sign == record.SignContentEncoding { // Python reads deflate, and br only with an extra package

@@ -108,6 +108,7 @@ func describeBreakdown(c record.ReadOnlyCall) hit {
 		h.fix = "Answer every call, with an error if need be. A call gets five times --timeout: raise that for work that is merely slow."
 	} else if c.Exchange.Status > statusInternalServerError {
 		h.message, h.severity, h.clients = h.message+"; it was not repeated, so this may be a passing fault", warn, unsure
+		h.why = "If the fault lasts, the same call fails for clients."
 	}
 	return h
 }
@@ -180,6 +181,7 @@ func untriedTools(v *view) []hit {
 	}
 	return []hit{{
 		message: fmt.Sprintf("--call-read-only left out %s with readOnlyHint", text.Plural(n, "tool")), subject: "read-only", severity: warn, clients: harmless,
+		why: "Nothing is known about how those tools answer.",
 		fix: fmt.Sprintf("Mend any tool that hangs or ends the server, and any name that is listed twice. Calls stop at a rate limit, and after %d tools.", spec.MaxReadOnlyTools),
 	}}
 }
@@ -192,7 +194,7 @@ func describeSize(report record.CallReport) hit {
 	case report.Characters > connectorCharacters:
 		return hit{message: size + ", more than Claude's connectors and Claude Code pass to the model"}
 	case report.Characters > codeCharacters:
-		return hit{message: size + ", probably more than Claude Code passes to the model", severity: warn, clients: harmless.but(degraded, clients.ClaudeCode)}
+		return hit{message: size + ", probably more than Claude Code passes to the model", why: "Claude Code may cut it short, or put it in a file.", severity: warn, clients: harmless.but(degraded, clients.ClaudeCode)}
 	}
 	return hit{}
 }

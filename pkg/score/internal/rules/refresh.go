@@ -70,6 +70,7 @@ func refreshFailed(v *view, l *record.Login) []hit {
 		h := answered("POST", "the refresh", &refresh.Exchange, refresh.Error)
 		switch {
 		case cutShort(&refresh.Exchange):
+			h.why = "It is not known whether the connector outlives its first token."
 			if h.fix, h.clients = "Run again later.", unsure; l.SignedIn {
 				h.severity = warn
 			}

@@ -78,7 +78,7 @@ func riskRules() []Rule {
 		{
 			ID: record.RiskSecret, Severity: fail, Clients: harmless,
 			Summary:  "A secret is written in the config",
-			Why:      "Everyone who can read the file, or its history, has the credential. In your own home config this is only advice.",
+			Why:      "Everyone who can read the file, or its history, has the credential.",
 			Fix:      "Refer to an environment variable instead, and replace the secret if the file was ever shared.",
 			Example:  `"headers": {"Authorization": "Bearer " followed by the token itself}`,
 			Citation: securityAdvice,
@@ -137,6 +137,7 @@ func shellWrapper(s *record.Server) []hit {
 	case hits == nil:
 	case shell.RunsFile(argv):
 		hits[0].message, hits[0].severity = hits[0].message+", for a script file", info
+		hits[0].why = "What runs is in the script, which the plan's digest does not cover."
 	case slices.ContainsFunc(shell.Follow(argv, nil).Commands, prepares):
 		hits[0].message, hits[0].severity = hits[0].message+", to set its folder or variables", info
 	}
@@ -165,6 +166,7 @@ func dangerousEnvironment(s *record.Server) []hit {
 	switch {
 	case all(planning.SearchesOnlyRoot):
 		found.message, found.severity = found.message+", to folders of its own project", info
+		found.why = "Code is loaded from those folders too, so review them with the server."
 	case list == "NODE_OPTIONS" && problemHits(s.Plan.Problems, record.ProblemOwnPreload) != nil && !slices.ContainsFunc(s.Plan.Args, func(arg string) bool { return strings.Contains(arg, list) }):
 		found.message, found.severity = found.message+", to load a file of its own project", warn
 	case all(planning.SearchesInstalledCode):
@@ -180,9 +182,9 @@ func dangerousEnvironment(s *record.Server) []hit {
 func hardCodedSecrets(s *record.Server) []hit {
 	hits := entryFailures(record.ProblemSecret)(s)
 	for i := range hits {
-		hits[i].message = hits[i].subject + " holds a literal secret"
+		hits[i].message, hits[i].why = hits[i].subject+" holds a literal secret", "" // a secret leaks though its entry is switched off
 		if s.Source != nil && s.Source.Personal {
-			hits[i].severity = info
+			hits[i].severity, hits[i].why = info, "The config is your own, but the credential goes wherever it is copied or backed up."
 		}
 	}
 	return hits
@@ -199,6 +201,7 @@ func insecureHTTP(s *record.Server) []hit {
 	}
 	if u, _ := address.ParsePlanned(s.Plan.URL); u.URL != nil && namesContainer(u) {
 		hits[0].message, hits[0].severity = hits[0].message+", though probably a container beside it", warn
+		hits[0].why = "That is safe only while the traffic stays on this machine."
 	}
 	return hits
 }

@@ -54,7 +54,7 @@ type hit struct {
 	fixable bool
 	// These replace the rule's own when set.
 	severity record.Severity
-	fix      string
+	why, fix string
 	clients  Effect
 	parts    parts
 }

@@ -12,7 +12,7 @@ func securityRules() []Rule {
 	return []Rule{{
 		ID: "mcp.security.foreign_origin_served", Severity: warn, Clients: harmless,
 		Summary:  "A request from a foreign Origin is served",
-		Why:      "A web page can then use the server through its visitor's browser. For a local server without authentication, that is any page.",
+		Why:      "A web page can then use the server through its visitor's browser.",
 		Fix:      "Answer 403 unless Origin is absent or on an allow-list.",
 		Example:  "Origin: https://mcplumb.invalid gets a result",
 		Citation: legacySpec + "basic/transports#security-warning", Requirements: []string{"http.origin-checked"},
@@ -22,6 +22,7 @@ func securityRules() []Rule {
 				local := v.Plan.NetworkClass == record.NetworkLoopbackHTTP || v.Plan.NetworkClass == record.NetworkLoopbackHTTPS
 				if hits != nil && local && v.probe.Auth == nil {
 					hits[0].severity, hits[0].message = fail, hits[0].message+", by a local server without authentication"
+					hits[0].why = "Any web page that its user visits can then use the server."
 				}
 				return hits
 			}, record.TrialForeignOrigin)
@@ -68,6 +69,7 @@ func securityRules() []Rule {
 				hits := trialHit(e.Status != statusNotFound, name, e, "")
 				if hits != nil && !e.Accepted() { // it was revoked, so this is no security fault
 					hits[0].severity, hits[0].fix = warn, "Answer an unknown session id with 404, which tells clients to start a new session."
+					hits[0].why = "The session was revoked, but clients start a new one only after a 404."
 				}
 				return hits
 			}, record.TrialDeletedSession)
@@ -100,8 +102,10 @@ func securityRules() []Rule {
 				case hits == nil:
 				case name == record.TrialUnknownVersion: // neither of these two gets past a gateway's rules
 					hits[0].severity, hits[0].fix = warn, "Refuse a version that the server lacks with error -32022, and over HTTP with 400."
+					hits[0].why = "The client and the server may then follow different revisions without noticing."
 				case name == record.TrialNoMeta:
 					hits[0].severity, hits[0].fix = warn, "Refuse a request whose _meta lacks clientCapabilities with error -32602, and over HTTP with 400."
+					hits[0].why = "The server then acts without knowing what the client can do."
 				default:
 					hits[0].subject = "headers" // one missing check lets them all through
 					hits[0].fix = "Compare Mcp-Method and MCP-Protocol-Version with the body, and refuse a missing or different one with 400 and error -32020."

@@ -212,6 +212,7 @@ func restartFailed(v *view) []hit {
 			return nil
 		case alive(second.Ping):
 			h.severity, h.clients, h.message = warn, harmless, h.message+" that other requests can use"
+			h.why = "The session lives on, so clients work, but they go without notifications."
 		case !conclusive(second.Ping):
 			h.severity, h.clients = warn, unsure
 		}

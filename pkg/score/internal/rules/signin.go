@@ -249,6 +249,7 @@ func audienceUnchecked(v *view) []hit {
 	case trial.SameAudience:
 		return []hit{{
 			severity: warn, message: "the issuer ignores the resource parameter: its token for another resource has this server's audience",
+			why: "Any server that shares the issuer gets tokens that are good here too.",
 			fix: "Have the issuer make each token for the resource that was asked for (RFC 8707).",
 		}}
 	case trial.Reply == nil:
@@ -256,6 +257,7 @@ func audienceUnchecked(v *view) []hit {
 	case trial.Opaque && !v.probe.Auth.MadeUpToken.Admitted():
 		return []hit{{
 			severity: warn, message: "the server accepted a token that was asked for another resource, but the token shows no audience, so the issuer may have ignored the resource",
+			why: "If that token was made for the other resource, any server that shares the issuer can replay its users' tokens here.",
 			fix: "Have the issuer make each token for the resource that was asked for (RFC 8707), and the server verify that audience.",
 		}}
 	case !trial.Reply.Admitted() && !v.turnedAway(trial.Reply):

@@ -37,7 +37,7 @@ func startRules() []Rule {
 		{
 			ID: "mcp.server.path_missing", Severity: warn, Clients: stopsOwn,
 			Summary:  "The program or its script is not there",
-			Why:      "The server exits at once, or never starts. This is advice for a config that may be meant for another machine.",
+			Why:      "The server exits at once, or never starts.",
 			Fix:      "Install or build it, or correct the path.",
 			Example:  `"command": "node", "args": ["~/notes/server.js"]`,
 			Citation: debuggingGuide,
@@ -66,7 +66,7 @@ func startRules() []Rule {
 		{
 			ID: "mcp.server.windows_start", Severity: warn, Clients: stopsOwn,
 			Summary:  "The command does not start on Windows",
-			Why:      "Windows runs no shell script, and npx is a batch file there. This is advice unless the entry is plainly for Windows.",
+			Why:      "Windows runs no shell script, and npx is a batch file there.",
 			Fix:      `For Windows, write "command": "cmd" with "/c" and the command first in args, or start the script with its interpreter.`,
 			Example:  `"command": "npx" with the argument C:\data, for Claude Code.`,
 			Citation: "https://code.claude.com/docs/en/mcp",
@@ -81,6 +81,9 @@ func gradedHits(problems []record.Problem, kind record.ProblemKind, severity rec
 		for _, h := range problemHits([]record.Problem{p}, kind) {
 			if !p.Certain {
 				h.severity, h.clients = severity, effect
+				if severity == info {
+					h.why = "The config may be meant for another machine. On this one, the server would not start."
+				}
 			}
 			hits = append(hits, h)
 		}
@@ -129,6 +132,7 @@ func windowsStart(s *record.Server) []hit {
 		return nil
 	default:
 		h.severity, h.clients = info, harmless
+		h.why = "Nothing shows that the entry is meant for Windows, but anyone who uses it there cannot start the server."
 	}
 	return []hit{h}
 }

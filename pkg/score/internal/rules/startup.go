@@ -109,6 +109,7 @@ func strayOutput(v *view) (hits []hit) {
 		}
 		if v.wroteHeaders() || !v.probe.Connected() {
 			h.severity, h.clients = fail, stopsAll
+			h.why = "Clients parse every line as JSON-RPC, so they never get the answer that they wait for."
 		}
 		if v.wroteHeaders() {
 			h.message, h.fix = "the server writes Content-Length framing on stdout", framingFix

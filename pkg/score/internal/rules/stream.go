@@ -160,6 +160,7 @@ func streamRules() (rules []Rule) {
 			// The Go client waits for the first stream's headers before it goes on, and so may Python's.
 			if hits != nil && w == v.stream.Get && w.Failure == record.FailureTimeout && w.Status == 0 && !w.Hurried {
 				hits[0].severity, hits[0].clients = fail, hampersAll.blocks(python, goSDK)
+				hits[0].why = "The Go client waits for these headers before it goes on, and so may Python's. The others miss notifications."
 			}
 			return hits
 		}

@@ -18,9 +18,8 @@ const (
 func toolRules() []Rule {
 	rules := []Rule{Rule{
 		ID: "mcp.tool.schema_invalid", Severity: fail, Clients: refusedByModels,
-		Summary: "A tool's schema is invalid",
-		Why: "The TypeScript 1.x client lists no tool at all when it cannot compile one outputSchema. " +
-			"Any other invalid schema is a warning: clients pass it on, and model APIs refuse the request.",
+		Summary:  "A tool's schema is invalid",
+		Why:      "The TypeScript 1.x client lists no tool at all when it cannot compile one outputSchema.",
 		Fix:      "Correct the keyword that the pointer names, or declare the dialect in $schema. In a pointer, #N is the Nth member, from 0.",
 		Example:  `"type": "int"`,
 		Citation: schemaSpec,
@@ -138,8 +137,10 @@ func gradeSchema(d record.Deviation, h *hit) {
 		if !strings.Contains(d.Pointer, "/outputSchema") {
 			h.severity, h.clients = warn, refusedByModels.blocks(clients.ClaudeCode, clients.ClaudeDesktop, clients.ClaudeConnectors,
 				clients.OpenAIAPI, clients.GeminiAPI, clients.Bedrock)
+			h.why = modelsRefuse
 		} else if d.Found != "" {
 			h.severity, h.clients = warn, harmless.but(unknown, python, clients.ClaudeCode)
+			h.why = "The TypeScript clients compile this outputSchema, but a stricter validator may fail each call."
 		}
 	}
 }

@@ -149,6 +149,7 @@ func (v *view) widgetFaults(kinds ...record.WidgetFaultKind) []hit {
 			}
 			if !clients.Blanks(f) {
 				h.severity, h.clients = warn, harmless
+				h.why = "The widget still shows, but without what the client refuses."
 			}
 			hits = append(hits, h)
 		}
