@@ -77,6 +77,8 @@ type CallReport struct {
 	Characters int `json:"characters,omitempty"`
 	// Structured says how the structuredContent stands to the text. It is absent for a result without any.
 	Structured Structured `json:"structured,omitempty"`
+	// BareJSON marks a result without structuredContent whose first text is JSON, and no object.
+	BareJSON bool `json:"bareJson,omitempty"`
 	// Error is what the text of an error points to.
 	Error CallError `json:"error,omitempty"`
 	// Questions counts the server's requests for input, and Task says that the call ran as a task.

@@ -13,6 +13,8 @@ type Process struct {
 	CleanupFailed bool `json:"cleanupFailed,omitempty"`
 	// SandboxFault is set when the sandbox never ran the server.
 	SandboxFault SandboxFault `json:"sandboxFault,omitempty"`
+	// StrayedLate says that it wrote a line that is no message, after one that was.
+	StrayedLate bool `json:"strayedLate,omitempty"`
 	// WroteHeaders says that it wrote a Content-Length header, as a language
 	// server does, and NeedsHeaders that it answered only after it was sent one.
 	WroteHeaders bool `json:"wroteHeaders,omitempty"`

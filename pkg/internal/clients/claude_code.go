@@ -98,7 +98,7 @@ func claudeCodeRecipe() *Recipe {
 // claudeCodeReacts is more forgiving than its SDK: it reads each tool by itself, and looks at no outputSchema.
 func claudeCodeReacts(f Fault) record.Fit {
 	switch {
-	case f.discoverFailed(), f.breaks(spec.ListCursorType, spec.ListCursorRepeats), f.within("outputSchema"):
+	case f.discoverFailed(), f.nullCursor(), f.breaks(spec.ListCursorRepeats), f.within("outputSchema"):
 		return works
 	case f.within("inputSchema"):
 		return leftToLimits

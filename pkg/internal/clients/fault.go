@@ -36,6 +36,11 @@ func (f Fault) breaks(requirements ...spec.Requirement) bool {
 // discoverFailed reports a server/discover without a result, after which a client may fall back to initialize.
 func (f Fault) discoverFailed() bool { return f.Method == "server/discover" && f.Pointer == "" }
 
+// nullCursor also holds for an older capture, which does not say what the cursor was.
+func (f Fault) nullCursor() bool {
+	return f.breaks(spec.ListCursorType) && (f.Found == record.JSONNull || f.Found == "")
+}
+
 // toolMember names the member of a listed tool in which the fault lies, if it lies in one.
 func (f Fault) toolMember() string {
 	if steps := strings.Split(f.Pointer, "/"); len(steps) > 3 && steps[1] == "tools" {
@@ -57,7 +62,7 @@ func rustReacts(f Fault) record.Fit {
 	switch {
 	case f.discoverFailed(), f.within("inputSchema"), f.within("outputSchema"), f.inOptionalNull():
 		return works
-	case f.breaks(spec.ListCursorType, spec.RPCResultMembers, spec.CapabilityToolsDeclared):
+	case f.nullCursor(), f.breaks(spec.RPCResultMembers, spec.CapabilityToolsDeclared):
 		return works
 	case f.Method == "initialize" && f.Pointer != "":
 		// The facts do not say what stood there. Where a member is optional, that is nearly always null.
@@ -66,7 +71,7 @@ func rustReacts(f Fault) record.Fit {
 			return works
 		}
 		return blocked
-	case f.toolMember() != "" && !f.breaks(spec.TaskCapabilityDeclared), f.Method == "tools/list" && f.breaks(spec.ListTools, spec.ListCursorRepeats):
+	case f.toolMember() != "" && !f.breaks(spec.TaskCapabilityDeclared), f.Method == "tools/list" && f.breaks(spec.ListTools, spec.ListCursorType, spec.ListCursorRepeats):
 		return blocked
 	}
 	return ""

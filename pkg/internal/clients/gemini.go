@@ -55,6 +55,8 @@ func gemini() Client {
 			{"gemini.result_size", "A result of over 40,000 characters is cut.", degraded, ran, resultsOver(40_000)},
 			{"gemini.structured", "The model sees a result's content, and never its structuredContent.", blocked, ran,
 				resultsThat("with only structuredContent", func(c *record.CallReport) bool { return c.Structured == record.StructuredAlone }).mend("repeat it as text")},
+			{"gemini.bare_json", "It takes a text that is JSON for the structuredContent, and fails the call unless that is an object.", blocked, ran,
+				resultsThat("whose text is JSON, but no object", func(c *record.CallReport) bool { return c.BareJSON }).mend("wrap it in an object")},
 			{"gemini.passed_on", passedOnText, degraded, ran, passedOn(record.TraitInvalid)},
 			geminiReference(),
 			geminiTools(),
@@ -91,10 +93,11 @@ func geminiRecipe() *Recipe {
 	}
 }
 
-// geminiReacts needs the resources as well as the tools, and reads no second page.
+// geminiReacts needs the resources and prompts as well as the tools, and reads no second page.
 func geminiReacts(f Fault) record.Fit {
 	switch {
-	case f.Method == "resources/list" && f.Code != spec.CodeUnknownMethod && f.Failure != record.FailureTimeout && !f.breaks(spec.CapabilityResourcesDeclared):
+	case (f.Method == "resources/list" || f.Method == "prompts/list") && f.Code != spec.CodeUnknownMethod && f.Failure != record.FailureTimeout &&
+		!f.breaks(spec.CapabilityResourcesDeclared, spec.CapabilityPromptsDeclared):
 		return blocked
 	case f.breaks(spec.ListCursorRepeats, spec.ToolSchemaValid, spec.ToolInputRef):
 		return works
@@ -102,9 +105,8 @@ func geminiReacts(f Fault) record.Fit {
 	return ""
 }
 
-// strayOutput lets the first line pass, which comes before the handshake has ended.
+// strayOutput looks at the first process, which is the one that speaks Gemini CLI's revision. A banner does no harm.
 func strayOutput(s *Server) bool {
-	return s.transport == stdio && s.probe.Legacy != nil && slices.ContainsFunc(s.probe.Legacy.Deviations, func(d record.Deviation) bool {
-		return d.Requirement == spec.RPCNotificationUnanswered.Name || d.Requirement == spec.StdioOnlyMessages.Name && d.Line > 1
-	})
+	return len(s.probe.Processes) > 0 && s.probe.Legacy != nil && (s.probe.Processes[0].StrayedLate ||
+		slices.ContainsFunc(s.probe.Legacy.Deviations, func(d record.Deviation) bool { return d.Requirement == spec.RPCNotificationUnanswered.Name }))
 }

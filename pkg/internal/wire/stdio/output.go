@@ -63,6 +63,7 @@ func (p *Process) readMessages(ctx context.Context) {
 			return
 		}
 		p.stray.add(line)
+		p.strayedLate.CompareAndSwap(false, p.heard.Load())
 		p.Conversation.Add(record.Deviation{Requirement: spec.StdioOnlyMessages.Name, Line: number})
 		if bytes.Contains(line, []byte(`"result"`)) { // a response, glued to other output or spread over lines
 			p.Conversation.Add(record.Deviation{Requirement: spec.StdioOneLine.Name, Line: number})

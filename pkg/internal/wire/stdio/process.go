@@ -50,8 +50,8 @@ type Process struct {
 	withdraw func()
 
 	// stderrStart is kept to tell a sandbox's failure from the server's. It enters no record.
-	stderrStart                             atomic.Pointer[string]
-	wroteOutput, wroteHeaders, sendsHeaders atomic.Bool
+	stderrStart                                          atomic.Pointer[string]
+	wroteOutput, wroteHeaders, sendsHeaders, strayedLate atomic.Bool
 	// logged and stray hold the end of standard error, and of the lines on standard output that are no message.
 	logged, stray tail
 	// port is set for a server that listens there instead of reading stdin.

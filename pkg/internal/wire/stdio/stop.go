@@ -37,6 +37,7 @@ func (p *Process) Stop(ctx context.Context) (record.Process, StartFailure) {
 	facts.LeftChildren = p.launch.Container == nil && !family.endsWithin(childrenGrace)
 	family.kill()
 	p.finishReading()
+	facts.StrayedLate = p.strayedLate.Load()
 	facts.WroteHeaders, facts.AskedLate = p.wroteHeaders.Load(), p.askedLate.Load()
 	facts.Port, facts.DiedAfterMillis = p.port, record.Millis(p.diedAfter)
 	facts.Cause = p.cause(hungUp, unanswered)

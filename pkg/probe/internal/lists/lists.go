@@ -176,7 +176,7 @@ func (r *Reader) read(ctx context.Context, l *listing) {
 			l.facts.EmptyCursor = next.Exists()
 			return
 		case next.Type != gjson.String:
-			at.At("nextCursor").Breaks(spec.ListCursorType)
+			r.within(reply.Result, at, record.Deviation{Method: l.method}).At("nextCursor").Breaks(spec.ListCursorType)
 			return
 		case cursors[cursor]:
 			at.At("nextCursor").Breaks(spec.ListCursorRepeats)

@@ -87,7 +87,7 @@ func (r *Reader) send(ctx context.Context, c *mcp.Conversation, call record.Plan
 	f := follower{conversation: c, answers: gjson.ParseBytes(call.Answers)}
 	reply := f.follow(ctx, request)
 	report, unanswered := f.report(reply)
-	report.Structured = structuredOf(reply.Result)
+	report.Structured, report.BareJSON = structuredOf(reply.Result), isBareJSON(reply.Result)
 	report.Characters, report.Error = characters(reply.Result), classifyError(tool, reply)
 	overdue := reply.Failure == record.FailureTimeout || f.stopped == record.CallTaskUnfinished
 	switch {
@@ -205,4 +205,9 @@ func structuredOf(result gjson.Result) record.Structured {
 		return record.StructuredRepeated
 	}
 	return record.StructuredApart
+}
+
+func isBareJSON(result gjson.Result) bool {
+	text := result.Get("content.0.text").Str
+	return result.Get("structuredContent").Type == gjson.Null && json.Valid([]byte(text)) && !gjson.Parse(text).IsObject()
 }

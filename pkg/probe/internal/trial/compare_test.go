@@ -89,6 +89,7 @@ func TestResultsAreComparedAsTheModelReadsThem(t *testing.T) {
 		{`{"content":[{"type":"text","text":"{\"a\": \"b \\\"c\\\"\", \"n\": 1.0}"}]}`, `"Output: {\"n\":1,\"a\":\"b \\\"c\\\"\"}"`, record.RunCallWhole},
 		{`{"content":[{"type":"text","text":"first line\nsecond line\nthird line"}]}`, `"first line\n[cut]\nthird line"`, record.RunCallPartial},
 		{`{"content":[{"type":"image","data":"AAAA"}]}`, `"Error: no"`, record.RunCallNoText},
+		{`{"content":[{"type":"text","text":"In stock."}],"structuredContent":null}`, `"Error: received null"`, record.RunCallLost},
 		{``, `"Error: no"`, record.RunCallNoResult},
 	} {
 		if got := callOutcome(traffic{called: true, result: gjson.Parse(c.result)}, gjson.Parse(c.told)); got != c.want {

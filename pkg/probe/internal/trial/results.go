@@ -25,7 +25,10 @@ func callOutcome(seen traffic, told gjson.Result) record.RunCall {
 		// A server may send a bare string where a block is due.
 		prose = append(prose, pieces(cmp.Or(block.Get("text").Str, block.Get("resource.text").Str, block.Str))...)
 	}
-	structured := pieces(seen.result.Get("structuredContent").Raw)
+	var structured []string
+	if content := seen.result.Get("structuredContent"); content.Type != gjson.Null {
+		structured = pieces(content.Raw)
+	}
 	if len(prose) == 0 {
 		prose, structured = structured, nil
 	}

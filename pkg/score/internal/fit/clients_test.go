@@ -160,9 +160,11 @@ var cases = map[string]struct {
 		s.Stream = &record.Stream{Get: &record.Watch{Exchange: record.Exchange{Status: 400}}}
 	}, "gemini", ""},
 	"log line after the handshake": {both(over(record.TransportStdio), func(s *record.Server) {
+		s.Probe.Processes = []record.Process{{Stopped: record.StopStdin, StrayedLate: true}}
 		s.Probe.Legacy.Deviations = []record.Deviation{{Requirement: spec.StdioOnlyMessages.Name, Line: 2}}
 	}), "claude-connectors chatgpt gemini copilot-studio sdk-go", ""},
 	"long result":             {called(record.CallReport{Characters: 60_000}), "", "claude-code codex gemini copilot-cli opencode"},
+	"a JSON array as text":    {called(record.CallReport{BareJSON: true}), "gemini", ""},
 	"only structuredContent":  {called(record.CallReport{Structured: record.StructuredAlone}), "gemini", ""},
 	"prose beside structured": {called(record.CallReport{Structured: record.StructuredApart}), "", "claude-code codex"},
 
