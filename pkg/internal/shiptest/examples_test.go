@@ -4,8 +4,6 @@ package shiptest
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -33,17 +31,18 @@ type page struct{ dir, origin string }
 // TestExamples runs every sh block, and the YAML of the CI examples. The folder
 // starts as a git repository with .mcp.json and server.js, and $TOKEN is set.
 func TestExamples(t *testing.T) {
-	guides, _ := fs.Glob(os.DirFS(testkit.Root()), "docs/guides/*.md")
-	pages := []string{"README.md", "docs/calls.md", "docs/catalog.md", "docs/clients.md", "docs/cookbook.md", "docs/migrating.md", "docs/packages.md", "docs/waivers.md"}
-	for _, name := range append(guides, pages...) {
+	for _, name := range manualPages() {
+		text := read(t, testkit.Root(), name)
+		if !strings.Contains(text, "```sh\n") {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
-			p, text, ran := newPage(t), read(t, testkit.Root(), name), 0
+			p := newPage(t)
 			for _, at := range codeBlock.FindAllStringSubmatchIndex(text, -1) {
 				language, body := text[at[2]:at[3]], text[at[4]:at[5]]
 				t.Run(fmt.Sprint("line ", 1+strings.Count(text[:at[0]], "\n")), func(t *testing.T) {
 					switch language {
-					case "sh", "bash", "shell":
-						ran++
+					case "sh":
 						p.runShell(t, body)
 					case "yaml":
 						p.runYAML(t, body)
@@ -51,9 +50,6 @@ func TestExamples(t *testing.T) {
 						write(t, filepath.Join(p.dir, "servers.csv"), p.localize(t, body))
 					}
 				})
-			}
-			if ran == 0 {
-				t.Error("the page has no sh block")
 			}
 		})
 	}

@@ -19,12 +19,17 @@ var (
 	punctuation = regexp.MustCompile(`[^\w -]`)
 )
 
-func TestLinksInTheManual(t *testing.T) {
+func manualPages() []string {
 	root := os.DirFS(testkit.Root())
 	reference, _ := fs.Glob(root, "docs/*.md")
 	guides, _ := fs.Glob(root, "docs/guides/*.md")
-	linked := map[string]bool{}
-	for _, page := range slices.Concat([]string{"README.md"}, reference, guides) {
+	return slices.Concat([]string{"README.md"}, reference, guides)
+}
+
+func TestLinksInTheManual(t *testing.T) {
+	root := os.DirFS(testkit.Root())
+	linked := map[string]bool{"README.md": true}
+	for _, page := range manualPages() {
 		for _, link := range localLink.FindAllStringSubmatch(read(t, testkit.Root(), page), -1) {
 			target := page
 			if link[1] != "" {
@@ -37,7 +42,7 @@ func TestLinksInTheManual(t *testing.T) {
 			}
 		}
 	}
-	for _, page := range slices.Concat(reference, guides) {
+	for _, page := range manualPages() {
 		if !linked[page] {
 			t.Errorf("the README does not list %s", page)
 		}

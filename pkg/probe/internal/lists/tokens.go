@@ -14,7 +14,7 @@ const (
 	wide
 )
 
-// bytesPerToken was fitted to the o200k_base tokenizer. docs/catalog.md gives the error.
+// bytesPerToken was fitted to the o200k_base tokenizer. docs/checks.md gives the error.
 var bytesPerToken = [...]int{letters: 10, digits: 3, punctuation: 4, wide: 4}
 
 // estimateTokens splits text into runs as a tokenizer does, and counts a token for each few bytes of a run.
