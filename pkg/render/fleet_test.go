@@ -24,7 +24,7 @@ func TestWhatIsNewComesFirstWithItsOwner(t *testing.T) {
 			"Still failing", "a-down", "as in the baseline", "suppress add", "By owner", "payments", "z-changed", "search", "a-down", "(none)",
 			"Servers", "z-changed", "a-down")
 	}
-	expect(t, rendered("html", secondDay()), "Fix first", "z-changed", "owner: payments, new", "a-down", "as in the baseline", "owner: payments · new since the baseline")
+	expect(t, rendered("html", secondDay()), "Fix first", "z-changed", "owner: payments, new", "a-down", "as in the baseline", "By owner", "<b>payments</b>: z-changed (new)", "owner: payments · new since the baseline")
 }
 
 func TestFixFirstRanksByWhatIsBlocked(t *testing.T) {

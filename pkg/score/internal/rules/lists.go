@@ -150,8 +150,8 @@ func eachList(method string, describe func(*record.Exchange) string) func(*view)
 				h := about(method, &l.Last, method+" "+problem)
 				h.evidence.Revision = era.Revision
 				h.fix = replyFix(&l.Last)
-				if !l.Last.Answered() && l.Last.Failure != record.FailureTimeout && l.Last.Code != spec.CodeUnknownMethod {
-					h.why = "Clients ask for the list when they connect, and get none of it."
+				if !l.Last.Answered() && l.Last.Failure != record.FailureTimeout {
+					h.why = "Clients ask for the list when they connect, and get an error or nothing that they can read."
 				}
 				if method == "tools/list" {
 					h.clients = unreadReply(l.Last.Broken)

@@ -32,7 +32,7 @@ func entryFailures(kind record.ProblemKind) func(*record.Server) []hit {
 		if !s.Plan.Active() {
 			for i := range hits {
 				hits[i].severity = warn
-				hits[i].why = "The entry is switched off or has nothing to check, so it does not fail the gate. The fault is in the file all the same."
+				hits[i].why = "The entry is switched off or has nothing to check, but the fault is in the file all the same."
 			}
 		}
 		return hits
