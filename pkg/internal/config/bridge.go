@@ -9,6 +9,7 @@ import (
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -58,7 +59,7 @@ func bridgeArguments(command string, args []string) int {
 		if name == "mcp-remote" && !strings.ContainsAny(version, ":/$") {
 			return i
 		}
-		if !slices.Contains(strings.Fields("npx bunx pnpx pnpm yarn npm bun cmd /c dlx exec x -y --yes -q --quiet --silent --"), word) {
+		if !text.OneOf(word, "npx bunx pnpx pnpm yarn npm bun cmd /c dlx exec x -y --yes -q --quiet --silent --") {
 			break
 		}
 	}

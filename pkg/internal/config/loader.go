@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -36,7 +37,7 @@ func (f *File) isCertain() bool {
 
 func (f *File) isSample() bool {
 	return !filepath.IsAbs(f.Source.Path) && slices.ContainsFunc(strings.Split(f.Source.Path, "/"), func(folder string) bool {
-		return slices.Contains(strings.Fields("example sample template fixture test doc"), strings.TrimSuffix(strings.ToLower(strings.Trim(folder, "_")), "s"))
+		return text.OneOf(strings.TrimSuffix(strings.ToLower(strings.Trim(folder, "_")), "s"), "example sample template fixture test doc")
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -118,7 +119,7 @@ func (f *File) noteEmptySkills(folder string) {
 // servesSkills reports whether a folder beside the skills holds what they share.
 func (f *File) servesSkills(name string) bool {
 	const usual = "shared common lib libs utils helpers references reference resources assets scripts templates examples docs notes data tests evals"
-	return strings.HasPrefix(name, "_") || slices.Contains(strings.Fields(usual), strings.ToLower(name)) ||
+	return strings.HasPrefix(name, "_") || text.OneOf(strings.ToLower(name), usual) ||
 		slices.ContainsFunc(f.Skills, func(path string) bool {
 			raw, _ := document.ReadFile(path)
 			return bytes.Contains(raw, []byte("/"+name+"/"))

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // BroadAccess describes each way in which a command hands its server a whole home folder or the whole host.
@@ -13,7 +15,7 @@ func BroadAccess(words []string) (grants []string) {
 		for _, o := range c.options {
 			grants = append(grants, containerGrant(o))
 		}
-	} else if !oneOf(Program(words[0]), "cd echo test [") {
+	} else if !text.OneOf(Program(words[0]), "cd echo test [") {
 		for i, word := range words[1:] {
 			name, value, joined := strings.Cut(word, "=")
 			if !joined {
@@ -30,7 +32,7 @@ func BroadAccess(words []string) (grants []string) {
 // BroadSetting is BroadAccess for a variable such as ALLOWED_DIRECTORIES.
 func BroadSetting(name, value string) string {
 	name = strings.ToLower(name)
-	if namesRoute(name) || !containsAny(name, "dir", "root", "folder", "paths", "_path", "workspace", "allow") || containsAny(name, "home") {
+	if namesRoute(name) || !text.ContainsAny(name, "dir", "root", "folder", "paths", "_path", "workspace", "allow") || text.ContainsAny(name, "home") {
 		return ""
 	}
 	return broadFolders(value)
@@ -39,11 +41,7 @@ func BroadSetting(name, value string) string {
 // namesRoute spots an option whose / is a URL's path, or that only says where to start.
 func namesRoute(name string) bool {
 	name = strings.ToLower(name)
-	return containsAny(name, "prefix", "endpoint", "route", "url", "http", "base-path", "base_path", "basepath", "deny", "exclude", "separator")
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	return text.ContainsAny(name, "prefix", "endpoint", "route", "url", "http", "base-path", "base_path", "basepath", "deny", "exclude", "separator")
 }
 
 func containerGrant(o option) string {
@@ -60,7 +58,7 @@ func containerGrant(o option) string {
 			return "the host's processes, by --pid host"
 		}
 	case "--cap-add":
-		if oneOf(strings.TrimPrefix(strings.ToUpper(o.value), "CAP_"), "ALL SYS_ADMIN") {
+		if text.OneOf(strings.TrimPrefix(strings.ToUpper(o.value), "CAP_"), "ALL SYS_ADMIN") {
 			return "the whole host, by --cap-add"
 		}
 	case "-v", "--volume":
@@ -79,7 +77,7 @@ func containerGrant(o option) string {
 }
 
 func mountGrant(source string) string {
-	if oneOf(path.Base(source), "docker.sock podman.sock containerd.sock") {
+	if text.OneOf(path.Base(source), "docker.sock podman.sock containerd.sock") {
 		return "the whole host, by the container engine's socket"
 	}
 	return broadFolder(source)
@@ -107,10 +105,10 @@ func broadFolder(folder string) string {
 	switch {
 	case folder == "/":
 		return "the whole file system"
-	case oneOf(folder, "/home /users"):
+	case text.OneOf(folder, "/home /users"):
 		return "every home folder"
-	case oneOf(folder, "~ /root"), folder == strings.ToLower(home), oneOf(path.Dir(folder), "/home /users /mnt/c/users") && folder != "/users/shared",
-		variable != folder && oneOf(variable, "home userprofile userhome"):
+	case text.OneOf(folder, "~ /root"), folder == strings.ToLower(home), text.OneOf(path.Dir(folder), "/home /users /mnt/c/users") && folder != "/users/shared",
+		variable != folder && text.OneOf(variable, "home userprofile userhome"):
 		return "a whole home folder"
 	}
 	return ""

@@ -3,6 +3,8 @@ package launch
 import (
 	"slices"
 	"strings"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // container is a command line that runs something in a container.
@@ -14,7 +16,7 @@ type container struct {
 }
 
 func readContainer(words []string) (c container, ok bool) {
-	if !oneOf(Program(words[0]), "docker podman nerdctl finch docker-compose") {
+	if !text.OneOf(Program(words[0]), "docker podman nerdctl finch docker-compose") {
 		return c, false
 	}
 	verb := slices.IndexFunc(words, among("run exec"))
@@ -31,7 +33,7 @@ func engineOptionTakesValue(name string) bool {
 	const switches = "--rm --interactive --tty --detach --init --privileged --read-only --quiet --publish-all --no-healthcheck " +
 		"--oom-kill-disable --sig-proxy --replace --rmi --no-deps --no-TTY --no-tty --service-ports --build --remove-orphans --use-api-socket"
 	if strings.HasPrefix(name, "--") {
-		return !oneOf(name, switches)
+		return !text.OneOf(name, switches)
 	}
 	// In a cluster such as -ite, only the last letter can take the next word.
 	return len(strings.TrimLeft(name[1:], "itdqPT")) == 1

@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"slices"
 	"strings"
 
 	"mcplumb/pkg/internal/text"
@@ -14,7 +13,7 @@ var homeFolder = text.Pattern(`(?i)(?:^|[= ]|^file://)(?:/Users/|/home/|(?:[a-z]
 func HomeFolderOwner(word string) string {
 	const notPeople = "shared public linuxbrew node vscode codespace runner app appuser user ubuntu"
 	found := homeFolder().FindStringSubmatch(word)
-	if found == nil || slices.Contains(strings.Fields(notPeople), strings.ToLower(found[1])) {
+	if found == nil || text.OneOf(strings.ToLower(found[1]), notPeople) {
 		return ""
 	}
 	return found[1]

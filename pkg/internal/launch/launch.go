@@ -3,8 +3,9 @@
 package launch
 
 import (
-	"slices"
 	"strings"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // Program is a command's name without its folder and Windows extension, in lower case.
@@ -16,7 +17,7 @@ func Program(word string) string {
 // IsRuntime reports whether a command is a package runner, an interpreter or a container engine.
 func IsRuntime(word string) bool {
 	const runtimes = "npx npm pnpx pnpm yarn bunx bun deno node tsx uvx uv pipx python py dnx dotnet java go docker podman"
-	return oneOf(strings.TrimRight(Program(word), "0123456789."), runtimes)
+	return text.OneOf(strings.TrimRight(Program(word), "0123456789."), runtimes)
 }
 
 // BehindCmd gives the words after "cmd /c", when they start a runtime and use
@@ -26,7 +27,7 @@ func BehindCmd(words []string) []string {
 		return nil
 	}
 	rest := words[1:]
-	for len(rest) > 0 && oneOf(strings.ToLower(rest[0]), "/d /s /q") {
+	for len(rest) > 0 && text.OneOf(strings.ToLower(rest[0]), "/d /s /q") {
 		rest = rest[1:]
 	}
 	if len(rest) < 2 || !strings.EqualFold(rest[0], "/c") || strings.ContainsAny(strings.Join(rest, ""), "&|<>^\r\n") {
@@ -40,8 +41,6 @@ func BehindCmd(words []string) []string {
 	}
 	return rest
 }
-
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // option is one option of a command line. Its name keeps its dashes.
 type option struct{ name, value string }
@@ -62,13 +61,13 @@ func readOptions(words []string, takesValue func(name string) bool) (options []o
 }
 
 func among(names string) func(string) bool {
-	return func(name string) bool { return oneOf(name, names) }
+	return func(name string) bool { return text.OneOf(name, names) }
 }
 
 // valueOf gives the value of the first option with one of these names.
 func valueOf(options []option, names string) (value string, given bool) {
 	for _, o := range options {
-		if oneOf(o.name, names) {
+		if text.OneOf(o.name, names) {
 			return o.value, true
 		}
 	}

@@ -3,6 +3,8 @@ package launch
 import (
 	"slices"
 	"strings"
+
+	"mcplumb/pkg/internal/text"
 )
 
 // runner is a command that downloads packages and starts one.
@@ -93,7 +95,7 @@ func (r runner) packages(args []string) (specs []string) {
 		return nil
 	}
 	for _, o := range options {
-		if oneOf(o.name, r.packageOptions) {
+		if text.OneOf(o.name, r.packageOptions) {
 			specs = append(specs, o.value)
 		}
 	}

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,17 +9,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/spec"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/internal/wire/shape"
 )
 
-var metaKey = sync.OnceValue(func() *regexp.Regexp {
-	const label = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`
-	return regexp.MustCompile(`^(` + label + `(\.` + label + `)*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?$`)
-})
+const keyLabel = `[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?`
 
-var traceParent = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}`)
-})
+var metaKey = text.Pattern(`^(` + keyLabel + `(\.` + keyLabel + `)*/)?([A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?)?$`)
+
+var traceParent = text.Pattern(`^[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}`)
 
 func invalid(_ gjson.Result, at shape.Place) { at.Report(at) }
 

@@ -3,9 +3,8 @@ package mcp
 import (
 	"bytes"
 	"net/http"
-	"regexp"
-	"sync"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/internal/wire/netguard"
 	"mcplumb/pkg/record"
 )
@@ -44,14 +43,11 @@ func mentionsHost(text []byte) bool {
 	return (bytes.Contains(text, []byte("host")) || bytes.Contains(text, []byte("rebinding"))) && aboutHost().Match(text)
 }
 
-// aboutHost needs more than the word, which also occurs in "hosted plan" and "ask your host".
-var aboutHost = sync.OnceValue(func() *regexp.Regexp {
-	const host = `\b(http_)?host(name)?s?\b`
-	return regexp.MustCompile(host + `["']? header|allowed[_ -]?hosts|dns rebinding` +
-		`|\b(invalid|blocked|untrusted|unknown|unrecogni[sz]ed|unexpected|forbidden|disallowed|bad) ` + host +
-		`|` + host + `( \S+)?( is)? (not (allowed|permitted|trusted|in )|mismatch|validation|rejected|denied)`)
-})
+const hostWord = `\b(http_)?host(name)?s?\b`
 
-var aboutBots = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`challenge|captcha|just a moment|attention required|checking your browser|cloudflare\b[^.]|are human|\brobot\b|enable javascript|incapsula`)
-})
+// aboutHost needs more than the word, which also occurs in "hosted plan" and "ask your host".
+var aboutHost = text.Pattern(hostWord + `["']? header|allowed[_ -]?hosts|dns rebinding` +
+	`|\b(invalid|blocked|untrusted|unknown|unrecogni[sz]ed|unexpected|forbidden|disallowed|bad) ` + hostWord +
+	`|` + hostWord + `( \S+)?( is)? (not (allowed|permitted|trusted|in )|mismatch|validation|rejected|denied)`)
+
+var aboutBots = text.Pattern(`challenge|captcha|just a moment|attention required|checking your browser|cloudflare\b[^.]|are human|\brobot\b|enable javascript|incapsula`)

@@ -8,11 +8,11 @@ import (
 	"io"
 	"net"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -46,8 +46,7 @@ func classify(err error) record.Failure {
 }
 
 func mentions(err error, phrases ...string) bool {
-	message := strings.ToLower(err.Error())
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	return text.ContainsAny(strings.ToLower(err.Error()), phrases...)
 }
 
 func classifyHandshake(err error) record.Failure {

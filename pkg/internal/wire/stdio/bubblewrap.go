@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"mcplumb/pkg/internal/paths"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -45,18 +46,15 @@ var tryBubblewrap = sync.OnceValue(func() record.SandboxFault {
 
 // bubblewrapFault classifies bwrap's own error message.
 func bubblewrapFault(message string) record.SandboxFault {
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(message, word) })
-	}
 	switch {
-	case says("Unknown option"):
+	case text.ContainsAny(message, "Unknown option"):
 		return record.SandboxTooOld
 	// AppArmor lets the namespace be made, and then denies all that needs a capability in it.
-	case says("setting up uid map: Permission denied", "loopback: Failed RTM_NEW"):
+	case text.ContainsAny(message, "setting up uid map: Permission denied", "loopback: Failed RTM_NEW"):
 		return record.SandboxAppArmor
-	case says("new namespace"):
+	case text.ContainsAny(message, "new namespace"):
 		return record.SandboxNoNamespaces
-	case says("execvp "):
+	case text.ContainsAny(message, "execvp "):
 		return record.SandboxNoCommand
 	}
 	return record.SandboxOther

@@ -135,7 +135,7 @@ func (r *runner) checkPrompt(f file) (facts []fact) {
 	if strings.Contains(f.text, "\nhooks:") {
 		facts = r.checkTree(f.path, config.FrontMatter([]byte(f.text)).Get("hooks"), sections["hooks"], []string{"hooks"})
 	}
-	if !strings.Contains(f.text, "!`") && !strings.Contains(f.text, "`!") && !strings.Contains(f.text, "!{") {
+	if !text.ContainsAny(f.text, "!`", "`!", "!{") {
 		return facts
 	}
 	line, counted := 1, 0

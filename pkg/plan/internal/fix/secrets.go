@@ -45,7 +45,7 @@ func (w secretWords) shownIn(line string) bool {
 }
 
 func mentionsVariableKey(line string) bool {
-	return slices.ContainsFunc(namesVariables, func(key string) bool { return strings.Contains(line, key) })
+	return text.ContainsAny(line, namesVariables...)
 }
 
 // withoutReferences keeps a variable in a client's own syntax from being taken for a secret. Its default can be one.

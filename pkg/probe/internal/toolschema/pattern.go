@@ -176,6 +176,6 @@ func validProperty(property string) bool {
 	case "General_Category", "gc":
 		return isCategory(value)
 	}
-	isBinary := unicode.Properties[name] != nil || strings.HasPrefix(name, "Changes_When_") || slices.Contains(strings.Fields(binaryProperties), name)
+	isBinary := unicode.Properties[name] != nil || strings.HasPrefix(name, "Changes_When_") || text.OneOf(name, binaryProperties)
 	return !hasValue && (isCategory(name) || isBinary)
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/launch"
@@ -121,7 +120,7 @@ func windowsStart(s *record.Server) []hit {
 		return nil
 	case path.Ext(p.Command) == ".sh":
 		h.message = "on Windows, a shell script cannot be the command"
-	case config.Start.NeedsCmd && slices.Contains(strings.Fields("npx npm pnpm pnpx yarn"), p.Command):
+	case config.Start.NeedsCmd && text.OneOf(p.Command, "npx npm pnpm pnpx yarn"):
 		h.message = "on Windows, " + config.Client.Title + " starts " + launch.Program(p.Command) + " only through cmd /c"
 	default:
 		return nil
