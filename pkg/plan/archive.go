@@ -36,7 +36,7 @@ func (p *planner) planArchive(name string) (io.Reader, error) {
 	remove := func() { _ = os.RemoveAll(private) } // nothing better can be done if it fails
 	defer cli.BeforeForcedExit(remove)()
 	defer remove()
-	u := unpacked{folder: filepath.Join(realPath(private), "archive")}
+	u := unpacked{folder: filepath.Join(paths.Resolve(private), "archive")}
 	u.archive, _ = filepath.Abs(name)
 	if u.size, err = archive.Unpack(p.ctx, name, u.folder); err != nil {
 		return nil, err
@@ -122,7 +122,7 @@ func (u unpacked) relocateSource(source *record.Source) *record.Source {
 }
 
 func (u unpacked) shown(path string) string {
-	return paths.Display(u.archive + strings.TrimPrefix(realPath(filepath.Dir(path)), u.folder) + "/" + filepath.Base(path))
+	return paths.Display(u.archive + strings.TrimPrefix(paths.Resolve(filepath.Dir(path)), u.folder) + "/" + filepath.Base(path))
 }
 
 // inJSON is a string as records spell it, without the quotes.

@@ -96,9 +96,9 @@ func findTargets(arguments []string, client string) (packages, configs map[strin
 			// A file that cannot be read stays a target, so that planning it says why.
 			switch file, err := config.Load(config.Path{Name: name, Client: client}); {
 			case err == nil && file.PackageRoot != "":
-				packages[realPath(file.PackageRoot)] = file.PackageRoot
+				packages[paths.Resolve(file.PackageRoot)] = file.PackageRoot
 			case err != nil || !file.Unrelated:
-				configs[realPath(name)] = name
+				configs[paths.Resolve(name)] = name
 			}
 		}
 	}

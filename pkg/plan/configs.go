@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"mcplumb/pkg/internal/config"
@@ -46,8 +45,7 @@ func (p *planner) readFound(found []string, client string, err error) int {
 }
 
 func (p *planner) readConfig(path config.Path, named bool) {
-	absolute, _ := filepath.Abs(path.Name)
-	real := paths.Real(absolute)
+	real := paths.Resolve(path.Name)
 	if p.seen[real] || p.stop != nil {
 		return
 	}

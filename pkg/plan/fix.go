@@ -108,12 +108,12 @@ func fixArgument(fixer *fix.Fixer, argument config.Path, seen map[string]bool) (
 	for len(pending) > 0 {
 		path := pending[0]
 		pending = pending[1:]
-		real := realPath(path.Name)
+		real := paths.Resolve(path.Name)
 		if seen[real] {
 			continue
 		}
 		seen[real] = true
-		if info.IsDir() && !paths.Under(realPath(argument.Name), real) {
+		if info.IsDir() && !paths.Under(paths.Resolve(argument.Name), real) {
 			fixer.Leave(path.Name, "left as it is, because it is a link that leads out of the folder; name the file itself to repair it")
 			continue
 		}
@@ -128,26 +128,21 @@ func fixArgument(fixer *fix.Fixer, argument config.Path, seen map[string]bool) (
 	return errs
 }
 
-func realPath(name string) string {
-	absolute, _ := filepath.Abs(name)
-	return paths.Real(absolute)
-}
-
 // writeDiffs names files from the working directory. git apply takes no
 // path that leaves it, so for files elsewhere the names start at their project.
 func writeDiffs(fixer *fix.Fixer, stdout, stderr io.Writer) error {
-	base := realPath(".")
+	base := paths.Resolve(".")
 	holdsAll := func(folder string) bool {
-		return !slices.ContainsFunc(fixer.Changes, func(file *edit.Text) bool { return !paths.Under(folder, realPath(file.Name)) })
+		return !slices.ContainsFunc(fixer.Changes, func(file *edit.Text) bool { return !paths.Under(folder, paths.Resolve(file.Name)) })
 	}
 	if !holdsAll(base) {
-		for base = filepath.Dir(realPath(fixer.Changes[0].Name)); !holdsAll(base) || strings.HasPrefix(filepath.Base(base), "."); {
+		for base = filepath.Dir(paths.Resolve(fixer.Changes[0].Name)); !holdsAll(base) || strings.HasPrefix(filepath.Base(base), "."); {
 			base = filepath.Dir(base)
 		}
 		tell(stderr, "the paths in the diff start at "+base)
 	}
 	for _, file := range fixer.Changes {
-		name, _ := filepath.Rel(base, realPath(file.Name)) // both are absolute
+		name, _ := filepath.Rel(base, paths.Resolve(file.Name)) // both are absolute
 		diff, err := fixer.Diff(file, name)
 		if err == nil {
 			_, err = io.WriteString(stdout, diff)

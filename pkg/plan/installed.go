@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
 )
 
@@ -23,7 +24,7 @@ func (p *planner) findInstalled() {
 
 // load prefers the reading of --installed, which knows what the client's other files say.
 func (p *planner) load(path config.Path, real string) (*config.File, error) {
-	i := slices.IndexFunc(p.installed.Files, func(file *config.File) bool { return realPath(file.Source.Path) == real })
+	i := slices.IndexFunc(p.installed.Files, func(file *config.File) bool { return paths.Resolve(file.Source.Path) == real })
 	if i < 0 {
 		return config.Load(path)
 	}
@@ -39,7 +40,7 @@ func (p *planner) addInstalled() {
 		if file.Source.Origin == record.OriginProject {
 			file.Unchecked()
 		}
-		if p.seen[realPath(file.Source.Path)] = true; p.stop == nil {
+		if p.seen[paths.Resolve(file.Source.Path)] = true; p.stop == nil {
 			p.addFile(file, false)
 		}
 	}

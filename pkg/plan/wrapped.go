@@ -118,7 +118,7 @@ func protectInputs(output string, opts Options, wrapper *cli.Wrapper, plan []byt
 		}
 		for _, name := range configs {
 			// Every file of a package is audited.
-			if loaded, err := config.Load(config.Path{Name: name}); err == nil && loaded.PackageRoot != "" && paths.Within(loaded.PackageRoot, realPath(output)) {
+			if loaded, err := config.Load(config.Path{Name: name}); err == nil && loaded.PackageRoot != "" && paths.Within(loaded.PackageRoot, paths.Resolve(output)) {
 				file.Inputs.Add(output)
 			}
 		}

@@ -111,7 +111,7 @@ func projectFiles(c *clients.Config) (found []string) {
 	case clients.OneFolder:
 		folders = folders[:1]
 	case clients.UpToRoot:
-		folders = upFrom(folders[0])
+		folders = paths.Upward(folders[0])
 	}
 	for _, folder := range folders {
 		for _, name := range c.ProjectFiles {
@@ -125,17 +125,10 @@ func projectFiles(c *clients.Config) (found []string) {
 	return found
 }
 
-func upFrom(folder string) []string {
-	if parent := filepath.Dir(folder); parent != folder {
-		return append([]string{folder}, upFrom(parent)...)
-	}
-	return []string{folder}
-}
-
 // upToRepository lists the working folder, and those above it in its git repository.
 func upToRepository() []string {
 	here, _ := os.Getwd()
-	folders := upFrom(here)
+	folders := paths.Upward(here)
 	top := slices.IndexFunc(folders, func(folder string) bool {
 		_, err := os.Stat(filepath.Join(folder, ".git"))
 		return err == nil

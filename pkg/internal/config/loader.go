@@ -43,7 +43,7 @@ func (f *File) isSample() bool {
 
 // mayBePlugin includes a plugin that has no manifest, and is known only to its marketplace.
 func (f *File) mayBePlugin() bool {
-	return IsPackage(f.root) || slices.ContainsFunc(upFrom(f.root), func(folder string) bool {
+	return IsPackage(f.root) || slices.ContainsFunc(paths.Upward(f.root), func(folder string) bool {
 		return strings.HasSuffix(folder, "plugins") || isFile(filepath.Join(folder, ".claude-plugin/marketplace.json"))
 	})
 }

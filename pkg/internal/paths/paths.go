@@ -32,6 +32,24 @@ func Real(path string) string {
 	return resolved
 }
 
+// Resolve is Real for a name that may start at the working directory.
+func Resolve(name string) string {
+	if !filepath.IsAbs(name) {
+		// filepath.Abs would resolve ".." by spelling, which is wrong after a link.
+		here, _ := os.Getwd()
+		name = here + "/" + name
+	}
+	return Real(name)
+}
+
+// Upward lists a folder and those above it, the nearest first.
+func Upward(folder string) []string {
+	if parent := filepath.Dir(folder); parent != folder {
+		return append([]string{folder}, Upward(parent)...)
+	}
+	return []string{folder}
+}
+
 // Within reports whether an absolute path stays inside root, symbolic links included.
 func Within(root, path string) bool {
 	return path == root || Under(Real(root), Real(path))

@@ -83,14 +83,12 @@ func placeInWorkTree(root string) string {
 		return root
 	}
 	root = paths.Real(root)
-	for top := root; ; top = filepath.Dir(top) {
+	for _, top := range paths.Upward(root) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
 			return strings.Trim(root[len(top):], "/")
 		}
-		if top == filepath.Dir(top) {
-			return ""
-		}
 	}
+	return ""
 }
 
 // digestedReasons counts "cmd /c npx" as a shell, as the digests of stored approvals do.

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"mcplumb/pkg/internal/cli"
+	"mcplumb/pkg/internal/paths"
 )
 
 // Draft is a file's next content, which gets the file's name only once all of it is on the disk.
@@ -32,7 +33,7 @@ func (f File) Begin() (*Draft, error) {
 		d.data, err = os.OpenFile(f.Path, os.O_WRONLY|os.O_APPEND, 0)
 		return d, f.explain(err)
 	}
-	d.target = f.target()
+	d.target = paths.Resolve(f.Path)
 	d.temporary = filepath.Join(filepath.Dir(d.target), ".mcplumb-"+rand.Text()+".tmp")
 	mode := f.newMode()
 	old, statErr := os.Stat(d.target)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"mcplumb/pkg/internal/paths"
 )
 
 // Locked is a file that no other mcplumb command can write.
@@ -50,7 +52,7 @@ func (f File) lock() (*Locked, error) {
 	const patience, pause = time.Minute, 2 * time.Millisecond
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	target := f.target()
+	target := paths.Resolve(f.Path)
 	for {
 		path, access := lockFor(target)
 		lock := flock.New(path, flock.SetFlag(access))

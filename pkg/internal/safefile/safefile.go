@@ -97,7 +97,7 @@ func (f File) check() error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	folder := filepath.Dir(f.target())
+	folder := filepath.Dir(paths.Resolve(f.Path))
 	for f.MakeFolder && errors.Is(writable(folder), fs.ErrNotExist) && folder != filepath.Dir(folder) {
 		folder = filepath.Dir(folder)
 	}
@@ -116,17 +116,7 @@ func (f File) prepare() error {
 	}
 	// The folder of a private file is private too.
 	readers := f.newMode() & 0o044
-	return os.MkdirAll(filepath.Dir(f.target()), 0o700|f.newMode()&0o066|readers>>2)
-}
-
-// target is where the links of Path lead.
-func (f File) target() string {
-	if filepath.IsAbs(f.Path) {
-		return paths.Real(f.Path)
-	}
-	// filepath.Abs would resolve ".." by spelling, which is wrong after a link.
-	here, _ := os.Getwd()
-	return paths.Real(here + "/" + f.Path)
+	return os.MkdirAll(filepath.Dir(paths.Resolve(f.Path)), 0o700|f.newMode()&0o066|readers>>2)
 }
 
 // isDevice reports whether Path is something that a rename must not replace.
@@ -153,8 +143,7 @@ func openness(path string) fs.FileMode {
 		return 0o077
 	}
 	open := info.Mode() & 0o077
-	for folder := (File{Path: path}).target(); folder != filepath.Dir(folder); {
-		folder = filepath.Dir(folder)
+	for _, folder := range paths.Upward(paths.Resolve(path))[1:] {
 		if info, err := os.Stat(folder); err == nil && info.Mode()&0o001 == 0 {
 			open &^= 0o007
 			if info.Mode()&0o010 == 0 {
