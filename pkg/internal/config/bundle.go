@@ -27,7 +27,7 @@ func (f *File) readBundle() {
 		entry := f.readEntry(name, overridden(base, overrides.Get(platform)), group{scope: platform})
 		masked, _ := entry.plans(Settings{})
 		differs := overrides.Get(platform) != overrides.Get(runtime.GOOS)
-		if differs && slices.ContainsFunc(planning.Risks(&masked), planning.Denies) {
+		if differs && planning.Denied(&masked) {
 			f.Entries = append(f.Entries, entry)
 		}
 	}

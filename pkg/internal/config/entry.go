@@ -108,7 +108,7 @@ func (r *entryReader) writesDeniedCommand() bool {
 	for _, arg := range r.node.Get("args").Items() {
 		written.Args = append(written.Args, arg.Text)
 	}
-	return slices.ContainsFunc(planning.Risks(&written), planning.Denies)
+	return planning.Denied(&written)
 }
 
 func (r *entryReader) fail(kind record.ProblemKind, at *document.Node, member, detail string) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"slices"
 	"sync"
 
 	"mcplumb/pkg/internal/address"
@@ -52,7 +51,7 @@ func (c *Secrets) Reveal(s *record.Server) (record.Plan, error) {
 			continue
 		case unconfirmedExpansion(entry, settings, &masked):
 			return record.Plan{}, errExpanded
-		case slices.ContainsFunc(planning.Risks(&masked), planning.Denies):
+		case planning.Denied(&masked):
 			return record.Plan{}, errDenied
 		}
 		return planning.WithTarget(s.Plan, revealed), nil

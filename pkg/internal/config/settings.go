@@ -42,7 +42,7 @@ func (e *Entry) Server(settings Settings) *record.Server {
 		s.Source.Stopped = e.whyStopped(&masked)
 	}
 	// What is denied is never started, and must still fail.
-	if reason := cmp.Or(e.elsewhere, e.unchecked); reason != "" && masked.Active() && !slices.ContainsFunc(planning.Risks(&masked), planning.Denies) {
+	if reason := cmp.Or(e.elsewhere, e.unchecked); reason != "" && masked.Active() && !planning.Denied(&masked) {
 		s.Plan.SkipReason = reason
 	}
 	return s

@@ -82,6 +82,9 @@ func Denies(reason string) bool {
 	return slices.Contains([]string{record.RiskEncodedCommand, record.RiskPipeInstall, record.RiskCwdOutsideRoot, record.RiskPathTraversal}, reason)
 }
 
+// Denied reports whether any of a plan's risks does.
+func Denied(p *record.Plan) bool { return slices.ContainsFunc(Risks(p), Denies) }
+
 func grade(s *record.Server) (record.RiskLevel, record.Decision) {
 	reasons := s.Plan.RiskReasons
 	serious := func(reason string) bool {

@@ -176,6 +176,4 @@ func servers(file *config.File) []*record.Server {
 }
 
 // isDenied entries are never repaired, since that could make a client run them.
-func isDenied(s *record.Server) bool {
-	return slices.ContainsFunc(planning.Risks(&s.Plan), planning.Denies)
-}
+func isDenied(s *record.Server) bool { return planning.Denied(&s.Plan) }
