@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/secret"
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/shape"
 )
 
 // The bounds on a result that is printed.
@@ -38,33 +39,18 @@ func (t *Target) ShowValue(what, path, value string) {
 
 // maskJSON masks the credentials that were sent, and whatever looks like one by its form or its member's name.
 func (t *Target) maskJSON(name, value string) string {
-	return string(t.appendMasked(nil, name, gjson.Parse(value)))
+	return string(shape.Rewrite(nil, name, gjson.Parse(value), t.appendMasked))
 }
 
-func (t *Target) appendMasked(out []byte, name string, value gjson.Result) []byte {
+func (t *Target) appendMasked(out []byte, name string, scalar gjson.Result) []byte {
 	switch {
-	case value.Type == gjson.String:
-		out, _ = jsontext.AppendQuote(out, t.maskString(name, value.Str)) // it repairs invalid UTF-8
+	case scalar.Type == gjson.String:
+		out, _ = jsontext.AppendQuote(out, t.maskString(name, scalar.Str)) // it repairs invalid UTF-8
 		return out
-	case value.Type == gjson.Number && t.maskString(name, value.Raw) != value.Raw:
+	case scalar.Type == gjson.Number && t.maskString(name, scalar.Raw) != scalar.Raw:
 		return append(out, `"`+template.Mask+`"`...)
-	case value.Type != gjson.JSON:
-		return append(out, value.Raw...)
 	}
-	out, comma := append(out, value.Raw[0]), ""
-	value.ForEach(func(key, member gjson.Result) bool {
-		out, comma = append(out, comma...), ","
-		if value.IsObject() {
-			name = key.Str
-			out = append(t.appendMasked(out, "", key), ':')
-		}
-		out = t.appendMasked(out, name, member)
-		return true
-	})
-	if value.IsObject() {
-		return append(out, '}')
-	}
-	return append(out, ']')
+	return append(out, scalar.Raw...)
 }
 
 func (t *Target) maskString(name, value string) string {

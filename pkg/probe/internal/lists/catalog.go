@@ -10,6 +10,7 @@ import (
 
 	"mcplumb/pkg/internal/jq"
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/internal/wire/shape"
 	"mcplumb/pkg/record"
 )
 
@@ -43,40 +44,25 @@ func keep(value gjson.Result, room int, mask func(string) string) json.RawMessag
 	if !value.IsObject() || len(value.Raw) > 4*room || text.NestedDeeper([]byte(value.Raw), maxKeptDepth) {
 		return nil
 	}
-	if kept := appendMasked(nil, value, mask); len(kept) <= room {
+	if kept := maskedJSON(value, mask); len(kept) <= room {
 		return kept
 	}
 	return nil
 }
 
-// appendMasked decodes each string, so that no escape can hide a credential from mask.
-func appendMasked(out []byte, value gjson.Result, mask func(string) string) []byte {
-	if value.Type != gjson.JSON {
-		plain := value.Raw
-		if value.Type == gjson.String {
-			plain = value.Str
+// maskedJSON decodes each string, so that no escape can hide a credential from mask.
+func maskedJSON(value gjson.Result, mask func(string) string) []byte {
+	return shape.Rewrite(nil, "", value, func(out []byte, _ string, scalar gjson.Result) []byte {
+		plain := scalar.Raw
+		if scalar.Type == gjson.String {
+			plain = scalar.Str
 		}
-		if masked := mask(plain); masked != plain || strings.Contains(value.Raw, `\u`) { // jq refuses half a surrogate pair
+		if masked := mask(plain); masked != plain || strings.Contains(scalar.Raw, `\u`) { // jq refuses half a surrogate pair
 			quoted, _ := json.Marshal(masked) // a string always encodes
 			return append(out, quoted...)
 		}
-		return append(out, value.Raw...)
-	}
-	brackets, separator := "{}", ""
-	if value.IsArray() {
-		brackets = "[]"
-	}
-	out = append(out, brackets[0])
-	value.ForEach(func(key, member gjson.Result) bool {
-		out = append(out, separator...)
-		if value.IsObject() {
-			out = append(appendMasked(out, key, mask), ':')
-		}
-		out = appendMasked(out, member, mask)
-		separator = ","
-		return true
+		return append(out, scalar.Raw...)
 	})
-	return append(out, brackets[1])
 }
 
 // Catalog returns nil without --record-catalog. The lists were asked for if listed is true.
