@@ -3,7 +3,6 @@ package plan
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -120,16 +119,9 @@ func (o *ExportOptions) servers(ctx context.Context, stdin io.Reader, stderr io.
 	if err := Run(ctx, opts, stdin, &planned, stderr); err != nil {
 		return nil, fmt.Errorf("nothing was exported: %w", err)
 	}
-	for reader := record.NewReader(&planned, "the plan"); ; {
-		r, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return servers, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if r.Kind == record.KindServer {
-			s, _ := r.Server() // Run has decoded it
-			servers = append(servers, s)
-		}
+	for r := range recordsOf(planned.Bytes(), record.KindServer) {
+		s, _ := r.Server() // Run has decoded it
+		servers = append(servers, s)
 	}
+	return servers, nil
 }
