@@ -33,9 +33,9 @@ func MergeSummaries(summaries []record.Summary) *record.Summary {
 		addTrust(merged, s)
 		costs.Add(s.Configs...)
 	}
-	merged.GateReasons = distinct(merged.GateReasons, strings.Clone)
-	merged.Notices = distinct(merged.Notices, strings.Clone)
-	merged.Drift = distinct(merged.Drift, func(d record.Drift) string { return d.Server + d.Message })
+	merged.GateReasons = Distinct(merged.GateReasons, strings.Clone)
+	merged.Notices = Distinct(merged.Notices, strings.Clone)
+	merged.Drift = Distinct(merged.Drift, func(d record.Drift) string { return d.Server + d.Message })
 	merged.Configs = costs.Sorted()
 	return merged
 }
@@ -84,8 +84,8 @@ func keepShared(merged *record.Summary, s record.Summary) {
 	}
 }
 
-// distinct keeps the first of the items that share a key.
-func distinct[T any](list []T, key func(T) string) []T {
+// Distinct keeps the first of the items that share a key.
+func Distinct[T any](list []T, key func(T) string) []T {
 	seen := make(map[string]bool, len(list))
 	return slices.DeleteFunc(list, func(item T) bool {
 		repeated := seen[key(item)]

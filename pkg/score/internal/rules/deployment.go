@@ -55,9 +55,8 @@ func deploymentRules() []Rule {
 				return nil
 			}
 			after := v.probe.Legacy.Trials[record.TrialAfterSecond]
-			return when(down(v.probe.Legacy.Trials[record.TrialSecondClient]) && down(after), "ping", after, func() string {
-				return "the handshake worked, and later neither its session nor a new client was served: ping " + outcome(after)
-			})
+			return when(down(v.probe.Legacy.Trials[record.TrialSecondClient]) && down(after), "ping", after,
+				"the handshake worked, and later neither its session nor a new client was served: ping "+outcome(after))
 		},
 	}, {
 		ID: singleClientID, Severity: fail, Clients: stopsAll, parts: parts{spec.PartInitialize},
@@ -76,9 +75,8 @@ func deploymentRules() []Rule {
 		Example:  "gzip_types *, with proxy_buffering on",
 		Citation: listeningSpec,
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			return when(w.OnlyPlain, v.streamMethod(w), &w.Exchange, func() string {
-				return v.streamMethod(w) + " opens only when gzip is not offered: compression in a proxy holds it back"
-			})
+			return when(w.OnlyPlain, v.streamMethod(w), &w.Exchange,
+				v.streamMethod(w)+" opens only when gzip is not offered: compression in a proxy holds it back")
 		}),
 	}, {
 		ID: "mcp.transport.mismatch", Severity: fail, Clients: stopsOwn, parts: parts{spec.PartTransport}, explains: []ID{deprecatedSSEID},
@@ -165,9 +163,8 @@ func singleClient(v *view) []hit {
 	if conclusive(second) && !second.Answered() && (refused || alive(after) && second.Status == 0) {
 		return []hit{about("initialize", second, "a second client's initialize "+outcome(second)+": the server serves one client only")}
 	}
-	return when(lostWithSecondClient(first) && !alive(first.Trials[record.TrialAfterThird]), "ping", after, func() string {
-		return "the first client's session ended when a second client came: the server serves one client only"
-	})
+	return when(lostWithSecondClient(first) && !alive(first.Trials[record.TrialAfterThird]), "ping", after,
+		"the first client's session ended when a second client came: the server serves one client only")
 }
 
 func lostWithSecondClient(first *record.Era) bool {

@@ -26,6 +26,9 @@ const (
 
 // outcome completes a sentence that starts with the request: "ping got HTTP 500".
 func outcome(e *record.Exchange) string {
+	if e == nil {
+		return "was not sent"
+	}
 	status := ""
 	if e.Status >= 300 {
 		status = fmt.Sprintf("HTTP %d with ", e.Status)

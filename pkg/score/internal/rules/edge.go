@@ -101,7 +101,7 @@ func edgeRules() []Rule {
 func signed(sign record.Sign, cause string) func(*view) []hit {
 	return func(v *view) []hit {
 		return v.eachOpening(func(o opening) []hit {
-			return when(o.Sign == sign, o.method, o.Exchange, func() string { return fmt.Sprintf("%s got HTTP %d: %s", o.method, o.Status, cause) })
+			return when(o.Sign == sign, o.method, o.Exchange, fmt.Sprintf("%s got HTTP %d: %s", o.method, o.Status, cause))
 		})
 	}
 }

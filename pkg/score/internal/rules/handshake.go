@@ -45,9 +45,8 @@ func handshakeRules() []Rule {
 		Example:  "Mcp-Session-Id: session 42",
 		Citation: sessionSpec, Requirements: []string{"session.id-visible-ascii"},
 		seen: remoteOpenings(func(o opening) []hit {
-			return when(o.era.Session == record.SessionInvalid, o.method, o.Exchange, func() string {
-				return "the Mcp-Session-Id is empty, repeated, or has a byte outside 0x21 to 0x7E"
-			})
+			return when(o.era.Session == record.SessionInvalid, o.method, o.Exchange,
+				"the Mcp-Session-Id is empty, repeated, or has a byte outside 0x21 to 0x7E")
 		}),
 	}, {
 		ID: transportTimeoutID, Severity: fail, Clients: stopsAll, Blocking: true, parts: parts{spec.PartTransport},
@@ -91,7 +90,7 @@ func handshakeRules() []Rule {
 		seen: remoteOpenings(func(o opening) []hit {
 			unread := o.Status == statusOK && o.Failure == "" && o.Reply == ""
 			oldTransport := o.method == "GET" && o.Media == record.MediaSSE
-			hits := when(unread && !oldTransport, o.method, o.Exchange, o.sentence)
+			hits := when(unread && !oldTransport, o.method, o.Exchange, o.sentence())
 			if hits != nil && o.Media != record.MediaHTML {
 				hits[0].fix = "Set Content-Type to application/json or text/event-stream on every response, and check that no proxy replaces it."
 			}
@@ -168,7 +167,7 @@ func handshakeRules() []Rule {
 		Citation: versionSpec,
 		seen: func(v *view) []hit {
 			return v.eachOpening(func(o opening) []hit {
-				return when(o.era.Revision == spec.RevUnpublished, o.method, o.Exchange, func() string { return "initialize answered with protocolVersion " + spec.RevUnpublished })
+				return when(o.era.Revision == spec.RevUnpublished, o.method, o.Exchange, "initialize answered with protocolVersion "+spec.RevUnpublished)
 			})
 		},
 	}, {
@@ -180,9 +179,8 @@ func handshakeRules() []Rule {
 		Citation: modernSpec + "basic/versioning#backward-compatibility-with-initialization-based-versions",
 		seen: func(v *view) []hit {
 			e := v.probe.Discover
-			hits := when(conclusive(e) && preventsFallback(e) && v.probe.Legacy.Ready(), "server/discover", e, func() string {
-				return "server/discover " + outcome(e) + ", although initialize works"
-			})
+			hits := when(conclusive(e) && preventsFallback(e) && v.probe.Legacy.Ready(), "server/discover", e,
+				"server/discover "+outcome(e)+", although initialize works")
 			// Over HTTP, these stop both the Go and the TypeScript 2.x client.
 			if hits != nil && !v.stdio() && (e.Failure == record.FailureTimeout || e.Accepted() && e.Reply == "" && e.Failure == "") {
 				hits[0].severity, hits[0].clients = fail, unsure.blocks(ts2, goSDK)
@@ -199,7 +197,7 @@ func refusedTrait(name record.Trial, circumstances string) func(*view) []hit {
 	return func(v *view) []hit {
 		return v.eachOpening(func(o opening) []hit {
 			e := o.era.Trials[name]
-			return when(e != nil, "initialize", e, func() string { return "initialize " + outcome(e) + " " + circumstances })
+			return when(e != nil, "initialize", e, "initialize "+outcome(e)+" "+circumstances)
 		})
 	}
 }
@@ -360,5 +358,5 @@ func noCounterOffer(v *view) []hit {
 	if conclusive(e) && e.Sign == record.SignVersionEchoed {
 		return []hit{about("initialize", e, "initialize agreed to a made-up version")}
 	}
-	return when(conclusive(e) && !e.Answered(), "initialize", e, func() string { return "initialize for a made-up version " + outcome(e) + ", instead of an offer" })
+	return when(conclusive(e) && !e.Answered(), "initialize", e, "initialize for a made-up version "+outcome(e)+", instead of an offer")
 }

@@ -111,10 +111,5 @@ func findings(matches []match, s *record.Server) []record.Finding {
 		}
 	}
 	slices.SortStableFunc(list, verdict.WorstFirst)
-	seen := make(map[string]bool, len(list))
-	return slices.DeleteFunc(list, func(f record.Finding) bool {
-		repeated := seen[f.Fingerprint]
-		seen[f.Fingerprint] = true
-		return repeated
-	})
+	return verdict.Distinct(list, func(f record.Finding) string { return f.Fingerprint })
 }

@@ -68,26 +68,16 @@ func listRules() []Rule {
 		paginationRules(), []Rule{uriRule(), replicasRule(), erasRule(), slowListRule(), toolsGoneRule()}, textRules(), adviceRules())
 }
 
-// listEffects are the findings that follow from a list that cannot be read.
-func listEffects(method string) []ID {
-	if method == "tools/list" {
-		return []ID{callNotMadeID}
-	}
-	return nil
-}
-
-// timeoutEffects takes a server that is silent on tools/list, and on other lists too, for one fault.
-func timeoutEffects(method string) []ID {
-	if method == "tools/list" {
-		return []ID{callNotMadeID, resourcesListID + ".timeout", templatesListID + ".timeout", promptsListID + ".timeout"}
-	}
-	return nil
-}
-
 // listPair makes the two rules that each list method has.
 func listPair(id ID, method, citation, example string, breaches ...breach) []Rule {
+	var effects, timeoutEffects []ID
+	if method == "tools/list" {
+		effects = []ID{callNotMadeID}
+		// A server that is silent on tools/list, and on other lists too, has one fault.
+		timeoutEffects = []ID{callNotMadeID, resourcesListID + ".timeout", templatesListID + ".timeout", promptsListID + ".timeout"}
+	}
 	invalid := Rule{
-		ID: id + ".invalid", Severity: fail, Clients: losing(method), parts: methodPart(method), explains: listEffects(method),
+		ID: id + ".invalid", Severity: fail, Clients: losing(method), parts: methodPart(method), explains: effects,
 		Summary: method + " is missing or malformed",
 		Why:     "Clients validate the whole list, so one bad item hides all of them.",
 		Fix:     "Answer the method with a well-formed list, or do not declare its capability.",
@@ -105,7 +95,7 @@ func listPair(id ID, method, citation, example string, breaches ...breach) []Rul
 		}),
 	}
 	return []Rule{invalid.withAdjusted(method, explainMember, breaches...), {
-		ID: id + ".timeout", Severity: fail, Clients: losing(method), parts: methodPart(method), explains: timeoutEffects(method),
+		ID: id + ".timeout", Severity: fail, Clients: losing(method), parts: methodPart(method), explains: timeoutEffects,
 		Summary: method + " did not answer in time",
 		Why:     "Clients ask for it when they connect, and hang or drop the server.",
 		Fix:     "Answer from memory, or in pages. For a server that is merely slow, raise --timeout.",

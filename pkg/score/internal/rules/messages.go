@@ -82,7 +82,7 @@ func messageRules() []Rule {
 						return nil
 					}
 				}
-				return when(!e.Answered(), "ping", e, func() string { return "ping " + outcome(e) })
+				return when(!e.Answered(), "ping", e, "ping "+outcome(e))
 			}, record.TrialPing)
 		},
 	}, Rule{

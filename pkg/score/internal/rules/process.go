@@ -50,7 +50,7 @@ func processRules() []Rule {
 		Example:  "A result without capabilities",
 		Citation: lifecycleSpec,
 		seen: stdioOpenings(func(o opening) []hit {
-			return append(invalidHandshake(o), when(o.Failure == record.FailureTooLarge, o.method, o.Exchange, o.sentence)...)
+			return append(invalidHandshake(o), when(o.Failure == record.FailureTooLarge, o.method, o.Exchange, o.sentence())...)
 		}),
 	}, {
 		ID: runtime + "protocol.invalid_message", Severity: warn, Clients: harmless.blocks(goSDK), parts: parts{spec.PartInitialize},
@@ -69,7 +69,7 @@ func processRules() []Rule {
 		Citation: modernSpec + "basic/transports/stdio#backward-compatibility",
 		seen: func(v *view) []hit {
 			e := v.probe.Discover
-			return when(e != nil && e.Failure == record.FailureExited, "server/discover", e, func() string { return "the process exited when it was sent server/discover" })
+			return when(e != nil && e.Failure == record.FailureExited, "server/discover", e, "the process exited when it was sent server/discover")
 		},
 	}, {
 		ID: "mcp.shutdown.left_running", Severity: warn, Clients: harmless, explains: []ID{ignoresEOFID},

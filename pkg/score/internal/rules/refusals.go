@@ -73,7 +73,7 @@ func refusalRules() []Rule {
 		Example:  "GET answers a bare 405",
 		Citation: httpSemantics + "#section-15.5.6", Requirements: []string{"http.allow-on-405"},
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			return when(w.Sign == record.SignNoAllow && v.Plan.Checks == record.LevelFull, "GET", &w.Exchange, func() string { return "GET got HTTP 405 without an Allow header" })
+			return when(w.Sign == record.SignNoAllow && v.Plan.Checks == record.LevelFull, "GET", &w.Exchange, "GET got HTTP 405 without an Allow header")
 		}),
 	}}
 }

@@ -18,7 +18,7 @@ func securityRules() []Rule {
 		Citation: legacySpec + "basic/transports#security-warning", Requirements: []string{"http.origin-checked"},
 		seen: func(v *view) []hit {
 			return v.eachTrial(func(_ *record.Era, _ record.Trial, e *record.Exchange) []hit {
-				hits := when(e.Accepted(), "POST", e, func() string { return "a request with a foreign Origin was served" })
+				hits := when(e.Accepted(), "POST", e, "a request with a foreign Origin was served")
 				local := v.Plan.NetworkClass == record.NetworkLoopbackHTTP || v.Plan.NetworkClass == record.NetworkLoopbackHTTPS
 				if hits != nil && local && v.probe.Auth == nil {
 					hits[0].severity, hits[0].message = fail, hits[0].message+", by a local server without authentication"
@@ -55,7 +55,7 @@ func securityRules() []Rule {
 			e := a.MadeUpToken
 			// A server that takes a fixed key has nothing to refresh, and may refuse a wrong one as it likes.
 			wrong := e.Status != statusUnauthorized && (v.oauth() != nil || down(e))
-			return when(wrong, "POST", e, func() string { return "a request with a made-up token " + outcome(e) + ", and not 401" })
+			return when(wrong, "POST", e, "a request with a made-up token "+outcome(e)+", and not 401")
 		},
 	}, {
 		ID: deletedSessionAcceptedID, Severity: fail, Clients: harmless, parts: parts{spec.PartTermination},
@@ -126,7 +126,7 @@ func securityRules() []Rule {
 				if e.Sign == record.SignCORSSession {
 					return []hit{about("POST", e, "CORS is on, but Access-Control-Expose-Headers hides Mcp-Session-Id")}
 				}
-				return when(e.Sign == record.SignCORSHeaders, "OPTIONS", e, func() string { return "CORS is on, but Access-Control-Allow-Headers refuses the MCP headers" })
+				return when(e.Sign == record.SignCORSHeaders, "OPTIONS", e, "CORS is on, but Access-Control-Allow-Headers refuses the MCP headers")
 			}, record.TrialPreflight)
 		},
 	}}

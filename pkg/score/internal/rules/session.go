@@ -32,7 +32,7 @@ func sessionRules() []Rule {
 		Citation: legacySpec + "basic/transports#multiple-connections",
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
 			blocked := w.Beside != nil && w.Beside.Failure == record.FailureTimeout && w.Responses == 0 && (alive(w.After) || v.answersWithoutStream(w))
-			return when(blocked, "POST", w.Beside, func() string { return "a POST got no answer while the " + v.streamMethod(w) + " stream was open" })
+			return when(blocked, "POST", w.Beside, "a POST got no answer while the "+v.streamMethod(w)+" stream was open")
 		}),
 	}, {
 		ID: responseOnGetID, Severity: warn, Clients: hampersAll, parts: parts{spec.PartGetSSE}, explains: []ID{disconnectFailedID, sessionRefusedID, pingFailedID},
@@ -42,9 +42,8 @@ func sessionRules() []Rule {
 		Example:  "POST answers 202, as in HTTP+SSE",
 		Citation: listeningSpec, Requirements: []string{"sse.get-no-response"},
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			return when(w.Responses > 0 && w != v.stream.Listen && v.thorough(), "GET", &w.Exchange, func() string {
-				return "a JSON-RPC response arrived on a GET stream that is not a resume"
-			})
+			return when(w.Responses > 0 && w != v.stream.Listen && v.thorough(), "GET", &w.Exchange,
+				"a JSON-RPC response arrived on a GET stream that is not a resume")
 		}),
 	}, {
 		ID: disconnectFailedID, Severity: fail, Clients: hampersAll, parts: parts{spec.PartDisconnectSafety}, explains: []ID{terminationFailedID, sessionRefusedID},
@@ -101,9 +100,8 @@ func sessionRules() []Rule {
 		Example:  "A load balancer closes streams after 30 s",
 		Citation: listeningSpec,
 		seen: eachStream(func(v *view, w *record.Watch) []hit {
-			return when(w.Cut && w.Failure == "" && w.Events > 0, v.streamMethod(w), &w.Exchange, func() string {
-				return fmt.Sprintf("the stream was cut after %v; its longest silence was %v", duration(w.OpenMillis), duration(w.LongestSilenceMillis))
-			})
+			return when(w.Cut && w.Failure == "" && w.Events > 0, v.streamMethod(w), &w.Exchange,
+				fmt.Sprintf("the stream was cut after %v; its longest silence was %v", duration(w.OpenMillis), duration(w.LongestSilenceMillis)))
 		}),
 	}}
 }
@@ -146,7 +144,7 @@ func sessionRefused(v *view) []hit {
 	if e == nil && !alive(get.After) {
 		e = get.Beside
 	}
-	hits := when(spec.RefusesSession(e), "ping", e, func() string { return "a ping that carried the new session " + outcome(e) })
+	hits := when(spec.RefusesSession(e), "ping", e, "a ping that carried the new session "+outcome(e))
 	if hits != nil && v.probe.Tools != nil { // probe's own session lasted
 		hits[0].clients = hampersAll
 	}
@@ -222,5 +220,5 @@ func restartFailed(v *view) []hit {
 	if restart.Legacy.Initialized != nil {
 		e = restart.Legacy.Initialized
 	}
-	return when(conclusive(e) || e.Unauthorized(), "initialize", e, func() string { return "after GET got HTTP 404, the new handshake did not complete: it " + outcome(e) })
+	return when(conclusive(e) || e.Unauthorized(), "initialize", e, "after GET got HTTP 404, the new handshake did not complete: it "+outcome(e))
 }

@@ -203,10 +203,7 @@ func issuerRefusal(reason record.RefusalReason) hit {
 }
 
 func tokenFailure(token *record.TokenRequest, offers *record.Offers) hit {
-	h := about("POST", &token.Exchange, "the token request "+outcome(&token.Exchange))
-	if token.Error != "" {
-		h.message = fmt.Sprintf("the token request got HTTP %d: %s", token.Status, token.Error)
-	}
+	h := answered("POST", "the token request", &token.Exchange, token.Error)
 	switch token.Error {
 	case record.OAuthInvalidClient:
 		h.fix = "Check the client id and the secret; it may have been rotated."
@@ -225,11 +222,9 @@ func tokenFailure(token *record.TokenRequest, offers *record.Offers) hit {
 	case record.OAuthInvalidTarget, record.OAuthAccessDenied:
 		h.fix = "Register the server's URL as a resource at the issuer, and let this client use it."
 	case "":
-		if token.Failure != "" {
-			_, h.fix = explainFailure(token.Failure)
-		} else if token.Accepted() {
+		if token.Failure == "" && token.Accepted() {
 			h.message, h.fix = "the token endpoint's reply holds no bearer token", "Have the issuer give this client a JSON reply with access_token, and the token_type Bearer."
-		} else if token.Status/100 == 3 {
+		} else if token.Failure == "" && token.Status/100 == 3 {
 			h.message, h.fix = h.message+", a redirect, which the client's credential never follows", "Publish the final URL as token_endpoint."
 		}
 	}

@@ -153,7 +153,7 @@ func streamRules() (rules []Rule) {
 	for _, fault := range streamFaults() {
 		check := func(v *view, w *record.Watch) []hit {
 			description := fault.describe(v, w)
-			hits := when(description != "", v.streamMethod(w), &w.Exchange, func() string { return v.streamMethod(w) + " " + description })
+			hits := when(description != "", v.streamMethod(w), &w.Exchange, v.streamMethod(w)+" "+description)
 			if hits != nil && fault.fixFor != nil {
 				hits[0].fix = fault.fixFor(w)
 			}

@@ -118,11 +118,11 @@ func (v *view) eachTrial(check func(era *record.Era, name record.Trial, e *recor
 var conclusive, alive = spec.Conclusive, spec.Alive
 
 // when returns one hit about an exchange, if broken is true.
-func when(broken bool, method string, e *record.Exchange, message func() string) []hit {
+func when(broken bool, method string, e *record.Exchange, message string) []hit {
 	if !broken {
 		return nil
 	}
-	return []hit{about(method, e, message())}
+	return []hit{about(method, e, message)}
 }
 
 func about(method string, e *record.Exchange, message string) hit {

@@ -126,7 +126,7 @@ func (v *view) eachWidget(check func(*record.Widget) []hit) (hits []hit) {
 }
 
 func unreadWidget(w *record.Widget) []hit {
-	return when(clients.WidgetMissing(w), "", w.Read, func() string { return "cannot be read: resources/read " + outcome(w.Read) })
+	return when(clients.WidgetMissing(w), "", w.Read, "cannot be read: resources/read "+outcome(w.Read))
 }
 
 func (v *view) widgetFaults(kinds ...record.WidgetFaultKind) []hit {
