@@ -51,7 +51,7 @@ func (r remote) settleAffinity(ctx context.Context, e *era) {
 		return
 	}
 	met := r.http.Affinity(e.Conversation)
-	lost := e.lostToSecondClient()
+	lost := spec.LostWithSecondClient(e.era)
 	if lost && met.Refused > 0 {
 		netguard.Concurrently(pings(ctx, e.Conversation, spec.NewConnections)...)
 		lost = r.http.Affinity(e.Conversation).Answered == met.Answered

@@ -79,7 +79,7 @@ func (r remote) checkSecondClient(ctx context.Context, first *era, pending []fun
 		pending = append(pending, func() { pingFirst() }, func() { first.catalog.CompareThrough(ctx, second) })
 	}
 	netguard.Concurrently(pending...)
-	if !handshake.Answered() || !first.lostToSecondClient() {
+	if !handshake.Answered() || !spec.LostWithSecondClient(first.era) {
 		return handshake.Answered()
 	}
 	// The first session is gone. If newcomers are the cause, a third client ends the second session too.
@@ -91,10 +91,6 @@ func (r remote) checkSecondClient(ctx context.Context, first *era, pending []fun
 		}
 	}
 	return false
-}
-
-func (e *era) lostToSecondClient() bool {
-	return spec.Alive(e.era.Trials[record.TrialPing]) && spec.RefusesSession(e.era.Trials[record.TrialAfterSecond])
 }
 
 // tryFurtherSessions holds two sessions at a time, which the second client has shown to be possible.

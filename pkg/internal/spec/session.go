@@ -29,3 +29,8 @@ func Alive(e *record.Exchange) bool { return e.Answered() || e != nil && e.Code 
 func Conclusive(e *record.Exchange) bool {
 	return e != nil && e.Status != 429 && e.Failure != record.FailureOutOfBudget && !e.Unauthorized()
 }
+
+// LostWithSecondClient reports whether a session that was alive was refused once a second client had come.
+func LostWithSecondClient(first *record.Era) bool {
+	return first != nil && Alive(first.Trials[record.TrialPing]) && RefusesSession(first.Trials[record.TrialAfterSecond])
+}

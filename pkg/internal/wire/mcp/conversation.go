@@ -143,9 +143,6 @@ func (c *Conversation) session() string {
 	return c.sessionID
 }
 
-// ServerName is the server's own name for itself.
-func (c *Conversation) ServerName() string { return strings.Clone(c.ServerInfo().Get("name").Str) }
-
 // Greeting is the result of the handshake: that of initialize, or of server/discover.
 func (c *Conversation) Greeting() gjson.Result {
 	c.mu.Lock()

@@ -33,6 +33,12 @@ func MetaShape() shape.Shape {
 	})
 }
 
+// IconsShape is the icons member of a server or an item, given the shape of each one's src.
+func IconsShape(source shape.Shape) shape.Shape {
+	return shape.Optional("icons", shape.Array(shape.Object(shape.Required("src", source), shape.Optional("mimeType", shape.String),
+		shape.Optional("sizes", shape.Array(shape.String)), shape.Optional("theme", shape.OneOf("light", "dark")))))
+}
+
 var metaKeys = sync.OnceValue(func() shape.Shape {
 	return shape.Since(spec.Rev20250618, shape.Under(spec.RPCMetaKeySyntax, shape.Map(func(key string) shape.Shape {
 		switch {
@@ -95,10 +101,8 @@ var initializeResult = sync.OnceValue(func() shape.Shape {
 // greeting is the rest of a handshake's result. Clients check the members of
 // every legacy revision, whichever one was agreed.
 var greeting = sync.OnceValue(func() shape.Shape {
-	icon := shape.Object(shape.Required("src", shape.String), shape.Optional("mimeType", shape.String),
-		shape.Optional("sizes", shape.Array(shape.String)), shape.Optional("theme", shape.OneOf("light", "dark")))
 	serverInfo := shape.Object(shape.Optional("title", shape.String), shape.Optional("description", shape.String),
-		shape.Optional("websiteUrl", shape.String), shape.Optional("icons", shape.Array(icon)))
+		shape.Optional("websiteUrl", shape.String), IconsShape(shape.String))
 	return shape.Object(
 		shape.Required("capabilities", capabilities()),
 		shape.Under(spec.InitMemberType, shape.Object(

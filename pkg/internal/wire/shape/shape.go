@@ -65,7 +65,6 @@ var (
 	String  = Text(func(string) bool { return true })
 	Number  = Where(func(v gjson.Result) bool { return v.Type == gjson.Number })
 	Count   = Where(IsCount)
-	URI     = Text(IsURI)
 	Time    = Text(func(s string) bool { _, err := time.Parse(time.RFC3339, s); return err == nil })
 )
 

@@ -81,7 +81,7 @@ func contentBlock(value gjson.Result, at shape.Place) {
 	case "resource":
 		members = append(members, shape.Required("resource", resourceContents))
 	case "resource_link":
-		members = append(members, labels(), resourceMembers(), icons(shape.String))
+		members = append(members, labels(), resourceMembers(), mcp.IconsShape(shape.String))
 	}
 	shape.Object(members...)(value, at)
 }

@@ -28,16 +28,11 @@ func described(requirement spec.Requirement, members ...shape.Shape) shape.Shape
 			shape.Optional("_meta", shape.Object())(item, at)
 		}
 	}
-	return shape.Under(requirement, shape.Object(append(members, labels(), shape.Under(spec.ListIconShape, icons(source)), meta)...))
+	return shape.Under(requirement, shape.Object(append(members, labels(), shape.Under(spec.ListIconShape, mcp.IconsShape(source)), meta)...))
 }
 
 func labels() shape.Shape {
 	return shape.Object(shape.Required("name", shape.String), shape.Optional("description", shape.String), shape.Optional("title", shape.String))
-}
-
-func icons(source shape.Shape) shape.Shape {
-	return shape.Optional("icons", shape.Array(shape.Object(shape.Required("src", source), shape.Optional("mimeType", shape.String),
-		shape.Optional("sizes", shape.Array(shape.String)), shape.Optional("theme", shape.OneOf("light", "dark")))))
 }
 
 func annotations() shape.Shape {

@@ -163,12 +163,8 @@ func singleClient(v *view) []hit {
 	if conclusive(second) && !second.Answered() && (refused || alive(after) && second.Status == 0) {
 		return []hit{about("initialize", second, "a second client's initialize "+outcome(second)+": the server serves one client only")}
 	}
-	return when(lostWithSecondClient(first) && !alive(first.Trials[record.TrialAfterThird]), "ping", after,
+	return when(spec.LostWithSecondClient(first) && !alive(first.Trials[record.TrialAfterThird]), "ping", after,
 		"the first client's session ended when a second client came: the server serves one client only")
-}
-
-func lostWithSecondClient(first *record.Era) bool {
-	return first != nil && alive(first.Trials[record.TrialPing]) && spec.RefusesSession(first.Trials[record.TrialAfterSecond])
 }
 
 func down(e *record.Exchange) bool {

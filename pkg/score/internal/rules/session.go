@@ -130,7 +130,7 @@ func sessionRefused(v *view) []hit {
 		h.clients, h.fix = hampersAll, "Look for a restart in the server's logs, a short session lifetime, or replicas that do not share sessions."
 		return []hit{h}
 	}
-	if first := v.probe.Legacy; lostWithSecondClient(first) && alive(first.Trials[record.TrialAfterThird]) {
+	if first := v.probe.Legacy; spec.LostWithSecondClient(first) && alive(first.Trials[record.TrialAfterThird]) {
 		return lostOnce(first.Trials[record.TrialAfterSecond])
 	}
 	get := v.stream.Get
