@@ -79,3 +79,12 @@ func TestAdvisoryFindings(t *testing.T) {
 		expectFindings(t, JudgeSource(&record.Source{Path: "package-lock.json", Advisories: []record.Advisory{advisory}}), want)
 	}
 }
+
+func TestAFindingKeepsItsProblemsRepair(t *testing.T) {
+	for _, fixable := range []bool{true, false} {
+		found := JudgeSource(&record.Source{Problems: []record.Problem{{Kind: record.ProblemForeignKey, Fixable: fixable}}})
+		if len(found) != 1 || found[0].Fixable != fixable {
+			t.Errorf("fixable %v: %+v", fixable, found)
+		}
+	}
+}

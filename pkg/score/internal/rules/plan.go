@@ -49,7 +49,7 @@ func problemHits(problems []record.Problem, kind record.ProblemKind) []hit {
 		if p.Member != "" {
 			message = p.Member + ": " + message
 		}
-		hits = append(hits, hit{message: message, subject: p.Member, evidence: record.Evidence{Member: p.Member, Line: p.Line, Column: p.Column}})
+		hits = append(hits, hit{message: message, subject: p.Member, fixable: p.Fixable, evidence: record.Evidence{Member: p.Member, Line: p.Line, Column: p.Column}})
 	}
 	return hits
 }
