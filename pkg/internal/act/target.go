@@ -167,7 +167,11 @@ func (t *Target) fillHeaders(site *netguard.Site, plan record.Plan, unrevealed *
 
 // Command is Connect for a stdio server.
 func (t *Target) Command(visit *record.Visit, allowExec bool) *stdio.Command {
-	if visit.Refusal = t.Plan.Refusal; visit.Refusal == nil && !allowExec {
+	switch visit.Refusal = t.Plan.Refusal; {
+	case visit.Refusal != nil:
+	case t.Source != nil && t.Source.Archive:
+		visit.Refusal = &record.Refusal{Reason: record.RefusedArchive}
+	case !allowExec:
 		visit.Refusal = &record.Refusal{Reason: record.RefusedExec}
 	}
 	if visit.Refusal != nil {

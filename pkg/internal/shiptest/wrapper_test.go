@@ -48,6 +48,11 @@ func TestWithoutConsentOnlyThePlanIsChecked(t *testing.T) {
 	contains(t, run(t, 0, check+"--plan-only "+loopback, url).Stdout, "true")
 }
 
+func TestACommandInAnArchiveIsNotStarted(t *testing.T) {
+	const script = `mkdir a; echo "$CONFIG" > a/.mcp.json; tar czf a.tgz a; mcplumb --allow-exec --query '.score.findings[]?.id' a.tgz`
+	contains(t, run(t, 1, script, `CONFIG={"mcpServers": {"a": {"command": "true"}}}`).Stdout, "plugin.package.not_unpacked")
+}
+
 func TestOneFaultGivesOneMessage(t *testing.T) {
 	url := "URL=" + untouched(t)
 	for _, args := range []string{`--where '.score.status == "fail"'`, "--where '.('", "--checks most", "--timeout soon", "--format pdf", "missing.json"} {
