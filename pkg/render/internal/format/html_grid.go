@@ -80,7 +80,7 @@ func (g *grid) addReasons() {
 	}
 	index := map[key]*reason{}
 	for _, row := range g.Rows {
-		for _, problem := range report.ClientProblems(row.Subject) {
+		for _, problem := range row.ClientProblems() {
 			k := key{problem.ClientReason, fmt.Sprint(problem.Clients)}
 			if index[k] == nil {
 				index[k] = &reason{ClientProblem: problem, Tone: fitCells[problem.Verdict].Tone}

@@ -61,7 +61,7 @@ func (d document) writeClients(s *report.Subject) {
 	d.item(0, prose(line), d.reasonsHint(line))
 	d.item(0, faint(s.BasisNote()))
 	if d.all {
-		for _, problem := range report.ClientProblems(s) {
+		for _, problem := range s.ClientProblems() {
 			d.item(1, prose(phrase.Sentence(string(problem.Verdict))+" in "+problem.Titles()+": "+problem.Explanation()))
 		}
 	}

@@ -195,41 +195,31 @@ func (r *Report) ClientGroups() []ClientGroup {
 	return groups
 }
 
-// ClientProblem is one reason, with the clients and servers that it holds for.
+// ClientProblem is one reason, with the clients that it holds for.
 type ClientProblem struct {
 	record.ClientReason
 	Clients []record.ClientName
-	Servers []*Subject
 }
 
-// ClientProblems lists why clients do not simply work with the servers, worst first.
-func ClientProblems(servers ...*Subject) []*ClientProblem {
+// ClientProblems lists why clients do not simply work with the server, worst first.
+func (s *Subject) ClientProblems() []*ClientProblem {
 	var problems []*ClientProblem
 	index := map[record.ClientReason]*ClientProblem{}
-	for _, s := range servers {
-		for _, c := range s.Clients {
-			for _, reason := range c.Reasons {
-				reason.Limit = "" // clients that share a limit each have their own id for it
-				problem := index[reason]
-				if problem == nil {
-					problem = &ClientProblem{ClientReason: reason}
-					index[reason], problems = problem, append(problems, problem)
-				}
-				problem.add(c.Name, s)
+	for _, c := range s.Clients {
+		for _, reason := range c.Reasons {
+			reason.Limit = "" // clients that share a limit each have their own id for it
+			problem := index[reason]
+			if problem == nil {
+				problem = &ClientProblem{ClientReason: reason}
+				index[reason], problems = problem, append(problems, problem)
+			}
+			if !slices.Contains(problem.Clients, c.Name) {
+				problem.Clients = append(problem.Clients, c.Name)
 			}
 		}
 	}
 	slices.SortStableFunc(problems, func(a, b *ClientProblem) int { return slices.Index(Fits, a.Verdict) - slices.Index(Fits, b.Verdict) })
 	return problems
-}
-
-func (p *ClientProblem) add(client record.ClientName, server *Subject) {
-	if !slices.Contains(p.Clients, client) {
-		p.Clients = append(p.Clients, client)
-	}
-	if len(p.Servers) == 0 || p.Servers[len(p.Servers)-1] != server {
-		p.Servers = append(p.Servers, server)
-	}
 }
 
 // Titles names the clients.

@@ -81,8 +81,7 @@ func (c Checklist) Citations() (citations []string) {
 	for _, item := range c.Items {
 		citations = append(citations, item.Citation())
 	}
-	slices.Sort(citations)
-	return slices.Compact(citations)
+	return SortedSet(citations)
 }
 
 // Tally counts the items by state.

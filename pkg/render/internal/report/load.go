@@ -39,7 +39,7 @@ func (l Loader) Load(ctx context.Context, files []string) (*Report, error) {
 		}
 	}
 	r := &Report{spool: l.Spool}
-	reader := reader{brief: l.Brief, pool: newPool()}
+	reader := reader{brief: l.Brief, pool: pool{}}
 	var text []byte
 	for rec := range in.Records(files) {
 		s, err := reader.newSubject(rec)

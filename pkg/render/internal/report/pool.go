@@ -9,8 +9,6 @@ import (
 // pool shares the values that most servers of a fleet have in common. Nothing may change one afterwards.
 type pool map[any]any
 
-func newPool() pool { return pool{} }
-
 // pointerTo returns the one pointer to a comparable value.
 func pointerTo[Value comparable](p pool, value Value) *Value {
 	if p[value] == nil {

@@ -40,8 +40,7 @@ func (r *Report) unexaminedCaveat() string {
 			}
 		}
 	}
-	slices.Sort(names)
-	if names = slices.Compact(names); len(names) > mostNames {
+	if names = SortedSet(names); len(names) > mostNames {
 		names, others = names[:mostNames], others+len(names)-mostNames
 	}
 	label := "the extension"
