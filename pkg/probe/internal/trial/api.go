@@ -1,9 +1,9 @@
 package trial
 
 import (
-	"encoding/json"
 	"fmt"
-	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tidwall/gjson"
 
@@ -119,9 +119,6 @@ func typed(name, members string, args ...any) string {
 }
 
 func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
+	quoted, _ := jsontext.AppendQuote(nil, text) // it repairs invalid UTF-8
+	return string(quoted)
 }

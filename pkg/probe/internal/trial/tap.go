@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,7 +120,7 @@ type screened struct {
 	method, ticket string
 }
 
-var versionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{1,6}(\.\d{1,6}){1,3}`) })
+var versionPattern = text.Pattern(`\d{1,6}(\.\d{1,6}){1,3}`)
 
 func (t *tap) fromClient(body []byte) screened {
 	message := parse(body)
