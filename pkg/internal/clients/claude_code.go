@@ -74,9 +74,9 @@ func claudeCodeRecipe() *Recipe {
 	return &Recipe{
 		Program: "claude", Package: "@anthropic-ai/claude-code", Checked: "2.1.358", API: Messages, Prefix: "mcp__SERVER__",
 		Launch: func(s Setup) Launch {
-			// --bare keeps it from the keychain, hooks and CLAUDE.md files, and --tools from its shell.
+			// --tools takes away its own. --bare would change what is tried, since it shortens descriptions.
 			args := []string{
-				"-p", prompt, "--bare", "--tools", "", "--no-session-persistence",
+				"-p", prompt, "--setting-sources", "user", "--tools", "", "--no-session-persistence",
 				"--strict-mcp-config", "--mcp-config", filepath.Join(s.Home, "mcp.json"), "--allowedTools",
 			}
 			for _, e := range s.Servers {
@@ -86,7 +86,7 @@ func claudeCodeRecipe() *Recipe {
 				Args: args,
 				Env: map[string]string{
 					"ANTHROPIC_BASE_URL": s.ModelURL, "ANTHROPIC_API_KEY": s.Key, "CLAUDE_CONFIG_DIR": filepath.Join(s.Home, ".claude"),
-					"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1",
+					"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1", "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
 					"ENABLE_TOOL_SEARCH": "false", // or the model gets only the tools' names
 				},
 				Files: map[string]Object{"mcp.json": {"mcpServers": s.each(typedEntry)}},

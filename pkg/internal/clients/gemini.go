@@ -85,7 +85,7 @@ func geminiRecipe() *Recipe {
 					"security":   Object{"auth": Object{"selectedType": "gemini-api-key"}},
 					"privacy":    Object{"usageStatisticsEnabled": false},
 					"general":    Object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
-					"tools":      Object{"useRipgrep": false, "exclude": []string{"run_shell_command", "write_file", "replace", "web_fetch"}},
+					"tools":      Object{"useRipgrep": false, "core": []string{"glob", "mcp_*"}}, // "exclude" would also hide a server's tool of the same name
 					"mcpServers": s.each(typedEntry),
 				}},
 			}
