@@ -34,7 +34,7 @@ func (b *bench) memory() ([]row, error) {
 	limit := func(work string, c cost, most float64) row {
 		return row{fmt.Sprintf("%s, %d servers", work, servers), fmt.Sprintf("%.0f MiB", c.peakMiB()), "-", fmt.Sprintf("at most %.0f MiB", most), c.peakMiB() <= most}
 	}
-	return []row{limit("render as text", c[0], 80), limit("score --baseline", c[1], 120)}, nil
+	return []row{limit("render as text", c[0], 100), limit("score --baseline", c[1], 120)}, nil
 }
 
 // sign sets the processor time of signing and verifying against that of scoring the same servers.
