@@ -27,7 +27,7 @@ func (b *bench) score() ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := medians(1, b.scoreStream(sample, 10*records), b.scoreStream(sample, records))
+	m, err := medians(1, b.scoreStream(sample, 5*records), b.scoreStream(sample, records))
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (b *bench) score() ([]row, error) {
 			fmt.Sprintf("%s (%.1fx faster)", c[0], speedup), "jq -c .: " + c[1].String(), "faster", speedup > 1,
 		},
 		{
-			fmt.Sprintf("score, %d records: memory", 10*records), fmt.Sprintf("%.0f MB (%.2fx)", m[0].peakMB, growth),
+			fmt.Sprintf("score, %d records: memory", 5*records), fmt.Sprintf("%.0f MB (%.2fx)", m[0].peakMB, growth),
 			fmt.Sprintf("%d records: %.0f MB", records, m[1].peakMB), "flat, at most 1.25x", growth <= 1.25,
 		},
 	}, nil

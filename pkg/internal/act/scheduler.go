@@ -16,7 +16,7 @@ const (
 	// maxChildren is how many stdio servers, or real clients, run at once.
 	maxChildren = 4
 	// maxWaiting bounds how far the input is read ahead of the work.
-	maxWaiting = 4096
+	maxWaiting = 2048
 )
 
 // scheduler runs tasks side by side, in lanes of one origin each. A task that
