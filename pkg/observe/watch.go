@@ -97,8 +97,9 @@ func (w *watcher) follow(ctx context.Context, response *netguard.Response, besid
 	w.lastByte = w.opened
 	chunks := readChunks(response)
 	length := w.window
-	if !w.long() { // a short window stays within the timeout
-		length = min(length, steady.Until(w.deadline))
+	if !w.long() {
+		// A short window stays within the timeout. The wait for the headers counts toward it, up to a sixth.
+		length = min(length-min(record.Duration(response.Millis), length/6), steady.Until(w.deadline))
 	}
 	window, deadline := steady.After(length), steady.After(steady.Until(w.deadline))
 	var failure record.Failure
