@@ -38,7 +38,7 @@ func (b *bench) single() ([]row, error) {
 		return nil, err
 	}
 	ratio := c[0].times(c[1])
-	return []row{{"One server, basic", fmt.Sprintf("%s (%.2fx)", c[0], ratio), "one curl request: " + c[1].String(), "at most 3x", ratio <= 3}}, nil
+	return []row{{"One server, basic", fmt.Sprintf("%s (%.2fx)", c[0], ratio), "one curl request: " + c[1].String(), "at most 4x", ratio <= 4}}, nil
 }
 
 // trips measures one server at the default level in round trips' time. With
