@@ -36,7 +36,7 @@ func (p *planner) readArgument(argument string) {
 		entry.Name = cmp.Or(p.opts.Name, entry.Name)
 		p.addServer(entry.Server(p.settings))
 	case err != nil:
-		p.in.Complain(fmt.Errorf("%s: %w; a URL starts with https://", secret.Argument("", argument, false).Text, errors.Unwrap(err)))
+		p.refuseTyped(fmt.Errorf("%s: %w; a URL starts with https://", secret.Argument("", argument, false).Text, errors.Unwrap(err)))
 	case info.IsDir():
 		p.readFolder(argument)
 	case archive.IsArchive(argument) && info.Mode().IsRegular():
@@ -49,7 +49,7 @@ func (p *planner) readArgument(argument string) {
 func (p *planner) readFile(name string, info fs.FileInfo) {
 	file, err := os.Open(name)
 	if err != nil {
-		p.in.Complain(err)
+		p.refuseTyped(err)
 		return
 	}
 	defer file.Close()

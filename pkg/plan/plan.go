@@ -46,6 +46,8 @@ type planner struct {
 	// unseenColumns are those of --column that no server has had yet.
 	unseenColumns []string
 	begun         bool
+	// mistyped says that a fault lies in the command line, and not in what a file holds.
+	mistyped bool
 	// stop is what ends the run early: a failed write, or too many servers.
 	stop error
 }
@@ -168,7 +170,7 @@ func (p *planner) derive(s *record.Server) {
 	}
 	for _, name := range planning.Variables(&s.Plan) {
 		if slices.Contains(p.opts.ExpandEnv, name) {
-			p.in.Complain(fmt.Errorf("--expand-env %s: the variable is unset or empty, and server %q needs it", name, s.Name))
+			p.refuseTyped(fmt.Errorf("--expand-env %s: the variable is unset or empty, and server %q needs it", name, s.Name))
 		}
 	}
 }
@@ -213,9 +215,17 @@ func (p *planner) write(r *record.Record) {
 	}
 }
 
+// errMistyped is the ErrIncomplete of a plan that a flag or an argument has spoilt.
+var errMistyped = fmt.Errorf("%w", record.ErrIncomplete)
+
+func (p *planner) refuseTyped(err error) {
+	p.mistyped = true
+	p.in.Complain(err)
+}
+
 func (p *planner) finish() error {
 	if len(p.unseenColumns) > 0 && len(p.digests) > 0 {
-		p.in.Complain(fmt.Errorf("--column: no server has a column or member called %s", p.unseenColumns[0]))
+		p.refuseTyped(fmt.Errorf("--column: no server has a column or member called %s", p.unseenColumns[0]))
 	}
 	if p.shard.of > 0 && (len(p.digests) > 0 || p.opts.AllowEmpty) {
 		shards := &record.Shards{Have: []int{p.shard.number}, Of: p.shard.of, PlanDigest: stream.PlanDigest(p.digests)}
@@ -226,5 +236,8 @@ func (p *planner) finish() error {
 	}
 	end, err := p.in.Finish()
 	p.write(p.in.EndRecord(end))
+	if p.mistyped {
+		err = errMistyped
+	}
 	return cmp.Or(p.stop, p.out.Flush(), err)
 }

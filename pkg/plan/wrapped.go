@@ -25,6 +25,11 @@ import (
 func runWrapped(ctx context.Context, opts Options, wrapper *cli.Wrapper, streams cli.Streams) error {
 	var held bytes.Buffer
 	planErr := Run(ctx, opts, streams.In, &held, streams.Err)
+	// A faulty entry or file costs only its own servers, unless the one that --call means may be among them.
+	goesAhead := planErr == nil || planErr == record.ErrIncomplete && len(opts.Call) == 0
+	if planErr == errMistyped {
+		planErr = record.ErrIncomplete
+	}
 	if held.Len() == 0 || ctx.Err() != nil {
 		return planErr
 	}
@@ -41,17 +46,24 @@ func runWrapped(ctx context.Context, opts Options, wrapper *cli.Wrapper, streams
 			return err
 		}
 	}
-	if wrapper.OutputDir != "" && planErr == nil {
+	if wrapper.OutputDir != "" && goesAhead {
 		file := safefile.File{Path: filepath.Join(wrapper.OutputDir, outputs.Plan), MakeFolder: true}
 		if err := file.WriteBytes(held.Bytes()); err != nil {
 			return err
 		}
 	}
-	if planErr != nil && wrapper.Consent == "given" {
+	if !goesAhead && wrapper.Consent == "given" && holdsServers(held.Bytes()) {
 		return cmp.Or(writeWithoutServers(streams.Out, held.Bytes()), planErr)
 	}
 	_, err := held.WriteTo(streams.Out)
 	return cmp.Or(err, planErr)
+}
+
+func holdsServers(plan []byte) bool {
+	for range recordsOf(plan, record.KindServer) {
+		return true
+	}
+	return false
 }
 
 // writeWithoutServers lets the report show what is wrong in the files, while no server is contacted.
@@ -77,18 +89,18 @@ func recordsOf(plan []byte, kind record.Kind) iter.Seq[*record.Record] {
 	}
 }
 
-// requireConsent refuses a URL or command that would not be checked. Only a file is worth reviewing unasked.
+// requireConsent refuses a URL, command or --call that would not be checked. Only a file is worth reviewing unasked.
 func requireConsent(opts Options, plan []byte) error {
 	onlyFiles := !slices.ContainsFunc(opts.Files, func(name string) bool {
 		info, err := os.Stat(name)
 		return err != nil || !info.IsDir() && !info.Mode().IsRegular()
 	})
-	if onlyFiles && len(opts.Files) > 0 && len(opts.Command) == 0 {
+	if onlyFiles && len(opts.Files) > 0 && len(opts.Command)+len(opts.Call) == 0 {
 		return nil
 	}
 	var flags []string
 	for r := range recordsOf(plan, record.KindServer) {
-		if s, err := r.Server(); err == nil && s.Source == nil {
+		if s, err := r.Server(); err == nil && (s.Source == nil || len(opts.Call) > 0 && s.Plan.Active()) {
 			needed := "--allow-exec"
 			if s.Plan.Remote() {
 				needed = "--allow-network"
@@ -99,6 +111,10 @@ func requireConsent(opts Options, plan []byte) error {
 	if flags == nil {
 		return nil
 	}
+	// Under the wrapper, --login and --call are their own consent.
+	flags = slices.DeleteFunc(flags, func(flag string) bool {
+		return flag == "--allow-login" && opts.Login || flag == "--allow-calls" && len(opts.Call) > 0 && opts.Calls == "" && !opts.CallReadOnly
+	})
 	slices.Sort(flags)
 	return fmt.Errorf("nothing was checked, as no consent flag was given; add %s, or --plan-only to check only the plan", strings.Join(slices.Compact(flags), " "))
 }

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,10 +52,39 @@ func (d *destination) printsToFile() bool {
 
 // check refuses, before any record is read, what could not be written afterwards.
 func (d *destination) check() error {
+	if err := d.checkOutputsDiffer(); err != nil {
+		return err
+	}
 	if err := d.prepareFolder(); err != nil || !d.printsToFile() {
 		return err
 	}
 	return d.file(d.opts.Output).Check()
+}
+
+// checkOutputsDiffer keeps a report from replacing a token file, a bundle or a capture of the same run.
+func (d *destination) checkOutputsDiffer() error {
+	names := []string{d.opts.Output}
+	if d.wrapper != nil {
+		names = slices.Clone(d.wrapper.Writes)
+	}
+	if d.opts.OutputDir != "" {
+		for _, name := range []string{outputs.Plan, outputs.Run, outputs.FailedRun, outputs.Evidence} {
+			names = append(names, d.inFolder(name))
+		}
+	}
+	seen := map[string]bool{}
+	for _, name := range names {
+		if info, err := os.Stat(name); name == "" || name == "-" || err == nil && !info.Mode().IsRegular() {
+			continue
+		}
+		absolute, _ := filepath.Abs(name)
+		real := paths.Real(absolute)
+		if seen[real] {
+			return fmt.Errorf("two outputs would be written to %s; give each a file of its own", filepath.Clean(name))
+		}
+		seen[real] = true
+	}
+	return nil
 }
 
 func (d *destination) print(stdout io.Writer, fill func(io.Writer) error) error {
@@ -83,8 +114,9 @@ func (d *destination) callOff(ctx context.Context, chosen format.Format, create 
 		_, err := os.Stat(path)
 		return (create || err == nil) && !outputs.IsForeign(path) && d.file(path).Check() == nil
 	}
+	mayPrint := d.printsToFile() && mayWrite(d.opts.Output) && d.checkOutputsDiffer() == nil
 	var withdrawErr error
-	if d.opts.Query != "" && d.printsToFile() && mayWrite(d.opts.Output) {
+	if d.opts.Query != "" && mayPrint {
 		withdrawErr = d.withdrawAnswers()
 	}
 	if d.wrapper == nil {
@@ -94,7 +126,7 @@ func (d *destination) callOff(ctx context.Context, chosen format.Format, create 
 	if err != nil {
 		return err
 	}
-	if chosen.Write != nil && d.opts.Query == "" && d.printsToFile() && mayWrite(d.opts.Output) {
+	if chosen.Write != nil && d.opts.Query == "" && mayPrint {
 		err = d.print(nil, writer(chosen, format.Output{}, r))
 	}
 	return errors.Join(withdrawErr, err, d.saveReports(r, mayWrite))

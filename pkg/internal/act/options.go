@@ -5,6 +5,9 @@ package act
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"mcplumb/pkg/internal/cli"
@@ -75,6 +78,8 @@ func (s *Settings) validate() error {
 		return errors.New("--approved-plan is empty; is its variable set?")
 	case s.RequireApproval && s.ApprovalDigest == nil && s.ApprovedPlan == nil:
 		return errors.New("--require-runtime-approval needs --runtime-approval-digest or --approved-plan")
+	case s.ApprovedPlan != nil && isMissing(*s.ApprovedPlan):
+		return fmt.Errorf("--approved-plan: %s: no such file", *s.ApprovedPlan)
 	case !s.AllowNetwork && (s.AllowLocalNetwork || s.AllowSessionLifecycle || len(s.AllowCIDR) > 0):
 		return errors.New("--allow-local-network, --allow-cidr and --allow-session-lifecycle need --allow-network too")
 	}
@@ -88,4 +93,9 @@ func (s *Settings) timeFor(server *record.Server) time.Duration {
 		budget += s.Wait + time.Duration(*s.Retries)*budget/2
 	}
 	return budget
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }

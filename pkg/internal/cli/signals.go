@@ -87,14 +87,14 @@ func watchSignals() (ctx context.Context, caught func() syscall.Signal) {
 // interruptIgnored is set where a shell started the program in the background.
 var interruptIgnored = signal.Ignored(syscall.SIGINT)
 
-// dieBy returns only when the parent had the signal ignored, and then gives
-// the exit code that a shell would show.
+// dieBy returns the exit code that a shell would show, if the parent had the signal
+// ignored or is the wrapper, whose shell would print "Terminated" amid the report.
 func dieBy(sig syscall.Signal) int {
 	signal.Reset(sig)
 	if sig == syscall.SIGPIPE {
 		// The Go runtime dies by SIGPIPE only when a write to standard output raises it.
 		_, _ = os.Stdout.WriteString("\n")
-	} else if sig != syscall.SIGINT || !interruptIgnored {
+	} else if os.Getenv(positionVariable) == "" && (sig != syscall.SIGINT || !interruptIgnored) {
 		_ = syscall.Kill(os.Getpid(), sig)
 		time.Sleep(time.Second)
 	}

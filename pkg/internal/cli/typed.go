@@ -19,6 +19,7 @@ var rewordings = []struct {
 	pattern     func() *regexp.Regexp
 	replacement string
 }{
+	{text.Pattern(`run probe first, or pass --plan-only`), "the run stopped before its checks were finished"},
 	{text.Pattern(` In a pipeline, [^.]*\.`), ""},
 	{text.Pattern(`((?:--[a-z-]+|the flag)(?: \S+)??) (?:to|of) (?:(?:both )?probe and sse-observe|probe|plan|score)\b`), "$1"},
 	{text.Pattern(`(^|[ ("])(?:plan (fix|export|init)|score (rules|explain|clients|suppress|metrics)|probe (doctor))\b`), "${1}mcplumb $2$3$4"},

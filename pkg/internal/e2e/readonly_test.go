@@ -156,7 +156,7 @@ func TestATypedCallIsMadeOnceAndShownMasked(t *testing.T) {
 	if calledTools(f) != "search" || f.requests("tools/call")[0].body.Get("params.arguments").Raw != `{"q":"milk"}` {
 		t.Fatalf("%s was called: %v", calledTools(f), result)
 	}
-	if !strings.Contains(result.Stderr, "SHOWN") || strings.Contains(result.Stdout, "SHOWN") || strings.Contains(result.Stderr, "MARKER") ||
+	if !strings.Contains(result.Stderr, `SHOWN \u001b[2J`) || strings.Contains(result.Stdout, "SHOWN") || strings.Contains(result.Stderr, "MARKER") ||
 		strings.Contains(result.Stderr, "\x1b") || !strings.Contains(result.Stdout, "mcp.call.not_allowed") {
 		t.Error(result)
 	}

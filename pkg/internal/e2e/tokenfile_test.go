@@ -36,6 +36,26 @@ func (i *issuer) locked(change func()) {
 	change()
 }
 
+func TestAStoredPlanSignsInOnce(t *testing.T) {
+	f, i := loginCase{}.start(t)
+	result := logIn(t, f, "", `plan --login "$URL" > stored; mcplumb `+consented+` --allow-login stored`)
+	i.locked(func() {
+		if result.Code != 0 || i.pages != 1 {
+			t.Errorf("%d pages were opened: %s", i.pages, result)
+		}
+	})
+}
+
+func TestWatchTakesItsTokensForNoChange(t *testing.T) {
+	f, _ := loginCase{}.start(t)
+	result := logIn(t, f, t.TempDir(), `mcplumb watch `+consented+` --login --token-file tokens --max-iterations 2 "$URL" > "$KEPT/log" 2>&1 &
+		until grep -qs 'waiting for a change' "$KEPT/log"; do sleep 0.1; done
+		sleep 3; kill $!; wait; grep -c 'sign in within\|^checks:' "$KEPT/log"`)
+	if strings.TrimSpace(result.Stdout) != "2" {
+		t.Errorf("want one sign-in and one report: %s", result)
+	}
+}
+
 func TestNightlyJobNeedsNoBrowser(t *testing.T) {
 	f, i := loginCase{}.start(t)
 	folder := t.TempDir()

@@ -98,9 +98,37 @@ func TestAllReachesTheReports(t *testing.T) {
 		check > short; check --all --output-dir out > long; cmp long out/report.txt; if cmp -s short long; then exit 1; fi`, "CONFIG="+config(servers...))
 }
 
-func TestABrokenConfigIsReportedAndStartsNothing(t *testing.T) {
-	result := run(t, 0, toolServer+`mkdir .cursor; echo '{"mcpServers": {' > .cursor/mcp.json; expect 2 mcplumb --allow-exec .; test ! -e started`)
-	contains(t, result.Stdout, "INCOMPLETE", ".cursor/mcp.json")
+func TestAFaultyFileCostsOnlyItsOwnServers(t *testing.T) {
+	const broken = toolServer + `mkdir .cursor; echo '{"mcpServers": {' > .cursor/mcp.json; `
+	result := run(t, 0, broken+`expect 2 mcplumb --allow-exec --output-dir out .; test -e started; grep -q server.sh out/plan.ndjson`)
+	contains(t, result.Stdout, "INCOMPLETE", ".cursor/mcp.json", "pass s")
+	for _, mistake := range []string{"missing.json", "--column owner", "--call one '{}'"} {
+		run(t, 0, broken+`expect 2 mcplumb --allow-exec . `+mistake+`; test ! -e started`)
+	}
+}
+
+func TestAMissingApprovalReplacesNoPlan(t *testing.T) {
+	result := run(t, 0, toolServer+`expect 2 mcplumb --allow-exec --approved-plan missing --output-dir out .; test ! -e out/plan.ndjson`)
+	if strings.Count(result.Stderr, "\n") != 1 {
+		t.Error(result)
+	}
+}
+
+func TestAnEmptyFolderReadsTheSameWithConsent(t *testing.T) {
+	contains(t, run(t, 2, `mkdir empty; mcplumb --allow-exec empty`).Stdout, "SKIPPED")
+}
+
+func TestACallNeedsConsentForAConfigToo(t *testing.T) {
+	contains(t, run(t, 2, toolServer+`mcplumb --call one '{}' .`).Stderr, "add --allow-exec, or")
+}
+
+func TestTwoOutputsCannotShareAFile(t *testing.T) {
+	result := run(t, 0, toolServer+`mcplumb --allow-exec --output-dir out .; cp out/run.ndjson kept; rm started; ln -s out link
+		expect 2 mcplumb --allow-exec --output-dir out -o link/run.ndjson .; cmp kept out/run.ndjson
+		expect 2 mcplumb --allow-exec --login --token-file tokens -o ./tokens .; test ! -e tokens; test ! -e started`)
+	if strings.Count(result.Stderr, "two outputs would be written") != 2 {
+		t.Error(result)
+	}
 }
 
 func TestAFixFitsTheCommandThatWasTyped(t *testing.T) {

@@ -151,6 +151,9 @@ func interruptStillReports(t *testing.T, signal syscall.Signal, target func(pid 
 		t.Errorf("the wrapper should die by the signal, so that a loop stops, but: %v\n%s", cmd.ProcessState, &stderr)
 	}
 	contains(t, strings.ToLower(stdout.String()), "incomplete", "early-bird")
+	if said := stdout.String() + stderr.String(); strings.Contains(said, "Terminated") || strings.Contains(said, "--plan-only") {
+		t.Errorf("an interrupt needs no word from the shell, and no flag:\n%s", said)
+	}
 	contains(t, read(t, dir, "out/run.ndjson"), `"complete":false`)
 	contains(t, strings.ToLower(read(t, dir, "out/report.md")), "incomplete")
 }

@@ -13,7 +13,7 @@ func configFileRules() []Rule {
 		{
 			ID: "mcp.config.invalid_json", Severity: fail, Clients: stopsOwn, Blocking: true,
 			Summary:  "The config cannot be parsed",
-			Why:      "No client loads any server from a file that is not valid JSON, TOML or YAML, and none of them was checked.",
+			Why:      "A client loads no server from a config that it cannot parse, and none of them was checked. In a list of servers, only the faulty rows were left out.",
 			Fix:      "Correct the syntax at the line and column given.",
 			Example:  `{"mcpServers": {"docs": {"url": "https://mcp.example.com/mcp"}}`,
 			Citation: "https://www.rfc-editor.org/rfc/rfc8259",

@@ -54,7 +54,7 @@ func plannedCallRules() []Rule {
 		ID: "mcp.call.tool_missing", Severity: fail, Clients: stopsAll,
 		Summary:  "A planned call's tool is not listed",
 		Why:      "Clients can call only the tools that they see.",
-		Fix:      "Correct the name in the calls file, or restore the tool. To keep the call to other servers, give it a server.",
+		Fix:      "Correct the call's tool name, or restore the tool. In a calls file, server keeps a call to the servers that have the tool.",
 		Example:  "A release renamed the tool",
 		Citation: legacySpec + "server/tools#listing-tools",
 		seen:     callsWith(map[record.CallOutcome]string{record.CallMissing: "was not made, since the server does not list that tool"}),
