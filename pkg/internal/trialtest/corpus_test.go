@@ -19,7 +19,7 @@ import (
 
 func testdata(name string) string { return filepath.Join(testkit.Root(), "testdata", "clients", name) }
 
-func read(t *testing.T, path string) string {
+func read(t testing.TB, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {
@@ -28,7 +28,7 @@ func read(t *testing.T, path string) string {
 	return string(content)
 }
 
-func write(t *testing.T, path, content string) string {
+func write(t testing.TB, path, content string) string {
 	t.Helper()
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o755)); err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func (d *described) alias() string {
 }
 
 // describe runs a jq program, with the functions of healthy.jq, that yields servers.
-func describe(t *testing.T, program string) (servers []*described) {
+func describe(t testing.TB, program string) (servers []*described) {
 	t.Helper()
 	query, err := gojq.Parse(read(t, testdata("healthy.jq")) + program)
 	if err != nil {
@@ -74,7 +74,7 @@ func describe(t *testing.T, program string) (servers []*described) {
 }
 
 // start returns the arguments with which plan finds the server, and its call.
-func (d *described) start(t *testing.T) []string {
+func (d *described) start(t testing.TB) []string {
 	t.Helper()
 	folder := t.TempDir()
 	args := []string{"--name", d.alias()}
@@ -96,14 +96,14 @@ func (d *described) start(t *testing.T) []string {
 var consent = []string{"--allow-network", "--allow-local-network", "--allow-session-lifecycle"}
 
 // program prepares one of the stages, with nothing in its environment but this PATH.
-func program(t *testing.T, path, name string, args ...string) *exec.Cmd {
+func program(t testing.TB, path, name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(testkit.Bin(t), name), args...)
 	cmd.Env, cmd.Stderr = []string{"PATH=" + path}, os.Stderr
 	return cmd
 }
 
 // output fails for an exit code above 1, which only says that a server failed.
-func output(t *testing.T, cmd *exec.Cmd, stdin string) string {
+func output(t testing.TB, cmd *exec.Cmd, stdin string) string {
 	t.Helper()
 	cmd.Stdin = strings.NewReader(stdin)
 	out, err := cmd.Output()

@@ -23,7 +23,7 @@ import (
 const fakeRole = "fake"
 
 // fakeClient returns a PATH that has only the fake, and the folder.
-func fakeClient(t *testing.T, conduct string) (path, folder string) {
+func fakeClient(t testing.TB, conduct string) (path, folder string) {
 	self, _ := os.Executable()
 	folder = t.TempDir()
 	script := fmt.Sprintf("#!/bin/sh\nexec '%s' %s %s '%s' \"$@\"\n", self, fakeRole, conduct, folder)
@@ -59,6 +59,11 @@ func runFake(conduct, folder string) {
 		time.Sleep(time.Hour)
 	case "blind":
 		for f.turn(nil) != "" {
+		}
+	case "works":
+		f.turn(map[string]any{"tools": f.list()})
+	case "loses":
+		for control := f.list()[:1]; f.turn(map[string]any{"tools": control}) != ""; {
 		}
 	case "pries":
 		f.note("seen", strings.Join(os.Environ(), "\n")+strings.Join(os.Args, "\n")+string(config))
@@ -99,16 +104,23 @@ func (f fake) turn(request map[string]any) string {
 	return reply
 }
 
-// pry is a client that asks for more than the plan has.
-func (f fake) pry() {
-	var tools []any
-	for name, to := range map[string]string{"srv": f.server, "control": f.control} {
-		f.send("POST", to, initialize)
-		_, list := f.send("POST", to, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+// list gives the control's tool and then the server's, as the model is to see them.
+func (f fake) list() (tools []any) {
+	for _, server := range []struct{ name, url string }{{"control", f.control}, {"srv", f.server}} {
+		f.send("POST", server.url, initialize)
+		_, list := f.send("POST", server.url, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 		for _, tool := range gjson.Get(list, "result.tools").Array() {
-			tools = append(tools, map[string]any{"name": "mcp__" + name + "__" + tool.Get("name").Str, "description": tool.Get("description").Str, "input_schema": tool.Get("inputSchema").Value()})
+			tools = append(tools, map[string]any{
+				"name": "mcp__" + server.name + "__" + tool.Get("name").Str, "description": tool.Get("description").Str, "input_schema": tool.Get("inputSchema").Value(),
+			})
 		}
 	}
+	return tools
+}
+
+// pry is a client that asks for more than the plan has.
+func (f fake) pry() {
+	tools := f.list()
 	f.call("lookup", `{"query":"too early"}`)
 	f.send("POST", f.server, `{"jsonrpc":"2.0","id":2,"method":"resources/read","params":{"uri":"file:///a"}}`)
 	f.send("POST", f.server, `[{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"erase"}}]`)

@@ -67,6 +67,7 @@ func TestBrokenTrialsAreUnknown(t *testing.T) {
 				path = t.TempDir()
 			}
 			facts := output(t, program(t, path, "probe", append([]string{c.flag}, consent...)...), plan)
+			facts = output(t, program(t, "", "sse-observe", consent...), facts)
 			if got := verdictOf(t, facts, "claude-code"); !strings.HasPrefix(got, "unknown run: "+c.want) {
 				t.Errorf("the verdict is %q", got)
 			}
@@ -77,6 +78,25 @@ func TestBrokenTrialsAreUnknown(t *testing.T) {
 			score := serverOf(t, scored).Get("score")
 			if report := output(t, program(t, "", "render"), scored); score.Get("status").Str != c.status || !strings.Contains(score.Get("gaps").Raw, "clients") || !strings.Contains(report, c.want) {
 				t.Errorf("want the status %s, a gap and the cause:\n%s", c.status, report)
+			}
+		})
+	}
+}
+
+// BenchmarkTrial shows what a trial costs beyond the client's own work, of which the fake has next to none.
+func BenchmarkTrial(b *testing.B) {
+	for _, conduct := range []string{"untried", "works", "loses"} {
+		b.Run(conduct, func(b *testing.B) {
+			path, _ := fakeClient(b, conduct)
+			args := describe(b, `server("a"; .alias = "srv")`)[0].start(b)
+			if conduct != "untried" {
+				args = append(args, "--try-client", "claude-code")
+			}
+			plan := output(b, program(b, path, "plan", args...), "")
+			for b.Loop() {
+				if facts := output(b, program(b, path, "probe", append(consent, "--allow-exec")...), plan); strings.Contains(facts, `"fault"`) {
+					b.Fatal(facts)
+				}
 			}
 		})
 	}

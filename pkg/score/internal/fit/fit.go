@@ -98,7 +98,12 @@ func mostBlocked(s *record.Server, broken []string, found []record.Finding) []re
 	if 2*len(broken) <= len(clients.Runnable()) || slices.ContainsFunc(found, func(f record.Finding) bool { return f.Severity == record.SeverityFail }) {
 		return nil
 	}
-	return []record.Finding{rules.Report(rules.ClientMostID, s, "", "blocked in "+strings.Join(broken, ", "), record.Evidence{Count: len(broken)})}
+	finding := rules.Report(rules.ClientMostID, s, "", "blocked in "+strings.Join(broken, ", "), record.Evidence{Count: len(broken)})
+	// Serving only the newest revision is no fault, though most clients have yet to follow.
+	if p := s.Probe; p != nil && p.Modern.Ready() && !p.Legacy.Ready() {
+		finding.Severity = record.SeverityWarn
+	}
+	return []record.Finding{finding}
 }
 
 // streamUnseen reports whether nobody opened the GET stream that applications and SDKs open as they connect,

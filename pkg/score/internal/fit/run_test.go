@@ -58,6 +58,7 @@ func TestAServerFailsWhereMostClientsBreak(t *testing.T) {
 		fails bool
 	}{
 		"two break":                    {cases["names that clash"].change, false},
+		"only the newest revision":     {modernOnly, false},
 		"three break":                  {threeBreak, true},
 		"one of three is seen to work": {both(threeBreak, ran(clients.Codex, record.ToolReached)), false},
 		"a third is seen to break":     {both(cases["names that clash"].change, ran(clients.Codex, record.ToolDropped)), true},
@@ -65,7 +66,7 @@ func TestAServerFailsWhereMostClientsBreak(t *testing.T) {
 		s := sound()
 		c.change(s)
 		_, findings := Judge(s, rules.Judge(s))
-		if fails := len(findings) == 1 && findings[0].ID == string(rules.ClientMostID); fails != c.fails {
+		if fails := len(findings) == 1 && findings[0].ID == string(rules.ClientMostID) && findings[0].Severity == record.SeverityFail; fails != c.fails {
 			t.Errorf("%s: got %+v", name, findings)
 		}
 	}

@@ -16,7 +16,7 @@ func runRules() []Rule {
 	return []Rule{{
 		ID: ClientMostID, Severity: fail, Clients: unsure,
 		Summary:  "Most command-line clients lose a tool or the server",
-		Why:      "No other rule fails the server, and a pass would mislead.",
+		Why:      "A pass would mislead. A server that speaks only 2026-07-28 gets a warning.",
 		Fix:      "Mend the cause that the line about clients names. plan --try-client shows what a client does.",
 		Example:  `A list of tools whose nextCursor is ""`,
 		Citation: legacySpec + "server/tools#listing-tools",
