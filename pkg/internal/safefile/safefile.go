@@ -81,8 +81,11 @@ func (f File) check() error {
 	if _, err := os.Lstat(f.Path); err == nil && f.MustBeNew {
 		return syscall.EEXIST
 	}
+	_, targetErr := os.Stat(paths.Resolve(f.Path))
 	info, err := os.Stat(f.Path)
 	switch {
+	case err != nil && targetErr == nil:
+		return err // missing/../file would reach a file that no guard has seen
 	case f.Inputs.Contains(f.Path):
 		return ErrIsInput
 	case err == nil && info.IsDir(), strings.HasSuffix(f.Path, "/"):

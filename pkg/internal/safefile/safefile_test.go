@@ -46,6 +46,11 @@ func TestAnInputIsRefusedByAnyPath(t *testing.T) {
 	if err := (File{Path: "in", MustBeNew: true}).WriteBytes(nil); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("got %v", err)
 	}
+	for _, file := range []File{{Path: "missing/../in"}, {Path: "missing/../in", MustBeNew: true, MakeFolder: true}} {
+		if err := file.WriteBytes(nil); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("through a missing folder: got %v", err)
+		}
+	}
 	expect(t, "in", "mine", 0o644)
 }
 
