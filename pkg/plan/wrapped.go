@@ -25,8 +25,11 @@ import (
 func runWrapped(ctx context.Context, opts Options, wrapper *cli.Wrapper, streams cli.Streams) error {
 	var held bytes.Buffer
 	planErr := Run(ctx, opts, streams.In, &held, streams.Err)
-	// A faulty entry or file costs only its own servers, unless the one that --call means may be among them.
-	goesAhead := planErr == nil || planErr == record.ErrIncomplete && len(opts.Call) == 0
+	if planErr == record.ErrIncomplete && len(opts.Call) > 0 {
+		planErr = errors.New("--call was not made, since the server that it means may be among those that could not be read")
+	}
+	// A faulty entry or file costs only its own servers.
+	goesAhead := planErr == nil || planErr == record.ErrIncomplete
 	if planErr == errMistyped {
 		planErr = record.ErrIncomplete
 	}
@@ -53,7 +56,7 @@ func runWrapped(ctx context.Context, opts Options, wrapper *cli.Wrapper, streams
 		}
 	}
 	if !goesAhead && wrapper.Consent == "given" && holdsServers(held.Bytes()) {
-		return cmp.Or(writeWithoutServers(streams.Out, held.Bytes()), planErr)
+		return planErr
 	}
 	_, err := held.WriteTo(streams.Out)
 	return cmp.Or(err, planErr)
@@ -64,17 +67,6 @@ func holdsServers(plan []byte) bool {
 		return true
 	}
 	return false
-}
-
-// writeWithoutServers lets the report show what is wrong in the files, while no server is contacted.
-func writeWithoutServers(w io.Writer, plan []byte) error {
-	out := record.NewWriter(w)
-	_ = out.Write(record.New(record.KindBegin, nil)) // an error sticks, and Flush reports it
-	for r := range recordsOf(plan, record.KindSource) {
-		_ = out.Write(r)
-	}
-	_ = out.Write(record.New(record.KindEnd, record.End{}))
-	return out.Flush()
 }
 
 func recordsOf(plan []byte, kind record.Kind) iter.Seq[*record.Record] {
