@@ -25,7 +25,7 @@ func TestCallsEnterThePlan(t *testing.T) {
 	without, with := mustRun(t, plan.Options{Files: both}, "").servers, mustRun(t, plan.Options{Files: both, Calls: "calls.yaml"}, "").servers
 	called, before := with[0].Plan, without[0].Plan
 	if len(called.Calls) != 1 || called.Digest == before.Digest || called.RequestCeiling <= before.RequestCeiling ||
-		len(called.ProbeMethods) != len(before.ProbeMethods)+1 || !slices.Contains(called.ApprovalRequirements, "--allow-calls") {
+		len(called.ProbeMethods) != len(before.ProbeMethods)+2 || !slices.Contains(called.ApprovalRequirements, "--allow-calls") {
 		t.Errorf("got %+v", called)
 	}
 	if with[1].Plan.Digest != without[1].Plan.Digest {

@@ -27,8 +27,8 @@ const (
 //
 // The embedded Settings adds these fields, each set by the flag of that name:
 //   - input: Files, Where, AllowEmpty
-//   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets
-//   - credentials: EnvFile, ClientCert, ClientKey, ShowErrors
+//   - consent: AllowNetwork, AllowLocalNetwork, AllowCIDR, AllowSessionLifecycle, AllowEnv, AllowConfigSecrets, AllowLogin
+//   - credentials: EnvFile, ClientCert, ClientKey, TokenFile, LoginTimeout, ShowErrors
 //   - approval: ApprovedPlan, ApprovalDigest (--runtime-approval-digest), RequireApproval (--require-runtime-approval)
 //   - network: Timeout, Retries, Wait, CAFile, Resolve, Proxy, Concurrency, PerHost, Verbose (--verbose-runtime)
 type Options struct {

@@ -104,7 +104,7 @@ func TestBundleOverwritesNoInput(t *testing.T) {
 	signText(t, Options{Bundle: "./a.key"}, "").expect(t, 2, "is also an input")
 	signText(t, Options{Bundle: "run.ndjson", Files: []string{"run.ndjson"}}, "").expect(t, 2, "is also an input")
 	signText(t, Options{Bundle: "b.json", KeyEnv: "SECRET"}, "").expect(t, 2, "--bundle needs --key")
-	signText(t, Options{Bundle: "absent/b.json", ExitZero: true}, capture("fail")).expect(t, 2, "--bundle: open")
+	signText(t, Options{Bundle: "absent/b.json", ExitZero: true}, capture("fail")).expect(t, 2, "--bundle: cannot write absent/b.json")
 }
 
 type fullDisk struct{}

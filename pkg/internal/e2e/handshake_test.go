@@ -96,7 +96,7 @@ func handshakeCases() []verdict {
 				x.events(`data: {"jsonrpc":"2.0","id":` + x.header("Last-Event-ID") + `,"result":{` + result + "}}\n\n")
 			}))},
 		{name: "an older revision", base: negotiates("2025-03-26"), check: fact("probe.legacy.revision", `"2025-03-26"`)},
-		{name: "modern only", base: modernOnly, card: "initialize=pass getSse=pass gate=pass", check: fact("probe.legacy", "")},
+		{name: "modern only", base: modernOnly, says: "Codex (2026-07-28 only)", card: "initialize=pass getSse=pass status=warn gate=pass", check: fact("probe.legacy", "")},
 		{name: "both eras", base: dualEra, check: fact("[probe.legacy.complete,probe.modern.complete]", "[true,true]")},
 		{name: "both eras, one broken", base: dualEra, fault: returns("initialize", `"protocolVersion":"2025-11-25"`), want: fails(remote + "initialize.invalid")},
 		{name: "discover lists legacy revisions", base: answers("server/discover", jsonBody(`{"jsonrpc":"2.0","id":$ID,"result":{"supportedVersions":["2025-11-25"]}}`)), check: fact("probe.modern", "")},
@@ -104,7 +104,7 @@ func handshakeCases() []verdict {
 		{name: "modern without discover", base: modernOnly, fault: answers("server/discover", func(x *exchange) { x.refuse(404, -32601, "") }), want: fails(remote + "http_status.invalid"), says: "server/discover"},
 		{name: "discover ignored", fault: answers("server/discover", (*exchange).hang), want: fails("mcp.discover.ignored")},
 		{name: "a newer revision", fault: negotiates("2031-01-01"), want: fails("mcp.conformance.protocol.unknown_newer")},
-		{name: "only newer revisions", fault: answers("*", func(x *exchange) { x.refuse(400, -32022, `{"supported":["2031-01-01"]}`) }), want: warns("mcp.conformance.protocol.unknown_newer"), card: "gate=fail"},
+		{name: "only newer revisions", fault: answers("*", func(x *exchange) { x.refuse(400, -32022, `{"supported":["2031-01-01"]}`) }), want: append(warns("mcp.conformance.protocol.unknown_newer"), fails(mostBlocked)...), card: "gate=fail"},
 		{name: "no counter-offer", want: fails("mcp.version.no_counter_offer"), fault: func(f *fake) {
 			f.onIf("initialize", func(x *exchange) bool { return x.body.Get("params.protocolVersion").Str != "2025-06-18" },
 				func(x *exchange) { x.refuse(200, -32602, `{"supported":["2025-06-18"]}`) })

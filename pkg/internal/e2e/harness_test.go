@@ -267,7 +267,10 @@ func pipeline(consent string) string {
 	return " | probe " + consent + " | sse-observe " + consent + " | score "
 }
 
-const leftOpen = "mcp.session.left_open"
+const (
+	leftOpen    = "mcp.session.left_open"
+	mostBlocked = "mcp.client.most_blocked"
+)
 
 // commonAdvice applies to nearly every test server, so cases do not list it.
 var commonAdvice = []string{leftOpen, "mcp.tool.description_missing", "mcp.tool.annotations_missing"}
@@ -275,6 +278,9 @@ var commonAdvice = []string{leftOpen, "mcp.tool.description_missing", "mcp.tool.
 func findings(server gjson.Result) (found []string) {
 	for _, f := range server.Get("score.findings").Array() {
 		id := f.Get("id").Str
+		if id == mostBlocked && f.Get("severity").Str == "warn" { // every server that speaks only 2026-07-28 has it
+			continue
+		}
 		if !slices.Contains(commonAdvice, id) || id == leftOpen && server.Get("plan.checks").Str == "basic" {
 			found = append(found, f.Get("severity").Str+" "+id)
 		}

@@ -69,6 +69,9 @@ func (c checklist) expectUnmet(t *testing.T, want string) {
 	if got := c.in(record.ItemNotMet); got != want || c.passed != (want == "") {
 		t.Errorf("not met: %q, want %q; the gate passed: %v\n%s", got, want, c.passed, reportOf(t, c.scored, "text"))
 	}
+	if found := strings.Contains(c.scored, `"id":"mcp.listing.not_met"`); found != (want != "") {
+		t.Errorf("not met: %q, and there is a finding: %v", want, found)
+	}
 }
 
 const listableTool = `"name":"find","title":"Find","description":"Find a note","inputSchema":{"type":"object"},` +

@@ -122,7 +122,7 @@ func TestMachineAtEachProvider(t *testing.T) {
 		{name: "a scope that is for people", base: all(asking("openid"), needsScope("")), card: passes},
 		{name: "429", base: all(open, throttlingOnce(429)), card: passes},
 		{name: "503", base: all(open, throttlingOnce(503)), flags: secretAllowed + " --timeout 1500ms", card: "authorization=pass"},
-		{name: "a token that expires", base: all(slowLists, open, freshTokens(2, 0)), flags: secretAllowed + " --timeout 20s", card: passes, check: fact("probe.credential.signIn.renewal.issued", "true")},
+		{name: "a token that expires", base: all(slowLists, open, freshTokens(2, 0)), flags: secretAllowed + " --timeout 20s", want: advises("mcp.catalog.slow"), card: passes, check: fact("probe.credential.signIn.renewal.issued", "true")},
 		{name: "a token that ends unannounced", base: all(open, freshTokens(0, 12)), card: passes, check: fact("probe.credential.signIn.renewal.issued", "true")},
 		{name: "another issuer is named", want: fails("mcp.auth.issuer_unlisted"), base: all(
 			protection{resource: members{"authorization_servers": []string{"$ISSUER/t1"}}, issuerPath: oauthPath + "/t1", issuer: members{"issuer": "$ISSUER/t1"}}.apply,

@@ -14,7 +14,7 @@ func TestMessages(t *testing.T) { checkVerdicts(t, record.LevelStandard, message
 func TestUnusualRequests(t *testing.T) { checkVerdicts(t, record.LevelFull, unusualCases()) }
 
 func greets(revision, serverInfo string) func(*fake) {
-	return returns("initialize", `"protocolVersion":"`+revision+`","capabilities":{},"serverInfo":{"name":"s","version":"1"`+serverInfo+`}`)
+	return returns("initialize", `"protocolVersion":"`+revision+`","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"`+serverInfo+`}`)
 }
 
 func refusesCapabilities(answer func(*exchange)) func(*fake) {

@@ -44,7 +44,7 @@ func TestRedirects(t *testing.T) {
 	checkVerdicts(t, record.LevelFull, []verdict{
 		{name: "307 to the slash", fault: moved(307, "/mcp/"), want: warns(followed), says: "/mcp/; it was followed", card: "gate=pass reliability.overall=pass", check: fact("probe.tools.#", "1")},
 		{name: "308 from the slash", url: "http://127.0.0.1:$PORT/mcp/", want: warns(followed), says: "/mcp; it was followed", card: "gate=pass", base: func(f *fake) {
-			f.onIf("*", func(x *exchange) bool { return x.URL.Path == "/mcp/" }, func(x *exchange) { http.Redirect(x.ResponseWriter, x.Request, "/mcp", 308) })
+			f.onIf("*", func(x *exchange) bool { return x.URL.Path == "/mcp/" }, func(x *exchange) { http.Redirect(x.ResponseWriter, x.Request, "/mcp", http.StatusPermanentRedirect) })
 		}},
 		{name: "to another path, signed in", tls: trusted, plan: "--header|Authorization: Bearer ${TEST_TOKEN}", flags: tokenAllowed,
 			base: all(dualEra, moved(307, "/PATH-MARKER#top"), protection{}.apply), want: warns(followed), says: "another path", card: "gate=pass authorization=pass"},

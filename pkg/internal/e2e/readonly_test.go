@@ -61,7 +61,7 @@ func readOnlyCases() []readOnlyCase {
 		{name: "without consent", flags: "--retries 2", want: fails("mcp.call.not_allowed"), called: "none"},
 		{name: "with the consent to another call", flags: "--call find", want: fails("mcp.call.not_allowed"), called: "none"},
 		{name: "a name that may also write", change: returns("tools/list", `"tools":[`+statusTool+`,{"name":"status","inputSchema":{"type":"object"}}]`),
-			want: append(warns("mcp.call.not_made"), warns("mcp.tool.name_invalid")...), called: "none"},
+			want: slices.Concat(fails(mostBlocked), warns("mcp.call.not_made"), warns("mcp.tool.name_invalid")), called: "none"},
 		{name: "a guess is refused", change: find(toolError("No such item")), want: refused},
 		{name: "with an error", change: find(rpcError(-32602)), want: refused},
 		{name: "a scope is missing", change: find(status(403)), want: refused, fix: "credential"},

@@ -82,11 +82,11 @@ func reportedCases() []verdict {
 		})},
 		{name: "mache 86: a request for roots before the handshake's response", base: all(stateless, answers("initialize", func(x *exchange) {
 			x.events(`data: {"jsonrpc":"2.0","id":"r","method":"roots/list"}` + "\n\n")
-			x.events("data: " + x.response(`"protocolVersion":"2025-11-25","capabilities":{},"serverInfo":{"name":"s","version":"1"}`) + "\n\n")
+			x.events("data: " + x.response(`"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}`) + "\n\n")
 		}))},
 
 		{name: "Wazuh-MCP-Server 75: a null cursor", fault: returns("tools/list", tools+`,"nextCursor":null`), want: fails("mcp.catalog.pagination_invalid")},
-		{name: "java-sdk 575: an empty cursor", base: answers("tools/list", func(x *exchange) { x.reply(tools + `,"nextCursor":""`) })},
+		{name: "java-sdk 575: an empty cursor", fault: returns("tools/list", tools+`,"nextCursor":""`), want: fails(mostBlocked), says: "Codex (an empty nextCursor)"},
 		{name: "codebase-memory-mcp 1247: a cursor that never moves", want: fails("mcp.catalog.pagination_invalid"),
 			fault: answers("tools/list", func(x *exchange) { x.reply(tools + `,"nextCursor":"1"`) })},
 		{name: "drawio-mcp-server 13: resources declared and not served", fault: answers("resources/list", rpcError(-32601)), want: fails(runtime + "resources_list.invalid")},

@@ -26,7 +26,7 @@ func stdioCases() []stdioCase {
 	cases := []stdioCase{
 		{fault: "none", card: "initialize=pass toolsList=pass toolsCall=pass resourcesList=pass resourceRead=pass resourceTemplatesList=pass promptsList=pass promptGet=pass overall=pass gate=pass"},
 		{fault: "no consent", flags: "--timeout 3s", want: fails("mcp.exec.not_approved"), says: "--allow-exec", card: "initialize=skipped"},
-		{fault: "bare on initialize", card: "toolsList=unsupported promptGet=unsupported overall=pass"},
+		{fault: "bare on initialize", want: fails("mcp.capabilities.invalid"), says: "not declared", card: "promptGet=unsupported"},
 		{fault: "exits", want: fails(runtime + "exited_early"), says: "code 3", card: "initialize=fail toolsList=skipped"},
 		{fault: "exits on tools/call", want: fails(runtime + "exited_early"), card: "toolsCall=fail resourceRead=skipped"},
 		{fault: "silent on initialize", flags: "--allow-exec --startup-timeout 3s", want: fails(runtime + "initialize.timeout")},

@@ -168,6 +168,7 @@ var edits = map[string][]func(p *record.Plan, word string){
 	"Env":          {func(p *record.Plan, word string) { p.Env["A"] += word }, func(p *record.Plan, _ string) { p.Env = map[string]string{"B": p.Env["A"]} }},
 	"Calls":        {func(p *record.Plan, word string) { p.Calls = []record.PlannedCall{{Tool: word}} }},
 	"CallReadOnly": {func(p *record.Plan, _ string) { p.CallReadOnly = true }},
+	"TryClients":   {func(p *record.Plan, _ string) { p.TryClients = []record.ClientName{"codex"} }},
 	"OAuth":        {func(p *record.Plan, word string) { p.OAuth = &record.OAuthClient{ClientID: word} }},
 	"Sandbox": {
 		func(p *record.Plan, _ string) { p.Sandbox = nil },

@@ -79,6 +79,9 @@ func TestBrokenTrialsAreUnknown(t *testing.T) {
 			if report := output(t, program(t, "", "render"), scored); score.Get("status").Str != c.status || !strings.Contains(score.Get("gaps").Raw, "clients") || !strings.Contains(report, c.want) {
 				t.Errorf("want the status %s, a gap and the cause:\n%s", c.status, report)
 			}
+			if notRun := score.Get(`findings.#(id=="mcp.client.not_run")`).Exists(); notRun != (c.status == "fail") {
+				t.Errorf("the findings are %s", score.Get("findings.#.id"))
+			}
 		})
 	}
 }

@@ -100,7 +100,7 @@ func mostBlocked(s *record.Server, broken []string, found []record.Finding) []re
 	}
 	finding := rules.Report(rules.ClientMostID, s, "", "blocked in "+strings.Join(broken, ", "), record.Evidence{Count: len(broken)})
 	// Serving only the newest revision is no fault, though most clients have yet to follow.
-	if p := s.Probe; p != nil && p.Modern.Ready() && !p.Legacy.Ready() {
+	if p := s.Probe; p != nil && p.Modern.Ready() && !p.Legacy.Ready() && len(broken) < len(clients.Runnable()) {
 		finding.Severity = record.SeverityWarn
 	}
 	return []record.Finding{finding}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/internal/verdict"
@@ -222,7 +223,7 @@ func (v *Verdict) LoseTools(s *record.Server, former int) {
 	h := hit{message: "tools/list is empty, and the baseline had " + text.Plural(former, "tool"), evidence: record.Evidence{Method: "tools/list", Count: former}}
 	v.Findings = append(v.Findings, findings([]match{{&rule, h}}, s)...)
 	slices.SortStableFunc(v.Findings, verdict.WorstFirst)
-	v.Harms = append(v.Harms, Harm{Rule: &rule, Effect: rule.Clients})
+	v.Harms = append(v.Harms, Harm{Rule: &rule, Effect: rule.Clients, Reach: clients.BeyondRun})
 }
 
 // byMethod makes each finding set the scorecard entry of the method that it concerns.

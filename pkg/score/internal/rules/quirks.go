@@ -9,10 +9,9 @@ import (
 	"mcplumb/pkg/record"
 )
 
-const (
-	redirectFollowedID ID = "mcp.http.redirect_followed"
-	httpFraming           = "https://www.rfc-editor.org/rfc/rfc9112#section-6"
-)
+const redirectFollowedID ID = "mcp.http.redirect_followed"
+
+const httpFraming = "https://www.rfc-editor.org/rfc/rfc9112#section-6"
 
 // quirkRules are about HTTP replies that the checks got past.
 func quirkRules() []Rule {

@@ -16,8 +16,8 @@ func runRules() []Rule {
 	return []Rule{{
 		ID: ClientMostID, Severity: fail, Clients: unsure,
 		Summary:  "Most command-line clients lose a tool or the server",
-		Why:      "A pass would mislead. A server that speaks only 2026-07-28 gets a warning.",
-		Fix:      "Mend the cause that the line about clients names. plan --try-client shows what a client does.",
+		Why:      "Most people who add the server will miss a tool, or all of them. Speaking only 2026-07-28 is no fault, and so gets a warning.",
+		Fix:      "Mend the cause in brackets, as the line about clients advises. --try-client shows what a client does.",
 		Example:  `A list of tools whose nextCursor is ""`,
 		Citation: legacySpec + "server/tools#listing-tools",
 	}, {
@@ -54,8 +54,7 @@ func metByRuns(lists ...[]Rule) []Rule {
 // reach says which part of a run meets the fault.
 func (m match) reach() clients.RunPart {
 	switch e := m.evidence; {
-	// These two compare lists, where a client reads one.
-	case !m.rule.metByRuns, m.rule.ID == ToolsGoneID, m.rule.ID == "mcp.catalog.replicas_differ":
+	case !m.rule.metByRuns, m.rule.ID == "mcp.catalog.replicas_differ": // a client reads only one list
 		return clients.BeyondRun
 	case e.Method == "tools/call" && (m.rule.ID == outputInvalidID || m.rule.ID == "mcp.call.result_invalid"), e.Requirement == spec.TaskCapabilityDeclared.Name:
 		return clients.InCalls
