@@ -32,8 +32,9 @@ func (r *Response) roundTrip(to *destination, outgoing *http.Request) (*http.Res
 		transport.DisableKeepAlives = true
 	}
 	reply, err := transport.RoundTrip(outgoing)
-	if thrifty && to.url.Scheme == "https" && err != nil &&
-		(errors.Is(err, errNeedsFullTLS) || slices.Contains([]record.Failure{record.FailureTLS, record.FailureNotHTTP}, classify(err))) {
+	// A server that wants HTTP/2 may close before its TLS alert is read, which looks like a reset.
+	refusals := []record.Failure{record.FailureTLS, record.FailureNotHTTP, record.FailureReset}
+	if thrifty && to.url.Scheme == "https" && err != nil && (errors.Is(err, errNeedsFullTLS) || slices.Contains(refusals, classify(err))) {
 		c.needsFullTLS.Store(true)
 		return nil, errNeedsFullTLS
 	}
