@@ -9,7 +9,7 @@ const minBlottedBytes = 8
 // credential with as many letters and digits, so that lengths and syntax hold.
 func (t *Target) Blot(data []byte) []byte {
 	blotted := bytes.Clone(data)
-	for _, form := range t.sent.all() {
+	for _, form := range t.sent.formsFor(string(data)) {
 		for from := 0; len(form) >= minBlottedBytes; from++ {
 			at := bytes.Index(data[from:], []byte(form))
 			if at < 0 {

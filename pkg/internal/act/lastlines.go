@@ -14,7 +14,7 @@ func (t *Target) ShowOnTerminal(stream string, lines []string) {
 		return
 	}
 	for _, line := range lines[max(0, len(lines)-maxShownLines):] {
-		line = maskLookalikes(secret.Named("", maskFragments(line, t.sent.all()), true).Text)
+		line = maskLookalikes(secret.Named("", maskFragments(line, t.sent.formsFor(line)), true).Text)
 		t.Say("%s: %s", stream, text.Bounded(line, maxErrorLength))
 	}
 }

@@ -25,8 +25,9 @@ const (
 
 // sentSecrets holds the credentials that went to one server, in each form in which they may come back.
 type sentSecrets struct {
-	mu    sync.Mutex
-	forms []string
+	mu        sync.Mutex
+	forms     []string
+	spellings []*regexp.Regexp
 }
 
 // add also covers the credentials inside a value, since a server may repeat only the password of a URL.
@@ -37,6 +38,12 @@ func (s *sentSecrets) add(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
+		if slices.Contains(s.forms, value) {
+			continue
+		}
+		if spelling := secret.Spellings(value); spelling != nil && len(value) >= minSecretBytes {
+			s.spellings = append(s.spellings, spelling)
+		}
 		quoted, _ := json.Marshal(value) // a string always encodes
 		for _, form := range []string{
 			value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value), string(quoted[1 : len(quoted)-1]),
@@ -90,17 +97,23 @@ func (s *sentSecrets) addWithheld(masked, revealed record.Plan) {
 	}
 }
 
-func (s *sentSecrets) all() []string {
+// formsFor gives the usual forms, and any other in which this text has a credential.
+func (s *sentSecrets) formsFor(text string) []string {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clip(s.forms)
+	forms, spellings := slices.Clone(s.forms), s.spellings
+	s.mu.Unlock()
+	for _, spelling := range spellings {
+		forms = append(forms, spelling.FindAllString(text, -1)...)
+	}
+	slices.Sort(forms)
+	return slices.Compact(forms)
 }
 
 // Mask replaces each credential that was sent to the server with ***. Call it
 // on decoded text, before the text is cut to length.
 func (t *Target) Mask(text string) string {
 	var found []string
-	for _, form := range t.sent.all() {
+	for _, form := range t.sent.formsFor(text) {
 		if len(form) >= minSecretBytes && strings.Contains(text, form) {
 			found = append(found, form)
 		}

@@ -110,9 +110,9 @@ func (t *Target) ShowError(what, message string) {
 
 // show prints each different error once. The ids are masked like credentials.
 func (t *Target) show(what string, header http.Header, message string, ids ...string) {
-	secrets := append(t.sent.all(), ids...)
 	safe := func(s string, limit int) string {
-		return text.Bounded(maskLookalikes(maskFragments(s[:min(len(s), maxErrorBytes)], secrets)), limit)
+		s = s[:min(len(s), maxErrorBytes)]
+		return text.Bounded(maskLookalikes(maskFragments(s, append(t.sent.formsFor(s), ids...))), limit)
 	}
 	if message != "" {
 		message = ": " + safe(message, maxErrorLength)

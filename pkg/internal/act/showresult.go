@@ -55,7 +55,8 @@ func (t *Target) appendMasked(out []byte, name string, scalar gjson.Result) []by
 
 func (t *Target) maskString(name, value string) string {
 	// What is searched reaches past what is shown, so that no credential is cut in two first.
-	value = maskFragments(value[:min(len(value), 2*maxResultString)], slices.DeleteFunc(slices.Clone(t.sent.all()), tooShort))
+	value = value[:min(len(value), 2*maxResultString)]
+	value = maskFragments(value, slices.DeleteFunc(t.sent.formsFor(value), tooShort))
 	// Say escapes what is left to escape once the string is JSON. Doing it here would double the backslashes.
 	shown := []rune(secret.MaskInCall(name, value))
 	if len(shown) > maxResultString {

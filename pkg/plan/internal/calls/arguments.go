@@ -36,7 +36,10 @@ func (r *reader) value(n *document.Node, name string) any {
 		return r.arguments(n, false)
 	case document.List:
 		items := []any{}
-		for _, item := range n.Children {
+		for i, item := range n.Children {
+			if i > 0 && strings.HasPrefix(n.Children[i-1].Str(), "--") { // as in a command line
+				r.refuseCredentials(item, n.Children[i-1].Str())
+			}
 			items = append(items, r.value(item, name))
 		}
 		return items

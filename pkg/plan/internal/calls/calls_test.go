@@ -86,6 +86,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"calls:\n- {resource: a, arguments: {}}":       "takes no arguments",
 		"calls:\n- {tool: a, arguments: {zip: 01234}}": "in quotes",
 		"calls:\n- {tool: a, arguments: {t: ghp_" + strings.Repeat("aB3", 12) + "}}":    "credential",
+		"calls:\n- {tool: a, arguments: {argv: [--password, aB3hunter]}}":               "credential",
 		"calls:\n- resource: postgres://app:" + strings.Repeat("aB3", 4) + "@db/orders": "credential",
 	} {
 		if _, err := read(t, "calls.yaml", content); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "aB3") {
