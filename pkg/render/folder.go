@@ -36,7 +36,7 @@ func (d *destination) prepareFolder() error {
 	if d.opts.OutputDir == "" {
 		return nil
 	}
-	names := []string{outputs.Run, outputs.FailedRun, outputs.Evidence}
+	names := []string{outputs.Run, outputs.FailedRun, outputs.Evidence, outputs.OldEvidence}
 	if d.wrapper != nil {
 		names = append(names, outputs.Plan, planReview)
 	}
@@ -72,14 +72,14 @@ func (d *destination) saveFolder(ctx context.Context, r *report.Report, stderr i
 	}
 	run, failed := safefile.File{Path: d.inFolder(outputs.Run), Inputs: d.inputs}, d.file(d.inFolder(outputs.FailedRun))
 	if d.keepsLastRun(r) {
-		cli.Say(stderr, "render", fmt.Errorf("%s stays as it was, as this run did not pass in full; its capture is %s", run.Path, failed.Path))
+		cli.Say(stderr, "render", fmt.Errorf("%s stays as it was, as this run failed or checked less; its capture is %s", run.Path, failed.Path))
 		failed.Sources = []string{run.Path}
 		return failed.Write(d.stream(r, nil))
 	}
 	if err := run.Write(d.stream(r, nil)); err != nil {
 		return err
 	}
-	return removeIfPresent(failed.Path)
+	return unlessAbsent(os.Remove(failed.Path))
 }
 
 // keepsLastRun reports whether this run's capture must go beside the last one.
@@ -96,31 +96,49 @@ func (d *destination) keepsLastRun(r *report.Report) bool {
 	case r.GateFailed || r.End.Filtered || d.wrapper.Narrowed:
 		return true
 	}
-	return !r.Visited && holdsVisits(last)
+	return holdsMore(last, r)
 }
 
-// holdsVisits reports whether a capture has facts that a look at the plan alone would lose.
-func holdsVisits(path string) bool {
+// holdsMore reports whether a capture has facts that this run did not look for, and so would lose:
+// the servers of another shard, or the tools that a plan alone or a run without a credential lacks.
+func holdsMore(path string, r *report.Report) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return true
 	}
 	defer file.Close()
+	named := map[string]*report.Subject{}
+	for _, s := range r.Servers {
+		named[s.Name] = s
+	}
 	for reader := record.NewReader(file, path); ; {
-		if r, err := reader.Next(); err != nil || r.Get("probe") != nil {
+		line, err := reader.Next()
+		if err != nil {
 			return !errors.Is(err, io.EOF)
+		} else if line.Kind != record.KindServer {
+			continue
+		}
+		before, err := line.Server()
+		if err != nil {
+			return true
+		}
+		switch now := named[before.Name]; {
+		case now == nil && r.End.Partial, before.Probe != nil && !r.Visited:
+			return true
+		case now != nil && before.Probe != nil && before.Probe.Tools != nil && now.Catalog == nil && now.WhyUnchecked() == "":
+			return true
 		}
 	}
 }
 
-// saveReports also removes the last run's evidence, which must not pass for this one's.
+// saveReports also moves the last run's evidence aside, since it must not pass for this one's.
 func (d *destination) saveReports(r *report.Report, mayWrite func(path string) bool) error {
 	if d.opts.OutputDir == "" {
 		return nil
 	}
 	var errs []error
-	if evidence := d.inFolder(outputs.Evidence); mayWrite(evidence) && d.attestation == nil {
-		errs = append(errs, removeIfPresent(evidence))
+	if evidence, aside := d.inFolder(outputs.Evidence), d.inFolder(outputs.OldEvidence); mayWrite(evidence) && mayWrite(aside) && d.attestation == nil {
+		errs = append(errs, unlessAbsent(os.Rename(evidence, aside)))
 	}
 	for _, report := range folderReports {
 		if path := d.inFolder(report.name); mayWrite(path) {
@@ -150,11 +168,11 @@ func (d *destination) savePlanReview(ctx context.Context) error {
 	return d.saveReport(d.inFolder(planReview), "markdown", r)
 }
 
-func removeIfPresent(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+func unlessAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // capture holds the records as they were read, until it is known which file they go to.

@@ -19,6 +19,8 @@ const (
 	Run       = "run.ndjson"
 	FailedRun = "run.failed.ndjson"
 	Evidence  = "evidence.ndjson"
+	// OldEvidence is where a run that signs nothing puts the evidence of an earlier one.
+	OldEvidence = "evidence.old.ndjson"
 )
 
 // opening matches how a stream or a report begins, in this release and the earlier ones.

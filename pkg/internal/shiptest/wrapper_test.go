@@ -91,7 +91,7 @@ func TestOutputDir(t *testing.T) {
 	run(t, 0, `sign verify --sign-key-env KEY "$OUT/evidence.ndjson"`, env...)
 
 	// The last capture serves as the baseline, and its evidence does not outlive it.
-	run(t, 0, check+`--baseline "$OUT/run.ndjson"; test ! -e "$OUT/evidence.ndjson"`, env...)
+	run(t, 0, check+`--baseline "$OUT/run.ndjson"; test ! -e "$OUT/evidence.ndjson" && rm "$OUT/evidence.old.ndjson"`, env...)
 	contains(t, read(t, out, "run.ndjson"), `"baseline":"known"`)
 
 	run(t, 2, check+"--key missing.key", env...)
