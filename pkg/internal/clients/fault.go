@@ -13,6 +13,8 @@ type Fault struct {
 	record.Evidence
 	// Found is what stood at the pointer.
 	Found record.JSONType
+	// Initializes says that the server's initialize works.
+	Initializes bool
 }
 
 // Reaction is what the client does on a fault. It is empty where the fault's rule, or the client's SDK, decides.
@@ -33,8 +35,10 @@ func (f Fault) breaks(requirements ...spec.Requirement) bool {
 	return slices.Contains(requirements, spec.Requirement{Name: f.Requirement})
 }
 
-// discoverFailed reports a server/discover without a result, after which a client may fall back to initialize.
-func (f Fault) discoverFailed() bool { return f.Method == "server/discover" && f.Pointer == "" }
+// discoverFailed reports a server/discover without a result, after which a client can fall back to initialize.
+func (f Fault) discoverFailed() bool {
+	return f.Method == "server/discover" && f.Pointer == "" && f.Initializes
+}
 
 // nullCursor also holds for an older capture, which does not say what the cursor was.
 func (f Fault) nullCursor() bool {

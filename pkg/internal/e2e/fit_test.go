@@ -43,6 +43,7 @@ func TestClientVerdicts(t *testing.T) {
 			card: having(record.FitBlocked, "claude-code claude-desktop vscode openai-api gemini-api") + having(record.FitWorks, everySDK)},
 		{name: "an outputSchema of an array", fault: listsTool(`{"name":"t","inputSchema":{"type":"object","properties":{}},"outputSchema":{"type":"array"}}`),
 			want: fails(runtime + "tools_list.invalid"), card: having(record.FitBlocked, "claude-desktop cursor gemini sdk-typescript sdk-typescript-2") + having(record.FitWorks, "claude-code")},
+		{name: "a gateway without a server", fault: answers("*", status(502)), want: fails(remote + "http_status.invalid"), card: having(record.FitBlocked, "claude-code codex copilot-cli gemini")},
 		{name: "no issuer", fault: protection{issuer: members{"issuer": nil}}.apply, want: invalidMetadata, card: having(record.FitBlocked, everySDK+" claude-code")},
 		{name: "a relative resource_metadata", fault: protection{challenge: `Bearer resource_metadata="` + pathDocument + `"`}.apply,
 			want: invalidMetadata, card: having(record.FitBlocked, "sdk-python")},

@@ -124,7 +124,7 @@ func TestVerdictsHoldBehindNginx(t *testing.T) {
 		{"limit_req", "", limited, []string{healthy}, nil},
 		{"limit_req with a burst", "", streaming + "limit_req zone=slow burst=10 nodelay;", []string{healthy}, nil},
 		{"limit_req with 429", "", limited + "limit_req_status 429;", []string{healthy}, nil},
-		{"limit_req before a broken server", "", limited, []string{broken}, []string{"warn " + reliability + "get.content_type", "warn mcp.tool.schema_invalid", "fail " + runtime + "tools_list.invalid"}},
+		{"limit_req before a broken server", "", limited, []string{broken}, []string{"fail " + runtime + "tools_list.invalid", "warn mcp.tool.schema_invalid", "warn " + reliability + "get.content_type"}},
 		{"hash of the session id", "hash $http_mcp_session_id;", streaming, []string{healthy, replica}, fails(noAffinity)},
 	} {
 		t.Run(s.name, func(t *testing.T) {

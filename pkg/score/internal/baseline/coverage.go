@@ -37,7 +37,7 @@ const (
 // covered is what this run exercised.
 func covered(server *record.Server, checked bool, card *record.Scorecard) coverage {
 	ran := []record.Status{record.StatusPass, record.StatusWarn, record.StatusFail, record.StatusUnsupported}
-	c := append(probeCoverage(server, card, ran...), streamCoverage(server, card, ran...)...)
+	c := slices.Concat(probeCoverage(server, card, ran...), streamCoverage(server, card, ran...), trialCoverage(server))
 	c.addIf(checked && server.Probe != nil && finished(server.Probe.Visit), probeFinished)
 	c.addIf(checked && server.Stream != nil && finished(server.Stream.Visit), streamFinished)
 	return c
@@ -68,6 +68,8 @@ func needed(server *record.Server, findings []record.Finding) []coverage {
 		_, inCatalog := rules.Lookup(f.ID)
 		switch {
 		case slices.ContainsFunc(fromPlan, same):
+		case f.ID == string(rules.ClientLostID):
+			needs[i] = slices.Concat(probeNeeds, trialCoverage(server))
 		case slices.ContainsFunc(fromProbe, same), rules.JudgedApart(f.ID):
 			needs[i] = probeNeeds
 		case inCatalog && server.Stream != nil:
@@ -77,6 +79,14 @@ func needed(server *record.Server, findings []record.Finding) []coverage {
 		}
 	}
 	return needs
+}
+
+func trialCoverage(server *record.Server) (c coverage) {
+	for _, name := range server.Plan.TryClients {
+		run := server.Probe.RunOf(name)
+		c.addIf(run != nil && run.Fault == "", "trial of "+string(name))
+	}
+	return c
 }
 
 // probeCoverage includes the scorecard's parts that have one of the statuses.

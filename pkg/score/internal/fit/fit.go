@@ -71,7 +71,13 @@ func Judge(s *record.Server, judged rules.Verdict) (Verdicts, []record.Finding) 
 		}
 		broken = append(broken, breakage(c, all[c.Name], concerns)...)
 	}
-	return all, append(findings, mostBlocked(s, broken, judged.Findings)...)
+	// One cause gives one finding.
+	if slices.ContainsFunc(judged.Findings, func(f record.Finding) bool { return f.Severity == record.SeverityFail }) {
+		return all, findings
+	} else if 2*len(broken) > len(clients.Runnable()) {
+		return all, append(findings, mostBlocked(s, broken))
+	}
+	return all, append(findings, failedTrials(s, all)...)
 }
 
 func byProfile(c *clients.Client, concerns []concern) record.ClientVerdict {
@@ -93,17 +99,14 @@ func breakage(c *clients.Client, v record.ClientVerdict, concerns []concern) []s
 	return nil
 }
 
-// mostBlocked fails a server in which most of the clients that can be run break, unless it fails already.
-func mostBlocked(s *record.Server, broken []string, found []record.Finding) []record.Finding {
-	if 2*len(broken) <= len(clients.Runnable()) || slices.ContainsFunc(found, func(f record.Finding) bool { return f.Severity == record.SeverityFail }) {
-		return nil
-	}
+// mostBlocked fails a server in which most of the clients that can be run break.
+func mostBlocked(s *record.Server, broken []string) record.Finding {
 	finding := rules.Report(rules.ClientMostID, s, "", "blocked in "+strings.Join(broken, ", "), record.Evidence{Count: len(broken)})
 	// Serving only the newest revision is no fault, though most clients have yet to follow.
 	if p := s.Probe; p != nil && p.Modern.Ready() && !p.Legacy.Ready() && len(broken) < len(clients.Runnable()) {
 		finding.Severity = record.SeverityWarn
 	}
-	return []record.Finding{finding}
+	return finding
 }
 
 // streamUnseen reports whether nobody opened the GET stream that applications and SDKs open as they connect,

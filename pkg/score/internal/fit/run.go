@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/internal/verdict"
 	"mcplumb/pkg/record"
+	"mcplumb/pkg/score/internal/rules"
 )
 
 // concern is a reason that a profile gives, with what it takes for a run to overrule it.
@@ -56,6 +58,21 @@ func withRun(s *record.Server, run *record.ClientRun, concerns []concern) record
 	v := decide(reasons)
 	v.Basis, v.Version = record.BasisRun, run.Version
 	return v
+}
+
+// failedTrials gives a finding for each client that was seen to lose something, so that baselines and scripts learn of it.
+func failedTrials(s *record.Server, verdicts Verdicts) (findings []record.Finding) {
+	for _, c := range clients.Runnable() {
+		reasons := verdicts[c.Name].Reasons
+		if i := slices.IndexFunc(reasons, func(r record.ClientReason) bool { return r.Verdict == blocked && strings.HasPrefix(r.Limit, "run.") }); i >= 0 {
+			f := rules.Report(rules.ClientLostID, s, string(c.Name), c.Title+" "+reasons[i].Message, record.Evidence{})
+			if reasons[i].Fix != "" {
+				f.SuggestedFix = strings.TrimSpace(reasons[i].Detail + " To mend that, " + reasons[i].Fix + ".")
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings
 }
 
 // called reports whether a call of the tool was followed to the model, or that of any tool when none is named.

@@ -71,3 +71,17 @@ func TestAServerFailsWhereMostClientsBreak(t *testing.T) {
 		}
 	}
 }
+
+func TestAClientThatWasSeenToLoseAToolWarns(t *testing.T) {
+	for fate, want := range map[record.ToolFate]string{record.ToolReached: "", record.ToolDropped: "warn mcp.client.trial_failed: Codex lost tool 0"} {
+		s, got := sound(), ""
+		ran(clients.Codex, fate)(s)
+		_, findings := Judge(s, rules.Judge(s))
+		for _, f := range findings {
+			got += fmt.Sprintf("%s %s: %s", f.Severity, f.ID, f.Message)
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -9,8 +9,11 @@ import (
 	"mcplumb/pkg/record"
 )
 
-// ClientMostID fails a server in which most of the clients that can be run break. Package fit finds that.
-const ClientMostID ID = "mcp.client.most_blocked"
+// Package fit applies these two, since they follow from the clients' verdicts.
+const (
+	ClientMostID ID = "mcp.client.most_blocked"
+	ClientLostID ID = "mcp.client.trial_failed"
+)
 
 func runRules() []Rule {
 	return []Rule{{
@@ -19,6 +22,13 @@ func runRules() []Rule {
 		Why:      "Most people who add the server will miss a tool, or all of them. Speaking only 2026-07-28 is no fault, and so gets a warning.",
 		Fix:      "Mend the cause in brackets, as the line about clients advises. --try-client shows what a client does.",
 		Example:  `A list of tools whose nextCursor is ""`,
+		Citation: legacySpec + "server/tools#listing-tools",
+	}, {
+		ID: ClientLostID, Severity: warn, Clients: leftToLimits,
+		Summary:  "A real client lost a tool, a result or the server",
+		Why:      "It was run against this server, so its users will meet the same.",
+		Fix:      "Pass --show-stderr to see what the client printed. score clients lists its known limits.",
+		Example:  "--try-client gemini, with tools on a second page",
 		Citation: legacySpec + "server/tools#listing-tools",
 	}, {
 		ID: "mcp.client.not_run", Severity: fail, Clients: unsure, Blocking: true,
@@ -66,7 +76,7 @@ func (m match) reach() clients.RunPart {
 
 // fault gives a client what it needs to tell how it reacts.
 func (v *view) fault(e record.Evidence) clients.Fault {
-	f := clients.Fault{Evidence: e}
+	f := clients.Fault{Evidence: e, Initializes: v.probe.Legacy.Ready()}
 	if i := slices.IndexFunc(v.deviations, func(d record.Deviation) bool { return d.Method == e.Method && d.Pointer == e.Pointer }); i >= 0 {
 		f.Found = v.deviations[i].Found
 	}
