@@ -223,7 +223,7 @@ func TestInstalled(t *testing.T) {
 	})
 	withPrograms(t, t.TempDir())
 	got := mustRun(t, plan.Options{Installed: true}, "")
-	got.expect(t, "b stdio b !path_missing", "c stdio c !path_missing", "a stdio a !path_missing", "d stdio d")
+	got.expect(t, "b stdio b !path_missing", "c stdio c !path_missing", "a stdio a !path_missing", "d stdio d !path_missing")
 	for _, s := range got.servers {
 		if s.Source.Personal != (s.Name != "d") {
 			t.Errorf("%s: personal is %t", s.Name, s.Source.Personal)

@@ -76,6 +76,11 @@ func (p *planner) addFile(file *config.File, named bool) {
 		file.Claim()
 	}
 	file.Source.Origin = cmp.Or(file.Source.Origin, p.installed.origin)
+	for i := range file.Entries {
+		if source := file.Entries[i].Source; source != nil {
+			source.Origin = file.Source.Origin
+		}
+	}
 	servers := p.inspect(file, named)
 	isEmpty := len(file.Entries) == 0 && len(file.Errors) == 0 && file.Refers == nil && file.Source.Package == nil
 	if isEmpty && named {
@@ -89,7 +94,6 @@ func (p *planner) addFile(file *config.File, named bool) {
 	}
 	p.admitSource(file.Source)
 	for i := 0; i < len(servers) && p.stop == nil; i++ {
-		servers[i].Source.Origin = file.Source.Origin
 		p.addServer(servers[i])
 	}
 	for _, path := range file.Refers {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"mcplumb/pkg/internal/config"
@@ -45,7 +46,7 @@ func (p *planner) addInstalled() {
 		}
 	}
 	if len(p.seen)+len(p.installed.Packages) == 0 {
-		p.say("no client has a config in your home folder or in this one")
+		p.say("no config was found for " + cmp.Or(p.opts.Client, "any client") + ", in your home folder or in this one")
 	}
 	p.installed.Files, p.installed.origin = nil, record.OriginPlugin
 	p.readFound(p.installed.Packages, "", p.installed.err)

@@ -33,6 +33,7 @@ func withPrograms(t *testing.T, folder string, names ...string) {
 }
 
 func TestWhyAServerDoesNotShowUp(t *testing.T) {
+	testkit.Bin(t) // before the cases take go off the PATH
 	const entry, number = `{"command": "node"}`, `{"command": "node", "args": [8123]}`
 	installed := plan.Options{Installed: true}
 	for name, c := range map[string]struct {

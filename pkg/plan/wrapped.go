@@ -16,7 +16,6 @@ import (
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/outputs"
-	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/safefile"
 	"mcplumb/pkg/record"
 )
@@ -125,14 +124,14 @@ func protectInputs(output string, opts Options, wrapper *cli.Wrapper, plan []byt
 			}
 		}
 		for _, name := range configs {
-			// Every file of a package is audited.
-			if loaded, err := config.Load(config.Path{Name: name}); err == nil && loaded.PackageRoot != "" && paths.Within(loaded.PackageRoot, paths.Resolve(output)) {
+			if loaded, err := config.Load(config.Path{Name: name}); err == nil && loaded.DependsOn(output) {
 				file.Inputs.Add(output)
 			}
 		}
 		for r := range recordsOf(plan, record.KindServer) {
 			if s, err := r.Server(); err == nil {
 				for _, word := range append(s.Plan.Args, s.Plan.Command) {
+					word = word[strings.LastIndex(word, "=")+1:] // as in --env-file=.env
 					file.Inputs.Add(word, filepath.Join(s.Plan.Cwd, word))
 				}
 			}

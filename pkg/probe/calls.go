@@ -78,6 +78,9 @@ func (e *era) makeCalls(ctx context.Context) {
 		}
 		var answer string
 		reports[i], answer = e.catalog.MakeCall(ctx, call.Canonical())
+		if sent := reports[i].Exchange; sent != nil && sent.Failure == record.FailureExited {
+			return // no later call would arrive
+		}
 		if answer != "" && slices.Contains(e.opts.typed, e.Plan.Calls[i].String()) {
 			e.ShowResult(call.Tool, e.MaskSession(answer))
 		}

@@ -78,6 +78,12 @@ func (p *Plan) Active() bool {
 	return p.Transport != TransportNone && p.SkipReason == "" && (p.Enabled == nil || *p.Enabled)
 }
 
+// SkipUnnamed is the SkipReason of a project's server that plan --installed found, and no argument named.
+const SkipUnnamed = "it is the project's own, and is checked only if you name its folder"
+
+// InUse reports whether the entry's client is meant to load it, even if it is not probed.
+func (p *Plan) InUse() bool { return p.Active() || p.SkipReason == SkipUnnamed }
+
 // Remote reports whether the server is reached over HTTP.
 func (p *Plan) Remote() bool {
 	return p.Transport == TransportHTTP || p.Transport == TransportSSE || p.Transport == TransportAuto

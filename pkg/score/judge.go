@@ -127,7 +127,7 @@ func (j *judge) scoreServer(r *record.Record) outcome {
 		o.compared = comparison == baseline.Compared
 	}
 	j.policy.Apply(score.Findings, server, j.today)
-	if server.Plan.Active() {
+	if server.Plan.InUse() {
 		score.Status = status(score.Findings, judged.Checked)
 		j.policy.Gate(score)
 	}

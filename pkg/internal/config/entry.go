@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -254,6 +255,7 @@ func (r *entryReader) noteUnplanned() {
 		}
 	}
 	if n := r.first("envFile"); n != nil {
+		r.envFiles = append(r.envFiles, filepath.Base(n.Text))
 		r.note(record.ProblemNotApplied, n, "envFile", "the file is never read, so its variables are not set")
 	}
 	r.noteUnreadSecrets()

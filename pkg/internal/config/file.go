@@ -45,6 +45,8 @@ type File struct {
 	// switches and trustsProject are what it says about the client's other files.
 	switches      []switchList
 	trustsProject bool
+	// envFiles have no folders, which may hold variables.
+	envFiles []string
 	// names is the loader's pattern.
 	names *regexp.Regexp
 	// defaults holds the values of VS Code's inputs and of a package's user_config, by variable.
@@ -180,6 +182,11 @@ func (f *File) Claim() {
 	for i := range f.Entries {
 		f.Entries[i].own = true
 	}
+}
+
+// DependsOn reports whether a file is part of the package, or has the name of an entry's envFile.
+func (f *File) DependsOn(path string) bool {
+	return slices.Contains(f.envFiles, filepath.Base(path)) || f.PackageRoot != "" && paths.Within(f.PackageRoot, paths.Resolve(path))
 }
 
 // Name is what messages call the file.

@@ -215,7 +215,7 @@ func (f *File) Unchecked() {
 	here, _ := os.Getwd()
 	for i := range f.Entries {
 		e := &f.Entries[i]
-		e.unchecked = "it is the project's own, and is checked only if you name its folder"
+		e.unchecked = record.SkipUnnamed
 		if e.plan.Command != "" && e.plan.Cwd == "" && f.client.Start.Folder == clients.WorkingFolder {
 			e.plan.Cwd = template.Part{Text: here}.String() // even if the file lies above it
 		}

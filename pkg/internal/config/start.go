@@ -24,6 +24,8 @@ type starter struct {
 	title string
 	// own says that the config is meant for this machine. Others may be samples, or for a container.
 	own bool
+	// here says that a client of this machine reads it.
+	here bool
 	// personal marks the user's own config, and onlyPersonal a kind that no project has.
 	personal, onlyPersonal bool
 }
@@ -37,6 +39,7 @@ func (e *Entry) noteStart(p *record.Plan) {
 		return
 	}
 	s := starter{Plan: p, start: config.Start, title: config.Client.Title, own: e.own, personal: e.Source.Personal, onlyPersonal: config.ProjectFiles == nil && config.Start.Folder == clients.AnyFolder}
+	s.here = s.personal || e.Source.Origin != ""
 	if e.bridge != nil {
 		s.checkProgram(e.bridge[0])
 		return
@@ -73,7 +76,7 @@ func (s starter) checkPath(member, path string) {
 		s.checkExists(member, path, s.own)
 	case !filepath.IsAbs(path) && s.start.Folder == clients.AnyFolder && s.Cwd == s.Root && (s.personal || s.onlyPersonal):
 		s.note(record.ProblemPathRelative, member, "it is a relative path, and "+s.title+" does not start the server in your project", s.own)
-	case s.personal && !strings.Contains(s.Cwd, "$"): // in a project, it may not be built yet
+	case s.here && !strings.Contains(s.Cwd, "$"): // in a checkout under review, it may not be built yet
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(s.Cwd, path)
 		}
@@ -93,14 +96,14 @@ func (s starter) checkProgram(name string) {
 		return
 	}
 	_, setsPath := s.Env["PATH"]
-	if !s.personal && !(s.own && s.onlyPersonal) || setsPath || s.Sandbox != nil || !s.isPlainPath("command", name) {
+	if !s.here && !(s.own && s.onlyPersonal) || setsPath || s.Sandbox != nil || !s.isPlainPath("command", name) {
 		return
 	}
 	inShell, onDesktop := findProgram(name, filepath.SplitList(os.Getenv("PATH"))), findProgram(name, desktopPath)
 	switch {
-	case cmp.Or(inShell, onDesktop) == "" && s.personal:
+	case cmp.Or(inShell, onDesktop) == "" && s.here:
 		s.note(record.ProblemPathMissing, "command", name+" is not on the PATH", true)
-	case !s.start.Desktop || inShell == "" || paths.Real(inShell) == paths.Real(onDesktop):
+	case !s.start.Desktop || !s.personal && !s.onlyPersonal || inShell == "" || paths.Real(inShell) == paths.Real(onDesktop):
 	case onDesktop == "":
 		s.note(record.ProblemShellPath, "command", "only your shell's PATH has "+name+", so "+s.title+" may not find it; write "+lasting(inShell), true)
 	case !slices.Contains(desktopPath, filepath.Dir(inShell)):

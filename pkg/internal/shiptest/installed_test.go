@@ -22,3 +22,10 @@ func TestInstalledAnswersForEachClient(t *testing.T) {
 		t.Error("the project's server was started, though nobody named the project")
 	}
 }
+
+func TestInstalledJudgesAProjectThatItDoesNotStart(t *testing.T) {
+	got := run(t, 1, `mkdir home app; home=$PWD/home; cd app
+		echo '{"mcpServers": {"typo": {"command": "nodee"}, "unbuilt": {"command": "node", "args": ["dist/x.js"]}, "refused": {"command": "true", "args": [1]}}}' > .mcp.json
+		env -i HOME="$home" PATH="$PATH" mcplumb --installed`).Stdout
+	contains(t, got, "nodee is not on the PATH", "dist/x.js does not exist", "FAIL The config's own client would skip")
+}

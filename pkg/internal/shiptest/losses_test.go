@@ -35,10 +35,37 @@ func TestABaselineMovesOnlyWhenTheGatePasses(t *testing.T) {
 		check --allow-exec --fail-on-drift breaking --exit-zero .mcp.json
 		cmp first last/run.ndjson; grep -q '"gate":"fail"' last/run.failed.ndjson; grep -q FAIL last/report.txt
 		check .mcp.json # a look at the plan alone
+		check --allow-exec --checks basic .mcp.json
 		cmp first last/run.ndjson
 		printf 'one\ntwo\nthree\n' > tools
 		check --allow-exec --fail-on-drift breaking .mcp.json
 		grep -q three last/run.ndjson; test ! -e last/run.failed.ndjson`)
+}
+
+func TestAShardDoesNotReplaceAWholeBaseline(t *testing.T) {
+	run(t, 0, toolServer+`
+		for name in a b c d e f; do printf '"%s": {"command": "sh", "args": ["server.sh"]}\n' $name; done | paste -sd, - | sed 's/.*/{"mcpServers": {&}}/' > .mcp.json
+		mcplumb --allow-exec --output-dir all .mcp.json; cp all/run.ndjson first
+		mcplumb --allow-exec --shard 1/2 --output-dir all --baseline all/run.ndjson .mcp.json; cmp first all/run.ndjson
+		mcplumb --allow-exec --shard 1/2 --output-dir half .mcp.json
+		mcplumb --allow-exec --shard 1/2 --output-dir half --baseline half/run.ndjson .mcp.json; test ! -e half/run.failed.ndjson`)
+}
+
+func TestAFlagsFileMayBeAPipe(t *testing.T) {
+	run(t, 0, toolServer+`mkdir tmp; export TMPDIR=$PWD/tmp
+		mcplumb --allow-exec --output-dir last .mcp.json
+		cat last/run.ndjson | mcplumb --allow-exec --baseline /dev/stdin --fail-on-drift any .mcp.json
+		mkfifo approved; cat last/plan.ndjson > approved &
+		mcplumb --allow-exec --approved-plan approved .mcp.json
+		rmdir tmp`)
+}
+
+func TestAServersOwnFilesAreNoOutput(t *testing.T) {
+	run(t, 0, toolServer+`echo A=1 > .env; mkdir .vscode
+		echo '{"servers": {"s": {"command": "sh", "envFile": "${workspaceFolder}/.env"}}}' > .vscode/mcp.json
+		expect 2 mcplumb -o .env .vscode/mcp.json
+		expect 2 mcplumb --plan-only -o .env -- node --env-file=.env server.js
+		grep -qx A=1 .env`)
 }
 
 func TestARunThatGoesWrongKeepsTheBaseline(t *testing.T) {

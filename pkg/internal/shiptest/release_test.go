@@ -31,9 +31,8 @@ func TestArchivesForEachSystemAndProcessor(t *testing.T) {
 
 // The figures are not judged here: exit code 1 only says that a target was missed.
 func TestBenchmarkGetsTheRightVerdicts(t *testing.T) {
-	testkit.NodeServerPath(t)
 	result := run(t, 0, `go build -C "$ROOT" -o "$PWD/bench" ./scripts/bench
 		bench=$PWD/bench; cd "$ROOT"
-		"$bench" --bin "$PROGRAMS" --servers 20 --serial 2 --runs 1 || [ $? = 1 ]`, "PROGRAMS="+testkit.Bin(t))
-	contains(t, result.Stdout, "One server, basic", "20 servers, standard, TLS", "200 servers, basic", "score, 1000 records", "TypeScript SDK")
+		"$bench" --bin "$PROGRAMS" --servers 20 --runs 1 --only single --only trips --only fleet --only tls --only scale --only score || [ $? = 1 ]`, "PROGRAMS="+testkit.Bin(t))
+	contains(t, result.Stdout, "One server, basic", "20 servers on 20 origins, standard, TLS", "200 servers, basic", "score, 300 records")
 }

@@ -47,7 +47,7 @@ func (d document) write() {
 	if d.Visited {
 		d.writeServers()
 		d.writeCosts()
-	} else if len(d.Servers)+len(d.Sources) > 0 {
+	} else if len(d.Servers)+len(d.Sources) > 0 && !d.answeredByClient() {
 		d.writeReview()
 	}
 	for _, section := range []report.Section{report.SectionKnown, report.SectionSuppressed, report.SectionAdvice} {

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"slices"
+
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/report"
 )
@@ -24,3 +26,8 @@ func (d document) writeInstalled() {
 }
 
 var loadingTones = map[report.Loading]record.Status{report.Loads: record.StatusPass, report.Fails: record.StatusFail, report.NotLoaded: record.StatusWarn}
+
+// answeredByClient reports whether writeInstalled has listed every server, so that a review of the plan would repeat them.
+func (d document) answeredByClient() bool {
+	return d.Scored && !d.all && !d.wholePlan && len(d.Servers) > 0 && !slices.ContainsFunc(d.Servers, func(s *report.Subject) bool { return s.Source.Origin == "" })
+}

@@ -85,6 +85,8 @@ func (s *Subject) Loading() (Loading, string) {
 		}
 	}
 	switch {
+	case s.Status == record.StatusFail && s.Visited && !s.contacted:
+		return Loads, "but it was not tried; see below"
 	case s.Status == record.StatusFail:
 		return Loads, "but it has a failure; see below"
 	case s.Source.Origin == record.OriginPlugin:

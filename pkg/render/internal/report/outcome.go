@@ -80,7 +80,7 @@ func (r *Report) result() string {
 	andPackages := phrase.If(r.Summary.Packages > 0, " and "+packages)
 	switch r.Outcome() {
 	case OutcomeIncomplete:
-		return "the input was cut, interrupted or unreadable; this report covers only the " + servers + " that arrived"
+		return "a stage stopped early, or the input was cut or unreadable; this report covers only the " + servers + " that arrived"
 	case OutcomeUnscored:
 		return errUnscored.Error()
 	case OutcomeFail:
@@ -90,7 +90,7 @@ func (r *Report) result() string {
 			share(failedServers, len(r.Servers), "server"), share(failedPackages, r.Summary.Packages, "package"),
 		}, " and ")) + r.news()
 	case OutcomeSkipped:
-		if len(r.Servers)+r.Summary.Packages == 0 && !r.End.Partial {
+		if len(r.Servers)+r.Summary.Packages == 0 && !r.End.Partial && r.GateFailed {
 			return "no MCP config with a server was found, so no server was checked"
 		}
 		return "no server was checked"

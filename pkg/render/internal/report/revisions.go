@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcplumb/pkg/internal/spec"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/phrase"
@@ -16,6 +17,8 @@ type Revisions struct {
 	Served []string
 	// Untried were listed by the server, and not asked for.
 	Untried []string
+	// OlderUntried says that nothing was offered below the revision of the handshake.
+	OlderUntried bool
 }
 
 func newRevisions(probe *record.Probe) *Revisions {
@@ -32,6 +35,9 @@ func newRevisions(probe *record.Probe) *Revisions {
 			r.Untried = append(r.Untried, revision.Revision)
 		}
 	}
+	if era := probe.Legacy; era.Ready() && era.Revision > spec.Rev20241105 {
+		r.OlderUntried = !slices.ContainsFunc(probe.Revisions, func(other record.Revision) bool { return other.Accepted != nil && other.Revision < era.Revision })
+	}
 	r.Served = SortedSet(r.Served)
 	return r
 }
@@ -41,7 +47,8 @@ func (r *Revisions) String() string {
 	if r == nil || len(r.Served) == 0 {
 		return ""
 	}
-	return strings.Join(r.Served, ", ") + phrase.Brackets(phrase.Labelled("listed but not tried: ", strings.Join(r.Untried, ", ")))
+	untried := cmp.Or(phrase.Labelled("listed but not tried: ", strings.Join(r.Untried, ", ")), phrase.If(r.OlderUntried, "older ones were not tried"))
+	return strings.Join(r.Served, ", ") + phrase.Brackets(untried)
 }
 
 // RevisionsServed says how many servers serve each revision.

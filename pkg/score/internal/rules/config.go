@@ -148,7 +148,7 @@ func configEntryRules() []Rule {
 	}
 }
 
-// refusedEntries only warns about a server that is not gated.
+// refusedEntries only warns about a server that is not in use.
 func refusedEntries(s *record.Server) []hit {
 	hits := gradedHits(s.Plan.Problems, record.ProblemClientRefuses, warn, stopsOwn)
 	// Copilot CLI reads a project's .mcp.json too, and needs no type there.
@@ -157,7 +157,7 @@ func refusedEntries(s *record.Server) []hit {
 	if othersLoadIt {
 		hits[0].severity, hits[0].clients = warn, stopsOwn
 	}
-	for i := 0; i < len(hits) && !s.Plan.Active(); i++ {
+	for i := 0; i < len(hits) && !s.Plan.InUse(); i++ {
 		hits[i].severity = warn
 		hits[i].why = "The entry is switched off or has nothing to check, so its client misses nothing yet."
 	}

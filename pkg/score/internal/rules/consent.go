@@ -57,7 +57,7 @@ func consentRules() []Rule {
 		ID: "mcp.credential.unavailable", Severity: fail, Clients: unsure, Blocking: true, parts: parts{spec.PartAuthorization},
 		Summary:  "A configured credential could not be used",
 		Why:      "The server could not be checked as its real clients use it.",
-		Fix:      "Set the variable, and give the flag to both probe and sse-observe.",
+		Fix:      "See that the variable is set, and give the flag to both probe and sse-observe.",
 		Example:  "A header with ${TOKEN}, and no --allow-env TOKEN",
 		Citation: legacySpec + "basic/authorization",
 		seen: func(v *view) (hits []hit) {

@@ -25,11 +25,11 @@ func entryProblems(kind record.ProblemKind) func(*record.Server) []hit {
 	return func(s *record.Server) []hit { return problemHits(s.Plan.Problems, kind) }
 }
 
-// entryFailures only warns about a server that is not gated.
+// entryFailures only warns about a server that is not in use.
 func entryFailures(kind record.ProblemKind) func(*record.Server) []hit {
 	return func(s *record.Server) []hit {
 		hits := problemHits(s.Plan.Problems, kind)
-		if !s.Plan.Active() {
+		if !s.Plan.InUse() {
 			for i := range hits {
 				hits[i].severity = warn
 				hits[i].why = "The entry is switched off or has nothing to check, but the fault is in the file all the same."

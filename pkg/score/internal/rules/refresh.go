@@ -60,7 +60,11 @@ func refreshRules() []Rule {
 
 // storedSignInOver reports a refusal that any sign-in gets in the end, when it expires or is revoked.
 func storedSignInOver(l *record.Login) bool {
-	return l.Stored && l.Stopped == record.StepRefresh && (l.Refresh.Error == record.OAuthInvalidGrant || l.Refresh.Error == record.OAuthInvalidClient)
+	return l.Stored && l.Stopped == record.StepRefresh && mayBeRevoked(l.Refresh.Error)
+}
+
+func mayBeRevoked(code record.OAuthError) bool {
+	return code == record.OAuthInvalidGrant || code == record.OAuthInvalidClient
 }
 
 func refreshFailed(v *view, l *record.Login) []hit {
@@ -76,8 +80,8 @@ func refreshFailed(v *view, l *record.Login) []hit {
 			}
 		case refresh.Cause == record.CauseAudience || refresh.Cause == record.CauseResource || refresh.Error == record.OAuthInvalidTarget:
 			h.message, h.fix = h.message+"; the refusal is about the audience", "Let each client have the server's URL as its audience in a refresh too."
-		case l.Stored && l != v.stream.Login && refresh.Error == record.OAuthInvalidGrant:
-			h.fix, h.clients = "The sign-in in the token file may have been revoked. Delete the file, and run with --login to see whether a new one can be refreshed.", unsure
+		case l.Stored && l != v.stream.Login && mayBeRevoked(refresh.Error):
+			h.fix, h.clients = "The sign-in in the token file may have been revoked, or its client forgotten. Delete the file, and run with --login to see whether a new one can be refreshed.", unsure
 		}
 		return []hit{h}
 	case l.Refreshed != nil && !l.Refreshed.Admitted() && v.turnedAway(l.Refreshed) && (l.Stored || v.probe.Connected()):
