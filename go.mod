@@ -2,6 +2,8 @@ module mcplumb
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/dlclark/regexp2 v1.12.0

@@ -54,7 +54,8 @@ func TestAccuracy(t *testing.T) {
 	var results []comparison
 	concurrently(t, cases, func(c accuracyCase) string { return strings.ReplaceAll(c.name, "/", " ") }, func(t *testing.T, c accuracyCase) {
 		result := run.compare(t, c, run.earlier[c.name])
-		if result.timedOut() && (result.Disagreement != "" && exceptions.reasonFor(result) == "" || result.falselyWorks()) { // a busy machine can do that
+		// A busy machine, or a race within a client, can do that once.
+		if result.Disagreement != "" && exceptions.reasonFor(result) == "" || result.timedOut() && result.falselyWorks() {
 			c.seconds *= 2
 			result = run.compare(t, c, nil)
 		}

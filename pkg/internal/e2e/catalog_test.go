@@ -176,7 +176,7 @@ func catalogCases() []verdict {
 		legacy("a boolean in tasks", declares(`{"tasks":{"list":true}}`), fails("mcp.conformance.tasks.capability_invalid"), "/tasks/list"),
 		legacy("tasks not declared", listsTool(`{"name":"a","inputSchema":{"type":"object"},"execution":{"taskSupport":"required"}}`), fails("mcp.conformance.tasks.capability_mismatch"), ""),
 		legacy("an odd taskSupport", listsTool(`{"name":"a","inputSchema":{"type":"object"},"execution":{"taskSupport":true}}`), fails("mcp.conformance.tasks.task_support_invalid"), ""),
-		legacy("a boolean capability", declares(`{"prompts":true}`), fails("mcp.capabilities.invalid"), "/capabilities/prompts"),
+		legacy("a boolean capability", declares(`{"tools":true}`), fails("mcp.capabilities.invalid"), "/capabilities/tools"),
 		modern("an extension without a prefix", declares(`{"extensions":{"tasks":{}}}`), badMessage, "prefix"),
 
 		{name: "a ping and a declared log", base: all(quick, declares(`{"tools":{},"logging":{}}`), answers("POST", func(x *exchange) { x.WriteHeader(202) }), beforeTools(append(slices.Repeat([]string{log}, 20), `"id":"a","method":"ping"`)...)), check: sent("POST", 1)},

@@ -61,7 +61,7 @@ func gzipBomb(x *exchange) {
 func noContent(x *exchange) { x.WriteHeader(http.StatusNoContent) }
 
 func handshakeCases() []verdict {
-	const result = `"protocolVersion":"2025-11-25","capabilities":{},"serverInfo":{"name":"s","version":"1"}`
+	const result = `"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}`
 	streamed := func(name, before, lineEnd string) verdict {
 		return verdict{name: name, card: "contentType=pass initialize=pass", base: all(stateless, answers("initialize", func(x *exchange) {
 			openStream(before + "data: " + x.response(result) + lineEnd + lineEnd)(x)

@@ -87,7 +87,8 @@ func (r *Reader) Rechecks(ctx context.Context) []func() {
 // servesUndeclared asks for a list whose capability is missing, and reports whether it has items.
 func (r *Reader) servesUndeclared(ctx context.Context, l *listing) bool {
 	page, _ := readAgain(ctx, r.conversation, l, true)
-	if page.items > 0 {
+	// A capability of the wrong type has its own finding.
+	if page.items > 0 && !r.conversation.Greeting().Get("capabilities."+l.capability).Exists() {
 		r.conversation.Place(l.method, "").Breaks(l.declared)
 	}
 	return page.items > 0

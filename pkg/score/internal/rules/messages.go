@@ -26,7 +26,8 @@ func messageRules() []Rule {
 	).withFixes(fixes{
 		spec.CapabilityShape: "Make each capability an object, such as {}, and listChanged and subscribe booleans. Leave out what is not served: null, false and [] are refused.",
 	}).withEffects(effects{
-		spec.CapabilityToolsDeclared: stopsAll, spec.CapabilityResourcesDeclared: hampersAll, spec.CapabilityPromptsDeclared: hampersAll,
+		spec.CapabilityToolsDeclared:     stopsAll.but(works, python, goSDK),
+		spec.CapabilityResourcesDeclared: hampersAll, spec.CapabilityPromptsDeclared: hampersAll,
 	}).warnsWhen(fallsBackToLegacy), Rule{
 		ID: "mcp.handshake.member_invalid", Severity: fail, Clients: stopsStrict, parts: parts{spec.PartInitialize},
 		Summary:  "A member of the handshake's result is null, or has the wrong type",

@@ -154,8 +154,11 @@ func pathTraversal(s *record.Server) []hit {
 
 func dangerousEnvironment(s *record.Server) []hit {
 	hits := riskHits(s, record.RiskDangerousEnv, "the entry sets a variable that changes code loading")
+	if hits == nil {
+		return nil
+	}
 	names := planning.LoadingVariables(&s.Plan)
-	if hits == nil || names == nil {
+	if names == nil {
 		return hits
 	}
 	list := strings.Join(names, ", ")
