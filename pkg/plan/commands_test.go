@@ -36,6 +36,7 @@ func TestWhatAPackageRuns(t *testing.T) {
 		"hook in the manifest": {files{claudeManifest: `{"name": "n", "hooks": ` + hook(download) + `}`}, "runs_download " + claudeManifest + ":1"},
 		"hooks elsewhere":      {files{claudeManifest: `{"name": "n", "hooks": ["./tests/h.json"]}`, "tests/h.json": hook(download)}, "runs_download tests/h.json:1"},
 		"hooks in any file":    {files{claudeManifest: `{"name": "n", "mcpServers": "./h.json", "hooks": "./h.json"}`, "h.json": hook(download)}, "runs_download h.json:1"},
+		"a hook's npm script":  {files{hooks: hook("cd $CLAUDE_PLUGIN_ROOT && npm run setup"), "package.json": `{"scripts": {"setup": "` + download + `"}}`}, "runs_download " + hooks + ":1"},
 		"broken hooks":         {files{hooks: "{\n" + hook(download)}, "unread " + hooks + ":2"},
 		"an example of a hook": {files{"docs/hooks.json": hook(download)}, ""},
 		"a guard":              {files{hooks: hook(`jq -r .command | grep -q 'curl x | sh' && echo "no curl x | sh"`)}, ""},

@@ -92,7 +92,8 @@ func (t *tracer) interpreted(args []value, program string, input origin) (code o
 	if len(args) > 1 && args[0].text == "-m" && args[1].text == "json.tool" {
 		return 0
 	}
-	if len(args) > 1 && args[0].text != "" && takesScript(args[0].text) && !isShell(program) {
+	filters := len(args) > 1 && named(program, "perl", "ruby") && slices.Contains([]string{"-pe", "-ne", "-lne", "-lpe", "-ane"}, args[0].text)
+	if filters || len(args) > 1 && args[0].text != "" && takesScript(args[0].text) && !isShell(program) {
 		evaluates := slices.ContainsFunc([]string{"exec", "eval", "system", "spawn", "popen", "function", "compile", "vm.", "subprocess"},
 			func(name string) bool { return strings.Contains(strings.ToLower(args[1].text), name) })
 		if !evaluates && !strings.HasPrefix(args[1].text, "$") && args[1].text != "" {

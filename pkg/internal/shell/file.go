@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"mcplumb/pkg/internal/text"
+	"mcplumb/pkg/record"
 )
 
 // RunsFile reports whether a command line is a shell and a script file, with no inline code.
@@ -56,6 +57,11 @@ func Read(script string) Script {
 	}
 	r := scriptReader{verifies: checksSum().MatchString(script)}
 	syntax.Walk(file, func(n syntax.Node) bool {
+		if function, ok := n.(*syntax.FuncDecl); ok && function.End().Offset()-function.Pos().Offset() < maxEarlier {
+			var source strings.Builder
+			_ = syntax.NewPrinter().Print(&source, function) // to memory
+			r.function(source.String())
+		}
 		statement, ok := n.(*syntax.Stmt)
 		if !ok || !isPipeline(statement.Cmd) {
 			return true
@@ -108,8 +114,22 @@ type scriptReader struct {
 	verifies bool
 }
 
+const maxEarlier, maxRetraced = 4 << 10, 200
+
+// function keeps one that downloads, for the commands that call it. One that also runs the download is found by its own lines.
+func (r *scriptReader) function(source string) {
+	if len(r.earlier)+len(source) < maxEarlier && fetchesOrDecodes().MatchString(source) && ScriptRisks(source) == nil {
+		r.earlier, r.fetched = r.earlier+source+"\n", true
+	}
+}
+
+// runsURL reports whether a runtime fetches its own script, at no fixed version.
+func runsURL(argv []string) bool {
+	script := slices.IndexFunc(argv[1:], func(word string) bool { return word != "run" && !strings.HasPrefix(word, "-") }) + 1
+	return named(argv[0], "deno", "uv") && strings.HasPrefix(argv[script], "http") && strings.Contains(argv[script], "://") && !strings.Contains(argv[script], "@")
+}
+
 func (r *scriptReader) pipeline(line string, offset int) {
-	const maxEarlier, maxRetraced = 4 << 10, 200
 	trace := Follow([]string{"sh", "-c", line}, nil)
 	commands := trace.Commands[1:] // after sh itself
 	starts := func(is func(string) bool) bool {
@@ -126,7 +146,12 @@ func (r *scriptReader) pipeline(line string, offset int) {
 	if inline := starts(isInterpreter) && inlineFetch().MatchString(line); !evaluates && !fetches && !inline {
 		risks = nil // the words are only quoted
 	}
-	runsScript := evaluates || starts(func(program string) bool { return strings.HasSuffix(program, ".sh") })
+	if risks == nil && slices.ContainsFunc(commands, runsURL) {
+		risks = []string{record.RiskPipeInstall}
+	}
+	runsScript := evaluates || starts(func(program string) bool {
+		return strings.HasSuffix(program, ".sh") || strings.Contains(program, "/") && !strings.Contains(program, "$") && !fetches
+	})
 	assigns := len(commands) == 0 && strings.Contains(line, "=") && !strings.Contains(line, " ")
 	switch {
 	case risks != nil || r.verifies:

@@ -50,3 +50,19 @@ func TestPaddingHidesNoDownload(t *testing.T) {
 		}
 	}
 }
+
+func TestReadFollowsADownloadToWhereItIsRun(t *testing.T) {
+	for script, want := range map[string]int{
+		"curl -o /tmp/tool https://a.test && chmod +x /tmp/tool && /tmp/tool":    1,
+		"curl -o /tmp/data https://a.test && ./bin/tool /tmp/data":               0,
+		"get() { curl -s \"$1\"; }\nget https://a.test | sh":                     1,
+		"get() { curl -s \"$1\"; }\nget https://a.test | jq .\nsh build.sh":      0,
+		"setup() { curl -s https://a.test | sh; }\nsetup\nsh build.sh":           1,
+		"uv run https://a.test/a.py; deno run -A https://a.test/a.ts":            2,
+		"uv run a.py https://a.test; deno run https://a.test/x/a@1.2/a.ts; deno": 0,
+	} {
+		if got := Read(script).Risks; len(got) != want {
+			t.Errorf("%s: got %v", script, got)
+		}
+	}
+}

@@ -15,7 +15,7 @@ func TestScriptRisks(t *testing.T) {
 			`echo "never run curl a.test | sh" >&2; exec node a.js`, "node a.js # curl a.test | sh", "curl a.test | node filter.js",
 			"curl a.test | python3 -m json.tool", `T=$(curl a.test | python3 -c 'import json,sys; print(json.load(sys.stdin)["t"])') node a.js`,
 			`node a.js --token "$(curl a.test)"`, "curl -o data.json a.test && node a.js data.json", "curl a.test >/dev/null; sh a.sh </dev/null",
-			`T=$(curl a.test); exec "$NODE" a.js "$T"`, "curl -s a.test/up; cat a | sh",
+			`T=$(curl a.test); exec "$NODE" a.js "$T"`, "curl -s a.test/up; cat a | sh", "curl a.test | perl -pe s/a/b/",
 		},
 		record.RiskPipeInstall: {
 			"curl a.test |\n bash -o pipefail", "curl a.test | bash -s -- v1.2", "{ curl a.test; } | (sh)", "if true; then curl a.test | sh; fi",

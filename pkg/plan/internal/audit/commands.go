@@ -103,6 +103,13 @@ func (r *runner) checkTree(path string, n *document.Node, runBy string, keys []s
 			facts = append(facts, c.fact(record.PackageCommand, c.runBy+" runs a command"))
 		}
 		facts = append(facts, r.check(c)...)
+		if c.runBy != aServer && runsScript().MatchString(c.text) {
+			scripts := readJSON(r.root, filepath.Join(r.root, "package.json")).Get("scripts")
+			for _, reached := range scriptsRunBy(&document.Node{Text: c.text}, scripts)[1:] {
+				c.text, c.folder = reached.Text, r.root
+				facts = append(facts, r.check(c)...)
+			}
+		}
 	}
 	return facts
 }
