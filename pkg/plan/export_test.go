@@ -175,3 +175,25 @@ func TestExportRefusals(t *testing.T) {
 	}
 	expectFiles(t, tree)
 }
+
+func TestExportKeepsTwoSecretsOfOneNameApart(t *testing.T) {
+	project(t, files{".mcp.json": `{"mcpServers": {
+		"a": {"command": "a", "env": {"API_KEY": "hunter2hunter2"}}, "b": {"command": "b", "env": {"API_KEY": "hunter3hunter3"}}}}`})
+	if got := export(t, plan.ExportOptions{Client: "cursor"}, ".").stdout; !strings.Contains(got, "${env:API_KEY}") || !strings.Contains(got, "${env:B_API_KEY}") {
+		t.Error(got)
+	}
+}
+
+func TestExportAnchorsOptionsVolumesAndVariables(t *testing.T) {
+	project(t, files{"server/main.py": "", ".mcp.json": `{"mcpServers": {
+		"a": {"command": "a", "args": ["--db", "./new.db"], "env": {"CONF": "./conf.json"}},
+		"b": {"command": "docker", "args": ["run", "-v", "./data:/data", "image:1", "--db", "./inside.db"]},
+		"c": {"command": "uv", "args": ["--directory", "server", "run", "main.py"]}}}`})
+	here, _ := os.Getwd()
+	got := strings.ReplaceAll(export(t, plan.ExportOptions{Client: "claude-desktop"}, ".").stdout, here, "HERE")
+	for _, word := range []string{"HERE/new.db", "HERE/conf.json", "HERE/data:/data", "./inside.db", "HERE/server", "main.py"} {
+		if !strings.Contains(got, `"`+word+`"`) {
+			t.Errorf("%s is missing from:\n%s", word, got)
+		}
+	}
+}

@@ -106,13 +106,14 @@ type draft struct {
 func (e *exporter) drafts(servers []*record.Server, name string) (all []*draft) {
 	var translated []*draft
 	var entries []*document.Node
+	taken := map[string]bool{}
 	for _, s := range servers {
 		d := &draft{server: s, unused: e.unused(s)}
 		if all = append(all, d); d.unused != "" {
 			continue
 		}
 		d.from, s.Name = e.origins.of(s), cmp.Or(name, s.Name)
-		if d.err = e.translate(d); d.err == nil {
+		if d.err = e.translate(d, taken); d.err == nil {
 			translated, entries = append(translated, d), append(entries, d.entry)
 		}
 	}
@@ -122,14 +123,14 @@ func (e *exporter) drafts(servers []*record.Server, name string) (all []*draft) 
 	return all
 }
 
-func (e *exporter) translate(d *draft) (err error) {
+func (e *exporter) translate(d *draft, taken map[string]bool) (err error) {
 	s, p := d.server, &d.plan
 	if err := e.refusal(s); err != nil {
 		return err
 	}
 	*p = s.Plan
 	p.Args, p.Headers, p.Env = slices.Clone(p.Args), maps.Clone(p.Headers), maps.Clone(p.Env)
-	if d.notes, err = referToSecrets(s.Name, p); err != nil {
+	if d.notes, err = referToSecrets(s.Name, p, taken); err != nil {
 		return err
 	}
 	d.notes = append(d.notes, d.from.dropped()...)

@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/launch"
+	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
 
@@ -46,19 +47,29 @@ func (t *Target) relocate(s *record.Server, p *record.Plan, from origin) (notes 
 	if strings.Contains(p.Command, "/") {
 		p.Command = absolute(p.Command, cwd, packaged)
 	}
+	// A path in a container is its own, but for the first half of a volume.
+	inContainer := text.OneOf(launch.Program(p.Command), "docker podman")
+	script := launch.Script(p.Command, p.Args)
 	for i, arg := range p.Args {
 		flag, value, hasValue := strings.Cut(arg, "=")
-		if hasValue && strings.HasPrefix(flag, "-") {
-			p.Args[i] = flag + "=" + absolute(value, cwd, packaged)
-		} else {
-			p.Args[i] = absolute(arg, cwd, packaged)
+		if hasValue = hasValue && strings.HasPrefix(flag, "-"); hasValue {
+			flag += "="
+		} else if flag, value = "", arg; i == script && exists(filepath.Join(cwd, arg)) && !strings.ContainsAny(arg, "./") {
+			value = "./" + arg
+		}
+		isOption := (hasValue || i > 0 && strings.HasPrefix(p.Args[i-1], "-")) && i != script
+		p.Args[i] = flag + absolute(value, cwd, packaged || isOption && inContainer == strings.Contains(value, ":"))
+	}
+	for name, value := range p.Env {
+		if !inContainer && (strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../")) {
+			p.Env[name] = absolute(value, cwd, !strings.Contains(value, ":"))
 		}
 	}
 	return notes
 }
 
-// absolute leaves alone a word that names no file. In a package, ./ marks a path even before it is built.
-func absolute(word, cwd string, packaged bool) string {
+// absolute leaves alone a word that names no file. If it may be made later, ./ is enough to mark it as a path.
+func absolute(word, cwd string, mayBeMade bool) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(word, "~/") {
 		return home + word[1:]
 	}
@@ -66,10 +77,15 @@ func absolute(word, cwd string, packaged bool) string {
 		return word
 	}
 	path := filepath.Join(cwd, word)
-	if _, err := os.Stat(path); err == nil || packaged && strings.HasPrefix(word, "./") {
+	if exists(path) || mayBeMade && strings.HasPrefix(word, "./") {
 		return path
 	}
 	return word
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // referToRoot writes a variable for the folder, wherever that starts a path.

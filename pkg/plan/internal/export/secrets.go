@@ -13,7 +13,8 @@ import (
 )
 
 // referToSecrets puts a reference wherever the plan withheld a secret, and says which variables to set.
-func referToSecrets(server string, p *record.Plan) (notes []string, err error) {
+// A variable keeps its own name only for the first server, since another's may hold another secret.
+func referToSecrets(server string, p *record.Plan, taken map[string]bool) (notes []string, err error) {
 	for _, member := range p.Withheld {
 		kind, key, _ := strings.Cut(member, ".")
 		var names []string
@@ -26,8 +27,8 @@ func referToSecrets(server string, p *record.Plan) (notes []string, err error) {
 			p.Headers[key], names = unmask(p.Headers[key], server+"_TOKEN")
 		case kind == "headers":
 			p.Headers[key], names = unmask(p.Headers[key], server+"_"+key)
-		case kind == "env" && template.ValidName(key) && !strings.Contains(p.Env[key], "${"):
-			p.Env[key], names = "${"+key+"}", []string{key}
+		case kind == "env" && template.ValidName(key) && !strings.Contains(p.Env[key], "${") && !taken[key]:
+			p.Env[key], names, taken[key] = "${"+key+"}", []string{key}, true
 		case kind == "env":
 			p.Env[key], names = unmask(p.Env[key], server+"_"+key)
 		case kind == "args" && index >= 0 && index < len(p.Args):
