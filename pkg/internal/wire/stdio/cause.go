@@ -88,6 +88,8 @@ var (
 	// oldEngine is npm's warning, after which a package may well crash.
 	oldEngine   = text.Pattern(`EBADENGINE|Unsupported engine`)
 	syntaxError = text.Pattern(`^(?:Syntax|Indentation)Error\b|(?i:: syntax error)`)
+	// badJSON is a SyntaxError in data, which the code has read.
+	badJSON = text.Pattern(`is not valid JSON|in JSON at position|end of JSON input|after JSON at position`)
 	// newSyntax is a line of source that an older Python or Node cannot parse.
 	newSyntax = text.Pattern(`^\s*(?:match .*:$|except\*|type \w+ =|async def |(?:def|class) \w+\[)|:=|\?\?|\?\.|#\w+ ?[=;(]`)
 	exception = text.Pattern(`^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?:|panic: |Exception in thread|Unhandled exception|thread '.*panicked)`)
@@ -126,6 +128,8 @@ func causeOfExit(lines []string, code int) record.Cause {
 	switch {
 	case crashed && slices.ContainsFunc(lines, oldEngine().MatchString), cause == record.CauseSyntax && slices.ContainsFunc(lines, newSyntax().MatchString):
 		return record.CauseOldRuntime
+	case cause == record.CauseNoFile && slices.ContainsFunc(lines, func(line string) bool { return strings.HasSuffix(line, "in _execute_child") }):
+		return record.CauseNoProgram // of Python's subprocess
 	case cause != "":
 		return cause
 	case code == shellNotFound:
@@ -146,7 +150,7 @@ func lastComplaint(lines []string) record.Cause {
 		switch cause := signIn(toolSigns, line); {
 		case cause != "":
 			return cause
-		case syntaxError().MatchString(line):
+		case syntaxError().MatchString(line) && !badJSON().MatchString(line):
 			return record.CauseSyntax
 		case vague != record.CauseException && i >= len(lines)-nearEnd && lacksSetting().MatchString(line):
 			if lastSign(toolSigns, lines[:i]) != record.CauseBadArgument { // or else the line is part of a help text

@@ -49,6 +49,7 @@ func TestCauseOfExit(t *testing.T) {
 		record.CauseException: {
 			"WARNING: CACHE_DIR is not set\nTypeError: Cannot read properties of undefined (reading 'id')",
 			"CACHE_DIR is not set\nZeroDivisionError: division by zero",
+			"SyntaxError: Expected property name or '}' in JSON at position 1",
 		},
 		record.CauseSyntax:  {"  File \"s.py\", line 1\n    print(\n         ^\nSyntaxError: '(' was never closed"},
 		record.CauseUnknown: {"goodbye", "could not load optional helper: Cannot find module 'helper'"},
