@@ -78,8 +78,12 @@ func (p *Plan) Active() bool {
 	return p.Transport != TransportNone && p.SkipReason == "" && (p.Enabled == nil || *p.Enabled)
 }
 
-// SkipUnnamed is the SkipReason of a project's server that plan --installed found, and no argument named.
-const SkipUnnamed = "it is the project's own, and is checked only if you name its folder"
+// The values of SkipReason that later stages act on.
+const (
+	// SkipUnnamed is for a project's server that plan --installed found, and no argument named.
+	SkipUnnamed = "it is the project's own, and is checked only if you name its folder"
+	SkipAdjusts = "the entry only adjusts a server that is defined elsewhere"
+)
 
 // InUse reports whether the entry's client is meant to load it, even if it is not probed.
 func (p *Plan) InUse() bool { return p.Active() || p.SkipReason == SkipUnnamed }

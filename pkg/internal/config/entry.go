@@ -192,7 +192,7 @@ func (r *entryReader) readBare() {
 	case r.client.Name == openCodeClient && r.holdsOnly("enabled", "disabled"):
 		r.plan.SkipReason = "the entry only switches a server that is defined elsewhere"
 	case r.client.Name == codexClient && !r.personal && r.holdsOnly(codexOverrides...):
-		r.plan.SkipReason = "the entry only adjusts a server that is defined elsewhere"
+		r.plan.SkipReason = record.SkipAdjusts
 	default:
 		r.fail(record.ProblemTransportMissing, r.node, "", "it has neither a command nor a URL")
 	}

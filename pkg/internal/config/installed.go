@@ -149,7 +149,8 @@ func combine(c *clients.Config, files []*File) {
 	for _, f := range files {
 		distrust := f.distrust(files)
 		if distrust == "" {
-			loss = cmp.Or(loss, f.totalLoss())
+			f.completeFrom(files)
+			loss, f.Unrelated = cmp.Or(loss, f.totalLoss()), f.Unrelated && f.totalLoss() == ""
 		}
 		for i := range f.Entries {
 			e := &f.Entries[i]
@@ -170,6 +171,27 @@ func combine(c *clients.Config, files []*File) {
 			e.yieldTo(winner)
 		case !isDropped, e.plan.Transport == record.TransportNone && e.plan.Enabled != nil && e.elsewhere == "":
 			winners[e.Name] = e
+		}
+	}
+}
+
+// completeFrom forgives a project's entry its missing command where Codex finds one under that name in the user's config.
+func (f *File) completeFrom(files []*File) {
+	if f.client.Name != codexClient || f.personal {
+		return
+	}
+	loss := f.totalLoss()
+	for i := range f.Entries {
+		e := &f.Entries[i]
+		defines := func(other Entry) bool { return other.Name == e.Name && other.plan.URL+other.plan.Command != "" }
+		isBare := len(e.plan.Problems) == 1 && e.plan.Problems[0].Kind == record.ProblemTransportMissing
+		if isBare && slices.ContainsFunc(files, func(user *File) bool { return user.personal && slices.ContainsFunc(user.Entries, defines) }) {
+			e.plan, e.stopsAll = record.Plan{Transport: record.TransportNone, Enabled: e.plan.Enabled, SkipReason: record.SkipAdjusts}, false
+		}
+	}
+	for i := range f.Entries {
+		if f.Entries[i].stopped == loss {
+			f.Entries[i].stopped = f.totalLoss()
 		}
 	}
 }

@@ -85,7 +85,7 @@ func (s starter) checkPath(member, path string) {
 }
 
 func (s starter) checkExists(member, path string, certain bool) {
-	if _, err := os.Stat(path); os.IsNotExist(err) {
+	if _, err := os.Stat(path); os.IsNotExist(err) && !isFile(path+".js") { // Node adds that
 		s.note(record.ProblemPathMissing, member, path+" does not exist", certain)
 	}
 }

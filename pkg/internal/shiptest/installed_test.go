@@ -29,3 +29,13 @@ func TestInstalledJudgesAProjectThatItDoesNotStart(t *testing.T) {
 		env -i HOME="$home" PATH="$PATH" mcplumb --installed`).Stdout
 	contains(t, got, "nodee is not on the PATH", "dist/x.js does not exist", "FAIL The config's own client would skip")
 }
+
+func TestInstalledReadsAClientsFilesTogether(t *testing.T) {
+	const setUp = `mkdir -p home/.codex home/.config/opencode app/.codex; home=$PWD/home; cd app
+		printf '[mcp_servers.a]\ncommand = "true"\n[projects."%s"]\ntrust_level = "trusted"\n' "$PWD" > "$home/.codex/config.toml"
+		installed() { env -i HOME="$home" PATH="$PATH" mcplumb --installed; }
+		`
+	contains(t, run(t, 0, setUp+`printf '[mcp_servers.a]\nargs = ["-v"]\n' > .codex/config.toml; installed`).Stdout, "Codex loads 1 of 1 server")
+	contains(t, run(t, 1, setUp+`printf '[mcp_servers.b]\nargs = ["-v"]\n' > .codex/config.toml; installed`).Stdout, "Codex does not start")
+	contains(t, run(t, 2, setUp+`echo '{"model": "x" "a": 1}' > opencode.json; installed`).Stderr, "opencode.json:1:")
+}

@@ -30,7 +30,7 @@ const (
 // Setups has one for each client, in the order of their titles.
 func (r *Report) Setups() (setups []Setup) {
 	found := slices.DeleteFunc(slices.Concat(r.Sources, r.Servers), func(s *Subject) bool {
-		return s.Source.Origin == "" || s.Plan == nil && s.unreadable() == ""
+		return s.Source.Origin == "" || s.Plan == nil && s.unreadable() == "" || s.Plan != nil && s.Plan.SkipReason == record.SkipAdjusts && s.Source.Stopped == ""
 	})
 	slices.SortStableFunc(found, func(a, b *Subject) int {
 		return cmp.Or(strings.Compare(strings.ToLower(a.ownerTitle()), strings.ToLower(b.ownerTitle())), strings.Compare(a.Name, b.Name))

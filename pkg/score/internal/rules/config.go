@@ -1,10 +1,6 @@
 package rules
 
 import (
-	"path"
-	"strings"
-
-	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/record"
 )
 
@@ -151,12 +147,6 @@ func configEntryRules() []Rule {
 // refusedEntries only warns about a server that is not in use.
 func refusedEntries(s *record.Server) []hit {
 	hits := gradedHits(s.Plan.Problems, record.ProblemClientRefuses, warn, stopsOwn)
-	// Copilot CLI reads a project's .mcp.json too, and needs no type there.
-	othersLoadIt := len(hits) == 1 && strings.HasSuffix(hits[0].message, "needs a type beside a URL") &&
-		s.Source != nil && s.Source.Client == string(clients.ClaudeCode) && path.Base(s.Source.Path) == ".mcp.json"
-	if othersLoadIt {
-		hits[0].severity, hits[0].clients = warn, stopsOwn
-	}
 	for i := 0; i < len(hits) && !s.Plan.InUse(); i++ {
 		hits[i].severity = warn
 		hits[i].why = "The entry is switched off or has nothing to check, so its client misses nothing yet."
