@@ -79,6 +79,11 @@ func needingScope(parameters string, refreshes bool) func(*issuer) {
 	}
 }
 
+// beforeTheIssuer lets a hook answer first.
+func beforeTheIssuer(hook func(*exchange) bool) func(*fake) {
+	return func(f *fake) { f.hooks = slices.Insert(f.hooks, 0, hook) }
+}
+
 func loginCases() []loginCase {
 	const allWork, allBlocked, metadataError = "codex=works claude-connectors=works sdk-typescript=works", "codex=blocked claude-connectors=blocked sdk-typescript=blocked", "invalid_client_metadata"
 	closed := func(code int) loginCase {
@@ -105,29 +110,46 @@ func loginCases() []loginCase {
 			oldSSE("/messages")(f)
 			f.hooks = append(login, f.hooks...)
 		}, want: warns("mcp.transport.deprecated_sse"), pages: 1, typeScript: "1 2"},
+		{name: "an open handshake", server: beforeTheIssuer(func(x *exchange) bool {
+			open := x.what == "initialize" || x.what == "notifications/initialized" || x.what == http.MethodDelete && x.URL.Path == "/mcp"
+			if open {
+				x.serve()
+			}
+			return open
+		}), fits: allWork, pages: 1},
+		{name: "endpoints that have moved", server: beforeTheIssuer(func(x *exchange) bool {
+			moved := x.URL.Path == "/register" || x.URL.Path == "/token"
+			if moved {
+				http.Redirect(x.ResponseWriter, x.Request, x.URL.Path+"/", http.StatusTemporaryRedirect)
+			}
+			return moved
+		}), fits: allWork, pages: 1},
+		{name: "an error page for ChatGPT's address", server: beforeTheIssuer(func(x *exchange) bool {
+			refused := strings.Contains(x.URL.Query().Get("redirect_uri"), "chatgpt.com")
+			if refused {
+				http.Redirect(x.ResponseWriter, x.Request, "/home/error?errorId=1", http.StatusFound)
+			}
+			return refused
+		}), full: true, want: warns(authorizationRefused), fits: "chatgpt=blocked codex=works", pages: 2},
 		{name: "a client given beforehand", server: at("/register", status(404)), plan: "--oauth-client-id=public", pages: 1, typeScript: "1 2"},
 		{name: "a client-id document", issuer: offering("client_id_metadata_document_supported", true), plan: "--oauth-client-id=https://client.example.test/client.json", pages: 1},
 		{name: "a client that is not known", plan: "--oauth-client-id=other", want: fails(authorizationRefused), says: "--oauth-redirect", fits: "codex=unknown"},
 		{name: "no registration", issuer: offering("registration_endpoint", nil), want: []string{"fail " + loginIncomplete, "warn mcp.auth.registration_missing"}, says: "--oauth-client-id", typeScript: "1 2"},
-		{name: "a firewall turns programs away", server: func(f *fake) {
-			f.hooks = slices.Insert(f.hooks, 0, func(x *exchange) bool {
-				robot := x.URL.Path == "/login" && x.header("Cookie") == ""
-				if robot {
-					page(http.StatusForbidden, "")(x)
-				}
-				return robot
-			})
-		}, pages: 1},
-		{name: "registration is rate limited", server: func(f *fake) {
-			f.hooks = slices.Insert(f.hooks, 0, func(x *exchange) bool {
-				limited := x.URL.Path == "/register" && strings.Contains(x.sent, "chatgpt")
-				if limited {
-					x.set("Retry-After", "3600")
-					status(http.StatusTooManyRequests)(x)
-				}
-				return limited
-			})
-		}, full: true, want: advises("mcp.login.untried"), fits: "codex=works chatgpt=unknown cursor=unknown", pages: 2},
+		{name: "a firewall turns programs away", server: beforeTheIssuer(func(x *exchange) bool {
+			robot := x.URL.Path == "/login" && x.header("Cookie") == ""
+			if robot {
+				page(http.StatusForbidden, "")(x)
+			}
+			return robot
+		}), pages: 1},
+		{name: "registration is rate limited", server: beforeTheIssuer(func(x *exchange) bool {
+			limited := x.URL.Path == "/register" && strings.Contains(x.sent, "chatgpt")
+			if limited {
+				x.set("Retry-After", "3600")
+				status(http.StatusTooManyRequests)(x)
+			}
+			return limited
+		}), full: true, want: advises("mcp.login.untried"), fits: "codex=works chatgpt=unknown cursor=unknown", pages: 2},
 
 		closed(http.StatusUnauthorized), closed(http.StatusForbidden), closed(http.StatusNotFound),
 		{name: "registration demands a scope", issuer: refusingClients(metadataError, func(sent gjson.Result) bool { return !sent.Get("scope").Exists() }), full: true,

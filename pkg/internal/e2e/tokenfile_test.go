@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -97,6 +98,11 @@ func TestNightlyJobNeedsNoBrowser(t *testing.T) {
 	step("once the sign-in is revoked", "", "fail "+loginIncomplete, 1)
 	step("signing in again", "--login", "pass", 2)
 	step("and after that", "", "pass", 2)
+
+	i.locked(func() {
+		maps.DeleteFunc(i.grants, func(value string, _ *grant) bool { return strings.HasPrefix(value, "REFRESH") })
+	})
+	step("when only the refresh token is dead", "--login", "pass", 3)
 }
 
 // The issuer takes each refresh token once, and ends the access token that came with it.

@@ -42,7 +42,16 @@ func (h *HTTP) VisitAnonymously(ctx context.Context, transport record.Transport,
 	}
 	return facts, func(ctx context.Context, token string) *record.Exchange {
 		call.Header = bearer(token)
-		return c.Request(ctx, call).Fact()
+		if fact := c.Request(ctx, call).Fact(); !c.HasSession() || !spec.RefusesSession(fact) {
+			return fact
+		}
+		// The session has been deleted since, or is not for the token's owner.
+		own, opened := h.openAnonymously(ctx, call.Method, call.Header)
+		if !opened.Answered() {
+			return opened.Fact()
+		}
+		own.Notify(ctx, "notifications/initialized")
+		return own.Request(ctx, call).Fact()
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,7 +120,9 @@ func (p *Person) ask(ctx context.Context, a authorization) *record.Authorization
 		facts.SentBack = sameAddress(location, a.redirect)
 		passedOn := refusal == "" && next.Origin() == u.Origin() && query.Get("state") == state && query.Has("code_challenge")
 		if facts.SentBack || !passedOn || query.Has("error") || hops == 2 {
-			facts.Accepted = new(!query.Has("error"))
+			// Some issuers keep the error to themselves, and lead to a page that shows it.
+			toErrorPage := !facts.SentBack && strings.EqualFold(path.Base(location.Path), "error")
+			facts.Accepted = new(!query.Has("error") && !toErrorPage)
 			p.showRedirected("GET authorization request", query)
 			facts.Error, facts.Cause = knownError(query.Get("error")), causeIn(query.Get("error_description"))
 			return facts

@@ -20,11 +20,18 @@ func (t token) expired() bool { return !t.Expiry.IsZero() && time.Since(t.Expiry
 
 // renewToken replaces a token that is at its end. A stored sign-in that is over is made anew, where that is allowed.
 func (p *Person) renewToken(ctx context.Context) token {
-	t := p.refresh(ctx, false)
+	if t := p.refresh(ctx, false); t.Access != "" {
+		return t
+	}
+	return p.signInAnew(ctx)
+}
+
+// signInAnew follows a refresh that gave no token. It gives none either, unless a stored sign-in is over and a browser may open.
+func (p *Person) signInAnew(ctx context.Context) token {
 	last := p.Facts.Refresh
 	over := last == nil || last.Status == http.StatusBadRequest || last.Status == http.StatusUnauthorized
-	if t.Access != "" || !over || !p.Facts.Stored || p.Browser == nil {
-		return t
+	if !over || !p.Facts.Stored || p.Browser == nil {
+		return token{}
 	}
 	defer p.takeTurn()()
 	p.Facts.Stored, p.Facts.Refresh = false, nil
@@ -81,7 +88,9 @@ func (p *Person) CheckRefresh(ctx context.Context, try mcp.TokenTrial) {
 		netguard.Sleep(ctx, left+1100*time.Millisecond)
 	}
 	if p.Facts.Refresh == nil && worked || p.current.due() && !p.exhausted {
-		p.take(p.refresh(ctx, true))
+		if !p.take(p.refresh(ctx, true)) && p.Facts.Refresh != nil && p.take(p.signInAnew(ctx)) {
+			p.take(p.refresh(ctx, true))
+		}
 	}
 	if try == nil {
 		return

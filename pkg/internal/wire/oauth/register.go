@@ -112,7 +112,7 @@ func (p *Person) register(ctx context.Context, a applicant) (client registration
 	}
 	request, _ := json.Marshal(metadata) // strings always encode
 	response, body := send(ctx, p.Client, netguard.Request{
-		Method: http.MethodPost, Purpose: registrationPurpose, URL: &p.registerURL, Body: request,
+		Method: http.MethodPost, Purpose: registrationPurpose, URL: &p.registerURL, Body: request, Follow: true,
 		Header: http.Header{"Content-Type": {jsonType}, "Accept": {jsonType}},
 	})
 	facts = &record.Registration{Exchange: response.Exchange}

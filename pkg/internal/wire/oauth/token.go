@@ -127,7 +127,7 @@ func (g guardedEndpoint) RoundTrip(request *http.Request) (*http.Response, error
 	}
 	encode := func() []byte { return g.encode(request.PostForm) }
 	response, body := send(request.Context(), g.client, netguard.Request{
-		Method: http.MethodPost, Purpose: TokenPurpose, URL: &g.url, Header: header, Body: encode(), Renew: encode,
+		Method: http.MethodPost, Purpose: TokenPurpose, URL: &g.url, Header: header, Body: encode(), Renew: encode, Follow: true,
 	})
 	if g.facts.Exchange = response.Exchange; response.Failure != "" {
 		return nil, errors.New(string(response.Failure))

@@ -81,7 +81,7 @@ func refreshFailed(v *view, l *record.Login) []hit {
 		case refresh.Cause == record.CauseAudience || refresh.Cause == record.CauseResource || refresh.Error == record.OAuthInvalidTarget:
 			h.message, h.fix = h.message+"; the refusal is about the audience", "Let each client have the server's URL as its audience in a refresh too."
 		case l.Stored && l != v.stream.Login && mayBeRevoked(refresh.Error):
-			h.fix, h.clients = "The sign-in in the token file may have been revoked, or its client forgotten. Delete the file, and run with --login to see whether a new one can be refreshed.", unsure
+			h.fix, h.clients = "The sign-in in the token file may have been revoked, or its client forgotten. Run with --login to see whether a new one can be refreshed.", unsure
 		}
 		return []hit{h}
 	case l.Refreshed != nil && !l.Refreshed.Admitted() && v.turnedAway(l.Refreshed) && (l.Stored || v.probe.Connected()):
