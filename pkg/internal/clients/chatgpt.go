@@ -43,7 +43,7 @@ func chatGPTDirectory() *Directory {
 		Requirements: []Requirement{
 			{"chatgpt.https", "It is served over https, with no redirect to plain http, and not over stdio", readiness, servedOverHTTPS()},
 			{"chatgpt.reachable", "It answers at a public address", readiness, reachable()},
-			{"chatgpt.registration", "It needs no sign-in, or OAuth for which a client registers without a manual step", readiness, registersItself(dynamicOrDocument)},
+			{"chatgpt.registration", "It needs no sign-in, or OAuth for which a client registers without a manual step", readiness, registersItself(ChatGPT, dynamicOrDocument)},
 			{"chatgpt.issuers", "Every authorization server has usable metadata", readiness, usableIssuers(true)},
 			{"chatgpt.pkce", "Every authorization server offers PKCE with S256", readiness, offersS256(true)},
 			{"chatgpt.iss", "Every authorization server puts iss in its responses", readiness,

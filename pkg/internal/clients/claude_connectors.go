@@ -41,7 +41,7 @@ func claudeDirectory() *Directory {
 	return &Directory{Name: "claude", Title: "Claude's connector directory", Requirements: []Requirement{
 		{"claude.https", "It is served over https, with no redirect to plain http", readiness, servedOverHTTPS()},
 		{"claude.reachable", "It answers at a public address", connectorDocs, reachable()},
-		{"claude.sign_in", "It needs no sign-in, or OAuth with dynamic registration or a client-id document", checklist, registersItself(dynamicOrPublicDocument)},
+		{"claude.sign_in", "It needs no sign-in, or OAuth with dynamic registration or a client-id document", checklist, registersItself(ClaudeConnectors, dynamicOrPublicDocument)},
 		{"claude.resource", "The resource in its metadata is exactly the URL that users enter", readiness, resourceIsURL()},
 		{"claude.issuer", "The first authorization server has usable metadata", readiness, usableIssuers(false)},
 		{"claude.pkce", "The first authorization server offers PKCE with S256", readiness, offersS256(false)},

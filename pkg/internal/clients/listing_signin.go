@@ -19,6 +19,8 @@ func signingIn(fix string, check func(*Server, *record.Authorization) Outcome) t
 			return forPerson("some of its metadata was out of this run's reach")
 		case p.Auth != nil:
 			return check(s, p.Auth)
+		case p.Login != nil:
+			return forPerson("no request that this run made was asked for the sign-in")
 		case !p.Connected():
 			return s.unreached()
 		case s.urlHidden():
@@ -39,7 +41,7 @@ func outOfReach(d record.Document) bool {
 func afterMetadata() Outcome { return forPerson("no OAuth metadata was found") }
 
 // registersItself is met by a sign-in for people that the client can begin without a manual step.
-func registersItself(how registration) test {
+func registersItself(client record.ClientName, how registration) test {
 	const fix = "Offer OAuth with the authorization code grant, and dynamic registration or client-id documents."
 	return signingIn(fix, func(s *Server, _ *record.Authorization) Outcome {
 		switch o := s.offers(); {
@@ -49,9 +51,25 @@ func registersItself(how registration) test {
 			return notMet("it has no sign-in for people")
 		case !o.Registration && !(SignIn{Registers: how}).usesDocument(o):
 			return notMet("a client has no way to register")
+		case !(SignIn{Registers: how}).usesDocument(o) && refusesRegistration(s.probe.Login, client):
+			return notMet("its registration was refused")
 		}
 		return met("")
 	})
+}
+
+// refusesRegistration goes by the client's own kind of registration, if that was tried, or else by one that nobody can make.
+func refusesRegistration(l *record.Login, client record.ClientName) bool {
+	if l == nil {
+		return false
+	}
+	refused := func(r *record.Registration) bool {
+		return r != nil && !r.Registered && r.Status >= 400 && r.Status != 429
+	}
+	if i := slices.IndexFunc(l.Clients, func(c record.ClientLogin) bool { return !c.Older && slices.Contains(c.Clients, client) }); i >= 0 {
+		return refused(&l.Clients[i].Registration)
+	}
+	return l.Stopped == record.StepRegistration && refused(l.Registration)
 }
 
 func resourceIsURL() test {

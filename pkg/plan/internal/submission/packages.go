@@ -53,10 +53,15 @@ func (r *reader) checkPackages(server *document.Node) {
 		case listed.Str() != actual:
 			at.at("version", listed).report(record.SubmissionVersion, differs)
 		// A suffix publishes new metadata for the same package.
-		case len(packages) == 1 && overall.Str() != actual && !strings.HasPrefix(overall.Str(), actual+"-") && !strings.HasPrefix(overall.Str(), actual+"+"):
+		case len(packages) == 1 && plainVersion(overall.Str()) != plainVersion(actual) && !strings.HasPrefix(overall.Str(), actual+"-") && !strings.HasPrefix(overall.Str(), actual+"+"):
 			r.note(record.SubmissionVersion, r.spot(r.source, overall, "version"), differs)
 		}
 	}
+}
+
+// plainVersion spells 1.0.0-rc.1 as PyPI does: 1.0.0rc1.
+func plainVersion(version string) string {
+	return strings.NewReplacer("-rc.", "rc", "-alpha.", "a", "-beta.", "b").Replace(version)
 }
 
 // checkOrigin also checks the members that each type of package must have or lack.

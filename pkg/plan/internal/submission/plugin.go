@@ -1,6 +1,8 @@
 package submission
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,6 +20,12 @@ func readPlugin(manifest *config.File) *record.Submission {
 	}
 	if manifest.Source.Client == "mcpb" {
 		r.note(record.SubmissionBundle, record.Spot{}, "the package is itself a bundle")
+	}
+	for _, pattern := range []string{"*.mcpb", "*/*.mcpb"} {
+		bundles, _ := fs.Glob(os.DirFS(r.root), pattern) // the patterns are well formed
+		for _, name := range bundles {
+			r.note(record.SubmissionBundle, r.spot(filepath.Join(r.root, name), nil, ""), "the package holds a bundle")
+		}
 	}
 	// OpenAI's listing text stands in the manifest, or in a file of its own.
 	listing := r.parse(filepath.Join(r.root, "agents", "openai.yaml"))

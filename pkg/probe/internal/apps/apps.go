@@ -52,7 +52,7 @@ func (x *Index) NoteTool(tool gjson.Result, first record.Widget) (traits []recor
 	first.PolicyMisplaced = meta.Get("ui.csp").Exists()
 	if isAddress(address.Str) {
 		x.add(address.Str, first)
-	} else if given(address) {
+	} else if given(address) || meta.Get("ui").Type == gjson.String {
 		traits = append(traits, record.TraitWidgetAddress)
 	}
 	return append(traits, visibility(meta.Get("ui.visibility"))...)

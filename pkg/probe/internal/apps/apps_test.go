@@ -53,6 +53,7 @@ func TestWhatAPageLoads(t *testing.T) {
 		"<script type=module>\nimport a from 'https://ok.example/a'\nimport{\nb}from\"https://no.example/b\"</script>":      "script_origin:4",
 		`<script type=importmap>{"imports":{"a/":"https://no.example/"}}</script><script type=module>import "a/b"</script>`: "script_origin:1",
 		`<script type=importmap>{"imports":{"a":"https://ok.example/a"}}</script><script type=module>import "a"</script>`:   "",
+		"<script type=module>let root;\nimport a from 'https://no.example/a'</script>":                                      "script_origin:2",
 		"<script type=module>const help = `\nimport a from 'https://no.example/a'`</script>":                                "",
 		`<script>fetch("https://api.example/a"); fetch("https://no.example/a")</script>`:                                    "other_origin:1",
 		`<iframe src="https://ok.example"></iframe>`:                                                                        "other_origin:1",

@@ -24,11 +24,13 @@ const (
 var (
 	// leadingImport is an import that opens a module. Further on, such text may be part of a string.
 	leadingImport = text.Pattern(`^(?:\s|;|//.*|/\*(?s:.*?)\*/)*import\s*(?:[\w$*{},\s]+?from\s*)?["']([^"'\n]+)["']`)
-	lateImport    = text.Pattern("\\bimport\\(\\s*[\"'`](https?://[^\"'`$\\s]+)[\"'`]")
-	request       = text.Pattern("\\b(?:fetch|WebSocket|EventSource)\\(\\s*[\"'`]((?:https?|wss?)://[^\"'`$\\s/]+(?:/[^\"'`$\\s]*)?)(?:[\"'`]|/\\$)")
-	cssComment    = text.Pattern(`(?s)/\*.*?\*/`)
-	cssImport     = text.Pattern(`@import\s*(?:url\(\s*["']?|["'])([^"')\s]+)`)
-	cssAsset      = text.Pattern(`[:,]\s*url\(\s*["']?((?:https?:)?//[^"')\s]+)`)
+	// laterImport is an import of a URL that begins a statement further on.
+	laterImport = text.Pattern(`[;}\n]\s*import\s*(?:[\w$*{},\s]+?from\s*)?["'](https?://[^"'\n]+)["']`)
+	lateImport  = text.Pattern("\\bimport\\(\\s*[\"'`](https?://[^\"'`$\\s]+)[\"'`]")
+	request     = text.Pattern("\\b(?:fetch|WebSocket|EventSource)\\(\\s*[\"'`]((?:https?|wss?)://[^\"'`$\\s/]+(?:/[^\"'`$\\s]*)?)(?:[\"'`]|/\\$)")
+	cssComment  = text.Pattern(`(?s)/\*.*?\*/`)
+	cssImport   = text.Pattern(`@import\s*(?:url\(\s*["']?|["'])([^"')\s]+)`)
+	cssAsset    = text.Pattern(`[:,]\s*url\(\s*["']?((?:https?:)?//[^"')\s]+)`)
 )
 
 // page walks the HTML of one widget.
@@ -127,7 +129,8 @@ func (p *page) checkScript(tag html.Token, code string) {
 		}
 		return
 	}
-	for rest, lines := code, 0; kind == "module" && p.loads < maxLoads; p.loads++ {
+	rest, lines := code, 0
+	for ; kind == "module" && p.loads < maxLoads; p.loads++ {
 		at := leadingImport().FindStringSubmatchIndex(rest[:min(len(rest), handWritten)])
 		if at == nil {
 			break
@@ -135,6 +138,10 @@ func (p *page) checkScript(tag html.Token, code string) {
 		lines += strings.Count(rest[:at[1]], "\n")
 		p.load(p.mapped(rest[at[2]:at[3]]), record.WidgetScript, resourceDomains, lines)
 		rest = rest[at[1]:]
+	}
+	if kind == "module" && len(code) <= handWritten {
+		rest, _, _ = strings.Cut(rest, "`") // a template may quote code
+		p.loadEach(laterImport(), strings.Repeat("\n", lines)+rest, record.WidgetScript, resourceDomains)
 	}
 	if len(code) <= handWritten {
 		p.loadEach(lateImport(), code, record.WidgetOtherLoad, resourceDomains)
