@@ -48,7 +48,7 @@ func TestMistakesInAnEntry(t *testing.T) {
 		{"examples/" + cursor, `"command": "a", "env": {"API_KEY": "YOUR_API_KEY", "DATA": "/home/kim/data"}`, ""},
 		{cursor, `"command": "a", "env": {"NODE_OPTIONS": "--require ./a"}`, "warn plugin.security.dangerous_env_usage"},
 		{cursor, `"command": "a", "env": {"NODE_OPTIONS": "--require ./a --require /tmp/b"}`, "fail plugin.security.dangerous_env_usage"},
-		{claude, `"url": "https://a.test"`, "fail mcp.server.client_refuses"},
+		{claude, `"url": "https://a.test"`, "warn mcp.server.client_refuses"},
 		{cursor, `"url": "http://notes:8080/mcp"`, "warn plugin.security.insecure_http_url"},
 	} {
 		var got []string

@@ -1,6 +1,10 @@
 package rules
 
 import (
+	"path"
+	"strings"
+
+	"mcplumb/pkg/internal/clients"
 	"mcplumb/pkg/record"
 )
 
@@ -147,6 +151,13 @@ func configEntryRules() []Rule {
 // refusedEntries only warns about a server that is not in use.
 func refusedEntries(s *record.Server) []hit {
 	hits := gradedHits(s.Plan.Problems, record.ProblemClientRefuses, warn, stopsOwn)
+	// --installed answers for Claude Code itself. In a repository, the file may be meant for another client.
+	othersLoadIt := len(hits) == 1 && strings.HasSuffix(hits[0].message, "needs a type beside a URL") && s.Source != nil &&
+		s.Source.Origin == "" && s.Source.Client == string(clients.ClaudeCode) && path.Base(s.Source.Path) == ".mcp.json"
+	if othersLoadIt {
+		hits[0].severity, hits[0].clients = warn, stopsOwn
+		hits[0].why = "Claude Code skips the entry. This only warns, because Copilot CLI reads the file too, and loads it."
+	}
 	for i := 0; i < len(hits) && !s.Plan.InUse(); i++ {
 		hits[i].severity = warn
 		hits[i].why = "The entry is switched off or has nothing to check, so its client misses nothing yet."

@@ -51,6 +51,8 @@ func outcome(e *record.Exchange) string {
 		return "got a stream that ended without the response"
 	case e.Reply == record.ReplyUnexpected:
 		return fmt.Sprintf("got HTTP %d with a body", e.Status)
+	case e.Answered() && e.Status > statusOK:
+		return fmt.Sprintf("got its result with HTTP %d", e.Status)
 	case e.Answered():
 		return "got a result"
 	case e.Status == statusOK:
@@ -84,8 +86,13 @@ var brokenEnvelopes = map[string]string{
 	spec.LimitNesting.Name:      "JSON that is nested more than 200 levels deep",
 }
 
+const keepSessions = "A 404 says that the server does not know the session. Look in its log for a restart or an eviction, or run it stateless."
+
 // envelopeFix is the fix for a response that could not be read, or "" when it could.
 func envelopeFix(e *record.Exchange) string {
+	if e.Broken == spec.RPCErrorID.Name && e.Status == statusNotFound {
+		return keepSessions
+	}
 	switch e.Broken {
 	case "":
 		return ""

@@ -89,6 +89,9 @@ func (v *view) describeEnding(c record.ReadOnlyCall) (h hit) {
 	case e.Failure == record.FailureTimeout:
 		h.message = fmt.Sprintf("had no answer after %v, and the server then answered no ping either", elapsed(e))
 		h.fix = "Do not block the server's event loop or only worker: run slow work apart, and give it a timeout."
+	case e.Status == statusNotFound:
+		h.message, h.fix = outcome(e)+", and so did a ping: the session was lost, perhaps before the call", keepSessions
+		h.why = "A client's calls fail until it connects again."
 	default:
 		h.message = outcome(e) + ", and after that the server was gone"
 	}
