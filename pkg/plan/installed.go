@@ -46,7 +46,7 @@ func (p *planner) addInstalled() {
 		}
 	}
 	if len(p.seen)+len(p.installed.Packages) == 0 {
-		p.say("no config was found for " + cmp.Or(p.opts.Client, "any client") + ", in your home folder or in this one")
+		p.say("no config was found for %s, in your home folder or in this one", cmp.Or(p.opts.Client, "any client"))
 	}
 	p.installed.Files, p.installed.origin = nil, record.OriginPlugin
 	p.readFound(p.installed.Packages, "", p.installed.err)

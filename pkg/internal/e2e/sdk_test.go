@@ -31,7 +31,11 @@ func checkSDKs(t *testing.T, start func(testing.TB, string, ...string) string, s
 				`plan "$URL" | sse-observe ` + consented + ` | score `,
 			} {
 				server, code := shellServer(t, script+"--require-remote-reliability", url)
-				if expect(t, server, nil, "", statusOf(sdk.mode)+" overall=pass reliability.overall=pass"); code != 0 {
+				status := "status=pass"
+				if strings.HasSuffix(sdk.mode, "-modern") && server.Get("probe").Exists() { // most command-line clients do not speak it yet
+					status = "status=warn"
+				}
+				if expect(t, server, nil, "", status+" overall=pass reliability.overall=pass"); code != 0 {
 					t.Errorf("%s: exit %d", script, code)
 				}
 			}
@@ -42,14 +46,6 @@ func checkSDKs(t *testing.T, start func(testing.TB, string, ...string) string, s
 			}
 		})
 	}
-}
-
-// statusOf is a warning for a server that speaks only 2026-07-28, which most command-line clients do not.
-func statusOf(mode string) string {
-	if strings.HasSuffix(mode, "-modern") {
-		return "status=warn"
-	}
-	return "status=pass"
 }
 
 func checkProtectedSDK(t *testing.T, url string) {
@@ -67,7 +63,7 @@ func checkOldSSE(t *testing.T, url string) {
 
 func checkStdioSDK(t *testing.T, command string, deviations ...string) {
 	server, _ := shellServer(t, "plan -- "+command+" | probe --allow-exec | score")
-	expect(t, server, nil, "", statusOf(command)+" toolsList=pass toolsCall=pass resourceRead=pass promptGet=pass")
+	expect(t, server, nil, "", "status=pass toolsList=pass toolsCall=pass resourceRead=pass promptGet=pass")
 	server, _ = shellServer(t, "plan --checks full -- "+command+" | probe --allow-exec | score")
 	expect(t, server, deviations, "", "")
 }
