@@ -111,11 +111,17 @@ func loginCases() []loginCase {
 			f.hooks = append(login, f.hooks...)
 		}, want: warns("mcp.transport.deprecated_sse"), pages: 1, typeScript: "1 2"},
 		{name: "an open handshake", server: beforeTheIssuer(func(x *exchange) bool {
-			open := x.what == "initialize" || x.what == "notifications/initialized" || x.what == http.MethodDelete && x.URL.Path == "/mcp"
-			if open {
+			switch {
+			case x.URL.Path != "/mcp":
+				return false
+			case x.what == http.MethodGet: // a 401 here too would start two sign-ins in the TypeScript client
+				status(http.StatusMethodNotAllowed)(x)
+			case x.what == "initialize", x.what == "notifications/initialized", x.what == http.MethodDelete:
 				x.serve()
+			default:
+				return false
 			}
-			return open
+			return true
 		}), fits: allWork, pages: 1},
 		{name: "endpoints that have moved", server: beforeTheIssuer(func(x *exchange) bool {
 			moved := x.URL.Path == "/register" || x.URL.Path == "/token"

@@ -143,7 +143,7 @@ func TestClientCredentials(t *testing.T) {
 		{name: "the server names another's resource", base: all(protection{resource: members{"resource": "https://other.example.test/mcp"}}.apply, issuing(record.AuthSecretBasic)),
 			want: fails(metadata + "invalid"), card: "initialize=pass"},
 		{name: "a token endpoint on another origin", fault: all(issuer("token_endpoint", "$SERVER/token"), issuing(record.AuthSecretBasic)), want: failed, says: "another origin", check: tokenRequests(0)},
-		{name: "a token endpoint that redirects", fault: at("/token", redirect("/mcp")), want: failed, says: "redirect", check: tokenRequests(1)},
+		{name: "a token endpoint that redirects elsewhere", fault: at("/token", redirect("https://other.example.test/token")), want: failed, says: "redirect", check: tokenRequests(1)},
 
 		{name: "invalid_client", fault: at("/token", oauthError(401, "invalid_client")), want: failed, says: "invalid_client", card: "authorization=fail"},
 		{name: "invalid_scope", fault: at("/token", oauthError(400, "invalid_scope")), want: failed, says: "invalid_scope"},
