@@ -131,8 +131,8 @@ func protectInputs(output string, opts Options, wrapper *cli.Wrapper, plan []byt
 		for r := range recordsOf(plan, record.KindServer) {
 			if s, err := r.Server(); err == nil {
 				for _, word := range append(s.Plan.Args, s.Plan.Command) {
-					word = word[strings.LastIndex(word, "=")+1:] // as in --env-file=.env
-					file.Inputs.Add(word, filepath.Join(s.Plan.Cwd, word))
+					value := word[strings.LastIndex(word, "=")+1:] // as in --env-file=.env
+					file.Inputs.Add(word, filepath.Join(s.Plan.Cwd, word), value, filepath.Join(s.Plan.Cwd, value))
 				}
 			}
 		}

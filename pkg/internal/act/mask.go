@@ -26,6 +26,7 @@ const (
 // sentSecrets holds the credentials that went to one server, in each form in which they may come back.
 type sentSecrets struct {
 	mu        sync.Mutex
+	values    []string
 	forms     []string
 	spellings []*regexp.Regexp
 }
@@ -38,9 +39,10 @@ func (s *sentSecrets) add(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
-		if slices.Contains(s.forms, value) {
+		if slices.Contains(s.values, value) {
 			continue
 		}
+		s.values = append(s.values, value)
 		if spelling := secret.Spellings(value); spelling != nil && len(value) >= minSecretBytes {
 			s.spellings = append(s.spellings, spelling)
 		}

@@ -65,6 +65,7 @@ func TestAServersOwnFilesAreNoOutput(t *testing.T) {
 		echo '{"servers": {"s": {"command": "sh", "envFile": "${workspaceFolder}/.env"}}}' > .vscode/mcp.json
 		expect 2 mcplumb -o .env .vscode/mcp.json
 		expect 2 mcplumb --plan-only -o .env -- node --env-file=.env server.js
+		cp server.sh a=b.sh; expect 2 mcplumb --plan-only -o a=b.sh -- sh a=b.sh; cmp server.sh a=b.sh
 		grep -qx A=1 .env`)
 }
 
