@@ -150,7 +150,9 @@ func combine(c *clients.Config, files []*File) {
 		distrust := f.distrust(files)
 		if distrust == "" {
 			f.completeFrom(files)
-			loss, f.Unrelated = cmp.Or(loss, f.totalLoss()), f.Unrelated && f.totalLoss() == ""
+			if own := f.totalLoss(); own != "" {
+				loss, f.Unrelated = cmp.Or(loss, own), false
+			}
 		}
 		for i := range f.Entries {
 			e := &f.Entries[i]
@@ -180,7 +182,7 @@ func (f *File) completeFrom(files []*File) {
 	if f.client.Name != codexClient || f.personal {
 		return
 	}
-	loss := f.totalLoss()
+	before := f.totalLoss()
 	for i := range f.Entries {
 		e := &f.Entries[i]
 		defines := func(other Entry) bool { return other.Name == e.Name && other.plan.URL+other.plan.Command != "" }
@@ -189,9 +191,10 @@ func (f *File) completeFrom(files []*File) {
 			e.plan, e.stopsAll = record.Plan{Transport: record.TransportNone, Enabled: e.plan.Enabled, SkipReason: record.SkipAdjusts}, false
 		}
 	}
+	after := f.totalLoss()
 	for i := range f.Entries {
-		if f.Entries[i].stopped == loss {
-			f.Entries[i].stopped = f.totalLoss()
+		if f.Entries[i].stopped == before {
+			f.Entries[i].stopped = after
 		}
 	}
 }

@@ -42,6 +42,12 @@ func Resolve(name string) string {
 	return Real(name)
 }
 
+// Exists follows links.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // Upward lists a folder and those above it, the nearest first.
 func Upward(folder string) []string {
 	if parent := filepath.Dir(folder); parent != folder {

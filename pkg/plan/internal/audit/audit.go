@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mcplumb/pkg/internal/document"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -171,12 +171,7 @@ func mayHoldSkills(root, folder string) bool {
 	return false
 }
 
-func isSkill(folder string) bool { return exists(filepath.Join(folder, skillFile)) }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func isSkill(folder string) bool { return paths.Exists(filepath.Join(folder, skillFile)) }
 
 func unread(path, why string) fact {
 	return fact{Kind: record.PackageUnread, File: filepath.Clean(path), Detail: why}

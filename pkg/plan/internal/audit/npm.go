@@ -64,7 +64,7 @@ func (l *listing) checkInstall(path string, top *document.Node, names []string) 
 		}
 	}
 	gyp := filepath.Join(filepath.Dir(path), "binding.gyp")
-	if exists(gyp) && scripts.Get("install") == nil && scripts.Get("preinstall") == nil && top.Get("gypfile").Str() != "false" {
+	if paths.Exists(gyp) && scripts.Get("install") == nil && scripts.Get("preinstall") == nil && top.Get("gypfile").Str() != "false" {
 		facts = append(facts, fact{Kind: record.PackageLifecycleScript, File: gyp, Detail: "npm runs node-gyp on this file during an install, though no script says so"})
 	}
 	return append(facts, l.checkGyp(gyp)...)
@@ -106,7 +106,7 @@ func dependencyNames(top *document.Node) (names []string) {
 func (l *listing) nearest(folder string, names ...string) string {
 	for ; paths.Under(l.Root, folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		for _, name := range names {
-			if path := filepath.Join(folder, name); exists(path) {
+			if path := filepath.Join(folder, name); paths.Exists(path) {
 				return path
 			}
 		}

@@ -27,7 +27,7 @@ func Project(target Target) *record.Package {
 		// Projects link one client's folder to another's. A slash makes the walk enter such a link.
 		for _, path := range glob(target.Root, pattern) {
 			if real := paths.Real(path); !seen[real] {
-				if seen[real] = true; exists(path + "/") {
+				if seen[real] = true; paths.Exists(path + "/") {
 					path += "/"
 				}
 				starts = append(starts, path)
@@ -53,13 +53,13 @@ func Marketplace(target Target) *record.Package {
 	for _, entry := range tree.Get("plugins").Items() {
 		plugin := target
 		if source := entry.Get("source"); source.Is(document.String) {
-			if plugin.Root = filepath.Join(target.Root, source.Text); !exists(plugin.Root) {
+			if plugin.Root = filepath.Join(target.Root, source.Text); !paths.Exists(plugin.Root) {
 				plugin.Root = filepath.Join(target.Root, tree.Get("metadata", "pluginRoot").Str(), source.Text)
 			}
 			if !paths.Within(target.Root, plugin.Root) {
 				continue
 			}
-			if !seen[plugin.Root] && exists(plugin.Root) && !target.Separate(plugin.Root) {
+			if !seen[plugin.Root] && paths.Exists(plugin.Root) && !target.Separate(plugin.Root) {
 				files, found := plugin.checkFiles()
 				count, facts, seen[plugin.Root] = count+files, append(facts, found...), true
 			}

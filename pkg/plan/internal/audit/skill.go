@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"mcplumb/pkg/internal/config"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -76,6 +77,6 @@ func (l *listing) checkAssets(skill file) []fact {
 
 // holds looks beside the skill, and then anywhere, since skills name each other's files.
 func (l *listing) holds(skillFolder, asset string) bool {
-	return exists(filepath.Join(skillFolder, asset)) || exists(filepath.Join(l.Root, asset)) ||
+	return paths.Exists(filepath.Join(skillFolder, asset)) || paths.Exists(filepath.Join(l.Root, asset)) ||
 		slices.ContainsFunc(l.byName[filepath.Base(asset)], func(path string) bool { return strings.HasSuffix(path, "/"+asset) })
 }

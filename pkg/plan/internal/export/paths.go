@@ -10,6 +10,7 @@ import (
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/document"
 	"mcplumb/pkg/internal/launch"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/text"
 	"mcplumb/pkg/record"
 )
@@ -47,25 +48,31 @@ func (t *Target) relocate(s *record.Server, p *record.Plan, from origin) (notes 
 	if strings.Contains(p.Command, "/") {
 		p.Command = absolute(p.Command, cwd, packaged)
 	}
-	// A path in a container is its own, but for the first half of a volume.
+	anchorArguments(p, cwd, packaged)
+	return notes
+}
+
+// anchorArguments makes the paths among a command's arguments and variables absolute.
+func anchorArguments(p *record.Plan, cwd string, packaged bool) {
 	inContainer := text.OneOf(launch.Program(p.Command), "docker podman")
 	script := launch.Script(p.Command, p.Args)
 	for i, arg := range p.Args {
-		flag, value, hasValue := strings.Cut(arg, "=")
-		if hasValue = hasValue && strings.HasPrefix(flag, "-"); hasValue {
-			flag += "="
-		} else if flag, value = "", arg; i == script && exists(filepath.Join(cwd, arg)) && !strings.ContainsAny(arg, "./") {
+		flag, value := "", arg
+		if name, rest, found := strings.Cut(arg, "="); found && strings.HasPrefix(name, "-") {
+			flag, value = name+"=", rest
+		} else if i == script && !strings.ContainsAny(arg, "./") && paths.Exists(filepath.Join(cwd, arg)) {
 			value = "./" + arg
 		}
-		isOption := (hasValue || i > 0 && strings.HasPrefix(p.Args[i-1], "-")) && i != script
-		p.Args[i] = flag + absolute(value, cwd, packaged || isOption && inContainer == strings.Contains(value, ":"))
+		isOption := i != script && (flag != "" || i > 0 && strings.HasPrefix(p.Args[i-1], "-"))
+		// A container's paths are its own, but for the first half of a volume. Elsewhere a colon marks a list.
+		onThisMachine := inContainer == strings.Contains(value, ":")
+		p.Args[i] = flag + absolute(value, cwd, packaged || isOption && onThisMachine)
 	}
 	for name, value := range p.Env {
 		if !inContainer && (strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../")) {
 			p.Env[name] = absolute(value, cwd, !strings.Contains(value, ":"))
 		}
 	}
-	return notes
 }
 
 // absolute leaves alone a word that names no file. If it may be made later, ./ is enough to mark it as a path.
@@ -77,15 +84,10 @@ func absolute(word, cwd string, mayBeMade bool) string {
 		return word
 	}
 	path := filepath.Join(cwd, word)
-	if exists(path) || mayBeMade && strings.HasPrefix(word, "./") {
+	if paths.Exists(path) || mayBeMade && strings.HasPrefix(word, "./") {
 		return path
 	}
 	return word
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // referToRoot writes a variable for the folder, wherever that starts a path.

@@ -25,12 +25,12 @@ var (
 	// leadingImport is an import that opens a module. Further on, such text may be part of a string.
 	leadingImport = text.Pattern(`^(?:\s|;|//.*|/\*(?s:.*?)\*/)*import\s*(?:[\w$*{},\s]+?from\s*)?["']([^"'\n]+)["']`)
 	// laterImport is an import of a URL that begins a statement further on.
-	laterImport = text.Pattern(`[;}\n]\s*import\s*(?:[\w$*{},\s]+?from\s*)?["'](https?://[^"'\n]+)["']`)
-	lateImport  = text.Pattern("\\bimport\\(\\s*[\"'`](https?://[^\"'`$\\s]+)[\"'`]")
-	request     = text.Pattern("\\b(?:fetch|WebSocket|EventSource)\\(\\s*[\"'`]((?:https?|wss?)://[^\"'`$\\s/]+(?:/[^\"'`$\\s]*)?)(?:[\"'`]|/\\$)")
-	cssComment  = text.Pattern(`(?s)/\*.*?\*/`)
-	cssImport   = text.Pattern(`@import\s*(?:url\(\s*["']?|["'])([^"')\s]+)`)
-	cssAsset    = text.Pattern(`[:,]\s*url\(\s*["']?((?:https?:)?//[^"')\s]+)`)
+	laterImport   = text.Pattern(`[;}\n]\s*import\s*(?:[\w$*{},\s]+?from\s*)?["'](https?://[^"'\n]+)["']`)
+	dynamicImport = text.Pattern("\\bimport\\(\\s*[\"'`](https?://[^\"'`$\\s]+)[\"'`]")
+	request       = text.Pattern("\\b(?:fetch|WebSocket|EventSource)\\(\\s*[\"'`]((?:https?|wss?)://[^\"'`$\\s/]+(?:/[^\"'`$\\s]*)?)(?:[\"'`]|/\\$)")
+	cssComment    = text.Pattern(`(?s)/\*.*?\*/`)
+	cssImport     = text.Pattern(`@import\s*(?:url\(\s*["']?|["'])([^"')\s]+)`)
+	cssAsset      = text.Pattern(`[:,]\s*url\(\s*["']?((?:https?:)?//[^"')\s]+)`)
 )
 
 // page walks the HTML of one widget.
@@ -144,7 +144,7 @@ func (p *page) checkScript(tag html.Token, code string) {
 		p.loadEach(laterImport(), strings.Repeat("\n", lines)+rest, record.WidgetScript, resourceDomains)
 	}
 	if len(code) <= handWritten {
-		p.loadEach(lateImport(), code, record.WidgetOtherLoad, resourceDomains)
+		p.loadEach(dynamicImport(), code, record.WidgetOtherLoad, resourceDomains)
 		p.loadEach(request(), code, record.WidgetOtherLoad, connectDomains)
 	}
 }
