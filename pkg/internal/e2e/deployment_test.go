@@ -50,7 +50,8 @@ func oldSSE(endpoint string) func(*fake) {
 	}
 }
 
-// replicas sends every other connection to a replica that knows no session.
+// replicas sends every other connection to a replica that knows no session. Pings and lists
+// connect side by side, so the number of refused pings varies; strayConnection gives an exact one.
 func replicas(f *fake) {
 	var connections sync.Map
 	var count atomic.Int32
@@ -106,7 +107,7 @@ func deploymentCases() []verdict {
 		})},
 		{name: "a crash", fault: crashing((*exchange).reset), want: fails("mcp.deployment.went_down")},
 		{name: "a crash behind a proxy", fault: crashing(status(502)), want: fails("mcp.deployment.went_down"), says: "502"},
-		{name: "replicas", fault: replicas, want: fails("mcp.deployment.no_session_affinity"), says: "4 of 8", card: "sessionPropagation=fail"},
+		{name: "replicas", fault: replicas, want: fails("mcp.deployment.no_session_affinity"), says: " of 8 new connections", card: "sessionPropagation=fail"},
 		{name: "sessions forgotten", fault: all(answers("GET", status(405)), answers("ping", status(404))), want: fails("mcp.session.refused"), card: "sessionPropagation=fail"},
 		{name: "POST waits for GET", fault: oneRequestAtATime, want: fails("mcp.stream.blocks_requests")},
 		{name: "the session dies with the stream", want: fails(reliability + "disconnect.failed"), card: "disconnectSafety=fail", fault: func(f *fake) {
