@@ -33,19 +33,24 @@ func (p *prober) probeCommand(ctx context.Context) {
 		legacy = process.Handshake(ctx, p.opts.StartupTimeout, p.opts.patient)
 		return legacy
 	})
-	if failure != "" {
-		p.facts.Legacy = &record.Era{Handshake: record.Exchange{Failure: failure}}
-		return
-	}
 	p.facts.Legacy = legacy
 	var discovery *mcp.Discovery
 	var modern *record.Era
-	if ctx.Err() == nil && p.facts.Processes[0].Port == 0 {
-		p.withProcess(ctx, command, true, func(process *stdio.Process) *record.Era {
+	if failure == "" && ctx.Err() == nil && p.facts.Processes[0].Port == 0 {
+		exited := legacy.Handshake.Failure == record.FailureExited
+		second := p.withProcess(ctx, command, true, func(process *stdio.Process) *record.Era {
 			discovery = new(process.Conversation.Discover(ctx, p.discoverTimeout(legacy)))
 			legacy, modern = mcp.Settle(*discovery, legacy)
 			return discovery.Era
 		})
+		// An engine can lose the message of a container that ends at once. The second start then gives the cause.
+		if exited && second == record.FailureNoSandbox {
+			failure, p.facts.Processes[0].SandboxFault = second, p.facts.Processes[1].SandboxFault
+		}
+	}
+	if failure != "" {
+		p.facts.Legacy = &record.Era{Handshake: record.Exchange{Failure: failure}}
+		return
 	}
 	p.noteOpening(discovery, legacy, modern)
 	p.tryClients(ctx, trial.Server{Command: command})

@@ -19,6 +19,7 @@ rm:removal) exit 1 ;;
 rm:*) exit 0 ;;
 run:engine) exit 125 ;;
 container:engine) exit 1 ;;
+run:message) grep -q '^rm ' "$log" && echo 'ERROR (catatonit:2): failed to exec pid1' >&2; exit 1 ;;
 container:*) echo started=2026-01-01; exit ;;
 esac
 sed 's/^/container /' <&3 >> "$log"
@@ -39,6 +40,7 @@ func dockerCases() []dockerCase {
 		{name: "the server exits", serverFault: "exits", want: fails(runtime + "exited_early")},
 		{name: "the server lingers", serverFault: "lingers", want: warns("mcp.shutdown.ignores_eof")},
 		{name: "no engine", dockerFault: "engine", want: fails(runtime + "startup.failed")},
+		{name: "no command, and its first message is lost", dockerFault: "message", want: fails(runtime + "startup.failed")},
 		{name: "removal fails", dockerFault: "removal", want: fails(runtime + "sandbox.cleanup_failed")},
 	}
 }
