@@ -82,55 +82,6 @@ func (d *destination) saveFolder(ctx context.Context, r *report.Report, stderr i
 	return unlessAbsent(os.Remove(failed.Path))
 }
 
-// keepsLastRun reports whether this run's capture must go beside the last one.
-func (d *destination) keepsLastRun(r *report.Report) bool {
-	last := d.inFolder(outputs.Run)
-	if _, err := os.Stat(last); err != nil {
-		return false
-	}
-	switch {
-	case r.Fault != nil:
-		return true // it may be some other command's baseline
-	case !d.baseline.Contains(last):
-		return false
-	case r.GateFailed || r.End.Filtered || d.wrapper.Narrowed:
-		return true
-	}
-	return holdsMore(last, r)
-}
-
-// holdsMore reports whether a capture has facts that this run did not look for, and so would lose:
-// the servers of another shard, or the tools that a plan alone or a run without a credential lacks.
-func holdsMore(path string, r *report.Report) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return true
-	}
-	defer file.Close()
-	named := map[string]*report.Subject{}
-	for _, s := range r.Servers {
-		named[s.Name] = s
-	}
-	for reader := record.NewReader(file, path); ; {
-		line, err := reader.Next()
-		if err != nil {
-			return !errors.Is(err, io.EOF)
-		} else if line.Kind != record.KindServer {
-			continue
-		}
-		before, err := line.Server()
-		if err != nil {
-			return true
-		}
-		switch now := named[before.Name]; {
-		case now == nil && r.End.Partial, before.Probe != nil && !r.Visited:
-			return true
-		case now != nil && before.Probe != nil && before.Probe.Tools != nil && now.Catalog == nil && now.WhyUnchecked() == "":
-			return true
-		}
-	}
-}
-
 // saveReports also moves the last run's evidence aside, since it must not pass for this one's.
 func (d *destination) saveReports(r *report.Report, mayWrite func(path string) bool) error {
 	if d.opts.OutputDir == "" {
