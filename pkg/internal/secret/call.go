@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"mcplumb/pkg/internal/template"
 	"mcplumb/pkg/internal/text"
@@ -59,6 +60,10 @@ func MaskInCall(name, value string) string {
 var nonSpace = text.Pattern(`[^\s"']+`)
 
 func isCredentialArgument(name, value string) bool {
+	// Tokens may also be words, or a count of them.
+	if strings.HasSuffix(strings.ToLower(name), "tokens") && strings.ContainsAny(value, digits) && strings.ContainsFunc(value, unicode.IsLetter) {
+		name = name[:len(name)-1]
+	}
 	if !sensitiveName(name) || !Named(name, value, true).Credential {
 		return false
 	}

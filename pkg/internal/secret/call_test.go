@@ -13,6 +13,7 @@ func TestCallArgumentsThatAreCredentials(t *testing.T) {
 		{"password", "hunter2"}, {"db_pass", "123456"}, {"apiKey", "abc123"}, {"Authorization", "Bearer abc123"}, {"token", "s3cr3tvalue"},
 		{"clientSecret", "s3"}, {"stripeKey", hex32}, {"Cookie", "sid=abc123"}, {"password", "${PW:-hunter2}"}, {"headers", "X-Api-Key: abc123"},
 		{"url", "https://a.test/?api_key=abc123"}, {"body", `{"password": "hunter2"}`}, {"dsn", "host=db password=hunter2"}, {"", "app/hunter2@db:1521/x"},
+		{"tokens", "s3cr3tvalue"}, {"refreshTokens", "abc123"},
 	} {
 		if !InCall(pair[0], pair[1]) {
 			t.Errorf("%q was accepted", pair)
@@ -21,6 +22,7 @@ func TestCallArgumentsThatAreCredentials(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"key", "user:1"}, {"issueKey", "PROJ-12"}, {"pageToken", hex32}, {"token", "ETH"}, {"sessionId", hex32}, {"id", hex32}, {"maxTokens", "100"},
 		{"password", "${PW}"}, {"Authorization", "Bearer ${TOKEN}"}, {"query", "password: how to reset"}, {"url", "https://app:${PW}@a.test/?q=milk&key=name"},
+		{"tokens", "international"}, {"tokens", "12000000"}, {"tokens", "0x" + hex32}, {"pageTokens", hex32},
 	} {
 		if InCall(pair[0], pair[1]) {
 			t.Errorf("%q was refused", pair)
