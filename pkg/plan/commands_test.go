@@ -122,6 +122,13 @@ func TestWhatLoadsWithoutAManifest(t *testing.T) {
 	}
 }
 
+func TestABrokenMarketplaceIsNamed(t *testing.T) {
+	project(t, files{".mcp.json": oneServer(`{"command": "a"}`), ".claude-plugin/marketplace.json": `{"plugins": [{"source": "./a"} {}]}`})
+	if got := run(t, arguments("."), ""); got.err == nil || !strings.Contains(got.stderr, "marketplace.json:1:32: not valid JSON") {
+		t.Errorf("got %v, and %q", got.err, got.messages())
+	}
+}
+
 func TestAProjectsHooksAreNoServerToCheck(t *testing.T) {
 	project(t, files{".claude/settings.json": hook("make lint")})
 	got := run(t, arguments("."), "")

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"mcplumb/pkg/internal/config"
 	"mcplumb/pkg/internal/paths"
@@ -45,7 +44,7 @@ func (p *planner) inspect(file *config.File, named bool) []*record.Server {
 // auditMarketplace reports whether the file is a marketplace with plugins or commands of its own.
 func (p *planner) auditMarketplace(file *config.File) bool {
 	path, _ := filepath.Abs(file.Source.Path)
-	if !strings.HasSuffix(path, "-plugin/marketplace.json") {
+	if !config.IsMarketplace(path) {
 		return false
 	}
 	file.Source.Package = audit.Marketplace(audit.Target{

@@ -70,6 +70,9 @@ func (f *File) readProjects() {
 	}
 }
 
+// IsMarketplace reports whether the file at an absolute path lists plugins.
+func IsMarketplace(path string) bool { return strings.HasSuffix(path, "-plugin/marketplace.json") }
+
 // readMarketplace reads the servers that a Claude marketplace adds to the plugins that it lists.
 func (f *File) readMarketplace() {
 	if filepath.Base(f.path) != "marketplace.json" {

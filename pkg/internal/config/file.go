@@ -117,8 +117,8 @@ func (f *File) isUnrelated(raw []byte) bool {
 		return false
 	case f.neverRead && f.general:
 		return len(f.Entries) == 0
-	case len(f.Errors) > 0:
-		return f.general && !mentionsServers(raw) && (len(raw) <= document.MaxBytes || !f.clientKnown)
+	case len(f.Errors) > 0: // without its marketplace, a plugin may go unaudited
+		return f.general && !IsMarketplace(f.path) && !mentionsServers(raw) && (len(raw) <= document.MaxBytes || !f.clientKnown)
 	case !f.clientKnown && (name == pluginManifest || name == bundleManifest):
 		return true
 	}
