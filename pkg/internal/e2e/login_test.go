@@ -192,6 +192,8 @@ func loginCases() []loginCase {
 		{name: "the token endpoint wants JSON", issuer: func(i *issuer) { i.jsonOnly = true }, want: fails("mcp.login.token_refused"), says: "form encoding", fits: allBlocked, pages: 1, typeScript: "1 2"},
 		{name: "the token endpoint answers with a form", issuer: func(i *issuer) { i.answersForm = true }, want: fails(replyInvalid), says: "form encoding", pages: 1, typeScript: "1 2"},
 		{name: "no token_type", issuer: func(i *issuer) { i.issued = members{"token_type": nil} }, want: fails(replyInvalid), says: "token_type is missing", pages: 1, typeScript: "1 2"},
+		{name: "expires_in with a fraction", issuer: func(i *issuer) { i.issued = members{"expires_in": 3599.5} }, want: warns(replyInvalid), says: "has a fraction",
+			fits: "sdk-typescript=works sdk-go=blocked", pages: 1},
 		{name: "a null refresh_token", issuer: func(i *issuer) { i.issued, i.seconds = members{"refresh_token": null}, 1e7 }, want: fails(replyInvalid), says: "refresh_token is null", pages: 1, typeScript: "1 2"},
 		{name: "the server refuses its new token", issuer: func(i *issuer) { i.losesAudience = "authorization_code refresh_token" },
 			want: fails(credentialRefused), says: "wrong audience", fits: allBlocked, pages: 1, typeScript: "1 2"},

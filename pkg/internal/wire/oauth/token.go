@@ -7,12 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -138,6 +141,11 @@ func (g guardedEndpoint) RoundTrip(request *http.Request) (*http.Response, error
 		contentType, g.facts.Flaws = formType, []record.Flaw{{Kind: record.FlawMediaType}}
 	} else if reply.Get("access_token").Exists() {
 		g.facts.Flaws = replyFlaws(reply, tokenMembers, "token_type", aString)
+	}
+	// The library refuses a fraction, which the TypeScript clients take.
+	if seconds := reply.Get("expires_in"); strings.Contains(seconds.Raw, ".") && seconds.Float() > 0 {
+		body, _ = sjson.SetBytes(body, "expires_in", math.Ceil(seconds.Float())) // the member was just found
+		g.facts.Flaws = append(g.facts.Flaws, record.Flaw{Kind: record.FlawStrictType, Member: "expires_in"})
 	}
 	// Without a Location header the library cannot follow a redirect, which would carry the secret elsewhere.
 	return &http.Response{

@@ -323,6 +323,10 @@ func loginReplyFlaws(_ *view, l *record.Login) (hits []hit) {
 				h.message, h.fix = "the "+reply+" has the form encoding, and not JSON", "Answer token requests with application/json."
 			case record.FlawNull:
 				h.fix = flawFix(flaw)
+			case record.FlawStrictType:
+				h.message, h.fix = fmt.Sprintf("in the %s, %s has a fraction", reply, flaw.Member), "Send a whole number of seconds."
+				h.why = "The TypeScript clients take it, but those that read an integer, as the Go SDK does, give up the sign-in."
+				h.severity, h.clients = warn, unsure.blocks(goSDK).spares(ts1, ts2)
 			}
 			hits = append(hits, h)
 		}
