@@ -292,7 +292,9 @@ func findings(server gjson.Result) (found []string) {
 func expect(t *testing.T, server gjson.Result, want []string, says, card string) {
 	t.Helper()
 	messages := server.Get("score.findings.#.message").Raw
-	if got := findings(server); !slices.Equal(got, slices.Sorted(slices.Values(want))) || !strings.Contains(messages, says) {
+	// On a busy machine any long list is slow.
+	got := slices.DeleteFunc(findings(server), func(f string) bool { return f == "info mcp.catalog.slow" && !slices.Contains(want, f) })
+	if !slices.Equal(got, slices.Sorted(slices.Values(want))) || !strings.Contains(messages, says) {
 		t.Errorf("got %q %s\nwant %q saying %q\nprobe: %s\nstream: %s", got, messages, want, says, server.Get("probe"), server.Get("stream"))
 	}
 	for entry := range strings.FieldsSeq(card) {

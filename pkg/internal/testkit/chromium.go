@@ -121,7 +121,16 @@ func (b *Browser) Eval(expression string) gjson.Result {
 // Click presses the mouse on an element.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	box := b.Eval(fmt.Sprintf(`{const e = document.querySelector(%q); e.scrollIntoView({block: "center", inline: "center"}); e.getBoundingClientRect().toJSON()}`, selector))
+	// What scrolls into view is laid out a frame later, and can move the element.
+	box := b.Eval(fmt.Sprintf(`(async e => {
+		for (;;) {
+			e.scrollIntoView({block: "center", inline: "center"});
+			const before = e.getBoundingClientRect();
+			for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+			const after = e.getBoundingClientRect();
+			if (after.x === before.x && after.y === before.y) return after.toJSON();
+		}
+	})(document.querySelector(%q))`, selector))
 	x, y := box.Get("x").Num+box.Get("width").Num/2, box.Get("y").Num+box.Get("height").Num/2
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
