@@ -23,6 +23,8 @@ const (
 type fake struct {
 	stateless, modern, modernOnly, eventStream bool
 	revision, capabilities                     string
+	// replyStatus replaces the 200 that comes with a result.
+	replyStatus int
 	// results replaces a method's result. It holds the members, without braces.
 	results map[string]string
 	// hooks run first. One that returns true has answered.
@@ -129,10 +131,13 @@ func (x *exchange) response(members string) string {
 }
 
 func (x *exchange) reply(members string) {
-	if x.fake.eventStream {
+	switch f := x.fake; {
+	case !f.eventStream:
+		x.send(cmp.Or(f.replyStatus, http.StatusOK), "application/json", x.response(members))
+	case f.replyStatus != 0:
+		x.send(f.replyStatus, "text/event-stream", "data: "+x.response(members)+"\n\n")
+	default:
 		x.events("data: " + x.response(members) + "\n\n")
-	} else {
-		x.send(http.StatusOK, "application/json", x.response(members))
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
 	"mcplumb/pkg/record"
 )
 
@@ -60,6 +63,17 @@ func gzipBomb(x *exchange) {
 
 func noContent(x *exchange) { x.WriteHeader(http.StatusNoContent) }
 
+func answersCreated(f *fake) { f.replyStatus = http.StatusCreated }
+
+func quotesIDs(f *fake) {
+	f.onIf("*", func(x *exchange) bool { return x.body.Get("id").Type == gjson.Number }, func(x *exchange) {
+		quoted := *x // the fake's log of requests is read meanwhile
+		body, _ := sjson.Set(x.sent, "id", x.id())
+		quoted.body = gjson.Parse(body)
+		quoted.serve()
+	})
+}
+
 func handshakeCases() []verdict {
 	const result = `"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}`
 	streamed := func(name, before, lineEnd string) verdict {
@@ -83,6 +97,9 @@ func handshakeCases() []verdict {
 	return []verdict{
 		{name: "JSON", card: "transport=pass networkSafety=pass initialize=pass contentType=pass session=present-valid protocolHeaders=pass authorization=skipped overall=pass gate=pass"},
 		{name: "stateless", base: stateless, card: "session=absent sessionPropagation=skipped termination=skipped"},
+		{name: "JSON with 201", base: answersCreated, card: "transport=pass status=pass"},
+		{name: "SSE with 201", base: all(func(f *fake) { f.eventStream = true }, answersCreated), card: "transport=pass status=pass", check: fact("probe.legacy.handshake.[status,media]", `[201,"sse"]`)},
+		{name: "ids as strings", fault: quotesIDs, want: warns("mcp.rpc.message_invalid"), says: "as a string", card: "initialize=pass gate=pass clients.sdk-go.verdict=blocked"},
 		streamed("SSE left open", "", "\n"),
 		streamed("SSE primed, CRLF", "id: EVENT-MARKER\r\ndata:\r\n\r\n", "\r\n"),
 		streamed("SSE with a BOM", "\ufeff: hi\n\n", "\n"),
@@ -126,7 +143,7 @@ func handshakeCases() []verdict {
 		broken("202", status(202), remote+"http_status.invalid", "HTTP 202", ""),
 		broken("a web page", page(200, "BODY-MARKER"), remote+"content_type.invalid", "HTML", "contentType=fail transport=pass"),
 
-		invalid("wrong id", `{"jsonrpc":"2.0","id":"1","result":{`+result+`}}`, "another id"),
+		invalid("wrong id", `{"jsonrpc":"2.0","id":"other","result":{`+result+`}}`, "another id"),
 		invalid("an error", `{"jsonrpc":"2.0","id":$ID,"error":{"code":-32603,"message":"ERROR-MARKER"}}`, "error -32603"),
 		invalid("no serverInfo", `{"jsonrpc":"2.0","id":$ID,"result":{"protocolVersion":"2025-11-25","capabilities":{}}}`, "/result/serverInfo"),
 		invalid("no server version", `{"jsonrpc":"2.0","id":$ID,"result":{`+strings.Replace(result, `,"version":"1"`, "", 1)+`}}`, "/result/serverInfo/version"),

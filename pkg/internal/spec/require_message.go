@@ -42,6 +42,7 @@ var (
 	RPCPairedSurrogates         = requirement("rpc.paired-surrogates")
 	RPCProgressToken            = requirement("rpc.progress-token")
 	RPCRequestAnswered          = requirement("rpc.request-answered")
+	RPCResponseIDType           = requirement("rpc.response-id-type")
 	RPCResultID                 = requirement("rpc.result-id")
 	RPCResultMembers            = requirement("rpc.result-members")
 	RPCResultObject             = requirement("rpc.result-object")

@@ -138,6 +138,9 @@ func (d *Duplex) deliver(message gjson.Result, size int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	key := canonicalID(id)
+	if _, quoted := d.answered[id.Str]; quoted {
+		key = id.Str
+	}
 	answered, sent := d.answered[key]
 	call, waiting := d.pending[key]
 	if key == firstID && answered && !message.Get("result.protocolVersion").Exists() {

@@ -47,6 +47,7 @@ func TestResponsesAreClassified(t *testing.T) {
 		`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32601,"message":""}}`: {Reply: record.ReplyError, Code: spec.CodeUnknownMethod},
 		`{"jsonrpc":"2.0","id":$ID,"error":{"code":42,"message":""}}`:     {Reply: record.ReplyError},
 		`{"jsonrpc":"2.0","id":$ID,"error":{"code":"x"}}`:                 {Reply: record.ReplyError, Broken: spec.RPCErrorShape.Name},
+		`{"jsonrpc":"2.0","id":"$ID","result":{}}`:                        {Reply: record.ReplyResult},
 		`{"jsonrpc":"2.0","id":77,"result":{}}`:                           {Reply: record.ReplyWrongID, Broken: spec.RPCResultID.Name},
 		`{"jsonrpc":"2.0","id":$ID,"result":[]}`:                          {Reply: record.ReplyMalformed, Broken: spec.RPCResultObject.Name},
 		`{"jsonrpc":"2.0","id":$ID}`:                                      {Reply: record.ReplyMalformed, Broken: spec.RPCResultXorError.Name},

@@ -63,7 +63,7 @@ func (h *HTTP) Send(ctx context.Context, c *Conversation, call Call) Reply {
 		h.noteSession(c, call, response)
 		switch {
 		case response.Failure != "":
-		case Opened(response.Exchange) && call.ID != "":
+		case response.Accepted() && response.Status != http.StatusAccepted && response.Media == record.MediaSSE && call.ID != "":
 			parser = &sse.Parser{Limit: cmp.Or(call.Limit, netguard.DefaultLimit)}
 			h.readEvents(ctx, c, call, response, parser, &reply)
 		default:

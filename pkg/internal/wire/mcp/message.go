@@ -100,6 +100,10 @@ func looksLikeResponse(message gjson.Result) bool {
 func (c *Conversation) readResponse(message gjson.Result, call Call, reply *Reply) {
 	id, result, failure := message.Get("id"), message.Get("result"), message.Get("error")
 	idMatches := canonicalID(id) == call.ID
+	if id.Type == gjson.String && id.Str == call.ID { // most clients read "1" as 1
+		idMatches = true
+		c.Place("", "/id").Breaks(spec.RPCResponseIDType)
+	}
 	if reply.Broken == spec.HTTPJSONOneMessage.Name { // an earlier event of the reply's stream was no message
 		c.Place(call.Method, "").Breaks(spec.SSEEventFraming)
 	}

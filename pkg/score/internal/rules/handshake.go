@@ -247,8 +247,14 @@ func transportFailure(matches func(record.Failure) bool) func(*view) []hit {
 	})
 }
 
+// statusFits reports whether clients read the body. They do after any success but 202,
+// and some frameworks answer every POST with 201.
+func (o opening) statusFits() bool {
+	return o.Status == 0 || o.Status == statusOK || o.Accepted() && o.Status != statusAccepted && o.Reply != ""
+}
+
 func badStatus(o opening) []hit {
-	if o.Status == 0 || o.Status == statusOK || o.Failure != "" {
+	if o.statusFits() || o.Failure != "" {
 		return nil
 	}
 	h := about(o.method, o.Exchange, o.sentence())
@@ -280,7 +286,7 @@ func badStatus(o opening) []hit {
 func invalidHandshake(o opening) []hit {
 	// Older captures have the revision in place of the sign.
 	modernVersion := o.Sign == record.SignModernVersion || o.method == "initialize" && o.era.Revision == spec.Rev20260728
-	if o.Failure != "" || o.Status != 0 && o.Status != statusOK || o.Reply == "" || o.Answered() && o.era.Missing == "" && !modernVersion {
+	if o.Failure != "" || !o.statusFits() || o.Reply == "" || o.Answered() && o.era.Missing == "" && !modernVersion {
 		return nil
 	}
 	h := about(o.method, o.Exchange, o.sentence())

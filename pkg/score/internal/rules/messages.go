@@ -134,6 +134,7 @@ func messageRules() []Rule {
 		Citation: messagesSpec,
 	}.withDeviations("",
 		breach{spec.RPCRequestAnswered, "a response arrived for a request that was not waiting for one"},
+		breach{spec.RPCResponseIDType, "a request's id was a number, and came back as a string"},
 		breach{spec.RPCNotificationUnanswered, "a notification was answered"},
 		breach{spec.RPCNotificationNoID, "a notification has an id"},
 		breach{spec.RPCServerRequestID, "a request's id is neither a string nor an integer"},
@@ -154,6 +155,7 @@ func messageRules() []Rule {
 		breach{spec.ModernCodesRetired, "an error uses a retired code"},
 	).withFixes(fixes{
 		spec.RPCRequestAnswered:        "Answer each request once, with its own id.",
+		spec.RPCResponseIDType:         "Copy the request's id into the response unchanged. The Go client waits for the number in vain.",
 		spec.RPCNotificationUnanswered: "Send nothing in answer to a message without an id.",
 		spec.RPCNotificationNoID:       "Leave the id out of notifications.",
 		spec.RPCServerRequestID:        "Give each request a string or an integer as its id.",
@@ -174,7 +176,7 @@ func messageRules() []Rule {
 		spec.ModernCodesRetired:        "Use -32602 in place of -32002, and an input_required result in place of -32042.",
 	}).withEffects(effects{
 		spec.RPCNotificationUnanswered: stopsGo, spec.RPCNotificationVersion: stopsGo, spec.SessionIDStable: stopsGo, spec.SSEEventFraming: stopsGo,
-		spec.RPCPairedSurrogates: harmless.blocks(python),
+		spec.RPCPairedSurrogates: harmless.blocks(python), spec.RPCResponseIDType: stopsGo,
 	}), Rule{
 		ID: "mcp.rpc.unsolicited_message", Severity: info, Clients: harmless,
 		Summary:  "The server sent a message that it should not have",
