@@ -12,8 +12,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"mcplumb/pkg/internal/testkit"
 )
@@ -110,6 +113,15 @@ func TestBehindNginx(t *testing.T) {
 	})
 }
 
+// sessionsFaredAlike reports whether the first session and at least ten more were all kept, or all lost.
+func sessionsFaredAlike(server gjson.Result) bool {
+	era := server.Get("probe.legacy")
+	if era.Get("complete").Bool() {
+		return era.Get("affinity.sessionsKept").Int() >= 10 && era.Get("affinity.sessionsLost").Int() == 0 && server.Get("stream.legacy.complete").Bool()
+	}
+	return era.Get("affinity.sessionsLost").Int() >= 10 && era.Get("affinity.sessionsKept").Int() == 0
+}
+
 // Each of the twenty runs gets an nginx of its own, so that they share no limit and no round-robin order.
 func TestVerdictsHoldBehindNginx(t *testing.T) {
 	const (
@@ -129,11 +141,16 @@ func TestVerdictsHoldBehindNginx(t *testing.T) {
 	} {
 		t.Run(s.name, func(t *testing.T) {
 			var runs sync.WaitGroup
+			var excused atomic.Bool
 			for range 20 {
 				url := startBalancer(t, s.upstream, s.directives, s.backends...)
 				runs.Go(func() {
 					t.Run("run", func(t *testing.T) {
 						server := onlyServer(t, runStages(t, []string{url}, consented, ""))
+						// Once in about 2,000 runs the hash treats every session alike, which no check can tell from one server.
+						if s.upstream != "" && sessionsFaredAlike(server) && !excused.Swap(true) {
+							return
+						}
 						got := slices.DeleteFunc(findings(server), func(f string) bool { return strings.HasPrefix(f, "info ") })
 						if !slices.Equal(got, s.want) || (server.Get("score.gate").Str == "pass") != (s.want == nil) {
 							t.Errorf("got %s\nprobe: %s\nstream: %s", server.Get("score.findings.#.[id,message]"), server.Get("probe"), server.Get("stream"))
