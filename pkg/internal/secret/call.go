@@ -61,8 +61,9 @@ var nonSpace = text.Pattern(`[^\s"']+`)
 
 func isCredentialArgument(name, value string) bool {
 	// Tokens may also be words, or a count of them.
-	if strings.HasSuffix(strings.ToLower(name), "tokens") && strings.ContainsAny(value, digits) && strings.ContainsFunc(value, unicode.IsLetter) {
-		name = name[:len(name)-1]
+	if strings.HasSuffix(strings.ToLower(name), "tokens") && strings.ContainsAny(value, digits) && strings.ContainsFunc(value, unicode.IsLetter) &&
+		isCredentialArgument(name[:len(name)-1], value) {
+		return true
 	}
 	if !sensitiveName(name) || !Named(name, value, true).Credential {
 		return false

@@ -13,7 +13,7 @@ func TestCallArgumentsThatAreCredentials(t *testing.T) {
 		{"password", "hunter2"}, {"db_pass", "123456"}, {"apiKey", "abc123"}, {"Authorization", "Bearer abc123"}, {"token", "s3cr3tvalue"},
 		{"clientSecret", "s3"}, {"stripeKey", hex32}, {"Cookie", "sid=abc123"}, {"password", "${PW:-hunter2}"}, {"headers", "X-Api-Key: abc123"},
 		{"url", "https://a.test/?api_key=abc123"}, {"body", `{"password": "hunter2"}`}, {"dsn", "host=db password=hunter2"}, {"", "app/hunter2@db:1521/x"},
-		{"tokens", "s3cr3tvalue"}, {"refreshTokens", "abc123"},
+		{"tokens", "s3cr3tvalue"}, {"refreshTokens", "abc123"}, {"sessionTokens", "abc123"},
 	} {
 		if !InCall(pair[0], pair[1]) {
 			t.Errorf("%q was accepted", pair)
