@@ -13,6 +13,7 @@ import (
 
 	"mcplumb/pkg/internal/cli"
 	"mcplumb/pkg/internal/outputs"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/internal/safefile"
 	"mcplumb/pkg/internal/spool"
 	"mcplumb/pkg/record"
@@ -109,7 +110,7 @@ func (d *destination) saveReport(path, formatName string, r *report.Report) erro
 
 func (d *destination) savePlanReview(ctx context.Context) error {
 	plan := d.inFolder(outputs.Plan)
-	if _, err := os.Stat(plan); err != nil || d.wrapper == nil {
+	if !paths.Exists(plan) || d.wrapper == nil {
 		return nil
 	}
 	r, err := report.Loader{Streams: cli.Streams{Err: io.Discard}}.Load(context.WithoutCancel(ctx), []string{plan})

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"mcplumb/pkg/internal/outputs"
+	"mcplumb/pkg/internal/paths"
 	"mcplumb/pkg/record"
 	"mcplumb/pkg/render/internal/report"
 )
@@ -15,7 +16,7 @@ import (
 // keepsLastRun reports whether this run's capture must go beside the last one.
 func (d *destination) keepsLastRun(r *report.Report) bool {
 	last := d.inFolder(outputs.Run)
-	if _, err := os.Stat(last); err != nil {
+	if !paths.Exists(last) {
 		return false
 	}
 	switch {
@@ -79,7 +80,8 @@ func (e entries) take(before *record.Server) *report.Subject {
 	if len(e[key]) == 0 {
 		return nil
 	}
-	i := max(slices.IndexFunc(e[key], func(s *report.Subject) bool { return s.WholePlan().Destination() == before.Plan.Destination() }), 0)
+	destination := before.Plan.Destination()
+	i := max(slices.IndexFunc(e[key], func(s *report.Subject) bool { return s.Destination() == destination }), 0)
 	now := e[key][i]
 	e[key] = slices.Delete(e[key], i, i+1)
 	return now

@@ -111,8 +111,7 @@ func (d *destination) withdrawAnswers() error {
 // stays. Not all inputs are known when a run stops early, so only mcplumb's own files are replaced.
 func (d *destination) callOff(ctx context.Context, chosen format.Format, create bool) error {
 	mayWrite := func(path string) bool {
-		_, err := os.Stat(path)
-		return (create || err == nil) && !outputs.IsForeign(path) && d.file(path).Check() == nil
+		return (create || paths.Exists(path)) && !outputs.IsForeign(path) && d.file(path).Check() == nil
 	}
 	mayPrint := d.printsToFile() && mayWrite(d.opts.Output) && d.checkOutputsDiffer() == nil
 	var withdrawErr error

@@ -129,10 +129,7 @@ func projectFiles(c *clients.Config) (found []string) {
 func upToRepository() []string {
 	here, _ := os.Getwd()
 	folders := paths.Upward(here)
-	top := slices.IndexFunc(folders, func(folder string) bool {
-		_, err := os.Stat(filepath.Join(folder, ".git"))
-		return err == nil
-	})
+	top := slices.IndexFunc(folders, func(folder string) bool { return paths.Exists(filepath.Join(folder, ".git")) })
 	return folders[:max(top, 0)+1]
 }
 

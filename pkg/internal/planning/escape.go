@@ -1,7 +1,6 @@
 package planning
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,8 +34,7 @@ func (c *process) commandEscapes() bool {
 
 // isVirtualEnvironment spots .venv/bin/python, which is always a link to the system's.
 func isVirtualEnvironment(path string) bool {
-	_, err := os.Stat(filepath.Join(path, "../../pyvenv.cfg"))
-	return err == nil && !strings.Contains(path, "../") && shell.IsPython(paths.Real(path))
+	return paths.Exists(filepath.Join(path, "../../pyvenv.cfg")) && !strings.Contains(path, "../") && shell.IsPython(paths.Real(path))
 }
 
 func (c *process) argumentEscapes() bool {

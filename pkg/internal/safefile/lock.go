@@ -76,7 +76,7 @@ func (f File) lock() (*Locked, error) {
 
 // lockFor tells what to lock, and how to open it. NFS locks only a file that is open for writing.
 func lockFor(target string) (path string, access int) {
-	if _, err := os.Stat(target); err != nil {
+	if !paths.Exists(target) {
 		return filepath.Dir(target), os.O_RDONLY
 	}
 	return target, os.O_RDWR

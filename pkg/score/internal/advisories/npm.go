@@ -2,7 +2,6 @@ package advisories
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,8 +17,8 @@ import (
 func lockFor(report string) string {
 	for _, folder := range []string{filepath.Dir(report), "."} {
 		for _, name := range []string{"npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml"} {
-			if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
-				return filepath.Join(folder, name)
+			if path := filepath.Join(folder, name); paths.Exists(path) {
+				return path
 			}
 		}
 	}
